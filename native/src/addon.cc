@@ -1,0 +1,167 @@
+// The functions that app/native.ts declares.
+#include <simdjson.h>
+
+#include "cells.h"
+#include "crc32c.h"
+#include "example-decode.h"
+#include "framing.h"
+#include "js.h"
+#include "json-items.h"
+#include "json-rows.h"
+#include "task.h"
+
+namespace hemline {
+namespace {
+
+using Call = const Napi::CallbackInfo&;
+
+// Runs `parse(input, options)` as a task, for a call whose first two arguments those are.
+template <class Parse>
+Napi::Value parseTask(Call call, Parse parse) {
+  const std::string_view input = readBytes(call[0]);
+  return runTask(
+      call, [=, options = readOptions(call[1])] { return parse(input, options); },
+      [input](Napi::Env env, const Built& built) { return toJs(env, built, input); });
+}
+
+Napi::Value jsParseJsonRows(Call call) {
+  const auto spans = readSpans(call[2], readBytes(call[0]));
+  return parseTask(call, [spans, keys = readStrings(call[3])](auto text, const auto& options) {
+    return parseJsonRows(text, spans, keys, options);
+  });
+}
+
+Napi::Value jsParseCells(Call call) {
+  return parseTask(call, [names = readStrings(call[2])](auto text, const auto& options) {
+    return parseCells(text, names, options);
+  });
+}
+
+Napi::Value jsDecodeExamples(Call call) {
+  const auto spans = readSpans(call[2], readBytes(call[0]));
+  const bool asStored = call[3].ToBoolean();
+  return parseTask(call, [=](auto bytes, const auto& options) {
+    return decodeExamples(bytes, spans, asStored, options);
+  });
+}
+
+Napi::Value jsEncodeExamples(Call call) {
+  const size_t records = call[1].As<Napi::Number>().Uint32Value();
+  return runTask(
+      call, [records, features = readFeatures(call[0], records)] { return encodeExamples(features, records); },
+      [](Napi::Env env, const Encoded& encoded) {
+        auto result = Napi::Object::New(env);
+        result["bytes"] = toJs(env, encoded.bytes.view());
+        result["offsets"] = toJs(env, encoded.offsets);
+        return result;
+      });
+}
+
+Napi::Value jsSplitFrames(Call call) {
+  const Frames frames = splitFrames(readBytes(call[0]));
+  auto result = Napi::Object::New(call.Env());
+  result["spans"] = toJs(call.Env(), frames.spans);
+  result["consumed"] = frames.consumed;
+  result["nextPayloadBytes"] = frames.nextPayloadBytes;
+  if (frames.damage != nullptr) result["damage"] = frames.damage;
+  return result;
+}
+
+Napi::Value jsSplitJsonItems(Call call) {
+  const JsonItems items = splitJsonItems(readBytes(call[0]), call[1].ToBoolean());
+  auto result = Napi::Object::New(call.Env());
+  result["spans"] = toJs(call.Env(), items.spans);
+  result["lines"] = toJs(call.Env(), items.lines);
+  result["consumed"] = items.consumed;
+  result["consumedLines"] = items.consumedLines;
+  if (items.closer != 0) result["closer"] = std::string(1, items.closer);
+  return result;
+}
+
+template <uint32_t (*crc)(std::string_view, uint32_t)>
+Napi::Value jsCrc(Call call) {
+  return Napi::Value::From(call.Env(), crc(readBytes(call[0]), call[1].ToNumber().Uint32Value()));
+}
+
+Napi::Value jsCastValues(Call call) {
+  const Values values = readValues(call[0]);
+  const Dtype to = readDtype(call[1]);
+  auto data = Napi::Buffer<char>::New(call.Env(), values.length * sizeOf(to));
+  const Cast cast = castValues(values, to, data.Data());
+  auto result = Napi::Object::New(call.Env());
+  result["data"] = data;
+  result["misfits"] = toJs(call.Env(), cast.misfits);
+  result["rounded"] = cast.rounded;
+  return result;
+}
+
+std::string_view readValidity(Napi::Value value, size_t length) {
+  const std::string_view valid = readBytes(value);
+  if (!valid.empty() && valid.size() != length) throw std::invalid_argument("wrong validity size");
+  return valid;
+}
+
+Napi::Value jsSummarizeValues(Call call) {
+  const Values values = readValues(call[0]);
+  const Summary summary = summarizeValues(values, readValidity(call[1], values.length));
+  auto result = Napi::Object::New(call.Env());
+  result["min"] = summary.min;
+  result["max"] = summary.max;
+  result["nans"] = summary.nans;
+  result["infinities"] = summary.infinities;
+  result["belowFloat32"] = summary.belowFloat32;
+  return result;
+}
+
+Napi::Value jsContainsValue(Call call) {
+  const Values values = readValues(call[0]);
+  const bool found = containsValue(values, readValidity(call[1], values.length), readBytes(call[2]));
+  return Napi::Boolean::New(call.Env(), found);
+}
+
+Napi::Value jsJoinDuckStrings(Call call) {
+  const std::string_view entries = readBytes(call[0]);
+  Bytes data;
+  std::vector<int32_t> offsets;
+  joinDuckStrings(entries, readValidity(call[1], entries.size() / 16), data, offsets);
+  auto result = Napi::Object::New(call.Env());
+  result["data"] = toJs(call.Env(), data.view());
+  result["offsets"] = toJs(call.Env(), offsets);
+  return result;
+}
+
+Napi::Object init(Napi::Env env, Napi::Object exports) {
+  const auto add = [&](const char* name, Napi::Value (*function)(Call)) {
+    exports[name] = Napi::Function::New(env, [function](Call call) {
+      try {
+        return function(call);
+      } catch (const std::logic_error& error) {
+        throw Napi::Error::New(call.Env(), error.what());
+      }
+    });
+  };
+  add("parseJsonRows", jsParseJsonRows);
+  add("parseCells", jsParseCells);
+  add("decodeExamples", jsDecodeExamples);
+  add("encodeExamples", jsEncodeExamples);
+  add("splitFrames", jsSplitFrames);
+  add("splitJsonItems", jsSplitJsonItems);
+  add("crc32c", jsCrc<crc32c>);
+  add("crc32cPortable", jsCrc<crc32cPortable>);
+  add("castValues", jsCastValues);
+  add("summarizeValues", jsSummarizeValues);
+  add("containsValue", jsContainsValue);
+  add("joinDuckStrings", jsJoinDuckStrings);
+  exports["crc32cKind"] = crc32cKind();
+  exports["simdjsonKind"] = simdjson::get_active_implementation()->name();
+  return exports;
+}
+
+}  // namespace
+}  // namespace hemline
+
+static Napi::Object initHemline(Napi::Env env, Napi::Object exports) {
+  return hemline::init(env, exports);
+}
+
+NODE_API_MODULE(hemline, initHemline)

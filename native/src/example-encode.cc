@@ -1,0 +1,132 @@
+#include "example-encode.h"
+
+#include <stdexcept>
+#include <type_traits>
+
+#include "framing.h"
+#include "wire.h"
+
+namespace hemline {
+namespace {
+
+void appendRepeated(Bytes& out, std::string_view cell, size_t count) {
+  const size_t total = cell.size() * count;
+  if (total == 0) return;
+  char* start = out.extend(total);
+  std::memcpy(start, cell.data(), cell.size());
+  for (size_t done = cell.size(); done < total; done *= 2) {
+    std::memcpy(start + done, start, std::min(done, total - done));
+  }
+}
+
+void appendHeader(Bytes& out, int number, size_t contentBytes) {
+  out.endAt(writeFieldHeader(out.room(1 + kMaxVarintBytes), number, contentBytes));
+}
+
+void appendString(Bytes& out, std::string_view text) {
+  appendHeader(out, 1, text.size());
+  out.append(text);
+}
+
+void appendCells(Bytes& out, Encoding encoding, const Values& values, size_t start, size_t count) {
+  if (start + count > values.length) throw std::out_of_range("a run lies outside its values");
+  if (encoding == Encoding::Bytes) {
+    for (size_t index = start; index < start + count; index++) appendString(out, values.text(index));
+    return;
+  }
+  withType(values.dtype, [&]<class T>(T) {
+    if (encoding != Encoding::Int64) {
+      out.append(values.data.substr(start * sizeof(T), count * sizeof(T)));
+    } else if constexpr (std::is_integral_v<T>) {
+      char* end = out.room(count * kMaxVarintBytes);
+      const char* cells = values.data.data() + start * sizeof(T);
+      for (size_t index = 0; index < count; index++) {
+        end = writeVarint(end, static_cast<uint64_t>(load<T>(cells + index * sizeof(T))));
+      }
+      out.endAt(end);
+    } else {
+      throw std::invalid_argument("floats do not go in an int64_list");
+    }
+  });
+}
+
+// Encodes one feature for a record at a time. Its size comes first, as the headers need it.
+class FeatureWriter {
+ public:
+  explicit FeatureWriter(const FeatureColumn& column) : column_(column) {
+    appendCells(fill_, column.encoding, column.fill, 0, 1);
+  }
+
+  // Returns the bytes that write will add.
+  size_t prepare(size_t record) {
+    cells_.clear();
+    for (int32_t run = column_.firstRuns[record]; run < column_.firstRuns[record + 1]; run++) {
+      const int32_t start = column_.runs[static_cast<size_t>(run) * 2];
+      const auto count = static_cast<size_t>(column_.runs[static_cast<size_t>(run) * 2 + 1]);
+      if (start < 0) {
+        appendRepeated(cells_, fill_.view(), count);
+      } else {
+        appendCells(cells_, column_.encoding, column_.values, static_cast<size_t>(start), count);
+      }
+    }
+    pieceBytes_ = cells_.size();
+    pieces_ = column_.encoding == Encoding::Raw || cells_.size() > 0 ? 1 : 0;
+    if (column_.encoding == Encoding::Raw && column_.cellsPerString > 0) {
+      pieceBytes_ = column_.cellsPerString * fill_.size();
+      pieces_ = cells_.size() / pieceBytes_;
+    }
+    listBytes_ =
+        column_.encoding == Encoding::Bytes ? cells_.size() : pieces_ * fieldBytes(pieceBytes_);
+    entryBytes_ = fieldBytes(column_.key.size()) + fieldBytes(fieldBytes(listBytes_));
+    return fieldBytes(entryBytes_);
+  }
+
+  void write(Bytes& out) const {
+    const Encoding encoding = column_.encoding;
+    appendHeader(out, 1, entryBytes_);
+    appendString(out, column_.key);
+    appendHeader(out, 2, fieldBytes(listBytes_));
+    appendHeader(out, encoding == Encoding::Int64 ? 3 : encoding == Encoding::Float ? 2 : 1,
+                 listBytes_);
+    if (encoding == Encoding::Bytes) return out.append(cells_.view());
+    for (size_t piece = 0; piece < pieces_; piece++) {
+      appendString(out, cells_.view().substr(piece * pieceBytes_, pieceBytes_));
+    }
+  }
+
+ private:
+  const FeatureColumn& column_;
+  Bytes fill_;
+  Bytes cells_;
+  size_t pieces_ = 0;
+  size_t pieceBytes_ = 0;
+  size_t listBytes_ = 0;
+  size_t entryBytes_ = 0;
+};
+
+}  // namespace
+
+Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records) {
+  std::vector<FeatureWriter> writers(features.begin(), features.end());
+  Encoded encoded;
+  Bytes& out = encoded.bytes;
+  encoded.offsets.push_back(0);
+  for (size_t record = 0; record < records; record++) {
+    size_t featuresBytes = 0;
+    for (FeatureWriter& writer : writers) featuresBytes += writer.prepare(record);
+    const size_t start = out.size();
+    const size_t payloadBytes = fieldBytes(featuresBytes);
+    if (start + payloadBytes + kFrameBytes > INT32_MAX) {
+      throw std::length_error("over 2 GiB of records in one block");
+    }
+    out.extend(kFrameHeaderBytes);
+    appendHeader(out, 1, featuresBytes);
+    for (const FeatureWriter& writer : writers) writer.write(out);
+    out.extend(kFrameBytes - kFrameHeaderBytes);
+    sealFrame(out.data() + start, payloadBytes);
+    encoded.offsets.push_back(static_cast<int32_t>(out.size()));
+  }
+  return encoded;
+}
+
+}  // namespace hemline
