@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { parseConfig, type Settings } from '../config/schema.js';
+import { chooseEngine } from '../engines/choose.js';
+import { UsageError } from '../errors.js';
+import { Job, type JobOptions } from '../job.js';
+import { makePlans, strategyOf } from '../plan/plan.js';
+import { withDataset } from '../sources/read.js';
+import { findFiles } from '../sources/splits.js';
+import { checkDestination, recoverFolder } from '../write/folder.js';
+import type { Manifest } from '../write/manifest.js';
+import { writeOutput } from '../write/output.js';
+import { explained } from './explained.js';
+
+export interface Converted extends Manifest {
+  /** The folder, as an absolute path. */
+  output: string;
+}
+
+/** The main job. The folder `settings.output` appears whole, or not at all. */
+export function convert(settings: Settings, options?: JobOptions): Promise<Converted> {
+  return explained(async () => {
+    const config = parseConfig(settings);
+    const { output, overwrite } = config;
+    if (output === undefined)
+      throw new UsageError('There is no folder to write. Name one with -o DIR.');
+    const job = new Job(options, config.threads);
+    await recoverFolder(output);
+    const files = await findFiles(config, job);
+    const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
+    checkDestination(destination);
+    const engine = chooseEngine(config, job);
+    const manifest = await withDataset(files, config, job, { values: true }, (dataset) => {
+      const plan = makePlans(dataset, config, [strategyOf(config)])[0]!;
+      for (const notice of plan.notices) job.notice(notice);
+      return writeOutput(destination, files, { dataset, plan, engine, config, job });
+    });
+    return { output: path.resolve(output), ...manifest };
+  }, settings.output);
+}

@@ -1,0 +1,82 @@
+import { availableParallelism } from 'node:os';
+import { hasNvidiaDriver, loadBinding } from '../engines/binding.js';
+import { messageOf } from '../errors.js';
+import { packageInfo } from '../installation.js';
+import { native } from '../native.js';
+
+/** `problem` says what is missing and how to get it, and is null where nothing is. */
+export interface Health {
+  hemline: string;
+  node: string;
+  platform: string;
+  threads: number;
+  native: { crc32c: string | null; simdjson: string | null; problem: string | null };
+  parquet: { duckdb: string | null; problem: string | null };
+  tensorflow: {
+    /** `tensorflow` only if an op ran on the real binding. */
+    backend: 'tensorflow' | null;
+    gpu: boolean;
+    /** Of libtensorflow. */
+    version: string | null;
+    nvidiaDriver: boolean;
+    problem: string | null;
+  };
+  /** What `--engine auto` takes here. */
+  engine: 'native' | 'tensorflow';
+}
+
+function checkNative(): Health['native'] {
+  try {
+    return { crc32c: native().crc32cKind, simdjson: native().simdjsonKind, problem: null };
+  } catch (error) {
+    return { crc32c: null, simdjson: null, problem: messageOf(error) };
+  }
+}
+
+async function checkParquet(): Promise<Health['parquet']> {
+  try {
+    const { default: duckdb } = await import('@duckdb/node-bindings');
+    return { duckdb: duckdb.library_version(), problem: null };
+  } catch (error) {
+    return {
+      duckdb: null,
+      problem: `DuckDB did not load (${messageOf(error).split('\n')[0]}). Run npm install on this machine.`,
+    };
+  }
+}
+
+function checkTensorflow(): Health['tensorflow'] {
+  const nvidiaDriver = hasNvidiaDriver();
+  try {
+    const { backend } = loadBinding('auto');
+    const gpu = backend.isUsingGpuDevice;
+    const lack = nvidiaDriver
+      ? 'There is an NVIDIA driver, but this libtensorflow found no GPU: it is a CPU build, or its CUDA ' +
+        'and cuDNN are missing. TF_CPP_MIN_LOG_LEVEL=0 shows which; `hemline link-tensorflow` takes another build.'
+      : "There is no NVIDIA driver, so ops run on the CPU. For a GPU, install NVIDIA's driver.";
+    return {
+      backend: 'tensorflow',
+      gpu,
+      version: backend.binding.TF_Version,
+      nvidiaDriver,
+      problem: gpu ? null : lack,
+    };
+  } catch (error) {
+    return { backend: null, gpu: false, version: null, nvidiaDriver, problem: messageOf(error) };
+  }
+}
+
+/** What works on this machine. It loads each part, and runs an op on TensorFlow. */
+export async function doctor(): Promise<Health> {
+  const tensorflow = checkTensorflow();
+  return {
+    hemline: packageInfo.version,
+    node: process.versions.node,
+    platform: `${process.platform}-${process.arch}`,
+    threads: availableParallelism(),
+    native: checkNative(),
+    parquet: await checkParquet(),
+    tensorflow,
+    engine: tensorflow.gpu && tensorflow.nvidiaDriver ? 'tensorflow' : 'native',
+  };
+}

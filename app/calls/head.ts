@@ -1,0 +1,60 @@
+import { cellReader, type Cell } from '../columns/cell.js';
+import { parseConfig, type Settings } from '../config/schema.js';
+import { UsageError } from '../errors.js';
+import { Job, type JobOptions } from '../job.js';
+import { isSelected } from '../columns/names.js';
+import { readManifest } from '../read/manifest.js';
+import { folderRows } from '../read/rows.js';
+import { isOutputFolder } from '../sources/files.js';
+import { withDataset } from '../sources/read.js';
+import { findFiles } from '../sources/splits.js';
+import { recoverFolder } from '../write/folder.js';
+import { explained } from './explained.js';
+
+export interface HeadSettings extends Settings {
+  /** How many rows; 10 by default. */
+  rows?: number;
+  /** Of an output folder: show the padding too. */
+  padded?: boolean;
+}
+
+/** From a column's name to its value, in the order of the columns. */
+export type Row = Map<string, Cell>;
+
+/** The first rows of sources, or of one output folder. It reads no further than it must. */
+export function head(
+  { rows: limit = 10, padded = false, ...settings }: HeadSettings,
+  options?: JobOptions,
+): Promise<Row[]> {
+  return explained(async () => {
+    if (!Number.isInteger(limit) || limit < 0)
+      throw new UsageError('-n: expected a whole number of rows.');
+    const config = parseConfig(settings);
+    const job = new Job(options, config.threads);
+    const rows: Row[] = [];
+    const [folder] = config.sources.length === 1 ? config.sources : [];
+    if (folder !== undefined) await recoverFolder(folder);
+    if (folder !== undefined && isOutputFolder(folder)) {
+      for await (const row of folderRows(folder, await readManifest(folder), padded)) {
+        if (rows.length === limit) break;
+        rows.push(new Map([...row].filter(([name]) => isSelected(name, config.columns))));
+      }
+      return rows;
+    }
+    return withDataset(
+      await findFiles(config, job),
+      config,
+      job,
+      { values: true, rows: limit },
+      (dataset) => {
+        for (const batch of dataset.batches()) {
+          const readers = batch.columns.map((column) => [column.name, cellReader(column)] as const);
+          for (let row = 0; row < batch.rows && rows.length < limit; row++) {
+            rows.push(new Map(readers.map(([name, cellAt]) => [name, cellAt(row)])));
+          }
+        }
+        return rows;
+      },
+    );
+  });
+}

@@ -1,0 +1,25 @@
+import type { SkippedRow } from '../columns/dataset.js';
+import { parseConfig, type Settings } from '../config/schema.js';
+import { Job, type JobOptions } from '../job.js';
+import { makeProfile, type Profile } from '../profile/profile.js';
+import { withDataset } from '../sources/read.js';
+import { findFiles } from '../sources/splits.js';
+import { explained } from './explained.js';
+
+export interface ProfileResult extends Profile {
+  skippedRows: SkippedRow[];
+  notices: string[];
+}
+
+/** Reads every row, and reports the columns with their lengths and nulls. */
+export function profile(settings: Settings, options?: JobOptions): Promise<ProfileResult> {
+  return explained(async () => {
+    const config = parseConfig(settings);
+    const job = new Job(options, config.threads);
+    return withDataset(await findFiles(config, job), config, job, { values: false }, (dataset) => ({
+      ...makeProfile(dataset),
+      skippedRows: dataset.skippedRows,
+      notices: job.notices,
+    }));
+  });
+}

@@ -1,0 +1,63 @@
+import type { Dtype } from './dtype.js';
+import type { Origin } from './origin.js';
+import type { Values } from './values.js';
+
+/** One axis of lists. List i holds the items offsets[i] to offsets[i + 1] of the level below. */
+export interface Level {
+  offsets: Int32Array;
+  /** A byte for each list: 0 where it is null, and then empty. Absent where none is. */
+  valid?: Uint8Array;
+}
+
+/** All of a column but its values, which is all that planning needs. */
+export interface Outline {
+  /** Outermost first. The first has a list for each row; a scalar column has none. */
+  levels: Level[];
+  /** A byte for each value: 0 where it is null, and its slot then means nothing. */
+  valid?: Uint8Array;
+  /** Each row's shape, from a source of tensors: lists alone lose the 5 of a 0 x 5 matrix. */
+  shapes?: Int32Array;
+}
+
+export interface Column extends Outline {
+  name: string;
+  dtype: Dtype;
+  values: Values;
+}
+
+/** Consecutive rows of one file. Its columns are the data set's, in the same order. */
+export interface Batch<Part extends Outline = Column> {
+  rows: number;
+  split: string;
+  origin: Origin;
+  columns: Part[];
+  /** How many rows each stands for, in a batch made from a histogram. */
+  weights?: Float64Array;
+}
+
+/** Follows item `index` of level `from` down to the first of its items in level `to`. */
+export function descend(levels: readonly Level[], index: number, from: number, to: number): number {
+  let at = index;
+  for (let level = from; level < to; level++) at = levels[level]!.offsets[at]!;
+  return at;
+}
+
+/** The validity of a level's lists or, one past the last level, of the values. */
+export function validityAt(outline: Outline, level: number): Uint8Array | undefined {
+  return level < outline.levels.length ? outline.levels[level]!.valid : outline.valid;
+}
+
+/** For each row, how many of its items at `level` pass `test`. */
+export function countByRow(
+  { levels }: Outline,
+  rows: number,
+  level: number,
+  test: (index: number) => boolean,
+): Int32Array {
+  const counts = new Int32Array(rows);
+  for (let row = 0, index = 0; row < rows; row++) {
+    const end = descend(levels, row + 1, 0, level);
+    for (; index < end; index++) if (test(index)) counts[row]!++;
+  }
+  return counts;
+}

@@ -1,0 +1,38 @@
+import type { Batch, Outline } from './batch.js';
+import type { Dtype } from './dtype.js';
+
+/** What all the rows say of a column's values. */
+export interface ColumnInfo {
+  name: string;
+  dtype: Dtype;
+  rank: number;
+  /** No value shows a type, so the dtype is only a default. */
+  untyped: boolean;
+  /** Of the finite numbers, where there are any. Beyond 2^53 they are rounded. */
+  range?: [min: number, max: number];
+  nans: number;
+  infinities: number;
+  /** Floats that this dtype changes. */
+  rounded: number;
+}
+
+export interface SkippedRow {
+  place: string;
+  problem: string;
+}
+
+/** A data set without its values, from which profiles and plans are computed. */
+export interface DataOutline {
+  columns: ColumnInfo[];
+  /** The readable rows in each split of the files. */
+  splitRows: Map<string, number>;
+  /** How many rows were unreadable. */
+  skipped: number;
+  outlines(): Iterable<Batch<Outline>>;
+}
+
+export interface Dataset extends DataOutline {
+  /** The first of the unreadable rows. */
+  skippedRows: SkippedRow[];
+  batches(): Iterable<Batch>;
+}

@@ -1,0 +1,27 @@
+/** Where some rows came from. Lines and numbers count from 1, and have an entry for each row. */
+export interface Origin {
+  file: string;
+  lines?: Float64Array;
+  /** Given where a line does not tell one row from the next. */
+  numbers?: Float64Array;
+  unit?: 'row' | 'record';
+}
+
+/** Such as "train.jsonl line 812" or "old.tfrecord record 3". */
+export function placeOf(origin: Origin, row: number, line = origin.lines?.[row]): string {
+  const parts = [
+    ...(line === undefined ? [] : [`line ${line}`]),
+    ...(origin.numbers ? [`${origin.unit ?? 'row'} ${origin.numbers[row]}`] : []),
+  ];
+  return `${origin.file} ${parts.join(', ')}`;
+}
+
+export function numbersFrom(first: number, count: number): Float64Array {
+  return new Float64Array(count).map((_, index) => first + index);
+}
+
+export function originOfRows(origin: Origin, rows: readonly number[]): Origin {
+  const pick = (all?: Float64Array): Float64Array | undefined =>
+    all && Float64Array.from(rows, (row) => all[row]!);
+  return { ...origin, lines: pick(origin.lines), numbers: pick(origin.numbers) };
+}

@@ -1,0 +1,44 @@
+import { Document, isScalar, isSeq, parse, visit } from 'yaml';
+import { messageOf, UsageError } from '../errors.js';
+import { flagName, type Settings } from './schema.js';
+
+/** Reads a pipeline's text. The values are checked later, by parseConfig. */
+export function decodeSettings(text: string, where: string): Settings {
+  const narrow = (_: unknown, value: unknown): unknown =>
+    typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  let top: unknown;
+  try {
+    top = parse(text, narrow, { intAsBigInt: true, mapAsMap: true, stringKeys: true });
+  } catch (error) {
+    throw new UsageError(`${where} is not YAML: ${messageOf(error).split(':\n')[0]}. Correct it.`);
+  }
+  if (!(top instanceof Map)) {
+    throw new UsageError(`${where} is no pipeline: it should map settings to values.`);
+  }
+  return Object.fromEntries(
+    [...(top as Map<string, unknown>)].map(([key, value]) => [
+      key.replace(/[-_]([a-z])/g, (_, letter: string) => letter.toUpperCase()),
+      value,
+    ]),
+  );
+}
+
+export function encodeSettings(settings: Settings): string {
+  const entries = Object.entries(settings).filter(([, value]) => value !== undefined);
+  const document = new Document(new Map(entries.map(([key, value]) => [flagName(key), value])), {
+    aliasDuplicateObjects: false,
+  });
+  document.commentBefore = ' Repeat this job with `hemline run`. Paths are relative to this file.';
+  visit(document, (_, node) => {
+    if (isSeq(node)) node.flow = node.items.every(isScalar);
+    // Only this style can hold any character in any position.
+    if (isScalar(node) && typeof node.value === 'string' && /[^ -~]/.test(node.value)) {
+      node.type = 'QUOTE_DOUBLE';
+    }
+  });
+  return document.toString({
+    flowCollectionPadding: false,
+    lineWidth: 100,
+    doubleQuotedAsJSON: true,
+  });
+}

@@ -1,0 +1,107 @@
+// Finds and loads @tensorflow/tfjs-node-gpu.
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import util from 'node:util';
+import type * as Tfjs from '@tensorflow/tfjs';
+import { DataError, messageOf } from '../errors.js';
+import { installedPath } from '../installation.js';
+
+export const BINDING_PACKAGE = '@tensorflow/tfjs-node-gpu';
+export const LINK_REMEDY =
+  'Run `hemline link-tensorflow PREFIX`, where PREFIX holds the include and lib folders of a ' +
+  "libtensorflow, such as conda-forge's libtensorflow=2.15.0.";
+
+/** The part of tfjs-node's backend that runs TensorFlow's own ops, without tfjs's checks. */
+export interface Backend {
+  isUsingGpuDevice: boolean;
+  binding: { TF_Version: string; TF_ATTR_INT: number; TF_ATTR_TYPE: number };
+  getDTypeInteger(dtype: string): number;
+  executeSingleOutput(
+    op: string,
+    attributes: { name: string; type: number; value: number }[],
+    inputs: Tfjs.Tensor[],
+  ): Tfjs.Tensor;
+}
+
+export interface Binding {
+  tf: typeof Tfjs;
+  backend: Backend;
+  /** `cpu` or `gpu:N`. */
+  device: string;
+}
+
+/** Where `link-tensorflow` builds the binding. Unlike node_modules, `npm ci` leaves it alone. */
+export function linkFolder(): string {
+  return path.resolve(process.env.HEMLINE_TENSORFLOW_DIR || installedPath('native/tensorflow'));
+}
+
+/** The folder of the binding's package, linked or as npm installed it, and whether it is built. */
+export function findBinding(): { folder: string; built: boolean } | undefined {
+  const installed = process.env.HEMLINE_TENSORFLOW_DIR
+    ? []
+    : (createRequire(import.meta.url).resolve.paths(BINDING_PACKAGE) ?? []);
+  const found = [path.join(linkFolder(), 'node_modules'), ...installed]
+    .map((modules) => path.join(modules, BINDING_PACKAGE))
+    .filter((folder) => existsSync(path.join(folder, 'package.json')))
+    .map((folder) => ({
+      folder,
+      built: existsSync(path.join(folder, 'lib/napi-v8/tfjs_binding.node')),
+    }));
+  return found.find(({ built }) => built) ?? found[0];
+}
+
+export function hasNvidiaDriver(): boolean {
+  const windows = path.join(process.env.SystemRoot ?? 'C:/Windows', 'System32/nvcuda.dll');
+  return ['/dev/nvidiactl', '/usr/lib/wsl/lib/libcuda.so', windows].some((file) =>
+    existsSync(file),
+  );
+}
+
+let loaded: Binding | undefined;
+
+function load(device: string): Binding {
+  const found = findBinding();
+  if (!found?.built) {
+    const state = found ? 'is installed without its addon' : 'is not installed';
+    throw new DataError(
+      `${BINDING_PACKAGE} ${state}, as happens when its download of libtensorflow fails. ${LINK_REMEDY}`,
+    );
+  }
+  // TensorFlow reads these once, as it loads.
+  const gpu = Number(device.split(':')[1] ?? 0);
+  const visible = process.env.CUDA_VISIBLE_DEVICES?.split(',');
+  process.env.CUDA_VISIBLE_DEVICES =
+    device === 'cpu' ? '-1' : visible ? (visible[gpu] ?? '-1') : String(gpu);
+  process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
+  // The binding calls these, which Node 23 removed.
+  Object.assign(util, {
+    isArray: Array.isArray,
+    isNullOrUndefined: (value: unknown) => value === null || value === undefined,
+  });
+  try {
+    const tf = createRequire(import.meta.url)(found.folder) as typeof Tfjs;
+    const backend = tf.backend() as unknown as Backend;
+    // It can load and still fail on every op.
+    const [sum] = tf.tidy(() => Array.from(tf.add(tf.tensor1d([2]), tf.tensor1d([3])).dataSync()));
+    if (tf.getBackend() !== 'tensorflow' || sum !== 5)
+      throw new Error('a test op gave the wrong result');
+    return { tf, backend, device: backend.isUsingGpuDevice ? `gpu:${gpu}` : 'cpu' };
+  } catch (error) {
+    throw new DataError(
+      `${BINDING_PACKAGE} does not run (${messageOf(error).split('\n')[0]}). ${LINK_REMEDY}`,
+    );
+  }
+}
+
+/** Loads the binding and runs an op on it. A process keeps the device of its first call. */
+export function loadBinding(device: string): Binding {
+  loaded ??= load(device);
+  if (device !== 'auto' && loaded.device !== device) {
+    throw new DataError(
+      `TensorFlow runs on ${loaded.device} here, not on ${device}. \`hemline doctor\` says why; or leave out --device.`,
+    );
+  }
+  return loaded;
+}

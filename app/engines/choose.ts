@@ -1,0 +1,53 @@
+import type { Config } from '../config/schema.js';
+import { DataError, HemlineError, messageOf } from '../errors.js';
+import type { Job } from '../job.js';
+import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
+import { nativeEngine, type Engine } from './engine.js';
+import { tensorflowEngine } from './tensorflow.js';
+
+/** `engine` until an op fails, as on a GPU whose memory is taken. With `mayLeave`, then `native`. */
+export function guarded(engine: Engine, mayLeave: boolean, job: Job): Engine {
+  const current: Engine = {
+    ...engine,
+    lay(cells, block) {
+      try {
+        return engine.lay(cells, block);
+      } catch (error) {
+        const cause = `TensorFlow failed on ${engine.device} (${messageOf(error).split('\n')[0]})`;
+        if (!mayLeave)
+          throw new DataError(`${cause}. Choose another --device, or --engine native.`);
+        job.notice(
+          `${cause}, so the job went on with the native engine, which writes the same bytes.`,
+        );
+        return Object.assign(current, nativeEngine).lay(cells, block);
+      }
+    },
+  };
+  return current;
+}
+
+export function chooseEngine({ engine, device }: Config, job: Job): Engine {
+  if (engine === 'native' || (engine === 'auto' && device === 'cpu')) return nativeEngine;
+  if (engine === 'tensorflow' || device !== 'auto') {
+    const binding = loadBinding(device);
+    return guarded(tensorflowEngine(binding), device === 'auto' && binding.device !== 'cpu', job);
+  }
+  const settle = (reason: string): Engine => {
+    job.notice(
+      `Using the native engine, as ${reason}. It writes the same bytes; see \`hemline doctor\`.`,
+    );
+    return nativeEngine;
+  };
+  if (!findBinding()?.built) return settle('the TensorFlow binding is not installed');
+  // Loading tfjs takes longer than many whole jobs, and on a CPU it is no faster.
+  if (!hasNvidiaDriver()) return nativeEngine;
+  try {
+    const binding = loadBinding(device);
+    return binding.device === 'cpu'
+      ? settle('TensorFlow can use no GPU here')
+      : guarded(tensorflowEngine(binding), true, job);
+  } catch (error) {
+    if (!(error instanceof HemlineError)) throw error;
+    return settle('the TensorFlow binding did not start');
+  }
+}

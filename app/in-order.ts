@@ -1,0 +1,33 @@
+/**
+ * Runs `work` on up to `limit` items at once and yields the results in the items' order. Errors
+ * keep that order too, so that which fault is reported never depends on timing.
+ */
+export async function* inOrder<Item, Result>(
+  items: AsyncIterable<Item> | Iterable<Item>,
+  limit: number,
+  work: (item: Item) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const running: Promise<Result>[] = [];
+  const start = (task: Promise<Result>): void => {
+    task.catch(() => undefined);
+    running.push(task);
+  };
+  async function* started(): AsyncGenerator<void> {
+    try {
+      for await (const item of items) {
+        // Waiting here, with the next item in hand, refills a thread as soon as it is free.
+        if (running.length >= limit) await running.at(-limit);
+        start(work(item));
+        yield;
+      }
+    } catch (error) {
+      start(Promise.reject(error as Error));
+    }
+  }
+  try {
+    for await (const _ of started()) if (running.length > limit) yield await running.shift()!;
+    while (running.length > 0) yield await running.shift()!;
+  } finally {
+    await Promise.allSettled(running);
+  }
+}

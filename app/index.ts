@@ -1,0 +1,16 @@
+export { convert, type Converted } from './calls/convert.js';
+export { doctor, type Health } from './calls/doctor.js';
+export { head, type HeadSettings, type Row } from './calls/head.js';
+export { compare, plan, type PlanSettings } from './calls/plan.js';
+export { profile, type ProfileResult } from './calls/profile.js';
+export { readPipeline, run } from './calls/run.js';
+export { verify, type Verified } from './calls/verify.js';
+export type { Cell } from './columns/cell.js';
+export type { Dtype } from './columns/dtype.js';
+export type { Format, Settings, Strategy } from './config/schema.js';
+export { linkTensorflow } from './engines/link.js';
+export { DataError, HemlineError, UsageError } from './errors.js';
+export type { JobOptions, Progress } from './job.js';
+export type { ColumnLedger, Ledger, Plan } from './plan/types.js';
+export type { AxisProfile, ColumnProfile } from './profile/profile.js';
+export type { Manifest, Shard } from './write/manifest.js';

@@ -1,0 +1,55 @@
+import type { Histogram } from '../profile/histogram.js';
+
+/** The least width that holds `length`. None is 0, since models refuse an empty axis. */
+export function widthFor(length: number, multiple: number): number {
+  return Math.ceil(Math.max(1, length) / multiple) * multiple;
+}
+
+/**
+ * The at most `buckets` widths, each a multiple of `multiple`, that give the fewest cells.
+ *
+ * A best width is always one that some length needs, so those are the candidates. With rows[j]
+ * the rows that fit the first j candidates, the best k buckets for them cost the least, over i, of
+ * best[k - 1][i] + width[j] * (rows[j] - rows[i]). That cost obeys the quadrangle inequality, so
+ * the best i never falls as j rises, and each k takes O(n log n) by divide and conquer.
+ */
+export function optimalWidths(histogram: Histogram, buckets: number, multiple = 1): number[] {
+  const widths = [0];
+  const rows = [0];
+  for (const [length, count] of histogram) {
+    const width = widthFor(length, multiple);
+    if (width !== widths.at(-1)) {
+      widths.push(width);
+      rows.push(rows.at(-1)!);
+    }
+    rows[rows.length - 1]! += count;
+  }
+  const candidates = widths.length - 1;
+  if (candidates <= buckets) return widths.slice(1);
+
+  let best = Float64Array.from(widths, (width, end) => width * rows[end]!);
+  const starts: Int32Array[] = [];
+  for (let used = 2; used <= buckets; used++) {
+    const before = best;
+    const next = new Float64Array(candidates + 1).fill(Infinity);
+    const start = new Int32Array(candidates + 1);
+    const solve = (low: number, high: number, from: number, to: number): void => {
+      if (low > high) return;
+      const end = (low + high) >> 1;
+      for (let cut = from; cut <= Math.min(to, end - 1); cut++) {
+        const cells = before[cut]! + widths[end]! * (rows[end]! - rows[cut]!);
+        if (cells >= next[end]!) continue;
+        next[end] = cells;
+        start[end] = cut;
+      }
+      solve(low, end - 1, from, start[end]!);
+      solve(end + 1, high, start[end]!, to);
+    };
+    solve(used, candidates, used - 1, candidates - 1);
+    best = next;
+    starts.push(start);
+  }
+  const ends = [candidates];
+  for (const start of starts.toReversed()) ends.unshift(start[ends[0]!]!);
+  return ends.map((end) => widths[end]!);
+}

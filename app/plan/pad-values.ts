@@ -1,0 +1,74 @@
+import { integerRange, isFloat, isText, type Dtype } from '../columns/dtype.js';
+import type { Config } from '../config/schema.js';
+import { UsageError } from '../errors.js';
+import { quoted, shellWord } from '../wording.js';
+import type { PadValue } from './types.js';
+
+const BOOLS = new Map([
+  ['true', true],
+  ['1', true],
+  ['false', false],
+  ['0', false],
+]);
+/** The sizes that round to zero, and from which a float rounds to infinity. */
+const FLOAT_LIMITS: Partial<Record<Dtype, [number, number]>> = {
+  float16: [2 ** -25, 65520],
+  float32: [2 ** -150, 2 ** 128 - 2 ** 103],
+};
+
+function toNumber(text: string): number | undefined {
+  if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text)) return Number(text);
+  if (/^[-+]?inf(inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
+  return /^nan$/i.test(text) ? NaN : undefined;
+}
+
+/** `text` as a value of `dtype`, or nothing where it is none. */
+function toValue(text: string, dtype: Dtype): PadValue | undefined {
+  if (isText(dtype)) return text;
+  if (dtype === 'bool') return BOOLS.get(text.toLowerCase());
+  const number = toNumber(text);
+  if (number === undefined) return undefined;
+  if (isFloat(dtype)) {
+    if (!Number.isFinite(number)) return /\d/.test(text) ? undefined : String(number);
+    if (number === 0) return Object.is(number, -0) ? '-0.0' : 0;
+    const [least, most] = FLOAT_LIMITS[dtype] ?? [0, Infinity];
+    return Math.abs(number) > least && Math.abs(number) < most ? number : undefined;
+  }
+  if (!/^[-+]?\d+$/.test(text) && !Number.isSafeInteger(number)) return undefined;
+  const integer = BigInt(Number.isSafeInteger(number) ? number : text);
+  const [min, max] = integerRange(dtype);
+  if (integer < min || integer > max) return undefined;
+  return Number.isSafeInteger(number) ? Number(integer) : String(integer);
+}
+
+/**
+ * Each column's pad value. One given for all columns goes to the numbers if it is a number, and
+ * otherwise to the strings, so that `--pad-value -100` leaves words alone.
+ */
+export function choosePadValues(
+  columns: readonly { name: string; dtype: Dtype; padded: boolean }[],
+  { all, named }: Config['padValue'],
+): PadValue[] {
+  const open = columns.filter(({ name, padded }) => padded && !named.has(name));
+  const classOf = (dtype: Dtype): string =>
+    isText(dtype) ? 'text' : dtype === 'bool' ? dtype : 'number';
+  const own =
+    all === undefined
+      ? []
+      : [
+          ...(toNumber(all) === undefined ? [] : ['number']),
+          ...(BOOLS.has(all.toLowerCase()) ? ['bool'] : []),
+          'text',
+        ];
+  const target = own.find((kind) => open.some(({ dtype }) => classOf(dtype) === kind));
+  return columns.map(({ name, dtype, padded }) => {
+    const shared = padded && (target === undefined || target === classOf(dtype)) ? all : undefined;
+    const text = named.get(name) ?? shared ?? (isText(dtype) ? '' : '0');
+    const value = toValue(text, dtype);
+    if (value !== undefined) return value;
+    throw new UsageError(
+      `The pad value ${quoted(text)} does not fit ${quoted(name)}, which is ${dtype}. Give it one ` +
+        `that does, with --pad-value ${shellWord(`${name}=V`)}, or change its --dtype.`,
+    );
+  });
+}

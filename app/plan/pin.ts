@@ -1,0 +1,83 @@
+// Writes a plan's automatic choices into settings, so that other sources get the same layout.
+import type { ColumnInfo } from '../columns/dataset.js';
+import type { Config, Settings } from '../config/schema.js';
+import { dimensionName, raggedAxes, type Plan, type PlannedColumn } from './types.js';
+
+function mapOrNothing<Value>(entries: [string, Value][]): Map<string, Value> | undefined {
+  return entries.length > 0 ? new Map(entries) : undefined;
+}
+
+function pinnedLength(plan: Plan, { dimensions }: PlannedColumn): string | number {
+  const lengths = dimensions
+    .filter((dimension) => dimension !== null)
+    .map((dimension) => {
+      const { limit } = plan.dimensions[dimension]!;
+      if (limit !== null) return limit;
+      const bounded =
+        plan.strategy === 'pad' || (plan.strategy === 'bucket' && dimension !== plan.main);
+      return bounded ? Math.max(...plan.buckets.map(({ widths }) => widths[dimension]!)) : 'max';
+    });
+  return lengths.length === 1 ? lengths[0]! : lengths.join('x');
+}
+
+function pinnedBuckets(plan: Plan): Settings {
+  const { main, dimensions, buckets } = plan;
+  if (plan.strategy !== 'bucket' || main === null) return {};
+  const others = [...dimensions.entries()].filter(([dimension]) => dimension !== main);
+  return {
+    bucketBy: dimensionName(plan, dimensions[main]!),
+    widths: plan.widths,
+    otherWidths: mapOrNothing(
+      others.map(([index, dimension]) => [
+        dimensionName(plan, dimension),
+        buckets.map(({ widths }) => widths[index]!),
+      ]),
+    ),
+  };
+}
+
+/** Every setting about the data, and none about files or the machine. */
+export function pinSettings(plan: Plan, infos: readonly ColumnInfo[], config: Config): Settings {
+  const { columns } = plan;
+  const ragged = columns.filter(({ shape }) => shape.includes(null));
+  const valid = columns.filter((column) => column.valid);
+  const typed = columns.filter((_, index) => !infos[index]!.untyped);
+  const isFirst = ({ column, axis }: { column: string; axis: number }): boolean =>
+    raggedAxes(columns.find(({ name }) => name === column)!)[0] === axis;
+  return {
+    format: config.format,
+    delimiter: config.delimiter,
+    header: config.header,
+    quotes: config.quotes,
+    verbatim: config.verbatim.length > 0 ? config.verbatim : undefined,
+    columns: columns.map(({ name }) => name),
+    dtype: mapOrNothing(typed.map(({ name, dtype }) => [name, dtype])),
+    axes: new Map(
+      columns.map(({ name, shape, jagged }) => [
+        name,
+        shape.map((length, axis) => length ?? (jagged.includes(axis) ? 'jagged' : 'ragged')),
+      ]),
+    ),
+    group: plan.dimensions
+      .filter(({ members }) => members.length > 1 && isFirst(members[0]!))
+      .map(({ members }) => members.map(({ column }) => column)),
+    badRows: config.badRows,
+    nulls: plan.nulls,
+    valid: valid.length > 0 ? valid.map(({ name }) => name) : undefined,
+    strategy: plan.strategy,
+    length: mapOrNothing(ragged.map((column) => [column.name, pinnedLength(plan, column)])),
+    overflow: plan.overflow,
+    ...pinnedBuckets(plan),
+    multipleOf: config.multipleOf,
+    padSide: plan.padSide,
+    padValue: mapOrNothing([...ragged, ...valid].map(({ name, padValue }) => [name, padValue])),
+    seed: plan.seed,
+    shardSize:
+      'records' in config.shardSize ? config.shardSize.records : byteSize(config.shardSize.bytes),
+    compression: config.compression,
+  };
+}
+
+function byteSize(bytes: number): string {
+  return bytes % 1e6 === 0 ? `${bytes / 1e6}MB` : `${bytes}B`;
+}

@@ -1,0 +1,138 @@
+import type { DataOutline } from '../columns/dataset.js';
+import { hasBucketSettings, type Config, type Strategy } from '../config/schema.js';
+import { DataError } from '../errors.js';
+import { HistogramBuilder } from '../profile/histogram.js';
+import { survey } from '../profile/survey.js';
+import { counted, grouped, quoted } from '../wording.js';
+import { optimalWidths, widthFor } from './optimal-widths.js';
+import { Router } from './route.js';
+import { makeRules } from './rules.js';
+import type { Surveyed } from './shapes.js';
+import { tally, type Tally } from './tally.js';
+import {
+  cellsOf,
+  dimensionName,
+  paddedShape,
+  type Bucket,
+  type Plan,
+  type Rules,
+} from './types.js';
+
+const DEFAULT_BUCKETS = 8;
+/** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
+const MAX_RECORD_CELLS = 2 ** 27;
+
+/** The best widths for the records as they are after any cut, drop or division. */
+function chooseWidths({ data, config }: Surveyed, rules: Rules, main: number): number[] {
+  const router = new Router(rules, data.splitRows.keys());
+  const histogram = new HistogramBuilder();
+  for (const batch of data.outlines()) {
+    const routes = router.route(batch);
+    for (let record = 0; record < routes.count; record++) {
+      const row = routes.rows[record]!;
+      const length = router.keptCount(routes, record, main, routes.lengths[main]![row]!);
+      histogram.add(length, batch.weights ? batch.weights[row]! : 1);
+    }
+  }
+  return optimalWidths(histogram.build(), config.buckets ?? DEFAULT_BUCKETS, config.multipleOf);
+}
+
+function sizeBuckets(rules: Rules, { splits, longest }: Tally, multipleOf: number): Bucket[] {
+  return longest.map((lengths, bucket) => {
+    const records = splits.reduce((sum, split) => sum + split.records[bucket]!, 0);
+    const widths = rules.dimensions.map(({ limit }, dimension) => {
+      const length = lengths[dimension]!;
+      if (rules.strategy === 'ragged') return length;
+      if (rules.strategy === 'pad') return widthFor(limit ?? length, multipleOf);
+      if (dimension === rules.main) return rules.widths[bucket]!;
+      // A bucket that is empty today should still hold the rows of another source.
+      const needed = records > 0 ? length : Math.max(...longest.map((other) => other[dimension]!));
+      return rules.fixedWidths[dimension]?.[bucket] ?? widthFor(needed, multipleOf);
+    });
+    return { widths, records };
+  });
+}
+
+function checkRecordSize({ columns }: Rules, bucket: Bucket): void {
+  const shapes = columns.map((column) => paddedShape(column, bucket));
+  const cells = shapes.map(cellsOf);
+  if (bucket.records === 0 || cells.reduce((sum, count) => sum + count, 0) <= MAX_RECORD_CELLS)
+    return;
+  const largest = cells.indexOf(Math.max(...cells));
+  throw new DataError(
+    `Padded to ${shapes[largest]!.map(grouped).join(' x ')}, ${quoted(columns[largest]!.name)} takes a ` +
+      `record over the limit of ${grouped(MAX_RECORD_CELLS)} cells. Lower --length, or choose --strategy ragged.`,
+  );
+}
+
+function noticesFor(rules: Rules, { splits }: Tally, config: Config): string[] {
+  const notices = splits
+    .filter(({ records }) => records.every((count) => count === 0))
+    .map(({ name }) => `The split ${name} has no records.`);
+  if (rules.strategy === 'bucket' && rules.main === null)
+    notices.push('No column varies in length, so there is one bucket.');
+  if (rules.strategy === 'bucket' && rules.dimensions.length > 1 && config.bucketBy === undefined) {
+    const name = dimensionName(rules, rules.dimensions[rules.main!]!);
+    notices.push(
+      `The buckets follow ${quoted(name)}, which padding wastes most on. --bucket-by names another axis.`,
+    );
+  }
+  return notices;
+}
+
+function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
+  const { data, config } = surveyed;
+  const rules = makeRules(surveyed, strategy);
+  const { main, columns } = rules;
+  if (strategy === 'bucket' && main !== null && rules.widths.length === 0) {
+    rules.widths = chooseWidths(surveyed, rules, main);
+  }
+  const counts = tally(data, rules);
+  const { ledger, splits } = counts;
+  if (ledger.records === 0) {
+    throw new DataError(
+      `All ${counted(ledger.rows.dropped, 'row')} would be dropped. Raise --length, choose another --overflow or --nulls, or leave out a column.`,
+    );
+  }
+  const buckets = sizeBuckets(rules, counts, config.multipleOf);
+  let values = 0;
+  let cells = 0;
+  for (const [index, column] of strategy === 'ragged' ? [] : columns.entries()) {
+    if (!column.shape.includes(null)) continue;
+    const account = ledger.columns[index]!;
+    const padded = buckets.reduce(
+      (sum, bucket) => sum + bucket.records * cellsOf(paddedShape(column, bucket)),
+      0,
+    );
+    account.padding = padded - account.written;
+    values += account.written;
+    cells += padded;
+  }
+  if (strategy !== 'ragged') for (const bucket of buckets) checkRecordSize(rules, bucket);
+  return {
+    ...rules,
+    widths:
+      strategy === 'ragged' || main === null ? [] : buckets.map(({ widths }) => widths[main]!),
+    records: ledger.records,
+    efficiency: cells > 0 ? values / cells : 1,
+    buckets,
+    splits,
+    ledger,
+    notices: noticesFor(rules, counts, config),
+  };
+}
+
+/** The strategy that a config asks for. Buckets or widths alone are enough to ask for `bucket`. */
+export function strategyOf(config: Config): Strategy {
+  return config.strategy ?? (hasBucketSettings(config) ? 'bucket' : 'pad');
+}
+
+/** A plan for each strategy. This reads no values and touches no file. */
+export function makePlans(
+  data: DataOutline,
+  config: Config,
+  strategies: readonly Strategy[],
+): Plan[] {
+  const surveyed = { data, config, surveys: survey(data, config.nulls) };
+  return strategies.map((strategy) => planStrategy(surveyed, strategy));
+}

@@ -1,0 +1,184 @@
+// Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
+import type { Batch, Outline } from '../columns/batch.js';
+import { placeOf } from '../columns/origin.js';
+import { IntList } from '../columns/values.js';
+import { DataError } from '../errors.js';
+import { measureAxes } from '../profile/row-shapes.js';
+import { nullReading } from '../profile/survey.js';
+import { grouped, quoted } from '../wording.js';
+import { SplitDraw } from './split-draw.js';
+import { raggedAxes, type Rules } from './types.js';
+
+/** A batch's records, in the order of their rows. A dropped row has none, a divided one several. */
+export interface Routes {
+  count: number;
+  rows: Int32Array;
+  /** Places in the router's `splits`. */
+  splits: Int32Array;
+  buckets: Int32Array;
+  /** The dimension along which the record's row is divided, or -1. */
+  divided: Int32Array;
+  /** Which piece of its row the record is, from 0. */
+  pieces: Int32Array;
+  /** For each dimension, each row's length before any cut. */
+  lengths: Int32Array[];
+}
+
+export class Router {
+  readonly splits: string[];
+  /** The rows that each split has been given so far. */
+  readonly splitRows: number[];
+  /** For each bucket and dimension, the most that a record keeps. */
+  readonly caps: number[][];
+  readonly #rules: Rules;
+  readonly #limits: number[];
+  readonly #leads: [column: number, axis: number][];
+  readonly #draw: SplitDraw;
+
+  /** `fileSplits` are the splits of the files. Batches must then come in order, from the first. */
+  constructor(rules: Rules, fileSplits: Iterable<string>) {
+    const { draws, dimensions, columns, widths, main, fixedWidths } = rules;
+    const undivided = [...fileSplits].filter((split) => split !== 'train' || draws.length === 0);
+    this.splits = [...draws.map(({ name }) => name), ...undivided];
+    this.splitRows = this.splits.map(() => 0);
+    this.#rules = rules;
+    this.#limits = dimensions.map(({ limit }) => limit ?? Infinity);
+    this.caps = (widths.length > 0 ? widths : [Infinity]).map((width, bucket) =>
+      this.#limits.map((limit, dimension) =>
+        Math.min(
+          limit,
+          dimension === main ? width : (fixedWidths[dimension]?.[bucket] ?? Infinity),
+        ),
+      ),
+    );
+    const indices = new Map(columns.map(({ name }, index) => [name, index]));
+    this.#leads = dimensions.map(({ members: [lead] }) => [indices.get(lead!.column)!, lead!.axis]);
+    this.#draw = new SplitDraw(rules);
+  }
+
+  route(batch: Batch<Outline>): Routes {
+    const { overflow, nulls, draws } = this.#rules;
+    const limits = this.#limits;
+    const reading = nullReading(batch, nulls);
+    const lengths = this.#leads.map(
+      ([column, axis]) => measureAxes(batch.columns[column]!, batch.rows, reading)[axis]!.longest,
+    );
+    const out = {
+      rows: new IntList(),
+      splits: new IntList(),
+      buckets: new IntList(),
+      divided: new IntList(),
+      pieces: new IntList(),
+    };
+    const drawn = batch.split === 'train' && draws.length > 0;
+    const ownSplit = this.splits.indexOf(batch.split);
+    const kept = limits.map(() => 0);
+
+    for (let row = 0; row < batch.rows; row++) {
+      const split = drawn ? this.#draw.next() : ownSplit;
+      this.splitRows[split]! += batch.weights ? batch.weights[row]! : 1;
+      if (reading.dropped?.[row]) continue;
+      let over = -1;
+      for (let dimension = 0; dimension < limits.length; dimension++) {
+        const length = lengths[dimension]![row]!;
+        kept[dimension] = Math.min(length, limits[dimension]!);
+        if (length <= limits[dimension]!) continue;
+        if (overflow === 'error' || (overflow === 'split' && over >= 0)) {
+          throw this.#overflowError(batch, row, dimension, length, limits[dimension]!);
+        }
+        over = dimension;
+      }
+      if (over >= 0 && overflow === 'drop') continue;
+      const divided = overflow === 'split' ? over : -1;
+      const pieces = divided < 0 ? 1 : Math.ceil(lengths[divided]![row]! / limits[divided]!);
+      for (let piece = 0; piece < pieces; piece++) {
+        if (divided >= 0)
+          kept[divided] = Math.min(
+            limits[divided]!,
+            lengths[divided]![row]! - piece * limits[divided]!,
+          );
+        const bucket = this.#chooseBucket(kept, batch, row);
+        if (bucket < 0) continue;
+        out.rows.push(row);
+        out.splits.push(split);
+        out.buckets.push(bucket);
+        out.divided.push(divided);
+        out.pieces.push(piece);
+      }
+    }
+    return {
+      count: out.rows.length,
+      rows: out.rows.toArray(),
+      splits: out.splits.toArray(),
+      buckets: out.buckets.toArray(),
+      divided: out.divided.toArray(),
+      pieces: out.pieces.toArray(),
+      lengths,
+    };
+  }
+
+  /** Where a record's part of a list of `length` starts, on a dimension. */
+  keptStart(routes: Routes, record: number, dimension: number, length: number): number {
+    if (routes.divided[record] === dimension)
+      return Math.min(length, routes.pieces[record]! * this.#limits[dimension]!);
+    if (this.#rules.overflow !== 'keep-end') return 0;
+    return Math.max(0, length - this.caps[routes.buckets[record]!]![dimension]!);
+  }
+
+  /** How many items the record keeps of that list. */
+  keptCount(routes: Routes, record: number, dimension: number, length: number): number {
+    const rest = length - this.keptStart(routes, record, dimension, length);
+    return Math.max(0, Math.min(rest, this.caps[routes.buckets[record]!]![dimension]!));
+  }
+
+  /** The narrowest bucket that holds every dimension, or -1 to drop the row. */
+  #chooseBucket(kept: readonly number[], batch: Batch<Outline>, row: number): number {
+    const { main, overflow } = this.#rules;
+    const { caps } = this;
+    if (main === null) return 0;
+    let own = 0;
+    while (kept[main]! > caps[own]![main]!) own++;
+    const tooLong = (bucket: number): number => {
+      for (let dimension = 0; dimension < kept.length; dimension++) {
+        if (kept[dimension]! > caps[bucket]![dimension]!) return dimension;
+      }
+      return -1;
+    };
+    for (let bucket = own; bucket < caps.length; bucket++) if (tooLong(bucket) < 0) return bucket;
+    // Only widths that the config fixes for other dimensions can leave a row without a bucket.
+    if (overflow === 'drop') return -1;
+    if (overflow.startsWith('keep')) return own;
+    const dimension = tooLong(own);
+    throw this.#overflowError(batch, row, dimension, kept[dimension]!, caps[own]![dimension]!);
+  }
+
+  #overflowError(
+    batch: Batch<Outline>,
+    row: number,
+    dimension: number,
+    length: number,
+    cap: number,
+  ): DataError {
+    const { columns, overflow, main, widths } = this.#rules;
+    const [index, axis] = this.#leads[dimension]!;
+    const column = columns[index]!;
+    const found =
+      column.shape.length === 1
+        ? `${grouped(length)} values`
+        : `length ${grouped(length)}${axis > 0 || raggedAxes(column).length > 1 ? ` on axis ${axis}` : ''}`;
+    const setting =
+      cap < this.#limits[dimension]!
+        ? "the pipeline's other-widths"
+        : dimension === main && cap === widths.at(-1)
+          ? '--widths and --length'
+          : '--length';
+    const choice =
+      overflow === 'split'
+        ? 'another --overflow, since split divides a row along one axis only'
+        : '--overflow keep-start, keep-end, drop or split';
+    return new DataError(
+      `${placeOf(batch.origin, row)}: ${quoted(column.name)} has ${found}, over the length ${grouped(cap)}. ` +
+        `Raise ${setting}, or choose ${choice}.`,
+    );
+  }
+}

@@ -1,0 +1,182 @@
+// Turns the config and the survey into rules: every choice but the widths that are left to the data.
+import { splitShares, type Config, type Length, type Strategy } from '../config/schema.js';
+import { DataError, UsageError } from '../errors.js';
+import { longestOf, meanOf, percentileOf, type Histogram } from '../profile/histogram.js';
+import { axesOfKind, shapeOf, type AxisKind } from '../profile/survey.js';
+import { quoted } from '../wording.js';
+import { widthFor } from './optimal-widths.js';
+import { choosePadValues } from './pad-values.js';
+import {
+  chooseKinds,
+  findAxis,
+  findColumn,
+  tieAxes,
+  varyingAxes,
+  type AxisRef,
+  type Surveyed,
+} from './shapes.js';
+import { divideRows } from './split-draw.js';
+import { cellsOf, type PlannedColumn, type Rules } from './types.js';
+
+function refuseNulls({ data, surveys }: Surveyed): void {
+  const [first] = surveys
+    .flatMap(({ firstNull }, column) =>
+      firstNull ? { ...firstNull, name: data.columns[column]!.name } : [],
+    )
+    .toSorted((a, b) => a.row - b.row);
+  if (!first) return;
+  throw new DataError(
+    `${first.place}: ${quoted(first.name)} has a null or missing ${first.list ? 'list' : 'value'}, ` +
+      'which no tensor can hold. Choose --nulls fill or --nulls drop, or leave the column out with --columns.',
+  );
+}
+
+/** The length that is asked of some tied axes: by a column's name, or else for all columns. */
+function askedLength(
+  { data, config }: Surveyed,
+  kinds: readonly AxisKind[][],
+  members: readonly AxisRef[],
+): Length {
+  const ordinal = varyingAxes(kinds[members[0]![0]]!).indexOf(members[0]![1]);
+  const [first, ...rest] = members.flatMap(([column]) => {
+    const { name } = data.columns[column]!;
+    const length = config.length.named.get(name)?.[ordinal];
+    return length === undefined ? [] : { name, length };
+  });
+  const other = rest.find(({ length }) => JSON.stringify(length) !== JSON.stringify(first!.length));
+  if (other) {
+    throw new UsageError(
+      `length: ${quoted(first!.name)} and ${quoted(other.name)} are a group, which has one length. ` +
+        'Give them the same, or part them with --group none.',
+    );
+  }
+  return first?.length ?? config.length.all?.[ordinal] ?? 'max';
+}
+
+/** The dimension on which padding to its width would add the most cells. */
+function mostWasteful(
+  columns: readonly PlannedColumn[],
+  lengths: readonly Histogram[],
+  limits: readonly (number | null)[],
+): number | null {
+  const widths = lengths.map((histogram, dimension) =>
+    Math.max(1, limits[dimension] ?? longestOf(histogram)),
+  );
+  const fills = lengths.map((histogram, dimension) => {
+    const width = widths[dimension]!;
+    return meanOf(histogram.map(([length, count]) => [Math.min(length, width), count])) / width;
+  });
+  const wastes = lengths.map(() => 0);
+  for (const { shape, dimensions } of columns) {
+    const cells = cellsOf(shape.map((length, axis) => length ?? widths[dimensions[axis]!]!));
+    for (const dimension of dimensions)
+      if (dimension !== null) wastes[dimension]! += cells * (1 - fills[dimension]!);
+  }
+  return wastes.length > 0 ? wastes.indexOf(Math.max(...wastes)) : null;
+}
+
+function planColumns(
+  surveyed: Surveyed,
+  kinds: readonly AxisKind[][],
+  tied: readonly AxisRef[][],
+): PlannedColumn[] {
+  const { data, surveys, config } = surveyed;
+  for (const name of config.padValue.named.keys()) findColumn(surveyed, name, 'pad-value');
+  for (const name of config.valid) findColumn(surveyed, name, 'valid');
+  const dimensions = kinds.map((own) => own.map((): number | null => null));
+  for (const [dimension, members] of tied.entries()) {
+    for (const [column, axis] of members) dimensions[column]![axis] = dimension;
+  }
+  const columns = data.columns.map(({ name, dtype }, column) => ({
+    name,
+    dtype,
+    shape: shapeOf(kinds[column]!),
+    jagged: axesOfKind(kinds[column]!, 'jagged'),
+    dimensions: dimensions[column]!,
+    valid:
+      config.nulls === 'fill' &&
+      (surveys[column]!.firstNull !== undefined || config.valid.includes(name)),
+  }));
+  const padValues = choosePadValues(
+    columns.map((column) => ({ ...column, padded: column.valid || column.shape.includes(null) })),
+    config.padValue,
+  );
+  return columns.map((column, index) => ({ ...column, padValue: padValues[index]! }));
+}
+
+/** The dimensions of the column or axis that a setting names. */
+function findDimensions(
+  surveyed: Surveyed,
+  columns: readonly PlannedColumn[],
+  text: string,
+  setting: string,
+): number[] {
+  const { column, axis } = findAxis(surveyed, text, setting);
+  const dimensions = columns[column]?.dimensions ?? [];
+  return (axis === undefined ? dimensions : [dimensions[axis]]).filter(
+    (dimension) => typeof dimension === 'number',
+  );
+}
+
+/** The rules, with `widths` only where the config gives them. */
+export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
+  const { data, surveys } = surveyed;
+  const unbucketed: Partial<Config> = {
+    widths: undefined,
+    bucketBy: undefined,
+    otherWidths: undefined,
+  };
+  const config = strategy === 'bucket' ? surveyed.config : { ...surveyed.config, ...unbucketed };
+  const context = { ...surveyed, config };
+  if (config.nulls === 'error') refuseNulls(context);
+  const kinds = chooseKinds(context);
+  const tied = tieAxes(context, kinds);
+  const columns = planColumns(context, kinds, tied);
+
+  const lengths = tied.map(([first]) => surveys[first![0]]!.axes[first![1]]!.lengths);
+  const asked = tied.map((members) => askedLength(context, kinds, members));
+  const limits = asked.map((length, dimension) => {
+    if (typeof length !== 'object') return length === 'max' ? null : length;
+    return widthFor(
+      percentileOf(lengths[dimension]!, length.percentile),
+      strategy === 'ragged' ? 1 : config.multipleOf,
+    );
+  });
+
+  const named =
+    config.bucketBy === undefined
+      ? []
+      : findDimensions(context, columns, config.bucketBy, 'bucket-by');
+  const candidates = lengths.map((histogram, dimension): Histogram =>
+    named.length === 0 || named.includes(dimension)
+      ? histogram
+      : [[limits[dimension] ?? longestOf(histogram), 1]],
+  );
+  const main = named.length === 1 ? named[0]! : mostWasteful(columns, candidates, limits);
+  const widths = main === null ? [] : (config.widths ?? []);
+  if (widths.length > 0) limits[main!] = Math.min(limits[main!] ?? Infinity, widths.at(-1)!);
+  const fixedWidths = tied.map((): number[] | null => null);
+  for (const [text, fixed] of config.otherWidths ?? []) {
+    const [dimension] = findDimensions(context, columns, text, 'other-widths');
+    if (dimension !== undefined && dimension !== main) fixedWidths[dimension] = fixed;
+  }
+
+  return {
+    strategy,
+    overflow:
+      config.overflow ??
+      (asked.some((length) => typeof length === 'object') ? 'keep-start' : 'error'),
+    nulls: config.nulls,
+    padSide: config.padSide,
+    columns,
+    dimensions: tied.map((members, dimension) => ({
+      members: members.map(([column, axis]) => ({ column: columns[column]!.name, axis })),
+      limit: limits[dimension] ?? null,
+    })),
+    main,
+    widths,
+    fixedWidths,
+    seed: config.seed,
+    draws: divideRows(data.splitRows.get('train') ?? 0, splitShares(config)),
+  };
+}

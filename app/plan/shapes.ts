@@ -1,0 +1,205 @@
+// Decides which axes count as varying, and which of those are tied together.
+import type { Batch, Outline } from '../columns/batch.js';
+import type { DataOutline } from '../columns/dataset.js';
+import { isSelected } from '../columns/names.js';
+import { placeOf } from '../columns/origin.js';
+import type { Config } from '../config/schema.js';
+import { DataError, UsageError } from '../errors.js';
+import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import {
+  axesOfKind,
+  axisKinds,
+  detectGroups,
+  nullReading,
+  signatureOf,
+  type AxisKind,
+  type ColumnSurvey,
+} from '../profile/survey.js';
+import { grouped, listed, quoted } from '../wording.js';
+
+export interface Surveyed {
+  data: DataOutline;
+  surveys: ColumnSurvey[];
+  config: Config;
+}
+
+/** An axis of a column, by their indices. */
+export type AxisRef = [column: number, axis: number];
+
+export function varyingAxes(kinds: readonly AxisKind[]): number[] {
+  return axesOfKind(kinds, 'ragged', 'jagged');
+}
+
+/** The index of a column that `setting` names, or -1 for one that `columns` leaves out. */
+export function findColumn({ data, config }: Surveyed, name: string, setting: string): number {
+  const index = data.columns.findIndex((column) => column.name === name);
+  if (index >= 0 || !isSelected(name, config.columns)) return index;
+  const names = listed(
+    data.columns.map((column) => quoted(column.name)),
+    30,
+  );
+  throw new UsageError(`${setting}: there is no column ${quoted(name)}. The columns are ${names}.`);
+}
+
+/** Reads COL or COL@AXIS. */
+export function findAxis(
+  surveyed: Surveyed,
+  text: string,
+  setting: string,
+): { column: number; axis?: number } {
+  const [, name, digits] = /^(.*)@(\d+)$/s.exec(text) ?? [];
+  const { columns } = surveyed.data;
+  if (name === undefined || columns.some((column) => column.name === text)) {
+    return { column: findColumn(surveyed, text, setting) };
+  }
+  const column = findColumn(surveyed, name, setting);
+  const rank = columns[column]?.rank ?? Infinity;
+  if (Number(digits) >= rank) {
+    throw new UsageError(
+      `${setting}: ${quoted(name)} has no axis ${digits}. It has ${rank}, counted from 0.`,
+    );
+  }
+  return { column, axis: Number(digits) };
+}
+
+/** The place of the first row whose lengths on `axes` are wrong, and those lengths. */
+function findRow(
+  { data, config }: Surveyed,
+  axes: readonly AxisRef[],
+  isWrong: (lengths: number[]) => boolean,
+): { place: string; lengths: number[] } {
+  const measure = (batch: Batch<Outline>, [column, axis]: AxisRef): Int32Array =>
+    measureAxes(batch.columns[column]!, batch.rows, nullReading(batch, config.nulls))[axis]!
+      .longest;
+  for (const batch of data.outlines()) {
+    const measured = axes.map((axis) => measure(batch, axis));
+    for (let row = 0; row < batch.rows; row++) {
+      const lengths = measured.map((longest) => longest[row]!);
+      if (isWrong(lengths)) return { place: placeOf(batch.origin, row), lengths };
+    }
+  }
+  throw new Error('The survey found a row that the batches do not hold');
+}
+
+/** Checks the data against the axes that the config gives a column, and returns those. */
+function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): AxisKind[] {
+  const name = quoted(surveyed.data.columns[column]!.name);
+  for (const [axis, { lengths, jaggedAt }] of surveyed.surveys[column]!.axes.entries()) {
+    const kind = pinned[axis]!;
+    if (jaggedAt !== undefined && kind !== 'jagged') {
+      throw new DataError(
+        `${jaggedAt}: ${name} holds lists of unequal lengths on axis ${axis}, which the pipeline ` +
+          'does not allow. Correct the row, or make that axis jagged under its axes.',
+      );
+    }
+    if (typeof kind !== 'number' || lengths.every(([length]) => length === kind)) continue;
+    const row = findRow(
+      surveyed,
+      [[column, axis]],
+      ([length]) => length !== kind && length !== NO_LIST,
+    );
+    throw new DataError(
+      `${row.place}: ${name} has length ${grouped(row.lengths[0]!)} on axis ${axis}, where the ` +
+        `pipeline has ${grouped(kind)}. Correct the row, or make that axis ragged under its axes.`,
+    );
+  }
+  return [...pinned];
+}
+
+/** Each column's axes: as the data shows them, unless a setting treats a fixed one as varying. */
+export function chooseKinds(surveyed: Surveyed): AxisKind[][] {
+  const { data, surveys, config } = surveyed;
+  const kinds = data.columns.map(({ name }, column) => {
+    const pinned = config.axes?.get(name);
+    return pinned ? pinnedKinds(surveyed, column, pinned) : axisKinds(surveys[column]!);
+  });
+  const loosen = (column: number, axis: number): void => {
+    if (typeof kinds[column]![axis] === 'number') kinds[column]![axis] = 'ragged';
+  };
+  /** Makes `count` axes vary: the outermost, where too few do. */
+  const require = (column: number, count: number, setting: string): void => {
+    const own = kinds[column];
+    if (!own) return;
+    if (own.length < count) {
+      const has =
+        own.length === 0 ? 'holds single values, not lists' : `has fewer than ${count} axes`;
+      throw new UsageError(
+        `${setting}: ${quoted(data.columns[column]!.name)} ${has}. Name a column of lists.`,
+      );
+    }
+    for (let axis = 0; varyingAxes(own).length < count; axis++) loosen(column, axis);
+  };
+
+  const { all, named } = config.length;
+  const noneVaries = kinds.every((own) => varyingAxes(own).length === 0);
+  for (const [column, own] of kinds.entries()) {
+    const bare = noneVaries && (all ?? config.widths) && !named.has(data.columns[column]!.name);
+    if (bare) require(column, Math.min(own.length, all?.length ?? 1), 'length');
+  }
+  for (const [name, lengths] of named)
+    require(findColumn(surveyed, name, 'length'), lengths.length, 'length');
+  for (const name of config.group?.flat() ?? [])
+    require(findColumn(surveyed, name, 'group'), 1, 'group');
+  if (config.bucketBy !== undefined) {
+    const { column, axis } = findAxis(surveyed, config.bucketBy, 'bucket-by');
+    if (axis === undefined) require(column, 1, 'bucket-by');
+    else if (column >= 0) loosen(column, axis);
+  }
+  // With an axis of 0 there are no values, and a flat list could not tell the other lengths.
+  for (const [column, own] of kinds.entries()) {
+    if (varyingAxes(own).length > 0) for (const axis of axesOfKind(own, 0)) loosen(column, axis);
+  }
+  return kinds;
+}
+
+function givenGroups(
+  surveyed: Surveyed,
+  kinds: readonly AxisKind[][],
+  names: readonly string[][],
+): number[][] {
+  const { data, surveys } = surveyed;
+  const twice = names.flat().find((name, index, all) => all.indexOf(name) !== index);
+  if (twice !== undefined)
+    throw new UsageError(`group: ${quoted(twice)} is named twice. Put it in one group.`);
+  return names.map((group) => {
+    const columns = group
+      .map((name) => findColumn(surveyed, name, 'group'))
+      .filter((column) => column >= 0);
+    const axes = columns.map((column): AxisRef => [column, varyingAxes(kinds[column]!)[0]!]);
+    const signatures = axes.map(([column, axis]) => surveys[column]!.axes[axis]!.rowSignature);
+    const odd = signatures.findIndex((signature) => signature !== signatures[0]);
+    if (odd < 0) return columns;
+    const { place, lengths } = findRow(
+      surveyed,
+      [axes[0]!, axes[odd]!],
+      ([a, b]) => Math.max(0, a!) !== Math.max(0, b!),
+    );
+    const [first, other] = [0, odd].map(
+      (member, at) =>
+        `${quoted(data.columns[columns[member]!]!.name)} has length ${grouped(Math.max(0, lengths[at]!))}`,
+    );
+    throw new DataError(
+      `${place}: ${first} and ${other}, but they are a group. Correct the row, or part them with --group none.`,
+    );
+  });
+}
+
+/** The sets of axes that are tied: a group's first varying axes, and its later ones that agree. */
+export function tieAxes(surveyed: Surveyed, kinds: readonly AxisKind[][]): AxisRef[][] {
+  const { surveys, config } = surveyed;
+  const groups = config.group
+    ? givenGroups(surveyed, kinds, config.group)
+    : detectGroups(surveys, kinds);
+  const groupOf = new Map(
+    groups.flatMap((group) => group.map((column) => [column, Math.min(...group)])),
+  );
+  const tied = new Map<string, AxisRef[]>();
+  for (const [column, own] of kinds.entries()) {
+    for (const [ordinal, axis] of varyingAxes(own).entries()) {
+      const signature = ordinal === 0 ? '' : signatureOf(surveys[column]!.axes[axis]!);
+      const key = `${groupOf.get(column) ?? column} ${ordinal} ${signature}`;
+      tied.set(key, [...(tied.get(key) ?? []), [column, axis]]);
+    }
+  }
+  return [...tied.values()];
+}

@@ -1,0 +1,90 @@
+import type { DataOutline } from '../columns/dataset.js';
+import type { Dtype } from '../columns/dtype.js';
+import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
+import { axesOfKind, axisKinds, detectGroups, shapeOf, survey } from './survey.js';
+
+export interface AxisProfile {
+  axis: number;
+  /** A row holds lists of unequal lengths here. The figures are then of lists, not of rows. */
+  jagged: boolean;
+  min: number;
+  max: number;
+  mean: number;
+  percentiles: { p50: number; p90: number; p95: number; p99: number };
+  histogram: Histogram;
+}
+
+export interface ColumnProfile {
+  name: string;
+  dtype: Dtype;
+  shape: (number | null)[];
+  /** One for each axis that varies. */
+  lengths: AxisProfile[];
+  values: number;
+  nullValues: number;
+  nullLists: number;
+  emptyLists: number;
+  nans: number;
+  infinities: number;
+  /** Floats that the dtype rounds. */
+  rounded: number;
+  range?: [min: number, max: number];
+}
+
+export interface Profile {
+  /** Those that could be read. */
+  rows: number;
+  skipped: number;
+  splits: { name: string; rows: number }[];
+  columns: ColumnProfile[];
+  /** Columns whose lengths agree in every row. */
+  groups: string[][];
+}
+
+export function makeProfile(data: DataOutline): Profile {
+  const surveys = survey(data, 'error');
+  const kinds = surveys.map(axisKinds);
+  const columns = data.columns.map(
+    ({ name, dtype, nans, infinities, rounded, range }, column): ColumnProfile => {
+      const { axes, values, nullValues, nullLists, emptyLists } = surveys[column]!;
+      const lengths = axesOfKind(kinds[column]!, 'ragged', 'jagged').map((axis): AxisProfile => {
+        const histogram = axes[axis]!.lengths;
+        const at = (percent: number): number => percentileOf(histogram, percent);
+        return {
+          axis,
+          jagged: kinds[column]![axis] === 'jagged',
+          min: histogram[0]![0],
+          max: longestOf(histogram),
+          mean: meanOf(histogram),
+          percentiles: { p50: at(50), p90: at(90), p95: at(95), p99: at(99) },
+          histogram,
+        };
+      });
+      const shape = shapeOf(kinds[column]!);
+      return {
+        name,
+        dtype,
+        shape,
+        lengths,
+        values,
+        nullValues,
+        nullLists,
+        emptyLists,
+        nans,
+        infinities,
+        rounded,
+        range,
+      };
+    },
+  );
+  const splits = [...data.splitRows].map(([name, rows]) => ({ name, rows }));
+  return {
+    rows: splits.reduce((sum, { rows }) => sum + rows, 0),
+    skipped: data.skipped,
+    splits,
+    columns,
+    groups: detectGroups(surveys, kinds).map((group) =>
+      group.map((column) => columns[column]!.name),
+    ),
+  };
+}

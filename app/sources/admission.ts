@@ -1,0 +1,133 @@
+// Admits parsed chunks to a data set, in order. Chunks are parsed at the same time, so each was
+// typed without sight of the others; here the result is made what reading row by row would give.
+import type { Dtype } from '../columns/dtype.js';
+import { originOfRows, placeOf, type Origin } from '../columns/origin.js';
+import type { Config } from '../config/schema.js';
+import { DataError } from '../errors.js';
+import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../native.js';
+import { quoted } from '../wording.js';
+import { retype } from './asked-dtype.js';
+import { ColumnType } from './column-type.js';
+import type { Chunk } from './source.js';
+
+/** What one pass over the files learns that changes how they must be read. */
+export interface Lessons {
+  /** Columns of cells or bytes, some of which are no number and no tensor. */
+  plain: Set<string>;
+  dtypes: Map<string, Dtype>;
+}
+
+/** Thrown when a lesson makes batches wrong that were already admitted. */
+export class ReadAgain extends Error {}
+
+export interface Admitted {
+  rows: number;
+  origin: Origin;
+  columns: ParsedColumn[];
+  /** In the order of their rows, which are numbered as in the chunk. */
+  faults: RowFault[];
+}
+
+export class Admission {
+  readonly types = new Map<string, ColumnType>();
+  readonly unwanted = new Set<string>();
+  readonly #config: Config;
+  readonly #lessons: Lessons;
+
+  constructor(config: Config, lessons: Lessons) {
+    this.#config = config;
+    this.#lessons = lessons;
+  }
+
+  readOptions(skipped: readonly RowFault[] = []): ReadOptions {
+    const { columns, verbatim, axes } = this.#config;
+    const { plain, dtypes } = this.#lessons;
+    const hints = [...new Set([...dtypes.keys(), ...plain, ...verbatim])].map((name): Hint => {
+      const dtype = dtypes.get(name);
+      const scalarText = dtype === 'string' && axes?.get(name)?.length === 0;
+      return {
+        name,
+        dtype,
+        plain: plain.has(name),
+        verbatim: scalarText || verbatim.includes(name),
+      };
+    });
+    return { wanted: columns, hints, skippedRows: Int32Array.from(skipped, ({ row }) => row) };
+  }
+
+  /** `first` is the chunk as it was parsed with `options`, which may since have changed. */
+  async admit(chunk: Chunk, first: Parsed, options: ReadOptions): Promise<Admitted> {
+    let parsed = first;
+    const isStale = ({ name, reading }: ParsedColumn): boolean =>
+      reading === 'guessed' &&
+      this.#lessons.plain.has(name) &&
+      !options.hints.some((hint) => hint.name === name && hint.plain);
+    if (parsed.columns.some(isStale)) parsed = await chunk.parse(this.readOptions());
+
+    // The parser's own faults are found anew each time: a row that is refused here may have been
+    // the one that made the chunk's sound rows look wrong.
+    for (const refused: RowFault[] = []; ; parsed = await chunk.parse(this.readOptions(refused))) {
+      const faults = [...refused, ...parsed.faults].toSorted((a, b) => a.row - b.row);
+      const bad = new Set(faults.map(({ row }) => row));
+      const kept =
+        bad.size > 0 ? [...Array(chunk.rows).keys()].filter((row) => !bad.has(row)) : undefined;
+      const rows = kept?.length ?? chunk.rows;
+      const retyped = parsed.columns.map((column) =>
+        retype(column, this.#lessons.dtypes.get(column.name), rows),
+      );
+      const found = retyped.flatMap(({ column, faults: misfits }) =>
+        misfits.length > 0 ? misfits : this.#conflicts(column, rows),
+      );
+      if (found.length > 0) {
+        const byRow = new Map(found.toReversed().map((fault) => [fault.row, fault]));
+        for (const fault of byRow.values())
+          refused.push({ ...fault, row: kept?.[fault.row] ?? fault.row });
+        continue;
+      }
+      const names = new Set<string>();
+      for (const { column, rounded } of retyped) {
+        if (names.has(column.name)) {
+          throw new DataError(
+            `${placeOf(chunk.origin, 0)}: from here on, two columns flatten to ${quoted(column.name)}. Rename one.`,
+          );
+        }
+        names.add(column.name);
+        this.#typeOf(column.name).add(column, rounded);
+        if (column.reading === 'plain') this.#lessons.plain.add(column.name);
+      }
+      for (const name of parsed.unwanted) this.unwanted.add(name);
+      const origin = kept ? originOfRows(chunk.origin, kept) : chunk.origin;
+      return { rows, origin, columns: retyped.map(({ column }) => column), faults };
+    }
+  }
+
+  #typeOf(name: string): ColumnType {
+    let type = this.types.get(name);
+    if (!type) {
+      type = new ColumnType(
+        name,
+        this.#lessons.dtypes.get(name),
+        this.#config.axes?.get(name)?.length,
+      );
+      this.types.set(name, type);
+    }
+    return type;
+  }
+
+  #conflicts(column: ParsedColumn, rows: number): RowFault[] {
+    const type = this.#typeOf(column.name);
+    const faults = type.conflicts(column, rows);
+    const unlikeScalars =
+      column.reading === 'guessed' && column.levels.length === 0 && faults.length > 0;
+    const { plain } = this.#lessons;
+    if (
+      type.reading === 'guessed' &&
+      !plain.has(column.name) &&
+      (column.reading === 'plain' || unlikeScalars)
+    ) {
+      plain.add(column.name);
+      throw new ReadAgain();
+    }
+    return faults;
+  }
+}

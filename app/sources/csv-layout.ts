@@ -1,0 +1,197 @@
+// Tells how a table is written from its first rows. Each guess has a flag that settles it, and a
+// later row that contradicts one is an error.
+import { DataError } from '../errors.js';
+import { counted, quoted } from '../wording.js';
+import {
+  decodeCell,
+  isBlank,
+  joinsWholeLines,
+  looksNumeric,
+  splitRows,
+  type CsvRow,
+  type Dialect,
+} from './csv-rows.js';
+import { countLines, textStart, type TextPosition } from './file-bytes.js';
+import type { Reading } from './source.js';
+
+export interface CsvLayout extends Dialect {
+  start: TextPosition;
+  names: string[];
+  /** The columns to read, by their place in `names`. */
+  kept: number[];
+  /** Each line is one list. */
+  sequences: boolean;
+}
+
+const SAMPLE_BYTES = 2 ** 16;
+const DELIMITERS = [',', '\t', ';', '|'];
+
+function commonWidth(rows: readonly CsvRow[]): { width: number; share: number } {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  const [width = 0, count = 0] =
+    [...counts].toSorted((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [];
+  return { width, share: count / rows.length };
+}
+
+function sampleRows(text: string, dialect: Dialect, whole: boolean): CsvRow[] {
+  const rows = splitRows(text, dialect);
+  return (whole ? rows : rows.slice(0, -1)).filter((row) => !isBlank(row));
+}
+
+/** The delimiter that gives the most regular table, or nothing where none divides the rows. */
+export function findDelimiter(
+  text: string,
+  lineEnd: Dialect['lineEnd'],
+  preferred: string,
+): string | undefined {
+  const scores = [...new Set([preferred, ...DELIMITERS])].map((delimiter) => {
+    const rows = sampleRows(text, { delimiter, quotes: delimiter !== '\t', lineEnd }, true);
+    const { width, share } = commonWidth(rows);
+    const divided = rows.filter(({ cells, quoting }) => cells.length > 1 && quoting !== 'broken');
+    // A name for one column, over cells that happen to hold the character, is no table.
+    const named =
+      rows[0]?.cells.length === 1 && (rows[1]?.cells ?? []).some((cell) => kindOf(cell) !== 'text');
+    const numeric = divided.length > 0 && rows.every(({ cells }) => cells.every(looksNumeric));
+    const regular =
+      width > 1 && divided.length * 2 > rows.length && !(named && delimiter !== preferred);
+    return { delimiter, score: regular ? share : numeric ? 0.01 : 0 };
+  });
+  const best = scores.reduce((a, b) => (b.score > a.score ? b : a));
+  return best.score > 0 ? best.delimiter : undefined;
+}
+
+function kindOf(cell: string): 'empty' | 'number' | 'list' | 'text' {
+  if (cell.trim() === '') return 'empty';
+  if (looksNumeric(cell)) return 'number';
+  return /^\s*\[\s*([-\d['"\]]|np\.)/.test(cell) ? 'list' : 'text';
+}
+
+/** A first row is the header, unless it holds numbers or lists just where the other rows do. */
+function hasHeader([first, ...rest]: readonly CsvRow[]): boolean {
+  let alike = false;
+  for (const [column, cell] of first!.cells.entries()) {
+    const kind = kindOf(cell);
+    const below = new Set(rest.map(({ cells }) => kindOf(cells[column] ?? '')));
+    below.delete('empty');
+    const typed = below.size > 0 && !below.has('text');
+    if (typed && !below.has(kind) && (kind !== 'empty' || column === 0)) return true;
+    if (kind === 'number' && below.size > 0 && !below.has(kind)) return true;
+    alike ||= kind === 'number' || kind === 'list';
+  }
+  return !alike;
+}
+
+/** How many rows at the top are titles: one cell of text each, above a wider table with a header. */
+function countTitles(rows: readonly CsvRow[]): number {
+  const filled = ({ cells }: CsvRow): string[] => cells.filter((cell) => cell !== '');
+  const isTitle = (row: CsvRow): boolean =>
+    filled(row).length === 1 && kindOf(row.cells[0]!) === 'text';
+  const titles = rows.findIndex((row) => !isTitle(row));
+  const header = rows[titles];
+  if (!header || header.cells.length < 2 || commonWidth(rows.slice(titles)).share < 0.9) return 0;
+  return titles < 10 &&
+    filled(header).every((cell) => kindOf(cell) === 'text') &&
+    rows
+      .slice(titles + 1)
+      .some(({ cells }) => cells.some((cell) => ['number', 'list'].includes(kindOf(cell))))
+    ? titles
+    : 0;
+}
+
+function chooseDialect({ file, config, job }: Reading, text: string, whole: boolean): Dialect {
+  const lineEnd = text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
+  const preferred = config.format === 'tsv' || /\.(tsv|tab)$/i.test(file.path) ? '\t' : ',';
+  const delimiter =
+    config.delimiter ??
+    (config.format === 'tsv' ? undefined : findDelimiter(text, lineEnd, preferred)) ??
+    preferred;
+  if (config.quotes !== undefined || delimiter !== '\t') {
+    return { delimiter, lineEnd, quotes: config.quotes ?? true };
+  }
+  // Most tab-separated files know no quoting, and a verse may well open with a quote.
+  const rows = splitRows(text, { delimiter, lineEnd, quotes: true });
+  const bare = rows.some(
+    (row) => row.quoting === 'broken' || (row.quoting && whole) || joinsWholeLines(row, delimiter),
+  );
+  if (bare)
+    job.notice(`${file.path}: quotes were read as text, as they do not enclose cells.`, 'quotes');
+  return { delimiter, lineEnd, quotes: !bare };
+}
+
+function nameColumns(
+  { file, config, job }: Reading,
+  header: string[],
+  line: number,
+): Pick<CsvLayout, 'names' | 'kept'> {
+  const names = header.map((cell, index) => decodeCell(cell).trim() || `column${index}`);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice !== undefined) {
+    throw new DataError(
+      `${file.path} line ${line}: two columns are named ${quoted(twice)}. Rename one or, if this ` +
+        'line is no header, pass --header no.',
+    );
+  }
+  const index = header[0] === '' && header.length > 1 && !config.columns?.includes('column0');
+  if (index) {
+    job.notice(
+      `${file.path}: the unnamed first column is an index, and was left out. Name column0 in --columns to keep it.`,
+      'index',
+    );
+  }
+  return { names, kept: [...names.keys()].slice(index ? 1 : 0) };
+}
+
+/** Returns nothing for a file with no rows. */
+export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undefined> {
+  const { file, bytes, config, job } = reading;
+  const top = textStart(bytes.head);
+  const { sample, dialect, rows } = await bytes.readWhole(top, SAMPLE_BYTES, (read, whole) => {
+    const text = read.toString('latin1');
+    if (!whole && text.split(/[\r\n]+/, 12).length < 12 && read.length < 2 ** 24) return undefined;
+    const chosen = chooseDialect(reading, text, whole);
+    const found = sampleRows(text, chosen, whole);
+    return whole || found.length > 1 ? { sample: read, dialect: chosen, rows: found } : undefined;
+  });
+  if (rows.length === 0) return undefined;
+  const after = (row?: CsvRow): TextPosition => ({
+    position: top.position + (row?.end ?? 0),
+    line: 1 + countLines(sample, 0, row?.end ?? 0, dialect.lineEnd.charCodeAt(0)),
+  });
+
+  const titles = config.header === false || config.format === 'csv-lists' ? 0 : countTitles(rows);
+  if (titles > 0)
+    job.notice(
+      `${file.path}: left out ${counted(titles, 'title line')} above the header.`,
+      'titles',
+    );
+  const table = rows.slice(titles);
+  const header = config.header ?? (config.format !== 'csv-lists' && hasHeader(table));
+  const uneven = commonWidth(table).share < 1;
+  const numeric = table.every(({ cells }) =>
+    cells.every((cell) => cell === '' || looksNumeric(cell)),
+  );
+  const guessed = !header && uneven && numeric && config.format === undefined;
+  const start = after(header ? table[0] : rows[titles - 1]);
+  if (guessed || config.format === 'csv-lists') {
+    if (guessed) job.notice(`${file.path}: each line was read as one list, column0.`, 'sequences');
+    return { ...dialect, start, names: ['column0'], kept: [0], sequences: true };
+  }
+  if (header) {
+    return {
+      ...dialect,
+      start,
+      sequences: false,
+      ...nameColumns(reading, table[0]!.cells, Math.max(1, start.line - 1)),
+    };
+  }
+  if (config.header === undefined) {
+    job.notice(
+      `${file.path} has no header, so its columns are column0, column1 and so on. --header yes ` +
+        'takes its first line as one, and --format csv-lists reads each line as one list.',
+      'no header',
+    );
+  }
+  const names = table[0]!.cells.map((_, index) => `column${index}`);
+  return { ...dialect, start, names, kept: [...names.keys()], sequences: false };
+}

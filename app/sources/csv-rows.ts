@@ -1,0 +1,60 @@
+// Splits delimited text into strings. The text is latin1, a character for each byte: the
+// delimiters are ASCII, so UTF-8 passes through whole and is never decoded on its way to a shard.
+import { createRequire } from 'node:module';
+import type Papa from 'papaparse';
+
+export interface Dialect {
+  delimiter: string;
+  quotes: boolean;
+  lineEnd: '\n' | '\r';
+}
+
+export interface CsvRow {
+  cells: string[];
+  /** The offset of the next row. */
+  end: number;
+  /** A quote that is never closed, or one that text follows. */
+  quoting?: 'open' | 'broken';
+}
+
+let papa: typeof Papa | undefined;
+
+export function splitRows(text: string, { delimiter, quotes, lineEnd }: Dialect): CsvRow[] {
+  papa ??= createRequire(import.meta.url)('papaparse') as typeof Papa;
+  const rows: CsvRow[] = [];
+  papa.parse<string[]>(text, {
+    delimiter,
+    newline: lineEnd,
+    fastMode: quotes ? undefined : true,
+    step({ data: cells, errors, meta }) {
+      const end = Math.min(meta.cursor, text.length);
+      if (end === (rows.at(-1)?.end ?? 0)) return;
+      const last = cells.at(-1)!;
+      if (last.endsWith('\r') && !(quotes && text.endsWith('\r"\r\n', end))) {
+        cells[cells.length - 1] = last.slice(0, -1);
+      }
+      const code = errors[0]?.code;
+      rows.push({ cells, end, quoting: code && (code === 'MissingQuotes' ? 'open' : 'broken') });
+    },
+  });
+  return rows;
+}
+
+export function isBlank({ cells }: CsvRow): boolean {
+  return cells.every((cell) => /^[ \t]*$/.test(cell));
+}
+
+/** Whether quoting joined lines that would each be a whole row without it. */
+export function joinsWholeLines({ cells }: CsvRow, delimiter: string): boolean {
+  if (cells.length < 2 || !cells.some((cell) => cell.includes('\n'))) return false;
+  const lines = cells.join(delimiter).split('\n');
+  return lines.every((line) => line.split(delimiter).length === cells.length);
+}
+
+export function decodeCell(cell: string): string {
+  return Buffer.from(cell, 'latin1').toString();
+}
+
+export function looksNumeric(cell: string): boolean {
+  return /^\s*-?(\d+\.?\d*(e[-+]?\d+)?|\.\d+|nan|inf)\s*$/i.test(cell);
+}

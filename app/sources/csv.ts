@@ -1,0 +1,118 @@
+import { isUtf8 } from 'node:buffer';
+import { DataError } from '../errors.js';
+import { native, type RowFault } from '../native.js';
+import { findCsvLayout, findDelimiter, type CsvLayout } from './csv-layout.js';
+import { isBlank, joinsWholeLines, looksNumeric, splitRows, type CsvRow } from './csv-rows.js';
+import { countLines, type FileBytes, type TextPosition } from './file-bytes.js';
+import { CHUNK_BYTES, type Chunk, type Reading, type SourceKind } from './source.js';
+
+function checkEncoding(file: string, text: Buffer, firstLine: number): void {
+  const isSound = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
+  if (isSound(text)) return;
+  const lines = text.toString('latin1').split('\n');
+  const line = firstLine + lines.findIndex((row) => !isSound(Buffer.from(row, 'latin1')));
+  throw new DataError(`${file} line ${line}: this is not UTF-8 text. Save the file as UTF-8.`);
+}
+
+/** A line of values, written as the list cell that it stands for. */
+function asListCell(cells: readonly string[]): string {
+  const items = cells
+    .slice(0, cells.findLastIndex((cell) => cell !== '') + 1)
+    .map((cell) => (cell === '' ? 'None' : looksNumeric(cell) ? cell : JSON.stringify(cell)));
+  return `[${items.join(',')}]`;
+}
+
+function readRows(
+  bytes: FileBytes,
+  from: TextPosition,
+  layout: CsvLayout,
+): Promise<{ text: Buffer; rows: CsvRow[] }> {
+  return bytes.readWhole(from, CHUNK_BYTES, (read, last) => {
+    const lines = last ? read : read.subarray(0, read.lastIndexOf(layout.lineEnd) + 1);
+    const rows = splitRows(lines.toString('latin1'), layout);
+    if (!last && rows.at(-1)?.quoting === 'open') rows.pop();
+    return rows.length > 0 ? { text: read.subarray(0, rows.at(-1)!.end), rows } : undefined;
+  });
+}
+
+async function* read(reading: Reading): AsyncGenerator<Chunk> {
+  const { file, bytes, config, job } = reading;
+  const layout = await findCsvLayout(reading);
+  if (!layout) return;
+  checkEncoding(file.path, await bytes.read(0, layout.start.position), 1);
+  const { names, kept, sequences, delimiter } = layout;
+  const keptNames = kept.map((column) => names[column]!);
+  const lineEnd = layout.lineEnd.charCodeAt(0);
+
+  for (let { position, line } = layout.start; position < bytes.sizeBytes;) {
+    const { text, rows } = await readRows(bytes, { position, line }, layout);
+    checkEncoding(file.path, text, line);
+    const cells: string[] = [];
+    const lines: number[] = [];
+    const faults: RowFault[] = [];
+    let start = 0;
+    for (const row of rows) {
+      const joined =
+        delimiter === '\t' && config.quotes === undefined && joinsWholeLines(row, delimiter);
+      // Past a broken quote no one can tell where rows end, so this is no row to skip.
+      if (row.quoting || joined) {
+        throw new DataError(
+          `${file.path} line ${line}: a cell opens with a quote that does not close where the ` +
+            'cell ends. Correct it or, if quotes are plain text in this file, pass --quotes no.',
+        );
+      }
+      // In a table of one column, pandas writes a missing value as "".
+      if (!isBlank(row) || (names.length === 1 && text[start] === 34)) {
+        const fits = sequences || row.cells.length === names.length;
+        if (!fits) {
+          faults.push({
+            kind: 'cells',
+            row: lines.length,
+            found: `${row.cells.length}`,
+            expected: `${names.length}`,
+          });
+        }
+        if (sequences) cells.push(asListCell(row.cells));
+        else for (const column of kept) cells.push(fits ? row.cells[column]! : '');
+        lines.push(line);
+      } else if (row.cells.length > 1) {
+        job.notice(
+          `${file.path} line ${line}: this and any other row of empty cells was left out.`,
+          'empty rows',
+        );
+      }
+      line += countLines(text, start, row.end, lineEnd);
+      start = row.end;
+    }
+    position += text.length;
+    if (lines.length === 0) continue;
+    const joinedCells = Buffer.from(`${cells.join('\0')}\0`, 'latin1');
+    yield {
+      rows: lines.length,
+      origin: { file: file.path, lines: Float64Array.from(lines) },
+      readBytes: position,
+      async parse(options) {
+        const skippedRows = Int32Array.from([
+          ...(options.skippedRows ?? []),
+          ...faults.map(({ row }) => row),
+        ]);
+        const parsed = await native().parseCells(
+          joinedCells,
+          { ...options, skippedRows },
+          keptNames,
+        );
+        return { ...parsed, faults: [...faults, ...parsed.faults] };
+      },
+    };
+  }
+}
+
+export const csv: SourceKind = {
+  formats: ['csv', 'tsv', 'csv-lists'],
+  detect(head, path) {
+    if (head.includes(0)) return false;
+    if (/\.(csv|tsv|tab)$/i.test(path)) return true;
+    return findDelimiter(head.toString('latin1', 0, 2 ** 16), '\n', ',') !== undefined;
+  },
+  read,
+};

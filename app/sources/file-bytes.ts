@@ -1,0 +1,91 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { DataError } from '../errors.js';
+import { MAX_ROW_BYTES } from './source.js';
+
+const HEAD_BYTES = 2 ** 18;
+
+/** An open file, read by position. */
+export class FileBytes {
+  readonly path: string;
+  readonly sizeBytes: number;
+  /** The first bytes, from which a format is told. */
+  head: Buffer = Buffer.alloc(0);
+  readonly #handle: FileHandle;
+
+  private constructor(path: string, handle: FileHandle, sizeBytes: number) {
+    this.path = path;
+    this.#handle = handle;
+    this.sizeBytes = sizeBytes;
+  }
+
+  static async open(path: string, sizeBytes: number): Promise<FileBytes> {
+    const bytes = new FileBytes(path, await open(path), sizeBytes);
+    try {
+      bytes.head = await bytes.read(0, HEAD_BYTES);
+    } catch (error) {
+      await bytes.close();
+      throw error;
+    }
+    return bytes;
+  }
+
+  /** Returns fewer than `count` bytes only at the end of the file. */
+  async read(position: number, count: number): Promise<Buffer> {
+    const end = Math.min(position + count, this.sizeBytes);
+    if (end <= this.head.length) return this.head.subarray(position, end);
+    const buffer = Buffer.allocUnsafeSlow(Math.max(0, end - position));
+    for (let done = 0; done < buffer.length;) {
+      const { bytesRead } = await this.#handle.read(
+        buffer,
+        done,
+        buffer.length - done,
+        position + done,
+      );
+      if (bytesRead === 0) {
+        throw new DataError(`${this.path} shrank while it was read. Run again once it is whole.`);
+      }
+      done += bytesRead;
+    }
+    return buffer;
+  }
+
+  /**
+   * Reads from `position`, twice as much each time, until `take` finds a whole row in it. `take`
+   * must give a result for the last bytes of the file. `line` is where the row starts.
+   */
+  async readWhole<Result>(
+    { position, line }: TextPosition,
+    count: number,
+    take: (bytes: Buffer, last: boolean) => Result | undefined,
+  ): Promise<Result> {
+    for (let size = count; size < 2 * MAX_ROW_BYTES; size *= 2) {
+      const bytes = await this.read(position, size);
+      const result = take(bytes, position + bytes.length >= this.sizeBytes);
+      if (result !== undefined) return result;
+    }
+    throw new DataError(
+      `${this.path} line ${line}: this row is over the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB. ` +
+        'Look for a quote or bracket that is not closed, or divide the row.',
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#handle.close();
+  }
+}
+
+export interface TextPosition {
+  position: number;
+  line: number;
+}
+
+/** Where text starts: after the byte-order mark, if there is one. */
+export function textStart(head: Buffer): TextPosition {
+  return { position: head.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0, line: 1 };
+}
+
+export function countLines(text: Buffer, start: number, end: number, lineEnd = 10): number {
+  let lines = 0;
+  for (let at = start; (at = text.indexOf(lineEnd, at) + 1) > 0 && at <= end;) lines++;
+  return lines;
+}

@@ -1,0 +1,38 @@
+// DuckDB renames a column X that stands beside x, and widens float16. Names and dtypes therefore
+// come from the file's own schema, whose leaves are in the same order as DuckDB's.
+import type { SchemaElement, SchemaTree } from 'hyparquet';
+import { parquetMetadataAsync, parquetSchema } from 'hyparquet/src/metadata.js';
+import type { FileBytes } from './file-bytes.js';
+
+export interface Leaf {
+  name: string;
+  element: SchemaElement;
+}
+
+function leavesOf({ element, children }: SchemaTree, name: string): Leaf[] {
+  const annotation = element.logical_type?.type ?? element.converted_type;
+  const [only] = children;
+  if (!only) return [{ name, element }];
+  const fields = (parent: SchemaTree[]): Leaf[] =>
+    parent.flatMap((child) => leavesOf(child, `${name}/${child.element.name}`));
+  if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE') return fields(only.children);
+  if (annotation !== 'LIST') return fields(children);
+  // The repeated group only wraps the element, except in the older layouts that the format names.
+  const wraps = only.children.length === 1 && !/^array$|_tuple$/.test(only.element.name);
+  return leavesOf(wraps ? only.children[0]! : only, name);
+}
+
+/** The leaves of each top-level column, and the number of rows. */
+export async function readSchema(bytes: FileBytes): Promise<{ columns: Leaf[][]; rows: number }> {
+  const metadata = await parquetMetadataAsync({
+    byteLength: bytes.sizeBytes,
+    slice: async (start, end = bytes.sizeBytes) =>
+      new Uint8Array(await bytes.read(start, end - start)).buffer,
+  });
+  return {
+    columns: parquetSchema(metadata).children.map((column) =>
+      leavesOf(column, column.element.name),
+    ),
+    rows: Number(metadata.num_rows),
+  };
+}

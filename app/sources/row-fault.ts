@@ -1,0 +1,40 @@
+import type { RowFault } from '../native.js';
+import { counted, quoted, shellWord } from '../wording.js';
+
+/** What is wrong with a row and how to mend it, as the sentences that follow its place. */
+export function describeFault({ kind, column = '', found, expected }: RowFault): string {
+  const name = quoted(column);
+  const dtype = (as: string): string => `--dtype ${shellWord(`${column}=${as}`)}`;
+  const verbatim = `if the column is plain text, pass --verbatim ${shellWord(column)}`;
+  const scalars = !/list|object/.test(expected) && !/^an? (list|object)/.test(found);
+  const descriptions: Record<RowFault['kind'], string> = {
+    mixed:
+      `${name} holds ${found}, where earlier values are ${expected}. ` +
+      (scalars
+        ? `Correct it, or read them all as text with ${dtype('string')}.`
+        : 'Correct it, or leave the column out with --columns.'),
+    misfit: `${name} holds ${found}, which does not fit ${expected}. Correct it, or choose another --dtype.`,
+    range:
+      `${name} holds ${found}, which is beyond ${expected}. Read the column with ` +
+      `${expected === 'int64' ? `${dtype('uint64')} or ` : ''}${dtype('string')}.`,
+    duplicate: `${name} is given twice, and one value would be lost. Remove or rename one.`,
+    limit: `this row passes the limit of ${expected} ${found}. Choose fewer with --columns.`,
+    json: `this is not JSON: ${found}. Correct it.`,
+    encoding: 'this is not UTF-8 text. Save the file as UTF-8.',
+    tuple:
+      `this row has ${counted(Number(found), 'item')}, where the first has ${expected}. ` +
+      'Correct it or, if each row is one list, pass --format json-lists.',
+    list: `${name} is a column of lists, but ${quoted(found)} is none: ${expected}. Correct it or, ${verbatim}.`,
+    'stray-list': `${name} holds the list ${found}, where other cells are not lists. Correct them or, ${verbatim}.`,
+    elided:
+      `${name} holds ${found}, in which "..." stands for values that the export lost. ` +
+      'Export the data again, with .tolist() on each array or as Parquet.',
+    message:
+      'this is not a tf.train.Example, a SequenceExample or a serialized tensor. ' +
+      'Rewrite the records as Examples with the program that knows their type.',
+    cells:
+      `this row has ${counted(Number(found), 'cell')}, where the table has ${expected}. Put quotes ` +
+      'around a cell that holds the delimiter or, if each line is one list, pass --format csv-lists.',
+  };
+  return descriptions[kind];
+}

@@ -1,0 +1,46 @@
+import type { Origin } from '../columns/origin.js';
+import type { Config, Format } from '../config/schema.js';
+import type { Job } from '../job.js';
+import type { Parsed, ReadOptions, RowFault } from '../native.js';
+import type { FileBytes } from './file-bytes.js';
+
+/** About how much of a file makes one chunk. It does not depend on the machine. */
+export const CHUNK_BYTES = 2 ** 21;
+/** The most that one row may take in its file. */
+export const MAX_ROW_BYTES = 2 ** 28;
+
+export interface SourceFile {
+  path: string;
+  sizeBytes: number;
+  split: string;
+  /** It is the only file of its split. */
+  lone: boolean;
+}
+
+/** Rows that have been told apart but not yet parsed, which can be done on any thread. */
+export interface Chunk {
+  rows: number;
+  origin: Origin;
+  /** How far into the file reading has come, for progress. */
+  readBytes: number;
+  /** May be called again, to leave out more rows or with other hints. */
+  parse(options: ReadOptions): Promise<Parsed>;
+  /** The line of a fault, where a row takes several. */
+  lineOf?(fault: RowFault): number | undefined;
+  /** Frees memory that the garbage collector does not see. Nothing is parsed after this. */
+  release?(): void;
+}
+
+export interface Reading {
+  file: SourceFile;
+  bytes: FileBytes;
+  config: Config;
+  job: Job;
+}
+
+export interface SourceKind {
+  formats: readonly Format[];
+  /** Whether the file is of this kind, by its first bytes and, failing that, its name. */
+  detect(head: Buffer, path: string): boolean;
+  read(reading: Reading): AsyncIterable<Chunk>;
+}

@@ -1,0 +1,174 @@
+// An output folder appears whole or not at all: it is built beside its place, then renamed.
+import { randomBytes } from 'node:crypto';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { mkdir, open, rm, rmdir } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import path from 'node:path';
+import { codeOf, DataError } from '../errors.js';
+import { listed } from '../wording.js';
+import { LOADER_FILE, MANIFEST_FILE, PIPELINE_FILE, type Manifest } from './manifest.js';
+
+/** Files that tools leave behind, and that no one would miss. */
+const LITTER = [
+  '__pycache__',
+  '.DS_Store',
+  'Thumbs.db',
+  'desktop.ini',
+  '.mypy_cache',
+  '.ruff_cache',
+];
+const HOST = hostname().replace(/\W/g, '_');
+
+/** The absolute path with every link resolved, whether or not its last parts exist. */
+export function realTarget(folder: string): string {
+  const absolute = path.resolve(folder);
+  return existsSync(absolute)
+    ? realpathSync(absolute)
+    : path.join(realTarget(path.dirname(absolute)), path.basename(absolute));
+}
+
+function beside(target: string, suffix: string): string {
+  return path.join(path.dirname(target), `.${path.basename(target)}.hemline-${suffix}`);
+}
+
+async function locked(target: string, action: () => void): Promise<void> {
+  const { default: lockfile } = await import('proper-lockfile');
+  const release = await lockfile.lock(target, {
+    lockfilePath: beside(target, 'lock'),
+    realpath: false,
+    stale: 5000,
+    retries: { retries: 100, minTimeout: 100, maxTimeout: 100 },
+  });
+  try {
+    action();
+  } finally {
+    await release();
+  }
+}
+
+/** A swap moves the old folder aside, the new one in, and then deletes the old one. */
+function undoSwap(target: string): void {
+  const old = beside(target, 'old');
+  if (!existsSync(old)) return;
+  if (existsSync(target)) rmSync(old, { recursive: true });
+  else renameSync(old, target);
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+/** Undoes a swap that was interrupted. Every command that opens a folder starts here. */
+export async function recoverFolder(folder: string): Promise<void> {
+  const target = realTarget(folder);
+  if (existsSync(beside(target, 'old'))) await locked(target, () => undoSwap(target));
+}
+
+function clearDeadJobs(target: string): void {
+  const prefix = path.basename(beside(target, `new-${HOST}-`));
+  for (const name of readdirSync(path.dirname(target))) {
+    if (name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10))) {
+      rmSync(path.join(path.dirname(target), name), { recursive: true, force: true });
+    }
+  }
+}
+
+function ownFiles(folder: string): string[] | undefined {
+  try {
+    const { hemline, shards } = JSON.parse(
+      readFileSync(path.join(folder, MANIFEST_FILE), 'utf8'),
+    ) as Manifest;
+    return hemline
+      ? [MANIFEST_FILE, PIPELINE_FILE, LOADER_FILE, ...shards.map(({ name }) => name)]
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export interface Destination {
+  /** As the user wrote it. */
+  folder: string;
+  overwrite: boolean;
+  sources: readonly string[];
+}
+
+/** Refuses a destination where writing would destroy something. */
+export function checkDestination({ folder, overwrite, sources }: Destination): void {
+  if (!existsSync(folder)) return;
+  const refusal = (reason: string): DataError =>
+    new DataError(`${folder} ${reason}. Name another folder with -o.`);
+  if (!statSync(folder).isDirectory()) throw refusal('is a file');
+  const entries = readdirSync(folder).filter((name) => !LITTER.includes(name));
+  const inside = realTarget(folder) + path.sep;
+  if ((realpathSync('.') + path.sep).startsWith(inside))
+    throw refusal('is the working folder, which cannot be replaced');
+  if (entries.length === 0) return;
+  const own = new Set(ownFiles(folder));
+  if (own.size === 0) throw refusal('is not empty, and Hemline did not write it');
+  const source = sources.find((file) => realpathSync(file).startsWith(inside));
+  if (source !== undefined) throw refusal(`holds the source ${source}`);
+  const foreign = entries.filter((name) => !own.has(name));
+  if (foreign.length > 0) throw refusal(`holds ${listed(foreign)}, which Hemline did not write`);
+  if (!overwrite)
+    throw new DataError(
+      `${folder} already holds an output. Pass --overwrite to replace it, or name another with -o.`,
+    );
+}
+
+async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot open a folder, and has no need to.
+  if (process.platform === 'win32') return;
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
+
+/** Has `fill` write the folder's files somewhere else, and puts the result in its place. */
+export async function publishFolder<Result>(
+  destination: Destination,
+  fill: (staging: string) => Promise<Result>,
+): Promise<Result> {
+  const target = realTarget(destination.folder);
+  const staging = beside(target, `new-${HOST}-${process.pid}-${randomBytes(4).toString('hex')}`);
+  const firstMade = await mkdir(staging, { recursive: true });
+  try {
+    clearDeadJobs(target);
+    const result = await fill(staging);
+    await syncFolder(staging);
+    await locked(target, () => {
+      undoSwap(target);
+      // Another job, or the user, may have written there in the meantime.
+      checkDestination(destination);
+      try {
+        if (existsSync(target)) renameSync(target, beside(target, 'old'));
+        renameSync(staging, target);
+      } finally {
+        undoSwap(target);
+      }
+    });
+    await syncFolder(path.dirname(target));
+    return result;
+  } catch (error) {
+    await rm(staging, { recursive: true, force: true });
+    for (
+      let made = path.dirname(staging);
+      made.length >= (firstMade ?? staging).length;
+      made = path.dirname(made)
+    ) {
+      await rmdir(made).catch(() => undefined);
+    }
+    throw error;
+  }
+}

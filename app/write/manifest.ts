@@ -1,0 +1,42 @@
+import type { SkippedRow } from '../columns/dataset.js';
+import type { Config } from '../config/schema.js';
+import type { Engine } from '../engines/engine.js';
+import type { Ledger, Plan, PlannedColumn } from '../plan/types.js';
+import type { Storage } from './storage.js';
+
+export const FORMAT = 1;
+export const MANIFEST_FILE = 'manifest.json';
+export const PIPELINE_FILE = 'pipeline.yaml';
+export const LOADER_FILE = 'loader.py';
+
+export interface Shard {
+  name: string;
+  split: string;
+  bucket: number;
+  records: number;
+  /** The size and the checksum are of the file as it is on disk. */
+  bytes: number;
+  checksum: string;
+}
+
+export interface Manifest {
+  format: typeof FORMAT;
+  /** The version that wrote it. */
+  hemline: string;
+  name: string;
+  engine: Pick<Engine, 'name' | 'device'> & {
+    /** Under `tensorflow`, the columns that went through `native`, and why. */
+    nativeColumns: { name: string; reason: string }[];
+  };
+  compression: Config['compression'];
+  /** The paths are relative to the folder. */
+  sources: { path: string; split: string; bytes: number }[];
+  schema: Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'>[];
+  storage: Storage;
+  plan: Omit<Plan, 'ledger' | 'notices'>;
+  shards: Shard[];
+  ledger: Ledger;
+  /** The first 10,000 of the rows that the ledger counts as skipped. */
+  skippedRows: SkippedRow[];
+  notices: string[];
+}

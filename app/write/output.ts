@@ -1,0 +1,126 @@
+// Writes a whole output folder.
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { splitShares, type Config, type Settings } from '../config/schema.js';
+import { encodeSettings } from '../config/yaml.js';
+import { packageInfo } from '../installation.js';
+import { pinSettings } from '../plan/pin.js';
+import type { SplitFile } from '../sources/splits.js';
+import { quoted } from '../wording.js';
+import { publishFolder, realTarget, type Destination } from './folder.js';
+import { loaderSource } from './loader.js';
+import { FORMAT, LOADER_FILE, MANIFEST_FILE, PIPELINE_FILE, type Manifest } from './manifest.js';
+import { writeShards, type WriteJob } from './shards.js';
+import { planStorage } from './storage.js';
+
+/** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
+function defaultName(files: readonly SplitFile[], { sources }: Config): string {
+  const first = path.resolve(files[0]!.path);
+  const named =
+    sources.length === 1 && !/[*?{[]/.test(sources[0]!)
+      ? path.resolve(sources[0]!)
+      : path.dirname(first);
+  const words =
+    path
+      .basename(files.length === 1 ? first : named)
+      .split('.')[0]!
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  return [...(/^[a-z]/.test(words[0] ?? '') ? [] : ['data']), ...words].join('_').slice(0, 100);
+}
+
+/** The files by name, so that the job can be repeated whatever else comes into their folders. */
+function fileSettings(
+  files: readonly SplitFile[],
+  config: Config,
+  relative: (file: string) => string,
+): Settings {
+  const split = new Map<string, number | string[]>(splitShares(config));
+  const sources: string[] = [];
+  for (const file of files) {
+    if (file.split === 'train' && !file.placed) sources.push(relative(file.path));
+    else
+      split.set(file.split, [
+        ...((split.get(file.split) as string[] | undefined) ?? []),
+        relative(file.path),
+      ]);
+  }
+  return { sources, split: split.size > 0 ? split : undefined, output: '.' };
+}
+
+/** Indented JSON in which a list of numbers takes one line. */
+function manifestText(manifest: Manifest): string {
+  const indented = JSON.stringify(manifest, undefined, 2);
+  return `${indented.replace(/\[\n(?: +(?:\d+|null),?\n)+ +\]/g, (list) => list.replace(/\s/g, '').replaceAll(',', ', '))}\n`;
+}
+
+export function writeOutput(
+  destination: Destination,
+  files: readonly SplitFile[],
+  work: Omit<WriteJob, 'storage' | 'name'>,
+): Promise<Manifest> {
+  const { dataset, plan, engine, config, job } = work;
+  const name = config.name ?? defaultName(files, config);
+  const storage = planStorage(plan, (wanted, given) => {
+    job.notice(
+      `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`,
+    );
+  });
+  const target = realTarget(destination.folder);
+  const relative = (file: string): string =>
+    path
+      .relative(target, path.join(realTarget(path.dirname(file)), path.basename(file)))
+      .replaceAll(path.sep, '/');
+
+  return publishFolder(destination, async (staging) => {
+    const shards = await writeShards(staging, { ...work, storage, name });
+    const { ledger, notices: _, ...planned } = plan;
+    const manifest: Manifest = {
+      format: FORMAT,
+      hemline: packageInfo.version,
+      name,
+      engine: {
+        name: engine.name,
+        device: engine.device,
+        nativeColumns: dataset.columns.flatMap((column, index) => {
+          const reason = engine.refusal(column, plan.columns[index]!.padValue);
+          return reason === undefined ? [] : { name: column.name, reason };
+        }),
+      },
+      compression: config.compression,
+      sources: files.map((file) => ({
+        path: relative(file.path),
+        split: file.split,
+        bytes: file.sizeBytes,
+      })),
+      schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
+        name: column,
+        dtype,
+        shape,
+        jagged,
+      })),
+      storage,
+      plan: planned,
+      shards,
+      ledger,
+      skippedRows: dataset.skippedRows,
+      notices: job.notices,
+    };
+    const settings = {
+      ...fileSettings(files, config, relative),
+      name,
+      ...pinSettings(plan, dataset.columns, config),
+    };
+    const texts = {
+      [MANIFEST_FILE]: manifestText(manifest),
+      [PIPELINE_FILE]: encodeSettings(settings),
+      [LOADER_FILE]: loaderSource(manifest),
+    };
+    await Promise.all(
+      Object.entries(texts).map(([file, text]) =>
+        writeFile(path.join(staging, file), text, { flush: true }),
+      ),
+    );
+    return manifest;
+  });
+}

@@ -1,0 +1,79 @@
+import { rename } from 'node:fs/promises';
+import path from 'node:path';
+import type { Config } from '../config/schema.js';
+import type { Shard } from './manifest.js';
+import { checksumText, ShardFile } from './shard-file.js';
+
+/** The shards of a job. Each holds one bucket of one split, and ends where the next record would overfill it. */
+export class ShardSet {
+  readonly #folder: string;
+  readonly #config: Pick<Config, 'shardSize' | 'compression'>;
+  /** By split, then by bucket. */
+  readonly #files: ShardFile[][][];
+  #opened = 0;
+
+  constructor(
+    folder: string,
+    config: Pick<Config, 'shardSize' | 'compression'>,
+    splits: number,
+    buckets: number,
+  ) {
+    this.#folder = folder;
+    this.#config = config;
+    this.#files = Array.from({ length: splits }, () => Array.from({ length: buckets }, () => []));
+  }
+
+  /** Appends the records that lie between consecutive `offsets` of `bytes`. */
+  async write(split: number, bucket: number, bytes: Buffer, offsets: Int32Array): Promise<void> {
+    const { shardSize, compression } = this.#config;
+    const files = this.#files[split]![bucket]!;
+    for (let start = 0, count = offsets.length - 1; start < count;) {
+      const file = files.at(-1);
+      const fits = (end: number): boolean =>
+        'records' in shardSize
+          ? file!.records + end - start <= shardSize.records
+          : file!.recordBytes + offsets[end]! - offsets[start]! <= shardSize.bytes;
+      let end = file?.records === 0 ? start + 1 : start;
+      if (file && fits(count)) end = count;
+      else if (file) while (fits(end + 1)) end++;
+      if (end > start) {
+        await file!.write(bytes.subarray(offsets[start], offsets[end]), end - start);
+      } else {
+        await file?.close();
+        files.push(new ShardFile(path.join(this.#folder, `part-${this.#opened++}`), compression));
+      }
+      start = end;
+    }
+  }
+
+  /** Closes the shards and names them, which needs their number. */
+  async finish(name: string, splits: readonly string[]): Promise<Shard[]> {
+    await Promise.all(
+      this.#files.flat().flatMap((files) => files.slice(-1).map((file) => file.close())),
+    );
+    const digits = (count: number): string => String(count).padStart(5, '0');
+    const shards: Shard[] = [];
+    for (const [index, split] of splits.entries()) {
+      const files = this.#files[index]!.flatMap((own, bucket) =>
+        own.map((file) => ({ file, bucket })),
+      );
+      for (const [number, { file, bucket }] of files.entries()) {
+        const final = `${name}-${split}.tfrecord-${digits(number)}-of-${digits(files.length)}`;
+        await rename(file.path, path.join(this.#folder, final));
+        shards.push({
+          name: final,
+          split,
+          bucket,
+          records: file.records,
+          bytes: file.sizeBytes,
+          checksum: checksumText(file.crc),
+        });
+      }
+    }
+    return shards;
+  }
+
+  async abandon(): Promise<void> {
+    await Promise.all(this.#files.flat(2).map((file) => file.abandon()));
+  }
+}

@@ -1,0 +1,112 @@
+// Where each column is kept in an Example, and what the loader calls it. docs/format.md has the table.
+import { isFloat, isText, type Dtype } from '../columns/dtype.js';
+import type { Encoding } from '../native.js';
+import { raggedAxes, type PlannedColumn, type Rules } from '../plan/types.js';
+
+/** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
+export interface StoredTensor {
+  /** In the loader's dicts. */
+  name: string;
+  dtype: Dtype;
+  key: string;
+  encoding: Encoding;
+  /** Holds the length of every axis. */
+  shapeKey?: string;
+  /** Hold the lengths of the lists on axis 1, 2 and so on, down to the last that varies. */
+  rowLengthKeys?: string[];
+}
+
+export interface StoredColumn {
+  values: StoredTensor;
+  /** True where a value is real, for a column whose nulls are filled. */
+  valid?: StoredTensor;
+  /** For a padded column that varies. Each name is a key too, except the mask's, which is computed. */
+  padding?: {
+    length: string;
+    mask: string;
+    /** For each jagged axis, the padded lengths of its lists. */
+    rowLengths: { axis: number; name: string }[];
+  };
+}
+
+export interface Storage {
+  columns: StoredColumn[];
+  /** What `remainder="fill"` calls its weights. */
+  sampleWeight: string;
+}
+
+function storeTensor(
+  name: string,
+  dtype: Dtype,
+  column: PlannedColumn,
+  strategy: Rules['strategy'],
+  claim: (key: string) => string,
+): StoredTensor {
+  const ragged = raggedAxes(column);
+  const listed = isText(dtype)
+    ? 'bytes'
+    : dtype === 'float32'
+      ? 'float'
+      : isFloat(dtype)
+        ? 'raw'
+        : 'int64';
+  const jagged = strategy === 'ragged' && column.jagged.length > 0;
+  if (strategy === 'pad' || (ragged.length < 2 && !jagged))
+    return { name, dtype, key: name, encoding: listed };
+  // TFDS has no raw encoding for strings, so a matrix of them is kept as lists of lists.
+  if (!jagged && !isText(dtype)) {
+    return {
+      name,
+      dtype,
+      key: claim(`${name}/value`),
+      encoding: 'raw',
+      shapeKey: claim(`${name}/shape`),
+    };
+  }
+  return {
+    name,
+    dtype,
+    key: claim(`${name}/ragged_flat_values`),
+    encoding: listed,
+    shapeKey: strategy === 'ragged' && !jagged ? claim(`${name}/shape`) : undefined,
+    rowLengthKeys: Array.from({ length: ragged.at(-1)! }, (_, level) =>
+      claim(`${name}/ragged_row_lengths_${level}`),
+    ),
+  };
+}
+
+/** `onRenamed` hears of each derived name that a column of the source had taken. */
+export function planStorage(
+  { columns, strategy }: Pick<Rules, 'columns' | 'strategy'>,
+  onRenamed?: (wanted: string, given: string) => void,
+): Storage {
+  const taken = new Set(columns.map(({ name }) => name));
+  const claim = (wanted: string): string => {
+    let name = wanted;
+    while (taken.has(name)) name += '_';
+    taken.add(name);
+    if (name !== wanted) onRenamed?.(wanted, name);
+    return name;
+  };
+  const stored = columns.map((column): StoredColumn => {
+    const { name, dtype, shape, jagged } = column;
+    const padded = strategy !== 'ragged' && shape.includes(null);
+    return {
+      values: storeTensor(name, dtype, column, strategy, claim),
+      valid: column.valid
+        ? storeTensor(claim(`${name}_valid`), 'bool', column, strategy, claim)
+        : undefined,
+      padding: padded
+        ? {
+            length: claim(`${name}_length`),
+            mask: claim(`${name}_mask`),
+            rowLengths: jagged.map((axis) => ({
+              axis,
+              name: claim(`${name}_row_lengths_${axis}`),
+            })),
+          }
+        : undefined,
+    };
+  });
+  return { columns: stored, sampleWeight: claim('sample_weight') };
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { constants } from 'node:os';
+import { CommanderError } from 'commander';
+import { codeOf, HemlineError, UsageError } from '../../app/errors.js';
+import { makeProgram } from './program.js';
+import { Reporter } from './reporter.js';
+import { printable } from './text.js';
+
+const reporter = new Reporter();
+const stop = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  // The first lets the job clear up. The second finds no listener, and ends the process at once.
+  process.once(signal, () => stop.abort(128 + constants.signals[signal]));
+}
+process.stdout.on('error', (error) => {
+  // The reader has had enough, as with `| head`.
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+function print(lines: string[]): void {
+  reporter.clear();
+  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+}
+
+function exitCodeFor(error: unknown): number {
+  reporter.clear();
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (stop.signal.aborted) {
+    console.error('Stopped. Nothing was written.');
+    return stop.signal.reason as number;
+  }
+  if (error instanceof HemlineError) {
+    console.error(`error: ${printable(error.message)}`);
+    return error instanceof UsageError ? 2 : 1;
+  }
+  console.error('error: this is a bug in Hemline. Please report it, with what follows.\n', error);
+  return 1;
+}
+
+try {
+  await makeProgram(reporter.options(stop.signal), print).parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}
