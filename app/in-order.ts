@@ -21,7 +21,7 @@ export async function* inOrder<Item, Result>(
         yield;
       }
     } catch (error) {
-      start(Promise.reject(error as Error));
+      start(Promise.reject(error));
     }
   }
   try {

@@ -38,9 +38,4 @@ make(
   ['native/src', 'native/binding.gyp'],
   'node native/build.js',
 );
-make(
-  'dist/main/cli/hemline.js',
-  ['app', 'main', 'tsconfig.json'],
-  'npm run --silent prepare',
-  'dist',
-);
+make('dist/bin/hemline.js', ['app', 'main', 'tsconfig.json'], 'npm run --silent prepare', 'dist');

@@ -30,30 +30,28 @@ export function readPipeline(file: string): Promise<Settings> {
   }, file);
 }
 
-/** Drops what a pipeline fixed that would contradict `changes`. */
-function makeRoom(saved: Settings, changes: Settings): Settings {
-  const settings = { ...saved };
-  const unbucketed = (changes.strategy ?? 'bucket') !== 'bucket';
-  if (unbucketed || changes.widths || changes.buckets || changes.bucketBy || changes.multipleOf) {
-    delete settings.otherWidths;
-    delete settings.widths;
-    if (unbucketed || changes.widths) delete settings.buckets;
-    else if (saved.widths) settings.buckets = [saved.widths].flat().length;
-    if (unbucketed) delete settings.bucketBy;
-  }
-  const config = parseConfig(saved);
-  const hasSources = [changes.sources ?? []].flat().length > 0;
-  if (hasSources) settings.split = new Map(splitShares(config));
-  else if (changes.split) {
-    const kept = [...config.split].filter(([, part]) => typeof part !== 'number');
-    return {
-      ...settings,
-      ...changes,
-      sources: saved.sources,
-      split: new Map([...kept, ...parseConfig({ split: changes.split }).split]),
-    };
-  }
-  return { ...settings, ...changes, sources: hasSources ? changes.sources : saved.sources };
+/** The saved settings, less those about buckets that `changes` would contradict. */
+function withoutStaleBuckets(saved: Settings, changes: Settings): Settings {
+  const { buckets, widths, bucketBy, otherWidths: _, ...rest } = saved;
+  if ((changes.strategy ?? 'bucket') !== 'bucket') return rest;
+  if (changes.widths) return { ...rest, bucketBy };
+  if (!(changes.buckets ?? changes.bucketBy ?? changes.multipleOf)) return saved;
+  return { ...rest, bucketBy, buckets: widths ? [widths].flat().length : buckets };
+}
+
+/** Which files to read. New sources replace all the saved ones, and new shares the saved shares. */
+function chooseFiles(saved: Settings, changes: Settings): Settings {
+  const before = parseConfig(saved);
+  const after = parseConfig({ sources: changes.sources, split: changes.split });
+  const replaced = after.sources.length > 0;
+  const kept = [...before.split].filter(([, part]) =>
+    typeof part === 'number' ? splitShares(after).length === 0 : !replaced,
+  );
+  return {
+    sources: replaced ? after.sources : before.sources,
+    split: new Map([...kept, ...after.split]),
+    splitByName: changes.splitByName ?? (replaced || before.splitByName),
+  };
 }
 
 /**
@@ -68,5 +66,9 @@ export async function run(
   const given = Object.fromEntries(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );
-  return convert(makeRoom(await readPipeline(pipeline), given), options);
+  const saved = await readPipeline(pipeline);
+  return convert(
+    { ...withoutStaleBuckets(saved, given), ...given, ...chooseFiles(saved, given) },
+    options,
+  );
 }

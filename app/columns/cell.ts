@@ -9,11 +9,12 @@ export type Cell = null | boolean | number | bigint | string | Uint8Array | Cell
 
 /** The fewest digits that give the same float32, so that 0.1 shows as 0.1. */
 function shortFloat32(value: number): number {
-  for (let digits = 1; digits < 9 && value !== 0; digits++) {
+  if (value === 0) return value;
+  for (let digits = 1; digits < 9; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
   }
-  return value === 0 ? value : Number(value.toPrecision(9));
+  return Number(value.toPrecision(9));
 }
 
 export function valueReader(values: Values): (index: number) => Cell {

@@ -148,6 +148,7 @@ const schema = z.strictObject({
     z.union([share, paths], 'expected a share above 0 and up to 1, or paths'),
     splitName,
   ).default(() => new Map<string, number | string[]>()),
+  splitByName: z.boolean().default(true),
   seed: z
     .int()
     .min(0)

@@ -9,6 +9,8 @@ import { grouped, quoted } from '../wording.js';
 import { SplitDraw } from './split-draw.js';
 import { raggedAxes, type Rules } from './types.js';
 
+const NO_LIMIT = 2 ** 31 - 1;
+
 /** A batch's records, in the order of their rows. A dropped row has none, a divided one several. */
 export interface Routes {
   count: number;
@@ -24,14 +26,22 @@ export interface Routes {
   lengths: Int32Array[];
 }
 
+/** The first dimension whose length is over its cap, or -1. */
+function firstOver(lengths: Int32Array, caps: Int32Array): number {
+  for (let dimension = 0; dimension < lengths.length; dimension++) {
+    if (lengths[dimension]! > caps[dimension]!) return dimension;
+  }
+  return -1;
+}
+
 export class Router {
   readonly splits: string[];
   /** The rows that each split has been given so far. */
   readonly splitRows: number[];
   /** For each bucket and dimension, the most that a record keeps. */
-  readonly caps: number[][];
+  readonly caps: Int32Array[];
   readonly #rules: Rules;
-  readonly #limits: number[];
+  readonly #limits: Int32Array;
   readonly #leads: [column: number, axis: number][];
   readonly #draw: SplitDraw;
 
@@ -42,12 +52,12 @@ export class Router {
     this.splits = [...draws.map(({ name }) => name), ...undivided];
     this.splitRows = this.splits.map(() => 0);
     this.#rules = rules;
-    this.#limits = dimensions.map(({ limit }) => limit ?? Infinity);
-    this.caps = (widths.length > 0 ? widths : [Infinity]).map((width, bucket) =>
+    this.#limits = Int32Array.from(dimensions, ({ limit }) => limit ?? NO_LIMIT);
+    this.caps = (widths.length > 0 ? widths : [NO_LIMIT]).map((width, bucket) =>
       this.#limits.map((limit, dimension) =>
         Math.min(
           limit,
-          dimension === main ? width : (fixedWidths[dimension]?.[bucket] ?? Infinity),
+          dimension === main ? width : (fixedWidths[dimension]?.[bucket] ?? NO_LIMIT),
         ),
       ),
     );
@@ -132,23 +142,18 @@ export class Router {
   }
 
   /** The narrowest bucket that holds every dimension, or -1 to drop the row. */
-  #chooseBucket(kept: readonly number[], batch: Batch<Outline>, row: number): number {
+  #chooseBucket(kept: Int32Array, batch: Batch<Outline>, row: number): number {
     const { main, overflow } = this.#rules;
     const { caps } = this;
     if (main === null) return 0;
     let own = 0;
     while (kept[main]! > caps[own]![main]!) own++;
-    const tooLong = (bucket: number): number => {
-      for (let dimension = 0; dimension < kept.length; dimension++) {
-        if (kept[dimension]! > caps[bucket]![dimension]!) return dimension;
-      }
-      return -1;
-    };
-    for (let bucket = own; bucket < caps.length; bucket++) if (tooLong(bucket) < 0) return bucket;
+    for (let bucket = own; bucket < caps.length; bucket++)
+      if (firstOver(kept, caps[bucket]!) < 0) return bucket;
     // Only widths that the config fixes for other dimensions can leave a row without a bucket.
     if (overflow === 'drop') return -1;
     if (overflow.startsWith('keep')) return own;
-    const dimension = tooLong(own);
+    const dimension = firstOver(kept, caps[own]!);
     throw this.#overflowError(batch, row, dimension, kept[dimension]!, caps[own]![dimension]!);
   }
 

@@ -17,10 +17,9 @@ export interface Tally {
   ledger: Ledger;
   splits: PlannedSplit[];
   /** For each bucket and dimension, the longest that any record keeps. */
-  longest: number[][];
+  longest: Int32Array[];
 }
 
-/** Counts one column into its ledger, and marks in `cutRows` the rows that lose values. */
 function tallyColumn(
   ledger: ColumnLedger,
   column: PlannedColumn,
@@ -28,7 +27,6 @@ function tallyColumn(
   { rows, weights }: Batch<Outline>,
   router: Router,
   routes: Routes,
-  cutRows: Uint8Array,
 ): void {
   const { levels } = outline;
   const rank = levels.length;
@@ -69,20 +67,18 @@ function tallyColumn(
       record - first === 1 || column.dimensions.includes(routes.divided[first]!)
         ? 0
         : cells * (record - first - 1);
-    const cut = cells + repeated - written;
-    if (cut > 0) cutRows[row] = 1;
     ledger.filled += nulls;
     for (const counts of nullLists) ledger.emptied += counts[row]!;
     ledger.repeated += repeated * weight;
     ledger.written += written * weight;
-    ledger.cut += cut * weight;
+    ledger.cut += (cells + repeated - written) * weight;
   }
 }
 
 export function tally(data: DataOutline, rules: Rules): Tally {
   const router = new Router(rules, data.splitRows.keys());
   const records = router.splits.map(() => router.caps.map(() => 0));
-  const longest = router.caps.map((caps) => caps.map(() => 0));
+  const longest = router.caps.map((caps) => new Int32Array(caps.length));
   const columns = data.columns.map(({ name, rounded }): ColumnLedger => {
     return {
       name,
@@ -108,9 +104,8 @@ export function tally(data: DataOutline, rules: Rules): Tally {
 
   for (const batch of data.outlines()) {
     const routes = router.route(batch);
-    const cutRows = new Uint8Array(batch.rows);
     for (const [index, column] of rules.columns.entries()) {
-      tallyColumn(columns[index]!, column, batch.columns[index]!, batch, router, routes, cutRows);
+      tallyColumn(columns[index]!, column, batch.columns[index]!, batch, router, routes);
     }
     for (let record = 0; record < routes.count; record++) {
       const row = routes.rows[record]!;
@@ -118,14 +113,17 @@ export function tally(data: DataOutline, rules: Rules): Tally {
       const weight = batch.weights ? batch.weights[row]! : 1;
       records[routes.splits[record]!]![bucket]! += weight;
       const most = longest[bucket]!;
+      let cut = false;
       for (let dimension = 0; dimension < most.length; dimension++) {
-        const kept = router.keptCount(routes, record, dimension, routes.lengths[dimension]![row]!);
+        const length = routes.lengths[dimension]![row]!;
+        const kept = router.keptCount(routes, record, dimension, length);
         if (kept > most[dimension]!) most[dimension] = kept;
+        cut ||= kept < length && dimension !== routes.divided[record];
       }
       if (routes.pieces[record] !== 0) continue;
       rows.kept += weight;
       if (routes.divided[record]! >= 0) rows.divided += weight;
-      if (cutRows[row]) rows.cut += weight;
+      if (cut) rows.cut += weight;
     }
   }
   const readable = router.splitRows.reduce((sum, count) => sum + count, 0);

@@ -92,7 +92,9 @@ export class Admission {
           );
         }
         names.add(column.name);
-        this.#typeOf(column.name).add(column, rounded);
+        const type = this.#typeOf(column.name);
+        type.add(column, rounded);
+        this.types.set(column.name, type);
         if (column.reading === 'plain') this.#lessons.plain.add(column.name);
       }
       for (const name of parsed.unwanted) this.unwanted.add(name);
@@ -101,17 +103,10 @@ export class Admission {
     }
   }
 
+  /** A column is only one of `types` once a row that has it is admitted. */
   #typeOf(name: string): ColumnType {
-    let type = this.types.get(name);
-    if (!type) {
-      type = new ColumnType(
-        name,
-        this.#lessons.dtypes.get(name),
-        this.#config.axes?.get(name)?.length,
-      );
-      this.types.set(name, type);
-    }
-    return type;
+    const rank = this.#config.axes?.get(name)?.length;
+    return this.types.get(name) ?? new ColumnType(name, this.#lessons.dtypes.get(name), rank);
   }
 
   #conflicts(column: ParsedColumn, rows: number): RowFault[] {

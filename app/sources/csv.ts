@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { DataError } from '../errors.js';
 import { native, type RowFault } from '../native.js';
+import { counted, listed } from '../wording.js';
 import { findCsvLayout, findDelimiter, type CsvLayout } from './csv-layout.js';
 import { isBlank, joinsWholeLines, looksNumeric, splitRows, type CsvRow } from './csv-rows.js';
 import { countLines, type FileBytes, type TextPosition } from './file-bytes.js';
@@ -27,11 +28,11 @@ function readRows(
   from: TextPosition,
   layout: CsvLayout,
 ): Promise<{ text: Buffer; rows: CsvRow[] }> {
-  return bytes.readWhole(from, CHUNK_BYTES, (read, last) => {
-    const lines = last ? read : read.subarray(0, read.lastIndexOf(layout.lineEnd) + 1);
+  return bytes.readWhole(from, CHUNK_BYTES, (text, last) => {
+    const lines = last ? text : text.subarray(0, text.lastIndexOf(layout.lineEnd) + 1);
     const rows = splitRows(lines.toString('latin1'), layout);
     if (!last && rows.at(-1)?.quoting === 'open') rows.pop();
-    return rows.length > 0 ? { text: read.subarray(0, rows.at(-1)!.end), rows } : undefined;
+    return rows.length > 0 ? { text: text.subarray(0, rows.at(-1)!.end), rows } : undefined;
   });
 }
 
@@ -43,6 +44,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
   const { names, kept, sequences, delimiter } = layout;
   const keptNames = kept.map((column) => names[column]!);
   const lineEnd = layout.lineEnd.charCodeAt(0);
+  const emptyLines: string[] = [];
 
   for (let { position, line } = layout.start; position < bytes.sizeBytes;) {
     const { text, rows } = await readRows(bytes, { position, line }, layout);
@@ -75,11 +77,8 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
         if (sequences) cells.push(asListCell(row.cells));
         else for (const column of kept) cells.push(fits ? row.cells[column]! : '');
         lines.push(line);
-      } else if (row.cells.length > 1) {
-        job.notice(
-          `${file.path} line ${line}: this and any other row of empty cells was left out.`,
-          'empty rows',
-        );
+      } else if (row.cells.length > 1 || names.length === 1) {
+        emptyLines.push(String(line));
       }
       line += countLines(text, start, row.end, lineEnd);
       start = row.end;
@@ -104,6 +103,11 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
         return { ...parsed, faults: [...faults, ...parsed.faults] };
       },
     };
+  }
+  if (emptyLines.length > 0) {
+    job.notice(
+      `${file.path}: left out ${counted(emptyLines.length, 'empty row')}, on line ${listed(emptyLines)}.`,
+    );
   }
 }
 

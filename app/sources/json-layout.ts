@@ -140,7 +140,9 @@ async function objectLayout(
     say('a dict of columns', asExample);
     return { kind: 'columns', members };
   }
-  say('one example', 'json-columns reads a file as a dict of columns');
+  if (members.some(({ opener }) => opener === '[')) {
+    say('one example', 'json-columns reads a file as a dict of columns');
+  }
   return { kind: 'documents', start };
 }
 

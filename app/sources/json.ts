@@ -36,7 +36,10 @@ async function chooseTupleKeys({ file, config, job }: Reading, block: Block): Pr
 async function* read(reading: Reading): AsyncGenerator<Chunk> {
   const { bytes } = reading;
   const layout = await findLayout(reading);
-  if (layout.kind === 'columns') return yield* columnChunks(bytes, layout.members);
+  if (layout.kind === 'columns') {
+    yield* columnChunks(bytes, layout.members);
+    return;
+  }
   const blocks = {
     lines: () => lineBlocks(bytes, layout.start),
     documents: () => itemBlocks(bytes, layout.start),

@@ -8,7 +8,7 @@ import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
 import type { Chunk, Reading } from './source.js';
 
-/** DuckDB holds a row group for each of its threads, so they are few. */
+/** DuckDB holds a row group for each of its threads, and they spin while they wait for us. */
 const MAX_THREADS = 4;
 
 const databases = new Map<number, Promise<Database>>();
@@ -39,7 +39,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
         `short (${messageOf(error).split('\n')[0]}). Copy or export it again.`,
     );
   };
-  const database = openDatabase(Math.min(job.threads, MAX_THREADS));
+  const database = openDatabase(Math.min(Math.ceil(job.threads / 2), MAX_THREADS));
   const schema = await readSchema(bytes).catch(damaged);
   const isWanted = (name: string): boolean => isSelected(name, config.columns);
   const unwanted = schema.columns

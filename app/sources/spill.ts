@@ -21,7 +21,7 @@ type Extent = [position: number, sizeBytes: number];
 type Entry =
   { batch: ParsedBatch } | { outline: Extent; values: { data: Extent; offsets?: Extent }[] };
 
-const MEMORY_BYTES = 2 ** 27;
+const MEMORY_BYTES = 2 ** 26;
 const NO_BYTES = new Uint8Array();
 
 function withoutValues(batch: ParsedBatch): ParsedBatch {

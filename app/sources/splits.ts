@@ -46,15 +46,20 @@ function splitsByName(files: readonly string[]): (string | undefined)[] {
   );
 }
 
-function detectSplits(files: readonly string[], job: Job): string[] {
-  const splits = files.length > 1 ? splitsByName(files) : [];
+/** Whether the files' names tell several splits apart. */
+export function namesTellSplits(files: readonly string[]): boolean {
+  return files.length > 1 && new Set(splitsByName(files).filter(Boolean)).size > 1;
+}
+
+function detectSplits(files: readonly string[], { splitByName }: Config, job: Job): string[] {
+  if (!splitByName || !namesTellSplits(files)) return files.map(() => 'train');
+  const splits = splitsByName(files);
   const names = new Set(splits.filter((split) => split !== undefined));
-  if (names.size < 2) return files.map(() => 'train');
   const unnamed = files.filter((_, index) => splits[index] === undefined);
   if (unnamed.length > 0) {
     throw new DataError(
       `The other files' names tell ${[...names].join(' from ')}, but not ${listed(unnamed)}. ` +
-        'Place each with --split NAME=PATH, or name only the files to read.',
+        'Place each with --split NAME=PATH, or read them all as one with --split-by-name no.',
     );
   }
   const sizes = [...names].map(
@@ -97,7 +102,7 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
     for (const file of await list(sources, split)) placed.push({ path: file, split, placed: true });
   }
   const rest = await list(config.sources);
-  const splits = detectSplits(rest, job);
+  const splits = detectSplits(rest, config, job);
   const files = [
     ...rest.map((file, index) => ({ path: file, split: splits[index]!, placed: false })),
     ...placed,

@@ -28,6 +28,8 @@ _FOLDER = Path(__file__).resolve().parent
 _SHUFFLE_BYTES = 256 * 2**20
 _STORED = {"int64": tf.int64, "float": tf.float32, "bytes": tf.string, "raw": tf.string}
 _SIGNED = {"uint16": tf.int16, "uint32": tf.int32, "uint64": tf.int64}
+# Nothing here branches on a tensor, so AutoGraph would only slow the start.
+_traced_as_is = tf.autograph.experimental.do_not_convert
 
 
 def load(
@@ -51,6 +53,8 @@ def load(
         raise ValueError(f"There is no split {split!r}. Choose from {list(SHARDS)}.")
     if remainder not in ("keep", "drop", "fill"):
         raise ValueError(f'remainder is "keep", "drop" or "fill", not {remainder!r}.')
+    if batch_size is not None and batch_size < 1:
+        raise ValueError(f"batch_size is 1 or more, or None for single examples, not {batch_size}.")
     if bucket is not None and not 0 <= bucket < BUCKETS:
         raise ValueError(f"bucket is from 0 to {BUCKETS - 1}, not {bucket}.")
     buckets = range(BUCKETS) if bucket is None else [bucket]
@@ -114,7 +118,7 @@ def _batches(
 
     drop = size is not None and remainder == "drop"
     batches = records.batch(64 if size is None else size, drop_remainder=drop)
-    parsed = batches.map(parse, num_parallel_calls=tf.data.AUTOTUNE)
+    parsed = batches.map(_traced_as_is(parse), num_parallel_calls=tf.data.AUTOTUNE)
     return _with_length(parsed.unbatch(), len(records)) if size is None else parsed
 
 
@@ -125,10 +129,13 @@ def _mix(datasets: list[tf.data.Dataset], seed: int | None) -> tf.data.Dataset:
     places = tf.concat([(tf.range(n, dtype=tf.float64) + 0.5) / max(n, 1) for n in counts], 0)
     schedule = tf.data.Dataset.from_tensors(tf.gather(turns, tf.argsort(places, stable=True)))
     if seed is not None:
-        seeds = tf.data.Dataset.random(seed, rerandomize_each_iteration=True).take(1)
-        schedule = seeds.map(
-            lambda n: tf.gather(turns, tf.argsort(tf.random.stateless_uniform([len(turns)], [n, 0])))
-        )
+
+        def shuffled(epoch_seed: tf.Tensor) -> tf.Tensor:
+            keys = tf.random.stateless_uniform(turns.shape, [epoch_seed, 0], dtype=tf.float64)
+            return tf.gather(turns, tf.argsort(keys))
+
+        seeds = tf.data.Dataset.random(seed, rerandomize_each_iteration=True)
+        schedule = seeds.take(1).map(_traced_as_is(shuffled))
     mixed = tf.data.Dataset.choose_from_datasets(datasets, schedule.unbatch(), False)
     return _with_length(mixed, sum(counts))
 
@@ -184,9 +191,10 @@ def _mask(out: dict[str, Any], mask: dict[str, Any]) -> tf.Tensor:
 def _parse_ragged(batch: tf.Tensor, _bucket: int) -> dict[str, Any]:
     spec = {}
     for feature in FEATURES:
-        spec[feature["key"]] = tf.io.RaggedFeature(_STORED[feature["encoding"]])
+        stored = _STORED[feature["encoding"]]
+        spec[feature["key"]] = tf.io.RaggedFeature(stored, row_splits_dtype=tf.int64)
         for key in feature["row_lengths"]:
-            spec[key] = tf.io.RaggedFeature(tf.int64)
+            spec[key] = tf.io.RaggedFeature(tf.int64, row_splits_dtype=tf.int64)
         if feature["shape_key"] is not None:
             spec[feature["shape_key"]] = tf.io.FixedLenFeature([len(feature["shape"])], tf.int64)
     parsed = tf.io.parse_example(batch, spec)

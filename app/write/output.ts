@@ -5,7 +5,7 @@ import { splitShares, type Config, type Settings } from '../config/schema.js';
 import { encodeSettings } from '../config/yaml.js';
 import { packageInfo } from '../installation.js';
 import { pinSettings } from '../plan/pin.js';
-import type { SplitFile } from '../sources/splits.js';
+import { namesTellSplits, type SplitFile } from '../sources/splits.js';
 import { quoted } from '../wording.js';
 import { publishFolder, realTarget, type Destination } from './folder.js';
 import { loaderSource } from './loader.js';
@@ -38,14 +38,19 @@ function fileSettings(
   const split = new Map<string, number | string[]>(splitShares(config));
   const sources: string[] = [];
   for (const file of files) {
-    if (file.split === 'train' && !file.placed) sources.push(relative(file.path));
+    if (file.split === 'train' && !file.placed) sources.push(file.path);
     else
       split.set(file.split, [
         ...((split.get(file.split) as string[] | undefined) ?? []),
         relative(file.path),
       ]);
   }
-  return { sources, split: split.size > 0 ? split : undefined, output: '.' };
+  return {
+    sources: sources.map(relative),
+    split: split.size > 0 ? split : undefined,
+    splitByName: namesTellSplits(sources) ? false : undefined,
+    output: '.',
+  };
 }
 
 /** Indented JSON in which a list of numbers takes one line. */

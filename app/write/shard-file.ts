@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
-import { PassThrough, type Transform } from 'node:stream';
+import { Transform } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createDeflate, createGzip } from 'node:zlib';
 import type { Config } from '../config/schema.js';
@@ -27,17 +27,21 @@ export class ShardFile {
   constructor(path: string, compression: Config['compression']) {
     this.path = path;
     const options = { highWaterMark: BUFFER_BYTES, chunkSize: 2 ** 18 };
-    this.#input = {
-      none: () => new PassThrough(options),
-      gzip: () => createGzip(options),
-      zlib: () => createDeflate(options),
-    }[compression]();
+    const measure = new Transform({
+      highWaterMark: BUFFER_BYTES,
+      transform: (piece: Buffer, _, next) => {
+        this.sizeBytes += piece.length;
+        this.crc = native().crc32c(piece, this.crc);
+        next(null, piece);
+      },
+    });
+    const compress =
+      compression === 'none'
+        ? []
+        : [(compression === 'gzip' ? createGzip : createDeflate)(options)];
     const file = createWriteStream(path, { flags: 'wx', flush: true, highWaterMark: BUFFER_BYTES });
-    this.#finished = pipeline(
-      this.#input,
-      (pieces) => this.#measure(pieces as AsyncIterable<Buffer>),
-      file,
-    );
+    this.#input = compress[0] ?? measure;
+    this.#finished = pipeline([...compress, measure, file]);
     // write and close meet the failure.
     this.#finished.catch(() => undefined);
   }
@@ -45,8 +49,9 @@ export class ShardFile {
   async write(framed: Buffer, records: number): Promise<void> {
     this.records += records;
     this.recordBytes += framed.length;
-    if (this.#input.destroyed) return this.#finished;
-    if (!this.#input.write(framed)) await once(this.#input, 'drain').catch(() => this.#finished);
+    if (this.#input.destroyed) await this.#finished;
+    else if (!this.#input.write(framed))
+      await once(this.#input, 'drain').catch(() => this.#finished);
   }
 
   close(): Promise<void> {
@@ -57,13 +62,5 @@ export class ShardFile {
   async abandon(): Promise<void> {
     this.#input.destroy();
     await this.#finished.catch(() => undefined);
-  }
-
-  async *#measure(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    for await (const piece of pieces) {
-      this.sizeBytes += piece.length;
-      this.crc = native().crc32c(piece, this.crc);
-      yield piece;
-    }
   }
 }

@@ -90,6 +90,18 @@ export const READING = [
     'keep these cells or bytes as they are: no lists, numbers or tensors',
     names,
   ),
+  flag(
+    READ,
+    '--split <NAME=PART>',
+    'shares, as in train=0.9,test=0.1, or files, as in test=PATH; repeatable',
+    splits,
+  ),
+  flag(
+    READ,
+    '--split-by-name <yes|no>',
+    'whether names such as train and test keep files apart; yes by default',
+    yesOrNo,
+  ),
   flag(READ, '--threads <N>', 'how many to use; one for each core by default', toNumber),
 ];
 
@@ -127,12 +139,6 @@ export const LAYOUT = [
   ),
   flag(LAY, '--multiple-of <M>', 'round every width up to a multiple of M', toNumber),
   flag(LAY, '--bucket-by <COL[@AXIS]>', 'by default, the axis that padding would waste most on'),
-  flag(
-    LAY,
-    '--split <NAME=PART>',
-    'shares, as in train=0.9,test=0.1, or files, as in test=PATH; repeatable',
-    splits,
-  ),
   flag(LAY, '--seed <N>', 'for --split; 0 by default', toNumber),
 ];
 

@@ -54,7 +54,7 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
       report(await profile({ ...flags, sources }, options), json, showProfile);
     });
 
-  command('plan', 'a dry run; without --strategy, compare the strategies', READING, LAYOUT)
+  command('plan', 'a dry run; without --strategy, compare the strategies', LAYOUT, READING, WRITING)
     .argument('[source...]', SOURCES)
     .option('--histogram <FILE>', 'plan from lines of length,count, in place of sources')
     .action(async (sources: string[], { json, ...flags }: Flags) => {

@@ -48,7 +48,10 @@ Napi::Value jsDecodeExamples(Call call) {
 Napi::Value jsEncodeExamples(Call call) {
   const size_t records = call[1].As<Napi::Number>().Uint32Value();
   return runTask(
-      call, [records, features = readFeatures(call[0], records)] { return encodeExamples(features, records); },
+      call,
+      [records, features = readFeatures(call[0], records)] {
+        return encodeExamples(features, records);
+      },
       [](Napi::Env env, const Encoded& encoded) {
         auto result = Napi::Object::New(env);
         result["bytes"] = toJs(env, encoded.bytes.view());
@@ -115,7 +118,8 @@ Napi::Value jsSummarizeValues(Call call) {
 
 Napi::Value jsContainsValue(Call call) {
   const Values values = readValues(call[0]);
-  const bool found = containsValue(values, readValidity(call[1], values.length), readBytes(call[2]));
+  const bool found =
+      containsValue(values, readValidity(call[1], values.length), readBytes(call[2]));
   return Napi::Boolean::New(call.Env(), found);
 }
 

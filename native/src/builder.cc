@@ -154,7 +154,8 @@ void Node::addWideInt(int64_t value) {
 
 void Node::addBigInt(std::string_view text) {
   uint64_t value = 0;
-  const bool fits = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
+  const bool fits =
+      std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
   if (!fits || hint.dtype != Dtype::Uint64) {
     throw RowFault{"range", name, excerpt(text), hint.dtype == Dtype::Uint64 ? "uint64" : "int64"};
   }

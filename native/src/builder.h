@@ -100,9 +100,9 @@ class Node {
   bool written = false;      // Its numbers were text, so their dtype is not declared.
   bool inexactInts = false;  // It holds, or held, an integer that float64 cannot.
   size_t float32Changes = 0;
-  bool guessed = false;  // Read out of a cell or of bytes, which other rows may prove plain.
-  bool plain = false;    // A cell or bytes, kept as they are.
-  bool single = false;   // A list of one in every record, stored without the list.
+  bool guessed = false;         // Read out of a cell or of bytes, which other rows may prove plain.
+  bool plain = false;           // A cell or bytes, kept as they are.
+  bool single = false;          // A list of one in every record, stored without the list.
   std::vector<int32_t> shapes;  // Of tensors, a row at a time.
 
  private:
@@ -116,7 +116,7 @@ class Node {
   bool takesInt32_ = false;
   std::map<std::string, Node*, std::less<>> fieldsByKey_;
   size_t instance_ = 0;  // Numbers the struct being read.
-  size_t setIn_ = 0;  // The struct instance that last set this field.
+  size_t setIn_ = 0;     // The struct instance that last set this field.
 };
 
 struct Node::Tree {

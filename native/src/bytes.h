@@ -23,7 +23,8 @@ T load(const void* at) {
 }
 
 // The bytes of the given span, where `spans` holds the start and end of each.
-inline std::string_view spanOf(std::string_view bytes, std::span<const int32_t> spans, size_t index) {
+inline std::string_view spanOf(std::string_view bytes, std::span<const int32_t> spans,
+                               size_t index) {
   const auto start = static_cast<size_t>(spans[index * 2]);
   return bytes.substr(start, static_cast<size_t>(spans[index * 2 + 1]) - start);
 }

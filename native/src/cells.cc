@@ -14,7 +14,9 @@ std::string_view trim(std::string_view cell) {
 }
 
 bool isTrue(std::string_view cell) { return cell == "True" || cell == "true" || cell == "TRUE"; }
-bool isFalse(std::string_view cell) { return cell == "False" || cell == "false" || cell == "FALSE"; }
+bool isFalse(std::string_view cell) {
+  return cell == "False" || cell == "false" || cell == "FALSE";
+}
 
 Reading readingOf(std::string_view cell) {
   if (cell.empty()) return Reading::Empty;

@@ -54,7 +54,9 @@ class RecordReader {
     if (feature.empty()) return node.addNull();
     const Field list = takeField(feature);
     if (list.number - 1 > 2 || !feature.empty()) throw Malformed{};
-    const Dtype dtype = list.number == 1 ? Dtype::Bytes : list.number == 2 ? Dtype::Float32 : Dtype::Int64;
+    const Dtype dtype = list.number == 1   ? Dtype::Bytes
+                        : list.number == 2 ? Dtype::Float32
+                                           : Dtype::Int64;
     const bool one = readList(list.message(), dtype) == 1;
 
     const bool fresh = node.kind == Node::Kind::Unknown;

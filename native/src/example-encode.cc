@@ -31,7 +31,8 @@ void appendString(Bytes& out, std::string_view text) {
 void appendCells(Bytes& out, Encoding encoding, const Values& values, size_t start, size_t count) {
   if (start + count > values.length) throw std::out_of_range("a run lies outside its values");
   if (encoding == Encoding::Bytes) {
-    for (size_t index = start; index < start + count; index++) appendString(out, values.text(index));
+    for (size_t index = start; index < start + count; index++)
+      appendString(out, values.text(index));
     return;
   }
   withType(values.dtype, [&]<class T>(T) {
@@ -86,7 +87,10 @@ class FeatureWriter {
     appendHeader(out, 1, entryBytes_);
     appendString(out, column_.key);
     appendHeader(out, 2, fieldBytes(listBytes_));
-    appendHeader(out, encoding == Encoding::Int64 ? 3 : encoding == Encoding::Float ? 2 : 1,
+    appendHeader(out,
+                 encoding == Encoding::Int64   ? 3
+                 : encoding == Encoding::Float ? 2
+                                               : 1,
                  listBytes_);
     if (encoding == Encoding::Bytes) return out.append(cells_.view());
     for (size_t piece = 0; piece < pieces_; piece++) {

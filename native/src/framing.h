@@ -1,4 +1,5 @@
-// A TFRecord frame: the payload's length (8 bytes), its masked CRC (4), the payload, its masked CRC.
+// A TFRecord frame: the payload's length (8 bytes), its masked CRC (4), the payload, its masked
+// CRC.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +15,10 @@ inline constexpr size_t kFrameBytes = 16;
 void sealFrame(char* frame, size_t payloadBytes);
 
 struct Frames {
-  std::vector<int32_t> spans;    // The start and end of each payload.
-  size_t consumed = 0;           // Where the first incomplete or damaged frame starts.
-  uint64_t nextPayloadBytes = 0; // That frame's length, where its header is whole and sound.
-  const char* damage = nullptr;  // "length" or "payload": which checksum failed.
+  std::vector<int32_t> spans;     // The start and end of each payload.
+  size_t consumed = 0;            // Where the first incomplete or damaged frame starts.
+  uint64_t nextPayloadBytes = 0;  // That frame's length, where its header is whole and sound.
+  const char* damage = nullptr;   // "length" or "payload": which checksum failed.
 };
 
 Frames splitFrames(std::string_view bytes);

@@ -14,7 +14,8 @@ JsonItems splitJsonItems(std::string_view text, bool bare) {
     for (; start < end && isSpace(text[start]); start++) linesBefore += text[start] == '\n';
     while (end > start && isSpace(text[end - 1])) end--;
     if (start < end || items.closer == 0) {
-      items.spans.insert(items.spans.end(), {static_cast<int32_t>(start), static_cast<int32_t>(end)});
+      items.spans.insert(items.spans.end(),
+                         {static_cast<int32_t>(start), static_cast<int32_t>(end)});
       items.lines.push_back(linesBefore);
     }
     items.consumed = next;

@@ -110,7 +110,8 @@ class RowReader {
   bool addSmallInt(Node& node, std::string_view token) {
     int64_t value = 0;
     size_t digits = 0;
-    for (unsigned digit; digits < 10 && (digit = static_cast<unsigned>(token.data()[digits] - '0')) < 10;
+    for (unsigned digit;
+         digits < 10 && (digit = static_cast<unsigned>(token.data()[digits] - '0')) < 10;
          digits++) {
       value = value * 10 + digit;
     }
@@ -143,9 +144,8 @@ class RowReader {
 Built parseJsonRows(std::string_view text, std::span<const int32_t> spans,
                     const std::vector<std::string>& tupleKeys, const ReadOptions& options) {
   RowReader reader(text, tupleKeys);
-  return buildRows(options, spans.size() / 2, [&](Node& root, size_t row) {
-    reader.read(root, spanOf(text, spans, row));
-  });
+  return buildRows(options, spans.size() / 2,
+                   [&](Node& root, size_t row) { reader.read(root, spanOf(text, spans, row)); });
 }
 
 }  // namespace hemline

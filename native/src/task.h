@@ -30,8 +30,8 @@ Napi::Value runTask(const Napi::CallbackInfo& info, Work work, Finish finish) {
     if (!info[index].IsObject()) continue;
     task->arguments.push_back(Napi::Persistent(info[index].As<Napi::Object>()));
   }
-  const auto done = Napi::ThreadSafeFunction::New(
-      env, Napi::Function(), "hemline", 0, 1, [task](Napi::Env) {
+  const auto done =
+      Napi::ThreadSafeFunction::New(env, Napi::Function(), "hemline", 0, 1, [task](Napi::Env) {
         if (task->thread.joinable()) task->thread.join();
         delete task;
       });

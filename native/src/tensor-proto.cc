@@ -14,10 +14,10 @@ struct TensorType {
   uint64_t valueField;
 };
 constexpr TensorType kTypes[] = {
-    {1, Dtype::Float32, 5},   {2, Dtype::Float64, 6},  {3, Dtype::Int32, 7},
-    {4, Dtype::Uint8, 7},     {5, Dtype::Int16, 7},    {6, Dtype::Int8, 7},
-    {7, Dtype::Bytes, 8},     {9, Dtype::Int64, 10},   {10, Dtype::Bool, 11},
-    {17, Dtype::Uint16, 7},   {19, Dtype::Float16, 13}, {22, Dtype::Uint32, 16},
+    {1, Dtype::Float32, 5},  {2, Dtype::Float64, 6},   {3, Dtype::Int32, 7},
+    {4, Dtype::Uint8, 7},    {5, Dtype::Int16, 7},     {6, Dtype::Int8, 7},
+    {7, Dtype::Bytes, 8},    {9, Dtype::Int64, 10},    {10, Dtype::Bool, 11},
+    {17, Dtype::Uint16, 7},  {19, Dtype::Float16, 13}, {22, Dtype::Uint32, 16},
     {23, Dtype::Uint64, 17},
 };
 
@@ -78,7 +78,8 @@ void addAxis(Node& node, const Tensor& tensor, size_t axis, size_t count, size_t
   }
   if (tensor.dtype == Dtype::Bytes) {
     node.expectType(Dtype::Bytes);
-    for (size_t index = 0; index < count; index++) node.addText(tensor.strings[cell++], Dtype::Bytes);
+    for (size_t index = 0; index < count; index++)
+      node.addText(tensor.strings[cell++], Dtype::Bytes);
   } else {
     const size_t size = sizeOf(tensor.dtype);
     node.addTyped(tensor.dtype, tensor.data.view().substr(cell * size, count * size));
