@@ -1,0 +1,140 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { DataError, run, type Converted, type Settings } from '../../../app/index.js';
+import { converted, newOutput, rowsOf, shardBytes, submit } from '../../support/calls.js';
+import { fileOf, folderOf, jsonl } from '../../support/files.js';
+
+const pipelineOf = ({ output }: Converted) => path.join(output, 'pipeline.yaml');
+const ones = (length: number) => Array(length).fill(1);
+
+async function rerun(first: Converted, changes: Settings = {}): Promise<Converted> {
+  const result = await run(pipelineOf(first), { output: newOutput(), ...changes });
+  await submit(result.output);
+  return result;
+}
+
+test('a pipeline repeats its job, splits included, and says nothing of the machine', async () => {
+  const lines = (count: number) =>
+    Array.from({ length: count }, (_, id) => `{"x":${JSON.stringify(ones(id % 9))}}\n`).join('');
+  const folder = folderOf({ 'train.jsonl': lines(40), 'test.jsonl': lines(5) });
+  const first = await converted(folder, {
+    buckets: 3,
+    length: 'p90',
+    split: { train: 0.75, validation: 0.25 },
+    seed: 5,
+    threads: 1,
+  });
+  expect(first.plan.splits.map(({ name, rows }) => [name, rows])).toEqual([
+    ['train', 30],
+    ['validation', 10],
+    ['test', 5],
+  ]);
+  const second = await rerun(first);
+  expect(shardBytes(second)).toEqual(shardBytes(first));
+  const text = readFileSync(pipelineOf(first), 'utf8');
+  expect(readFileSync(pipelineOf(second), 'utf8')).toBe(text);
+  expect(text).not.toMatch(/engine|device|threads/);
+  expect(shardBytes(await run(pipelineOf(first), { overwrite: true }))).toEqual(shardBytes(second));
+});
+
+test('training files stay training files, whatever their own names say', async () => {
+  const row = '{"x":[1]}\n';
+  const folder = folderOf({ 'train/dev.jsonl': row, 'train/test.jsonl': row, 'test/a.jsonl': row });
+  const first = await converted(folder);
+  expect(first.plan.splits.map(({ rows }) => rows)).toEqual([2, 1]);
+  expect(shardBytes(await rerun(first))).toEqual(shardBytes(first));
+  expect((await rerun(first, { sources: folder, splitByName: false })).plan.splits).toHaveLength(1);
+});
+
+test("other sources get the pipeline's dtypes, shapes and widths", async () => {
+  const first = await converted(
+    jsonl(
+      { x: [0.5, 1, 2], m: [[1], [2]], n: null },
+      {
+        x: [1],
+        m: [
+          [1, 2],
+          [3, 4],
+        ],
+        n: 'a',
+      },
+    ),
+    { nulls: 'fill' },
+  );
+  const next = await rerun(first, {
+    sources: fileOf('next.csv', 'n,extra,m,x\n7,1,"[[5],[6]]",[3]\n'),
+  });
+  expect(next.schema).toEqual(first.schema);
+  expect(next.storage).toEqual(first.storage);
+  expect(await rowsOf(next.output, { padded: true })).toEqual([
+    {
+      x: [3, 0, 0],
+      m: [
+        [5, 0],
+        [6, 0],
+      ],
+      n: '7',
+    },
+  ]);
+  expect(next.notices).toContainEqual(expect.stringContaining('"extra"'));
+});
+
+test.each([
+  [{ x: ones(4), m: [[1], [2]] }, /line 1: "x" has 4 values, over the length 2/],
+  [{ x: [1], m: [[1]] }, /line 1: "m" has length 1 on axis 0, where the pipeline has 2/],
+  [{ x: [1], m: [[1], [2, 3]] }, /line 1: "m" holds lists of unequal lengths/],
+  [{ x: [1.5], m: [[1], [2]] }, /line 1: "x" holds 1.5, which does not fit int64/],
+  [{ x: 1, m: [[1], [2]] }, /line 1: "x" holds 1, where/],
+  [{ x: [1] }, /no column "m"/],
+])('data that departs from the pipeline is a fault: %j', async (row, message) => {
+  const first = await converted(
+    jsonl(
+      {
+        x: [1],
+        m: [
+          [1, 2],
+          [3, 4],
+        ],
+      },
+      { x: [1, 2], m: [[1], [2]] },
+    ),
+  );
+  const attempt = rerun(first, { sources: jsonl(row) });
+  await expect(attempt).rejects.toThrow(message);
+  await expect(attempt).rejects.toThrow(DataError);
+});
+
+test("a row too long for its bucket's other axis moves to a bucket that holds it", async () => {
+  const first = await converted(jsonl({ a: ones(2), b: ones(1) }, { a: ones(9), b: ones(4) }), {
+    buckets: 2,
+    bucketBy: 'a',
+  });
+  const next = await rerun(first, { sources: jsonl({ a: ones(1), b: ones(3) }) });
+  expect(next.plan.buckets).toEqual([
+    { widths: [2, 1], records: 0 },
+    { widths: [9, 4], records: 1 },
+  ]);
+});
+
+test('a flag replaces its setting, with what depended on it', async () => {
+  const first = await converted(
+    jsonl({ a: ones(1), b: ones(2) }, { a: ones(5), b: ones(1) }, { a: ones(9), b: ones(3) }),
+    { buckets: 3 },
+  );
+  expect((await rerun(first, { buckets: 2 })).plan.widths).toHaveLength(2);
+  expect((await rerun(first, { strategy: 'ragged' })).plan.efficiency).toBe(1);
+  expect((await rerun(first, { columns: ['b'] })).schema).toHaveLength(1);
+});
+
+test('a pipeline written by hand has paths relative to itself', async () => {
+  const folder = folderOf({
+    'data/a.jsonl': '{"x":[1,2,3]}\n{"x":[]}\n',
+    'job/p.yaml':
+      'sources: ../data/*.jsonl\noutput: out\nlength: 2\noverflow: keep-end\npad-value: -1\n',
+  });
+  const { output } = await run(path.join(folder, 'job/p.yaml'));
+  await submit(output);
+  expect(output).toBe(path.join(folder, 'job/out'));
+  expect(await rowsOf(output, { padded: true })).toEqual([{ x: [2, 3] }, { x: [-1, -1] }]);
+});

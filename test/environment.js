@@ -1,0 +1,103 @@
+// Makes what the tests and the benchmark need beyond npm's packages. Downloads are kept in the
+// user's cache folder, so that another clone finds them.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+
+export const ROOT = path.dirname(import.meta.dirname);
+export const SHARED = path.join(ROOT, '../shared');
+export const CLI = path.join(ROOT, 'dist/bin/hemline.js');
+const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'hemline');
+
+/**
+ * Runs a command in the checkout, and throws if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @returns {string} its standard output
+ */
+export function output(command, args) {
+  const { status, stdout, error } = spawnSync(command, args, {
+    cwd: ROOT,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 2],
+  });
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed\n${error ?? stdout}`);
+  return stdout;
+}
+
+/**
+ * @param {string} name
+ * @param {(folder: string) => void} make
+ * @returns {string} a folder in the cache that `make` has filled, now or earlier
+ */
+function cached(name, make) {
+  const folder = path.join(CACHE, name);
+  const stamp = path.join(folder, '.complete');
+  if (!existsSync(stamp)) {
+    console.error(`Making ${folder}`);
+    rmSync(folder, { recursive: true, force: true });
+    make(folder);
+    writeFileSync(stamp, '');
+  }
+  return folder;
+}
+
+/**
+ * @param {string[]} commands
+ * @param {string[]} args
+ * @param {string} remedy
+ * @returns {string} the first command that succeeds with `args`
+ */
+function firstWorking(commands, args, remedy) {
+  const found = commands.find((command) => spawnSync(command, args).status === 0);
+  if (!found) throw new Error(remedy);
+  return found;
+}
+
+/**
+ * A Python environment with TensorFlow and the linters.
+ * @returns {(name: string) => string} the path of one of its programs
+ */
+export function pythonEnvironment() {
+  const requirements = path.join(ROOT, 'test/requirements.txt');
+  const hash = createHash('sha256').update(readFileSync(requirements)).digest('hex').slice(0, 12);
+  const bin = process.platform === 'win32' ? 'Scripts' : 'bin';
+  const folder = cached(`python-${hash}`, (target) => {
+    const python = firstWorking(
+      ['python3', 'python3.12', 'python3.11', 'python'],
+      ['-c', 'import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])'],
+      'The tests need Python 3.11 or 3.12 on the PATH, for TensorFlow.',
+    );
+    output(python, ['-m', 'venv', target]);
+    output(path.join(target, bin, 'python'), ['-m', 'pip', 'install', '-q', '-r', requirements]);
+  });
+  return (name) => path.join(folder, bin, name);
+}
+
+/** Makes sure that the TensorFlow binding runs: as npm installed it, or else on conda-forge's library. */
+export function linkBinding() {
+  /** @type {{tensorflow: {backend: string | null}}} */
+  const health = JSON.parse(output(process.execPath, [CLI, 'doctor', '--json']));
+  if (health.tensorflow.backend === 'tensorflow') return;
+  const prefix = cached('libtensorflow-2.15.0', (target) => {
+    const conda = firstWorking(
+      ['micromamba', 'mamba', 'conda'],
+      ['--version'],
+      "The binding's own download failed, so the tests need micromamba, mamba or conda on the " +
+        'PATH to fetch libtensorflow. Or link one that you have: npm start -- link-tensorflow PREFIX',
+    );
+    output(conda, [
+      'create',
+      '-qy',
+      '-p',
+      target,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      'libtensorflow=2.15.0=cpu*',
+    ]);
+  });
+  output(process.execPath, [CLI, 'link-tensorflow', prefix]);
+}

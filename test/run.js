@@ -1,0 +1,111 @@
+// `npm test`: installs what is missing, then runs every check. With --format, rewrites the files.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { linkBinding, output, pythonEnvironment, ROOT, SHARED } from './environment.js';
+
+process.chdir(ROOT);
+process.env.HEMLINE_STRICT_BUILD = '1';
+output(process.execPath, ['main/bootstrap.js']);
+const python = pythonEnvironment();
+const tally = { passed: 0, failed: 0 };
+
+/**
+ * Runs one check. It counts as one test, or as those in the JUnit file `report`.
+ * @param {string} title
+ * @param {string[]} command
+ * @param {string} [report]
+ */
+function check(title, [program = '', ...args], report) {
+  console.log(`\n== ${title}`);
+  const { status } = spawnSync(program, args, { stdio: 'inherit' });
+  const xml = report && existsSync(report) ? readFileSync(report, 'utf8') : '<testcase ';
+  const cases = xml
+    .split('<testcase ')
+    .slice(1)
+    .filter((text) => !text.includes('<skipped'));
+  const failed = Math.max(
+    cases.filter((text) => /<(failure|error)\b/.test(text)).length,
+    status === 0 ? 0 : 1,
+  );
+  tally.failed += failed;
+  tally.passed += Math.max(0, cases.length - failed);
+}
+
+/** @type {(script: string, ...args: string[]) => string[]} */
+const tool = (script, ...args) => [process.execPath, path.join('node_modules', script), ...args];
+const fix = process.argv.includes('--format');
+const cpp = readdirSync('native/src').map((name) => path.join('native/src', name));
+const ruff = ['--config', 'test/ruff.toml', '--no-cache', 'app', 'test', 'examples'];
+
+check(
+  'Prettier',
+  tool('prettier/bin/prettier.cjs', fix ? '--write' : '--check', '--log-level=warn', '.'),
+);
+check('clang-format', [
+  python('clang-format'),
+  ...(fix ? ['-i'] : ['--dry-run', '-Werror']),
+  ...cpp,
+]);
+check('Ruff format', [python('ruff'), 'format', ...(fix ? [] : ['--check']), ...ruff]);
+
+if (!fix) {
+  check('C++ warnings', [process.execPath, 'native/build.js']);
+  check('Oxlint', tool('oxlint/bin/oxlint', '--type-aware', '--deny-warnings'));
+  check('Ruff', [python('ruff'), 'check', ...ruff]);
+  check('TypeScript', tool('typescript/bin/tsc', '--noEmit'));
+  check(
+    'TypeScript, on the scripts',
+    tool('typescript/bin/tsc', '-p', 'test/tsconfig.scripts.json'),
+  );
+  const scratch = mkdtempSync(path.join(tmpdir(), 'hemline-test-'));
+  check('mypy', [
+    python('mypy'),
+    '--strict',
+    '--ignore-missing-imports',
+    `--cache-dir=${scratch}/mypy`,
+    'app/write/loader.py',
+  ]);
+
+  linkBinding();
+  // The Vitest tests leave each folder that they write here, and TensorFlow then reads them all.
+  process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
+  process.env.PYTHONDONTWRITEBYTECODE = '1';
+  const [vitest, pytest] = [path.join(scratch, 'vitest.xml'), path.join(scratch, 'pytest.xml')];
+  check(
+    'Vitest',
+    tool(
+      'vitest/vitest.mjs',
+      'run',
+      '--config=test/vitest.config.ts',
+      '--reporter=default',
+      '--reporter=junit',
+      `--outputFile=${vitest}`,
+    ),
+    vitest,
+  );
+  check(
+    'TensorFlow',
+    [
+      python('pytest'),
+      '-q',
+      '-rs',
+      '-n2',
+      '-pno:cacheprovider',
+      `--junitxml=${pytest}`,
+      'test/tensorflow',
+    ],
+    pytest,
+  );
+
+  if (existsSync(SHARED) || process.env.HEMLINE_REQUIRE_SHARED) {
+    check('The five founding problems', [python('python'), path.join(SHARED, 'cases/check.py')]);
+  } else {
+    console.log('\nThere is no ../shared, so the checks on its data were skipped.');
+  }
+  rmSync(scratch, { recursive: true, force: true });
+}
+
+console.log(`\n${tally.passed} passed, ${tally.failed} failed`);
+process.exitCode = tally.failed > 0 ? 1 : 0;

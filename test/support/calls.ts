@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { cellJson } from '../../app/columns/cell.js';
+import { convert, head, profile, verify, type Converted, type Settings } from '../../app/index.js';
+import { CLI } from '../environment.js';
+import { folderOf } from './files.js';
+
+export async function rowsOf(
+  sources: string | string[],
+  settings: Settings & { padded?: boolean } = {},
+) {
+  return (await head({ sources, rows: 1e7, ...settings })).map((row) => Object.fromEntries(row));
+}
+
+/** Each column as "dtype shape". */
+export async function schemaOf(sources: string | string[], settings: Settings = {}) {
+  const { columns } = await profile({ sources, ...settings });
+  return Object.fromEntries(
+    columns.map(({ name, dtype, shape }) => [name, `${dtype} ${JSON.stringify(shape)}`]),
+  );
+}
+
+export function newOutput(): string {
+  return path.join(folderOf(), 'out');
+}
+
+/** Verifies a folder, and leaves it with its rows for test/tensorflow/test_written.py to read. */
+export async function submit(output: string): Promise<void> {
+  await verify(output);
+  if (!process.env.HEMLINE_WRITTEN) return;
+  const copy = path.join(process.env.HEMLINE_WRITTEN, randomUUID());
+  cpSync(output, copy, { recursive: true });
+  const rows = await head({ sources: output, rows: 1e7, padded: true });
+  writeFileSync(`${copy}.jsonl`, rows.map((row) => `${cellJson([...row.values()])}\n`).join(''));
+}
+
+export async function converted(
+  sources: string | string[],
+  settings: Settings = {},
+): Promise<Converted> {
+  const result = await convert({ sources, output: newOutput(), engine: 'native', ...settings });
+  await submit(result.output);
+  return result;
+}
+
+/** The rows of a new output, with their padding. */
+export async function paddedRows(sources: string, settings: Settings = {}) {
+  return rowsOf((await converted(sources, settings)).output, { padded: true });
+}
+
+export function shardBytes({
+  output,
+  shards,
+}: Pick<Converted, 'output' | 'shards'>): [string, string][] {
+  return shards.map(({ name }) => [name, readFileSync(path.join(output, name), 'base64')]);
+}
+
+export function hemline(args: string[], env: Record<string, string> = {}) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+  });
+  return { status, stdout, stderr };
+}

@@ -1,0 +1,73 @@
+"""Runs the command line, and opens what it writes with TensorFlow."""
+
+import json
+import os
+import runpy
+import subprocess
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+ROOT = Path(__file__).resolve().parents[2]
+REAL = ROOT.parent / "shared" / "real"
+needs_shared = pytest.mark.skipif(
+    not REAL.exists() and not os.environ.get("HEMLINE_REQUIRE_SHARED"),
+    reason="there is no ../shared",
+)
+
+
+def hemline(*args, status=0):
+    command = ["node", ROOT / "dist/bin/hemline.js", *args]
+    done = subprocess.run([str(part) for part in command], capture_output=True, encoding="utf-8")
+    assert done.returncode == status, done.stderr
+    return done.stdout if status == 0 else done.stderr
+
+
+def open_folder(path):
+    return SimpleNamespace(
+        path=path,
+        manifest=json.loads((path / "manifest.json").read_text("utf-8")),
+        load=runpy.run_path(str(path / "loader.py"))["load"],
+    )
+
+
+def write(scratch, *args):
+    """Runs convert or run into a new folder under `scratch`."""
+    path = Path(tempfile.mkdtemp(dir=scratch)) / "run[1]"
+    hemline(*args, "-o", path)
+    return open_folder(path)
+
+
+def convert(source, *flags):
+    return write(source.parent, "convert", source, *flags)
+
+
+def head(source, *flags):
+    lines = hemline("head", source, "-n", 10**6, *flags).split("\n")
+    return [json.loads(line) for line in lines if line]
+
+
+def shard_bytes(folder):
+    return {s["name"]: (folder.path / s["name"]).read_bytes() for s in folder.manifest["shards"]}
+
+
+def write_jsonl(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def as_lists(tensor):
+    return tensor.to_list() if isinstance(tensor, tf.RaggedTensor) else np.asarray(tensor).tolist()
+
+
+def rows_of(folder, split="train"):
+    """Each example as a dict of nested lists."""
+    rows = []
+    for batch in folder.load(split, batch_size=512):
+        columns = {name: as_lists(tensor) for name, tensor in batch.items()}
+        rows += [dict(zip(columns, values)) for values in zip(*columns.values())]
+    return rows

@@ -1,0 +1,39 @@
+"""TensorFlow reads each folder that the Vitest tests wrote, and finds the rows that they saw."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from driver import open_folder, rows_of
+
+
+@pytest.mark.skipif("HEMLINE_WRITTEN" not in os.environ, reason="it follows Vitest, in npm test")
+def test_tensorflow_reads_what_the_other_tests_wrote():
+    listings = sorted(Path(os.environ["HEMLINE_WRITTEN"]).glob("*.jsonl"))
+    assert listings
+
+    def canonical(value, dtype):
+        if isinstance(value, list):
+            return [canonical(item, dtype) for item in value]
+        if dtype == "string":
+            return value.encode() if isinstance(value, str) else value
+        return np.dtype(dtype).type(value).item()
+
+    for listing in listings:
+        folder = open_folder(listing.with_suffix(""))
+        schema = folder.manifest["schema"]
+        splits = folder.manifest["plan"]["splits"]
+        loaded = [
+            [row[c["name"]] for c in schema] for s in splits for row in rows_of(folder, s["name"])
+        ]
+        seen = [json.loads(line) for line in listing.read_bytes().splitlines()]
+        texts = [
+            sorted(
+                str([canonical(value, c["dtype"]) for value, c in zip(row, schema)]) for row in rows
+            )
+            for rows in (loaded, seen)
+        ]
+        assert texts[0] == texts[1], folder.manifest["sources"]
