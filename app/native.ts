@@ -38,7 +38,7 @@ export interface RowFault {
   // prettier-ignore
   kind:
     | 'mixed' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
-    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells';
+    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns';
   row: number;
   column?: string;
   found: string;

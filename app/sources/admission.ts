@@ -8,6 +8,7 @@ import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../nativ
 import { quoted } from '../wording.js';
 import { retype } from './asked-dtype.js';
 import { ColumnType } from './column-type.js';
+import { describeFault } from './row-fault.js';
 import type { Chunk } from './source.js';
 
 /** What one pass over the files learns that changes how they must be read. */
@@ -68,6 +69,9 @@ export class Admission {
     // the one that made the chunk's sound rows look wrong.
     for (const refused: RowFault[] = []; ; parsed = await chunk.parse(this.readOptions(refused))) {
       const faults = [...refused, ...parsed.faults].toSorted((a, b) => a.row - b.row);
+      const crowded = faults.find(({ kind }) => kind === 'columns');
+      if (crowded)
+        throw new DataError(`${placeOf(chunk.origin, crowded.row)}: ${describeFault(crowded)}`);
       const bad = new Set(faults.map(({ row }) => row));
       const kept =
         bad.size > 0 ? [...Array(chunk.rows).keys()].filter((row) => !bad.has(row)) : undefined;

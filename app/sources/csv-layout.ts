@@ -17,6 +17,8 @@ import type { Reading } from './source.js';
 export interface CsvLayout extends Dialect {
   start: TextPosition;
   names: string[];
+  /** The cells in a row. Those beyond `names` are empty, as when each line ends in a delimiter. */
+  width: number;
   /** The columns to read, by their place in `names`. */
   kept: number[];
   /** Each line is one list. */
@@ -34,9 +36,11 @@ function commonWidth(rows: readonly CsvRow[]): { width: number; share: number } 
   return { width, share: count / rows.length };
 }
 
+/** Unless `text` is the whole file, its last row is cut short and tells nothing. */
 function sampleRows(text: string, dialect: Dialect, whole: boolean): CsvRow[] {
   const rows = splitRows(text, dialect);
-  return (whole ? rows : rows.slice(0, -1)).filter((row) => !isBlank(row));
+  const filled = rows.filter((row) => !isBlank(row));
+  return whole || filled.length < 2 ? filled : filled.slice(0, -1);
 }
 
 /** The delimiter that gives the most regular table, or nothing where none divides the rows. */
@@ -150,8 +154,7 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     const text = read.toString('latin1');
     if (!whole && text.split(/[\r\n]+/, 12).length < 12 && read.length < 2 ** 24) return undefined;
     const chosen = chooseDialect(reading, text, whole);
-    const found = sampleRows(text, chosen, whole);
-    return whole || found.length > 1 ? { sample: read, dialect: chosen, rows: found } : undefined;
+    return { sample: read, dialect: chosen, rows: sampleRows(text, chosen, whole) };
   });
   if (rows.length === 0) return undefined;
   const after = (row?: CsvRow): TextPosition => ({
@@ -175,14 +178,20 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
   const start = after(header ? table[0] : rows[titles - 1]);
   if (guessed || config.format === 'csv-lists') {
     if (guessed) job.notice(`${file.path}: each line was read as one list, column0.`, 'sequences');
-    return { ...dialect, start, names: ['column0'], kept: [0], sequences: true };
+    return { ...dialect, start, names: ['column0'], width: 1, kept: [0], sequences: true };
   }
+  const width = table[0]!.cells.length;
+  const used = table[0]!.cells.slice(
+    0,
+    1 + table[0]!.cells.findLastIndex((_, column) => table.some(({ cells }) => cells[column])),
+  );
   if (header) {
     return {
       ...dialect,
       start,
+      width,
       sequences: false,
-      ...nameColumns(reading, table[0]!.cells, Math.max(1, start.line - 1)),
+      ...nameColumns(reading, used, Math.max(1, start.line - 1)),
     };
   }
   if (config.header === undefined) {
@@ -192,6 +201,6 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
       'no header',
     );
   }
-  const names = table[0]!.cells.map((_, index) => `column${index}`);
-  return { ...dialect, start, names, kept: [...names.keys()], sequences: false };
+  const names = used.map((_, index) => `column${index}`);
+  return { ...dialect, start, names, width, kept: [...names.keys()], sequences: false };
 }

@@ -12,7 +12,9 @@ function checkEncoding(file: string, text: Buffer, firstLine: number): void {
   if (isSound(text)) return;
   const lines = text.toString('latin1').split('\n');
   const line = firstLine + lines.findIndex((row) => !isSound(Buffer.from(row, 'latin1')));
-  throw new DataError(`${file} line ${line}: this is not UTF-8 text. Save the file as UTF-8.`);
+  throw new DataError(
+    `${file} line ${line}: this is not UTF-8 text, or holds a zero byte. Save the file as UTF-8.`,
+  );
 }
 
 /** A line of values, written as the list cell that it stands for. */
@@ -41,7 +43,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
   const layout = await findCsvLayout(reading);
   if (!layout) return;
   checkEncoding(file.path, await bytes.read(0, layout.start.position), 1);
-  const { names, kept, sequences, delimiter } = layout;
+  const { names, width, kept, sequences, delimiter } = layout;
   const keptNames = kept.map((column) => names[column]!);
   const lineEnd = layout.lineEnd.charCodeAt(0);
   const emptyLines: string[] = [];
@@ -65,7 +67,10 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
       }
       // In a table of one column, pandas writes a missing value as "".
       if (!isBlank(row) || (names.length === 1 && text[start] === 34)) {
-        const fits = sequences || row.cells.length === names.length;
+        const fits =
+          sequences ||
+          (row.cells.length === width &&
+            row.cells.every((cell, column) => column < names.length || cell === ''));
         if (!fits) {
           faults.push({
             kind: 'cells',
@@ -114,9 +119,11 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
 export const csv: SourceKind = {
   formats: ['csv', 'tsv', 'csv-lists'],
   detect(head, path) {
-    if (head.includes(0)) return false;
     if (/\.(csv|tsv|tab)$/i.test(path)) return true;
-    return findDelimiter(head.toString('latin1', 0, 2 ** 16), '\n', ',') !== undefined;
+    return (
+      !head.includes(0) &&
+      findDelimiter(head.toString('latin1', 0, 2 ** 16), '\n', ',') !== undefined
+    );
   },
   read,
 };

@@ -10,6 +10,12 @@ interface Bin {
   line: number;
 }
 
+/** NaN for anything but a whole number. 2.000 is refused too, since it may mean two thousand. */
+function toWhole(cell = ''): number {
+  const number = /^\d+(\.0|(\.\d+)?e\+?\d+)?$/.test(cell) ? Number(cell) : NaN;
+  return Number.isSafeInteger(number) ? number : NaN;
+}
+
 function batchOf(file: string, bins: readonly Bin[]): Batch<Outline> {
   const offsets = new Int32Array(bins.length + 1);
   bins.forEach(({ length }, row) => (offsets[row + 1] = offsets[row]! + length));
@@ -25,22 +31,22 @@ function batchOf(file: string, bins: readonly Bin[]): Batch<Outline> {
 /** Reads lines of `length,count` as batches of one list column, with a weighted row a line. */
 export async function readHistogram(file: string): Promise<Batch<Outline>[]> {
   const lines = new TextDecoder().decode(await readFile(file)).split(/\r\n?|\n/);
+  const table = lines.map((text) =>
+    text
+      .replaceAll('"', '')
+      .split(/[,;\t]/)
+      .map((cell) => cell.trim().toLowerCase()),
+  );
+  const header = table.findIndex((cells) => cells.includes('length') && cells.includes('count'));
+  const names = table[header] ?? ['length', 'count'];
   const groups: Bin[][] = [];
   let room = 0;
-  for (const [index, text] of lines.entries()) {
-    const cells = text
-      .replaceAll('"', '')
-      .trim()
-      .split(/\s*[,;\t]\s*/);
-    if (
-      cells.join('') === '' ||
-      (groups.length === 0 && cells.join().toLowerCase() === 'length,count')
-    )
-      continue;
-    const [length, count] = cells.map((cell) => (/^\d+(\.0*)?$/.test(cell) ? Number(cell) : NaN));
-    if (cells.length !== 2 || !(length! <= MAX_WIDTH) || !Number.isSafeInteger(count)) {
+  for (const [index, cells] of table.entries()) {
+    if (index <= header || cells.join('') === '') continue;
+    const [length, count] = ['length', 'count'].map((name) => toWhole(cells[names.indexOf(name)]));
+    if (cells.length !== names.length || !(length! <= MAX_WIDTH) || Number.isNaN(count)) {
       throw new DataError(
-        `${file} line ${index + 1}: ${quoted(text.slice(0, 60))} is not a length (up to ${MAX_WIDTH}) ` +
+        `${file} line ${index + 1}: ${quoted(lines[index]!.slice(0, 60))} is not a length (up to ${MAX_WIDTH}) ` +
           'and a count. Write two whole numbers a line, under the header length,count.',
       );
     }

@@ -18,7 +18,8 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
       `${name} holds ${found}, which is beyond ${expected}. Read the column with ` +
       `${expected === 'int64' ? `${dtype('uint64')} or ` : ''}${dtype('string')}.`,
     duplicate: `${name} is given twice, and one value would be lost. Remove or rename one.`,
-    limit: `this row passes the limit of ${expected} ${found}. Choose fewer with --columns.`,
+    limit: `this row passes the limit of ${expected} ${found}. Flatten it, or leave its column out with --columns.`,
+    columns: `the rows pass the limit of ${expected} columns here. Choose fewer with --columns or, if keys are data, export them as a list.`,
     json: `this is not JSON: ${found}. Correct it.`,
     encoding: 'this is not UTF-8 text. Save the file as UTF-8.',
     tuple:

@@ -228,7 +228,7 @@ Node* Node::field(std::string_view key) {
     if (!isWanted(tree.options, path)) {
       if (tree.unwanted.size() < kMaxColumns) tree.unwanted.insert(path);
     } else if (++tree.columns > kMaxColumns) {
-      throw RowFault{"limit", std::nullopt, "columns", std::to_string(kMaxColumns)};
+      throw RowFault{"columns", std::nullopt, "", std::to_string(kMaxColumns)};
     } else {
       added = fields.emplace_back(std::make_unique<Node>(tree, path, rank, nesting + 1)).get();
     }
@@ -276,6 +276,9 @@ Built buildRows(const ReadOptions& options, size_t rows,
       } catch (RowFault& fault) {
         for (Node* node : tree.decidedInRow) node->forgetKind();
         fault.row = row;
+        if (std::string_view(fault.kind) == "columns") {
+          return {std::make_unique<Node::Tree>(options), {fault}};
+        }
         built.faults.push_back(std::move(fault));
         skipped[row] = true;
         clean = false;

@@ -140,6 +140,7 @@ struct Built {
 struct StartOver {};
 
 // Calls `addRow` between the root's beginStruct and endStruct, for each row that is not skipped.
+// Too many columns end the reading at once, with that one fault and no columns.
 // The tree holds no trace of the rows that had a fault. `prepare` is told which rows to leave out.
 Built buildRows(const ReadOptions& options, size_t rows,
                 const std::function<void(Node& root, size_t row)>& addRow,

@@ -76,6 +76,14 @@ test('a histogram is planned with its counts, under every overflow', async () =>
   );
 });
 
+test("a histogram's columns are found by name, and a doubtful number is refused", async () => {
+  const histogram = fileOf('h.csv', 'Lengths\n;Count;Length\n0;1e3;4.0\n');
+  expect(await plan({ histogram })).toMatchObject({ records: 1000, widths: [4] });
+  await expect(plan({ histogram: fileOf('h.csv', 'length;count\n4;2.000\n') })).rejects.toThrow(
+    'line 2',
+  );
+});
+
 test('a histogram may count more values than int32 does', async () => {
   const lines = Array.from({ length: 131_072 }, (_, index) => `${index + 1},1000`);
   const { widths } = await plan({ histogram: fileOf('h.csv', lines.join('\n')), buckets: 4 });

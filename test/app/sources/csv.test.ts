@@ -122,6 +122,7 @@ describe('tables', () => {
     ['semicolons', 'word;ids\n"né, ""x""";[1, 2]\nb;[3]\n'],
     ['tabs', 'word\tids\nné, "x"\t[1, 2]\nb\t[3]\n'],
     ['empty rows and a title', 'My export,\n\nword,ids\n"né, ""x""","[1, 2]"\n,\n\nb,[3]\n'],
+    ['a delimiter at the end of each line', 'word,ids,\n"né, ""x""","[1, 2]",\nb,[3],\n'],
     ["pandas' index", ',word,ids\n0,"né, ""x""","[1, 2]"\n1,b,[3]\n'],
   ])('%s', async (_, text) => {
     expect(await rowsOf(csv(text))).toEqual(ROWS);

@@ -174,6 +174,13 @@ describe('faults', () => {
     await expect(profile({ sources: fileOf('bad.json', text) })).rejects.toThrow(message);
   });
 
+  test('too many columns are no row to skip', async () => {
+    const wide = Object.fromEntries(Array.from({ length: 10_001 }, (_, key) => [key, 1]));
+    await expect(rowsOf(jsonl({}, wide), { badRows: 'skip' })).rejects.toThrow(
+      'line 2: the rows pass the limit of 10000 columns',
+    );
+  });
+
   test('bytes that are not UTF-8', async () => {
     const source = fileOf('a.jsonl', Buffer.from('{"x":"a"}\n{"x":"caf\xe9"}\n', 'latin1'));
     await expect(rowsOf(source)).rejects.toThrow('line 2: this is not UTF-8');
