@@ -127,16 +127,19 @@ export class Router {
     };
   }
 
-  /** Where a record's part of a list of `length` starts, on a dimension. */
-  keptStart(routes: Routes, record: number, dimension: number, length: number): number {
-    if (routes.divided[record] === dimension)
+  /** Where a record's part of a list of `length` starts. A fixed axis has no dimension. */
+  keptStart(routes: Routes, record: number, dimension: number | null, length: number): number {
+    if (dimension === null) return 0;
+    if (routes.divided[record] === dimension) {
       return Math.min(length, routes.pieces[record]! * this.#limits[dimension]!);
+    }
     if (this.#rules.overflow !== 'keep-end') return 0;
     return Math.max(0, length - this.caps[routes.buckets[record]!]![dimension]!);
   }
 
   /** How many items the record keeps of that list. */
-  keptCount(routes: Routes, record: number, dimension: number, length: number): number {
+  keptCount(routes: Routes, record: number, dimension: number | null, length: number): number {
+    if (dimension === null) return length;
     const rest = length - this.keptStart(routes, record, dimension, length);
     return Math.max(0, Math.min(rest, this.caps[routes.buckets[record]!]![dimension]!));
   }

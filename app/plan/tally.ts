@@ -36,12 +36,9 @@ function tallyColumn(
   const keptCells = (record: number, list: number, axis: number): number => {
     const { offsets } = levels[axis]!;
     const dimension = column.dimensions[axis]!;
-    let start = offsets[list]!;
-    let count = offsets[list + 1]! - start;
-    if (dimension !== null) {
-      start += router.keptStart(routes, record, dimension, count);
-      count = router.keptCount(routes, record, dimension, count);
-    }
+    const length = offsets[list + 1]! - offsets[list]!;
+    const start = offsets[list]! + router.keptStart(routes, record, dimension, length);
+    const count = router.keptCount(routes, record, dimension, length);
     if (axis === lastRagged) return cellsIn(start, start + count, axis + 1);
     let cells = 0;
     for (let item = start; item < start + count; item++) cells += keptCells(record, item, axis + 1);

@@ -75,12 +75,9 @@ export function place(
   const addList = (index: number, axis: number): void => {
     const { offsets } = levels[axis]!;
     const dimension = column.dimensions[axis]!;
-    let start = offsets[index]!;
-    let count = offsets[index + 1]! - start;
-    if (dimension !== null) {
-      start += router.keptStart(routes, record, dimension, count);
-      count = router.keptCount(routes, record, dimension, count);
-    }
+    const length = offsets[index + 1]! - offsets[index]!;
+    const start = offsets[index]! + router.keptStart(routes, record, dimension, length);
+    const count = router.keptCount(routes, record, dimension, length);
     if (count > shapes[shapeAt + axis]!) shapes[shapeAt + axis] = count;
     for (const list of lists) if (list.axis === axis) list.lengths.push(count);
     if (padded && left) addPadding(axis, shape[axis]! - count);

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, watch } from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Reporter } from '../../main/cli/reporter.js';
@@ -174,6 +174,28 @@ test.each([
     expect(readdirSync(top)).toEqual(['out']);
   },
 );
+
+test("the manual's example compiles against the package's types, and a wrong setting does not", () => {
+  const example = /```ts\n([^]*?)```/.exec(
+    readFileSync(path.join(ROOT, 'docs/cli.md'), 'utf8'),
+  )![1];
+  const folder = folderOf({ 'use.mts': `${example}\nawait plan({ strategy: 'squeeze' });\n` });
+  mkdirSync(path.join(folder, 'node_modules'));
+  symlinkSync(ROOT, path.join(folder, 'node_modules/hemline'), 'junction');
+  const tsc = [
+    path.join(ROOT, 'node_modules/typescript/bin/tsc'),
+    '--noEmit',
+    '--strict',
+    '--skipLibCheck',
+    '--pretty',
+    'false',
+    '--module',
+    'nodenext',
+    'use.mts',
+  ];
+  const { stdout } = spawnSync(process.execPath, tsc, { cwd: folder, encoding: 'utf8' });
+  expect(stdout.trim().split('\n')).toEqual([expect.stringContaining('"squeeze"')]);
+});
 
 test('the package exports the library under its name', () => {
   const script = `import { profile } from 'hemline'; console.log((await profile({ sources: process.argv[1] })).rows)`;
