@@ -37,7 +37,7 @@ export interface ParsedColumn extends Omit<Column, 'dtype'> {
 export interface RowFault {
   // prettier-ignore
   kind:
-    | 'mixed' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
+    | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
     | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns';
   row: number;
   column?: string;

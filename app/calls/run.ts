@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseConfig, splitShares, type Settings } from '../config/schema.js';
 import { decodeSettings } from '../config/yaml.js';
+import { UsageError } from '../errors.js';
 import type { JobOptions } from '../job.js';
 import { realTarget, recoverFolder } from '../write/folder.js';
 import { convert, type Converted } from './convert.js';
@@ -33,6 +34,7 @@ export function readPipeline(file: string): Promise<Settings> {
 /** The saved settings, less those about buckets that `changes` would contradict. */
 function withoutStaleBuckets(saved: Settings, changes: Settings): Settings {
   const { buckets, widths, bucketBy, otherWidths: _, ...rest } = saved;
+  if (changes.buckets ?? changes.widths ?? changes.bucketBy) rest.strategy = 'bucket';
   if ((changes.strategy ?? 'bucket') !== 'bucket') return rest;
   if (changes.widths) return { ...rest, bucketBy };
   if (!(changes.buckets ?? changes.bucketBy ?? changes.multipleOf)) return saved;
@@ -47,6 +49,12 @@ function chooseFiles(saved: Settings, changes: Settings): Settings {
   const kept = [...before.split].filter(([, part]) =>
     typeof part === 'number' ? splitShares(after).length === 0 : !replaced,
   );
+  const clash = splitShares(after).find(([name]) => kept.some(([other]) => other === name));
+  if (clash) {
+    throw new UsageError(
+      `--split: the pipeline gives ${clash[0]} files of its own. Give its share another name.`,
+    );
+  }
   return {
     sources: replaced ? after.sources : before.sources,
     split: new Map([...kept, ...after.split]),
@@ -67,6 +75,8 @@ export async function run(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );
   const saved = await readPipeline(pipeline);
+  // That is the default, except for a percentile.
+  if (changes.length !== undefined && saved.overflow === 'error') delete saved.overflow;
   return convert(
     { ...withoutStaleBuckets(saved, given), ...given, ...chooseFiles(saved, given) },
     options,

@@ -6,7 +6,7 @@ import { UsageError } from '../errors.js';
 export const STRATEGIES = ['pad', 'bucket', 'ragged'] as const;
 // prettier-ignore
 export const FORMATS = [
-  'jsonl', 'json', 'json-columns', 'json-example', 'json-tuples', 'json-lists',
+  'jsonl', 'json', 'json-columns', 'json-example', 'json-index', 'json-tuples', 'json-lists',
   'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord',
 ] as const;
 
@@ -108,7 +108,7 @@ const splitName = z
   .string()
   .regex(/^(?!all$)\w+$/, 'a split is named with letters, digits and _, and not "all"');
 const paths = oneOrMore(z.string().min(1));
-const share = z.number().gt(0).max(1);
+const share = z.number().refine((part) => part > 0 && part <= 1, 'expected a share such as 0.9');
 
 const schema = z.strictObject({
   sources: paths.default([]),

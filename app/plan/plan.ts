@@ -3,7 +3,7 @@ import { hasBucketSettings, type Config, type Strategy } from '../config/schema.
 import { DataError } from '../errors.js';
 import { HistogramBuilder } from '../profile/histogram.js';
 import { survey } from '../profile/survey.js';
-import { counted, grouped, quoted } from '../wording.js';
+import { counted, grouped, listed, quoted } from '../wording.js';
 import { optimalWidths, widthFor } from './optimal-widths.js';
 import { Router } from './route.js';
 import { makeRules } from './rules.js';
@@ -65,7 +65,22 @@ function checkRecordSize({ columns }: Rules, bucket: Bucket): void {
   );
 }
 
-function noticesFor(rules: Rules, { splits }: Tally, config: Config): string[] {
+/** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
+function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): string[] {
+  return columns.flatMap(({ name, dimensions: [dimension] }, index) => {
+    const [only, another] = surveys[index]!.axes[0]?.lengths ?? [];
+    const limit = dimensions[dimension ?? -1]?.limit ?? Infinity;
+    if (!only || another || only[0] <= limit) return [];
+    const alike = columns
+      .filter(({ shape }) => shape[0] === only[0])
+      .map((column) => quoted(column.name));
+    if (alike.length === 0) return [];
+    return `${quoted(name)} is shortened, but not ${listed(alike)}, of the same length. If they are aligned, name them with --group.`;
+  });
+}
+
+function noticesFor(rules: Rules, { splits }: Tally, surveyed: Surveyed): string[] {
+  const { config } = surveyed;
   const notices = splits
     .filter(({ records }) => records.every((count) => count === 0))
     .map(({ name }) => `The split ${name} has no records.`);
@@ -77,7 +92,7 @@ function noticesFor(rules: Rules, { splits }: Tally, config: Config): string[] {
       `The buckets follow ${quoted(name)}, which padding wastes most on. --bucket-by names another axis.`,
     );
   }
-  return notices;
+  return [...notices, ...noticeLoneCuts(rules, surveyed)];
 }
 
 function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
@@ -118,7 +133,7 @@ function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
     buckets,
     splits,
     ledger,
-    notices: noticesFor(rules, counts, config),
+    notices: noticesFor(rules, counts, surveyed),
   };
 }
 

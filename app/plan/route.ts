@@ -42,7 +42,8 @@ export class Router {
   readonly caps: Int32Array[];
   readonly #rules: Rules;
   readonly #limits: Int32Array;
-  readonly #leads: [column: number, axis: number][];
+  /** For each dimension, the axes to measure: any one will do, unless a null list has become empty. */
+  readonly #leads: [column: number, axis: number][][];
   readonly #draw: SplitDraw;
 
   /** `fileSplits` are the splits of the files. Batches must then come in order, from the first. */
@@ -62,7 +63,11 @@ export class Router {
       ),
     );
     const indices = new Map(columns.map(({ name }, index) => [name, index]));
-    this.#leads = dimensions.map(({ members: [lead] }) => [indices.get(lead!.column)!, lead!.axis]);
+    this.#leads = dimensions.map(({ members }) =>
+      members
+        .slice(0, rules.nulls === 'fill' ? undefined : 1)
+        .map(({ column, axis }) => [indices.get(column)!, axis]),
+    );
     this.#draw = new SplitDraw(rules);
   }
 
@@ -70,8 +75,13 @@ export class Router {
     const { overflow, nulls, draws } = this.#rules;
     const limits = this.#limits;
     const reading = nullReading(batch, nulls);
-    const lengths = this.#leads.map(
-      ([column, axis]) => measureAxes(batch.columns[column]!, batch.rows, reading)[axis]!.longest,
+    const lengths = this.#leads.map((axes) =>
+      axes
+        .map(
+          ([column, axis]) =>
+            measureAxes(batch.columns[column]!, batch.rows, reading)[axis]!.longest,
+        )
+        .reduce((most, own) => most.map((length, row) => Math.max(length, own[row]!))),
     );
     const out = {
       rows: new IntList(),
@@ -168,7 +178,9 @@ export class Router {
     cap: number,
   ): DataError {
     const { columns, overflow, main, widths } = this.#rules;
-    const [index, axis] = this.#leads[dimension]!;
+    const reaches = ([at, axis]: [number, number]): boolean =>
+      measureAxes(batch.columns[at]!, batch.rows, {})[axis]!.longest[row]! >= length;
+    const [index, axis] = this.#leads[dimension]!.find(reaches)!;
     const column = columns[index]!;
     const found =
       column.shape.length === 1

@@ -2,7 +2,7 @@
 import { splitShares, type Config, type Length, type Strategy } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from '../profile/histogram.js';
-import { axesOfKind, shapeOf, type AxisKind } from '../profile/survey.js';
+import { axesOfKind, shapeOf, varyingAxes, type AxisKind } from '../profile/survey.js';
 import { quoted } from '../wording.js';
 import { widthFor } from './optimal-widths.js';
 import { choosePadValues } from './pad-values.js';
@@ -11,7 +11,6 @@ import {
   findAxis,
   findColumn,
   tieAxes,
-  varyingAxes,
   type AxisRef,
   type Surveyed,
 } from './shapes.js';
@@ -53,14 +52,14 @@ function askedLength(
   return first?.length ?? config.length.all?.[ordinal] ?? 'max';
 }
 
-/** The dimension on which padding to its width would add the most cells. */
+/** The dimension on which padding to its longest kept length would add the most cells. */
 function mostWasteful(
   columns: readonly PlannedColumn[],
   lengths: readonly Histogram[],
   limits: readonly (number | null)[],
 ): number | null {
   const widths = lengths.map((histogram, dimension) =>
-    Math.max(1, limits[dimension] ?? longestOf(histogram)),
+    Math.max(1, Math.min(limits[dimension] ?? Infinity, longestOf(histogram))),
   );
   const fills = lengths.map((histogram, dimension) => {
     const width = widths[dimension]!;

@@ -5,13 +5,14 @@ import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
-import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import { detectGroups } from '../profile/groups.js';
+import { measureAxes, NO_LIST, type NullReading } from '../profile/row-shapes.js';
 import {
   axesOfKind,
   axisKinds,
-  detectGroups,
   nullReading,
   signatureOf,
+  varyingAxes,
   type AxisKind,
   type ColumnSurvey,
 } from '../profile/survey.js';
@@ -25,10 +26,6 @@ export interface Surveyed {
 
 /** An axis of a column, by their indices. */
 export type AxisRef = [column: number, axis: number];
-
-export function varyingAxes(kinds: readonly AxisKind[]): number[] {
-  return axesOfKind(kinds, 'ragged', 'jagged');
-}
 
 /** The index of a column that `setting` names, or -1 for one that `columns` leaves out. */
 export function findColumn({ data, config }: Surveyed, name: string, setting: string): number {
@@ -67,10 +64,13 @@ function findRow(
   { data, config }: Surveyed,
   axes: readonly AxisRef[],
   isWrong: (lengths: number[]) => boolean,
-): { place: string; lengths: number[] } {
+  nulls: NullReading = {},
+): { place: string; lengths: number[] } | undefined {
   const measure = (batch: Batch<Outline>, [column, axis]: AxisRef): Int32Array =>
-    measureAxes(batch.columns[column]!, batch.rows, nullReading(batch, config.nulls))[axis]!
-      .longest;
+    measureAxes(batch.columns[column]!, batch.rows, {
+      ...nullReading(batch, config.nulls),
+      ...nulls,
+    })[axis]!.longest;
   for (const batch of data.outlines()) {
     const measured = axes.map((axis) => measure(batch, axis));
     for (let row = 0; row < batch.rows; row++) {
@@ -78,7 +78,7 @@ function findRow(
       if (isWrong(lengths)) return { place: placeOf(batch.origin, row), lengths };
     }
   }
-  throw new Error('The survey found a row that the batches do not hold');
+  return undefined;
 }
 
 /** Checks the data against the axes that the config gives a column, and returns those. */
@@ -97,7 +97,7 @@ function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): Ax
       surveyed,
       [[column, axis]],
       ([length]) => length !== kind && length !== NO_LIST,
-    );
+    )!;
     throw new DataError(
       `${row.place}: ${name} has length ${grouped(row.lengths[0]!)} on axis ${axis}, where the ` +
         `pipeline has ${grouped(kind)}. Correct the row, or make that axis ragged under its axes.`,
@@ -167,19 +167,18 @@ function givenGroups(
       .filter((column) => column >= 0);
     const axes = columns.map((column): AxisRef => [column, varyingAxes(kinds[column]!)[0]!]);
     const signatures = axes.map(([column, axis]) => surveys[column]!.axes[axis]!.rowSignature);
-    const odd = signatures.findIndex((signature) => signature !== signatures[0]);
-    if (odd < 0) return columns;
-    const { place, lengths } = findRow(
-      surveyed,
-      [axes[0]!, axes[odd]!],
-      ([a, b]) => Math.max(0, a!) !== Math.max(0, b!),
-    );
-    const [first, other] = [0, odd].map(
-      (member, at) =>
-        `${quoted(data.columns[columns[member]!]!.name)} has length ${grouped(Math.max(0, lengths[at]!))}`,
+    if (signatures.every((signature) => signature === signatures[0])) return columns;
+    const differ = (lengths: number[]): boolean =>
+      new Set(lengths.filter((length) => length !== NO_LIST)).size > 1;
+    const row = findRow(surveyed, axes, differ, { empty: false });
+    if (!row) return columns;
+    const sizes = row.lengths.flatMap((length, member) =>
+      length === NO_LIST
+        ? []
+        : `${quoted(data.columns[columns[member]!]!.name)} has length ${grouped(length)}`,
     );
     throw new DataError(
-      `${place}: ${first} and ${other}, but they are a group. Correct the row, or part them with --group none.`,
+      `${row.place}: ${sizes.join(' and ')}, but they are a group. Correct the row, or part them with --group none.`,
     );
   });
 }
@@ -189,7 +188,7 @@ export function tieAxes(surveyed: Surveyed, kinds: readonly AxisKind[][]): AxisR
   const { surveys, config } = surveyed;
   const groups = config.group
     ? givenGroups(surveyed, kinds, config.group)
-    : detectGroups(surveys, kinds);
+    : detectGroups(surveyed.data, surveys, kinds);
   const groupOf = new Map(
     groups.flatMap((group) => group.map((column) => [column, Math.min(...group)])),
   );

@@ -1,7 +1,8 @@
 import type { DataOutline } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
+import { detectGroups } from './groups.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
-import { axesOfKind, axisKinds, detectGroups, shapeOf, survey } from './survey.js';
+import { axisKinds, shapeOf, survey, varyingAxes } from './survey.js';
 
 export interface AxisProfile {
   axis: number;
@@ -47,7 +48,7 @@ export function makeProfile(data: DataOutline): Profile {
   const columns = data.columns.map(
     ({ name, dtype, nans, infinities, rounded, range }, column): ColumnProfile => {
       const { axes, values, nullValues, nullLists, emptyLists } = surveys[column]!;
-      const lengths = axesOfKind(kinds[column]!, 'ragged', 'jagged').map((axis): AxisProfile => {
+      const lengths = varyingAxes(kinds[column]!).map((axis): AxisProfile => {
         const histogram = axes[axis]!.lengths;
         const at = (percent: number): number => percentileOf(histogram, percent);
         return {
@@ -83,7 +84,7 @@ export function makeProfile(data: DataOutline): Profile {
     skipped: data.skipped,
     splits,
     columns,
-    groups: detectGroups(surveys, kinds).map((group) =>
+    groups: detectGroups(data, surveys, kinds).map((group) =>
       group.map((column) => columns[column]!.name),
     ),
   };

@@ -157,24 +157,13 @@ export function axesOfKind(kinds: readonly AxisKind[], ...wanted: AxisKind[]): n
   return [...kinds.keys()].filter((axis) => wanted.includes(kinds[axis]!));
 }
 
+export function varyingAxes(kinds: readonly AxisKind[]): number[] {
+  return axesOfKind(kinds, 'ragged', 'jagged');
+}
+
 /** With null for an axis that varies. */
 export function shapeOf(kinds: readonly AxisKind[]): (number | null)[] {
   return kinds.map((kind) => (typeof kind === 'number' ? kind : null));
-}
-
-/** The columns, by index, whose first varying axes agree in every row. */
-export function detectGroups(
-  surveys: readonly ColumnSurvey[],
-  kinds: readonly AxisKind[][],
-): number[][] {
-  const groups = new Map<string, number[]>();
-  for (const [column, { axes }] of surveys.entries()) {
-    const axis = axes[axesOfKind(kinds[column]!, 'ragged', 'jagged')[0] ?? -1];
-    if (!axis) continue;
-    const key = signatureOf(axis);
-    groups.set(key, [...(groups.get(key) ?? []), column]);
-  }
-  return [...groups.values()].filter((group) => group.length > 1);
 }
 
 export function signatureOf({ jaggedAt, rowSignature, listSignature }: AxisSurvey): string {

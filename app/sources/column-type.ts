@@ -48,6 +48,7 @@ export class ColumnType {
   reading?: 'guessed' | 'plain' | 'declared';
   #ranks: [number, number];
   readonly #asked?: Dtype;
+  readonly #pinned: boolean;
   readonly #dtypes = new Set<Dtype>();
   #valueless?: Dtype;
   #writtenFloats = false;
@@ -59,6 +60,7 @@ export class ColumnType {
   constructor(name: string, asked?: Dtype, rank?: number) {
     this.name = name;
     this.#asked = asked;
+    this.#pinned = rank !== undefined;
     this.#ranks = [rank ?? 0, rank ?? Infinity];
   }
 
@@ -70,9 +72,9 @@ export class ColumnType {
     if (ownLow <= high && ownHigh >= low && (kind ?? this.kind) === (this.kind ?? kind)) return [];
     const level = Math.min(ownLow, high);
     const valid = validityAt(column, level);
-    const expected = `${'lists of '.repeat(low)}${this.kind ?? 'values'}`;
+    const expected = `${'lists of '.repeat(low)}${this.kind ?? (low === 0 ? 'single values' : 'values')}`;
     return faultsAt(column, rows, level, (index) => valid?.[index] !== 0, {
-      kind: 'mixed',
+      kind: this.#pinned && (ownLow > high || ownHigh < low) ? 'axes' : 'mixed',
       expected,
     });
   }

@@ -1,7 +1,7 @@
 // Tells how a table is written from its first rows. Each guess has a flag that settles it, and a
 // later row that contradicts one is an error.
 import { DataError } from '../errors.js';
-import { counted, quoted } from '../wording.js';
+import { counted, listed, quoted } from '../wording.js';
 import {
   decodeCell,
   isBlank,
@@ -26,7 +26,8 @@ export interface CsvLayout extends Dialect {
 }
 
 const SAMPLE_BYTES = 2 ** 16;
-const DELIMITERS = [',', '\t', ';', '|'];
+/** A space parts only numbers, as in np.savetxt's files. */
+const DELIMITERS = [',', '\t', ';', '|', ' '];
 
 function commonWidth(rows: readonly CsvRow[]): { width: number; share: number } {
   const counts = new Map<number, number>();
@@ -57,8 +58,10 @@ export function findDelimiter(
     const named =
       rows[0]?.cells.length === 1 && (rows[1]?.cells ?? []).some((cell) => kindOf(cell) !== 'text');
     const numeric = divided.length > 0 && rows.every(({ cells }) => cells.every(looksNumeric));
-    const regular =
-      width > 1 && divided.length * 2 > rows.length && !(named && delimiter !== preferred);
+    const likely =
+      delimiter === preferred ||
+      (delimiter !== ' ' && !named && divided.length > Math.min(1, rows.length - 1));
+    const regular = likely && width > 1 && divided.length * 2 > rows.length;
     return { delimiter, score: regular ? share : numeric ? 0.01 : 0 };
   });
   const best = scores.reduce((a, b) => (b.score > a.score ? b : a));
@@ -71,8 +74,8 @@ function kindOf(cell: string): 'empty' | 'number' | 'list' | 'text' {
   return /^\s*\[\s*([-\d['"\]]|np\.)/.test(cell) ? 'list' : 'text';
 }
 
-/** A first row is the header, unless it holds numbers or lists just where the other rows do. */
-function hasHeader([first, ...rest]: readonly CsvRow[]): boolean {
+/** What the rows show of the first: nothing, where it is as much text as they are. */
+function showsHeader([first, ...rest]: readonly CsvRow[]): boolean | undefined {
   let alike = false;
   for (const [column, cell] of first!.cells.entries()) {
     const kind = kindOf(cell);
@@ -83,7 +86,13 @@ function hasHeader([first, ...rest]: readonly CsvRow[]): boolean {
     if (kind === 'number' && below.size > 0 && !below.has(kind)) return true;
     alike ||= kind === 'number' || kind === 'list';
   }
-  return !alike;
+  // pandas names columns 0, 1, 2 unless it is told otherwise, and writes floats with a point.
+  const counts =
+    first!.cells.length > 1 && first!.cells.every((cell, column) => cell === String(column));
+  const overFloats = rest.every(
+    ({ cells }) => cells.length === first!.cells.length && cells.some((cell) => /^$|\./.test(cell)),
+  );
+  return alike && !(counts && rest.length > 0 && overFloats) ? false : undefined;
 }
 
 /** How many rows at the top are titles: one cell of text each, above a wider table with a header. */
@@ -169,12 +178,25 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
       'titles',
     );
   const table = rows.slice(titles);
-  const header = config.header ?? (config.format !== 'csv-lists' && hasHeader(table));
+  const shown = config.header ?? (config.format !== 'csv-lists' && showsHeader(table));
+  const header = shown ?? true;
+  if (shown === undefined) {
+    const names = listed(
+      table[0]!.cells.map((cell) => quoted(decodeCell(cell).slice(0, 30))),
+      4,
+    );
+    job.notice(
+      `${file.path}: its first row, ${names}, was taken as the header. If it is data, pass --header no.`,
+      'header',
+    );
+  }
   const uneven = commonWidth(table).share < 1;
   const numeric = table.every(({ cells }) =>
     cells.every((cell) => cell === '' || looksNumeric(cell)),
   );
-  const guessed = !header && uneven && numeric && config.format === undefined;
+  // A pipeline that was made from lines of lists expects them, even where they are equally long.
+  const expected = config.axes?.size === 1 && config.axes.get('column0')?.length === 1;
+  const guessed = !header && (uneven || expected) && numeric && config.format === undefined;
   const start = after(header ? table[0] : rows[titles - 1]);
   if (guessed || config.format === 'csv-lists') {
     if (guessed) job.notice(`${file.path}: each line was read as one list, column0.`, 'sequences');

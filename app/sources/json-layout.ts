@@ -81,7 +81,9 @@ function findWrapped(members: readonly Member[], lone: boolean): Member | undefi
   const lists = members.filter(({ opener }) => opener === '[');
   const ofObjects = lists.filter(({ first }) => first.startsWith('{'));
   if (members.length > 1 && areColumns(members, '[')) return undefined;
-  if (ofObjects.length === 1 && (lone || ofObjects[0]!.key === 'data')) return ofObjects[0];
+  const [rows] = ofObjects.length === 1 ? ofObjects : [];
+  const named = rows && /^(data|rows|records|examples)$/.test(rows.key);
+  if (named || (rows && lone && lists.length === 1)) return rows;
   const data = lists.length === 1 && lists[0]!.key === 'data' && lists[0]!.first.startsWith('[');
   return lone && data && members.length > 1 ? lists[0] : undefined;
 }
@@ -140,8 +142,11 @@ async function objectLayout(
     say('a dict of columns', asExample);
     return { kind: 'columns', members };
   }
-  if (members.some(({ opener }) => opener === '[')) {
-    say('one example', 'json-columns reads a file as a dict of columns');
+  if (members.some(({ opener }) => '[{'.includes(opener))) {
+    say(
+      'one example',
+      'json-columns reads its keys as columns, and json-index as the names of rows',
+    );
   }
   return { kind: 'documents', start };
 }
@@ -167,7 +172,8 @@ export async function findLayout(reading: Reading): Promise<Layout> {
   if (byName && !opensDocument) return { kind: 'lines', start };
 
   const indexed =
-    !byName && /^\{\s*"\d+"\s*:\s*\{\s*"(?!\d+")/.test(head.toString('latin1', 0, 256));
+    config.format === 'json-index' ||
+    (!byName && /^\{\s*"\d+"\s*:\s*\{\s*"(?!\d+")/.test(head.toString('latin1', 0, 256)));
   const object = character === '{' && !indexed ? await skimMembers(bytes, start) : undefined;
   const { end } = object ?? (await skim(bytes, start, character));
   const rest = await peekJson(bytes, end);
@@ -178,10 +184,7 @@ export async function findLayout(reading: Reading): Promise<Layout> {
   }
   if (character === '[') return { kind: 'array', start };
   if (indexed) {
-    reading.job.notice(
-      `${file.path} was read as pandas' dict of rows, without its index.`,
-      'indexed',
-    );
+    reading.job.notice(`${file.path} was read as a dict of rows, without their keys.`, 'indexed');
     return { kind: 'members', start };
   }
   return object && !byName

@@ -1,7 +1,7 @@
 import { numbersFrom } from '../columns/origin.js';
 import { native } from '../native.js';
 import { countLines, textStart } from './file-bytes.js';
-import { itemBlocks, lineBlocks, memberBlocks, type Block } from './json-blocks.js';
+import { isSpace, itemBlocks, lineBlocks, memberBlocks, type Block } from './json-blocks.js';
 import { columnChunks } from './json-columns.js';
 import { findLayout } from './json-layout.js';
 import type { Chunk, Reading, SourceKind } from './source.js';
@@ -67,11 +67,31 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
   }
 }
 
+/** Whether the first line is one list with commas in it, which as a table would be cut to shreds. */
+function startsWithListLine(head: Buffer): boolean {
+  const line = head.subarray(textStart(head).position, head.indexOf(10) + 1 || head.length);
+  const { consumed, lines } = native().splitJsonItems(line, true);
+  return (
+    /^\[.*,/.test(line.toString('latin1')) &&
+    lines.length === 1 &&
+    line.subarray(consumed).every(isSpace)
+  );
+}
+
 export const json: SourceKind = {
-  formats: ['jsonl', 'json', 'json-columns', 'json-example', 'json-tuples', 'json-lists'],
+  formats: [
+    'jsonl',
+    'json',
+    'json-columns',
+    'json-example',
+    'json-index',
+    'json-tuples',
+    'json-lists',
+  ],
   detect(head, path) {
     const start = head.toString('latin1', textStart(head).position, 4096);
-    if (/\.[ct]sv$/i.test(path)) return /^\s*(\[\s*)?\{\s*"/.test(start);
+    if (/\.[ct]sv$/i.test(path))
+      return /^\s*(\[\s*)?\{\s*"/.test(start) || startsWithListLine(head);
     return /^\s*[[{]/.test(start) || /\.(jsonl|ndjson)$/i.test(path);
   },
   read,

@@ -27,19 +27,22 @@ const OTHER_FILES: [start: RegExp, what: string][] = [
   [/^(RIFF....WAVE|fLaC\0)/s, 'is audio, which Hemline does not read.'],
 ];
 
-export function chooseKind({ file, bytes: { head }, config: { format } }: Reading): SourceKind {
-  const kinds = [...BINARY_KINDS, ...TEXT_KINDS];
-  if (format) return kinds.find(({ formats }) => formats.includes(format))!;
-  const binary = BINARY_KINDS.find((kind) => kind.detect(head, file.path));
-  if (binary) return binary;
+function describeOther(head: Buffer): string | undefined {
+  if (isCompressed(head) && unzipHead(head))
+    return 'is compressed, and is no TFRecord. Unpack it first.';
   const start = head.toString('latin1', 0, 256);
-  const other =
-    isCompressed(head) && unzipHead(head)
-      ? 'is compressed, and is no TFRecord. Unpack it first.'
-      : OTHER_FILES.find(([pattern]) => pattern.test(start))?.[1];
-  const text = other ? undefined : TEXT_KINDS.find((kind) => kind.detect(head, file.path));
-  if (text) return text;
-  throw new DataError(
-    `${file.path} ${other ?? 'does not start like JSON, a table, Parquet or a TFRecord. If it is one of them, name it with --format.'}`,
-  );
+  return OTHER_FILES.find(([pattern]) => pattern.test(start))?.[1];
+}
+
+export function chooseKind({ file, bytes: { head }, config: { format } }: Reading): SourceKind {
+  const isNamed = (kind: SourceKind): boolean => !format || kind.formats.includes(format);
+  const binary = BINARY_KINDS.find((kind) => kind.detect(head, file.path));
+  if (binary && isNamed(binary)) return binary;
+  const other = binary ? undefined : describeOther(head);
+  const text = TEXT_KINDS.find((kind) => (format ? isNamed(kind) : kind.detect(head, file.path)));
+  if (text && !binary && !other) return text;
+  const unknown = format
+    ? `does not start like ${format}. Leave out the format, or name another.`
+    : 'does not start like JSON, a table, Parquet or a TFRecord. If it is text, name its --format.';
+  throw new DataError(`${file.path} ${other ?? unknown}`);
 }

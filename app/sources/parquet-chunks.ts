@@ -4,6 +4,7 @@ import { isSelected } from '../columns/names.js';
 import { numbersFrom } from '../columns/origin.js';
 import { rangesWithout } from '../columns/take.js';
 import { DataError, messageOf } from '../errors.js';
+import { pageChecker } from './parquet-checksums.js';
 import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
 import type { Chunk, Reading } from './source.js';
@@ -50,6 +51,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
     leaves.some(({ name }) => isWanted(name)),
   );
 
+  const checkPages = pageChecker(bytes, schema.groups);
   const connection = await duckdb.connect(await database);
   try {
     const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
@@ -62,6 +64,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
       const chunk = await duckdb.fetch_chunk(result).catch(damaged);
       const size = chunk ? duckdb.data_chunk_get_size(chunk) : 0;
       if (!chunk || size === 0) break;
+      await checkPages(done + size).catch(damaged);
       const numbers = numbersFrom(done + 1, size);
       done += size;
       yield {

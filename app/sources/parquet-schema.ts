@@ -1,6 +1,6 @@
 // DuckDB renames a column X that stands beside x, and widens float16. Names and dtypes therefore
 // come from the file's own schema, whose leaves are in the same order as DuckDB's.
-import type { SchemaElement, SchemaTree } from 'hyparquet';
+import type { RowGroup, SchemaElement, SchemaTree } from 'hyparquet';
 import { parquetMetadataAsync, parquetSchema } from 'hyparquet/src/metadata.js';
 import type { FileBytes } from './file-bytes.js';
 
@@ -22,8 +22,10 @@ function leavesOf({ element, children }: SchemaTree, name: string): Leaf[] {
   return leavesOf(wraps ? only.children[0]! : only, name);
 }
 
-/** The leaves of each top-level column, and the number of rows. */
-export async function readSchema(bytes: FileBytes): Promise<{ columns: Leaf[][]; rows: number }> {
+/** The leaves of each top-level column, the number of rows, and the row groups. */
+export async function readSchema(
+  bytes: FileBytes,
+): Promise<{ columns: Leaf[][]; rows: number; groups: RowGroup[] }> {
   const metadata = await parquetMetadataAsync({
     byteLength: bytes.sizeBytes,
     slice: async (start, end = bytes.sizeBytes) =>
@@ -34,5 +36,6 @@ export async function readSchema(bytes: FileBytes): Promise<{ columns: Leaf[][];
       leavesOf(column, column.element.name),
     ),
     rows: Number(metadata.num_rows),
+    groups: metadata.row_groups,
   };
 }

@@ -6,13 +6,14 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
   const name = quoted(column);
   const dtype = (as: string): string => `--dtype ${shellWord(`${column}=${as}`)}`;
   const verbatim = `if the column is plain text, pass --verbatim ${shellWord(column)}`;
-  const scalars = !/list|object/.test(expected) && !/^an? (list|object)/.test(found);
+  const scalars = !/list|object/.test(expected) && !/^(an? (list|object)|\[)/.test(found);
   const descriptions: Record<RowFault['kind'], string> = {
     mixed:
       `${name} holds ${found}, where earlier values are ${expected}. ` +
       (scalars
         ? `Correct it, or read them all as text with ${dtype('string')}.`
         : 'Correct it, or leave the column out with --columns.'),
+    axes: `${name} holds ${found}, where the pipeline has ${expected}. Correct it, or change the pipeline's axes.`,
     misfit: `${name} holds ${found}, which does not fit ${expected}. Correct it, or choose another --dtype.`,
     range:
       `${name} holds ${found}, which is beyond ${expected}. Read the column with ` +
@@ -31,11 +32,11 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
       `${name} holds ${found}, in which "..." stands for values that the export lost. ` +
       'Export the data again, with .tolist() on each array or as Parquet.',
     message:
-      'this is not a tf.train.Example, a SequenceExample or a serialized tensor. ' +
+      'this is not a tf.train.Example, a SequenceExample or a serialized tensor of a dtype that Hemline has. ' +
       'Rewrite the records as Examples with the program that knows their type.',
     cells:
       `this row has ${counted(Number(found), 'cell')}, where the table has ${expected}. Put quotes ` +
-      'around a cell that holds the delimiter or, if each line is one list, pass --format csv-lists.',
+      'around a cell that holds the delimiter, name the right one with --delimiter or, if each line is one list, pass --format csv-lists.',
   };
   return descriptions[kind];
 }

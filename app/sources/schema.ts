@@ -22,7 +22,7 @@ function checkNames(
       (name) => isSelected(name, config.columns) && !known.has(name),
     );
   if (missing === undefined) return;
-  const problem = `The source has no column ${quoted(missing)}. It has ${listed([...names, ...leftOut].map(quoted), 30)}.`;
+  const problem = `${listed(config.sources, 3) || 'The source'} has no column ${quoted(missing)}. It has ${listed([...names, ...leftOut].map(quoted), 30)}.`;
   throw config.axes?.has(missing)
     ? new DataError(`${problem} Add the column, or take it out of the pipeline's columns.`)
     : new UsageError(problem);

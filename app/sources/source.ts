@@ -13,7 +13,7 @@ export interface SourceFile {
   path: string;
   sizeBytes: number;
   split: string;
-  /** It is the only file of its split. */
+  /** Each split has just one file. */
   lone: boolean;
 }
 

@@ -18,13 +18,16 @@ const SPLIT_WORDS = new Map([
   ['eval', 'eval'],
   ['test', 'test'],
   ['testing', 'test'],
+  ['testa', 'testa'],
+  ['testb', 'testb'],
 ]);
 
 function wordsOf(name: string): string[] {
   return name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .split(/[^a-z]+/);
+    .split(/[^a-z]+/)
+    .map((word) => word.replace(/(set|data|split)$/, ''));
 }
 
 /** The split that each path names, by the outermost part of it that tells the paths apart. */
@@ -52,10 +55,17 @@ export function namesTellSplits(files: readonly string[]): boolean {
 }
 
 function detectSplits(files: readonly string[], { splitByName }: Config, job: Job): string[] {
-  if (!splitByName || !namesTellSplits(files)) return files.map(() => 'train');
-  const splits = splitsByName(files);
+  const splits = splitByName && files.length > 1 ? splitsByName(files) : [];
   const names = new Set(splits.filter((split) => split !== undefined));
   const unnamed = files.filter((_, index) => splits[index] === undefined);
+  if (names.size < 2) {
+    if (names.size === 1 && unnamed.length > 0) {
+      job.notice(
+        `Only some files are named ${[...names].join()}, and all were read as train. --split NAME=PATH keeps files apart.`,
+      );
+    }
+    return files.map(() => 'train');
+  }
   if (unnamed.length > 0) {
     throw new DataError(
       `The other files' names tell ${[...names].join(' from ')}, but not ${listed(unnamed)}. ` +
@@ -130,6 +140,6 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
     .map((file) => ({
       ...file,
       sizeBytes: statSync(file.path).size,
-      lone: counts.get(file.split) === 1,
+      lone: counts.size === files.length,
     }));
 }

@@ -119,7 +119,12 @@ def _batches(
     drop = size is not None and remainder == "drop"
     batches = records.batch(64 if size is None else size, drop_remainder=drop)
     parsed = batches.map(_traced_as_is(parse), num_parallel_calls=tf.data.AUTOTUNE)
-    return _with_length(parsed.unbatch(), len(records)) if size is None else parsed
+    if size is not None:
+        return parsed
+    if all(0 not in spec.shape for spec in parsed.element_spec.values()):
+        return _with_length(parsed.unbatch(), len(records))
+    # unbatch crashes the process on a tensor with no elements.
+    return records.map(_traced_as_is(lambda one: {k: v[0] for k, v in parse(one[None]).items()}))
 
 
 def _mix(datasets: list[tf.data.Dataset], seed: int | None) -> tf.data.Dataset:

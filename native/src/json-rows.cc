@@ -16,6 +16,7 @@ class RowReader {
 
   void read(Node& root, std::string_view row) {
     if (row.empty()) throw RowFault{"json", std::nullopt, "two commas have nothing between them"};
+    if (row == "null") return;
     const bool scalar = !row.starts_with('{') && !row.starts_with('[');
     const auto room = static_cast<size_t>(text_.data() + text_.size() - row.data());
     simdjson::padded_string_view view(row, room);
@@ -61,7 +62,8 @@ class RowReader {
     const char* cause = "a comma, colon, quote or bracket is missing or out of place";
     if (error == simdjson::UNCLOSED_STRING) cause = "a string is not closed";
     if (error == simdjson::UNESCAPED_CHARS) cause = "a string holds a raw tab or line break";
-    if (error == simdjson::STRING_ERROR) cause = "a string holds a bad escape";
+    if (error == simdjson::STRING_ERROR)
+      cause = "a string holds a bad escape, or half of a surrogate pair";
     if (error == simdjson::INCOMPLETE_ARRAY_OR_OBJECT) cause = "it does not end with its bracket";
     throw RowFault{"json", std::nullopt, cause};
   }

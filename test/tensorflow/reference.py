@@ -47,6 +47,22 @@ def signature(values, kinds, axis):
     return [longest(value, axis) for value in values]
 
 
+def stated_lengths(values, axis):
+    """Each row's longest list on an axis, or None where it has no list there."""
+
+    def lists(value, depth):
+        if value is None:
+            return []
+        return [value] if depth == 0 else [x for item in value for x in lists(item, depth - 1)]
+
+    return [max(map(len, lists(value, axis)), default=None) for value in values]
+
+
+def agree_but_for_nulls(first, second):
+    pairs = [(a, b) for a, b in zip(first, second) if a is not None and b is not None]
+    return all(a == b for a, b in pairs) and any(a > 0 for a, _ in pairs)
+
+
 def cut(value, windows, axis=0):
     """`windows` has a slice for each axis that is cut."""
     if not isinstance(value, list):

@@ -123,6 +123,15 @@ def test_damage_is_an_error_and_never_a_short_read(tmp_path):
         assert "damaged or cut short" in hemline("profile", path, status=1)
 
 
+def test_page_checksums_are_checked(tmp_path):
+    rows = {"x": [[n, 22222] for n in range(5000)]}
+    options = {"write_page_checksum": True, "compression": "none", "data_page_size": 1000}
+    path = parquet(tmp_path / "a.parquet", rows, row_group_size=3000, **options)
+    assert [row["x"] for row in head(path)] == rows["x"]
+    path.write_bytes(path.read_bytes().replace((4321).to_bytes(8, "little"), bytes(8)))
+    assert "the checksum of the page" in hemline("profile", path, status=1)
+
+
 @pytest.mark.parametrize("cells", [list, np.array, lambda row: list(np.array(row))])
 def test_what_pandas_saves(tmp_path, cells):
     rows = [{"ids": list(range(n)), "words": ["it's", '"', "a b"][:n]} for n in (1, 3, 200)]

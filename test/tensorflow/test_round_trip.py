@@ -80,13 +80,29 @@ class Case:
         name = self.random.choice(sorted(ragged))
         ordinal = self.random.randrange(len(ragged[name]))
 
-        def signatures(column):
-            values, kinds, axes = self.values[column], self.kinds[column], ragged[column]
-            return [ref.signature(values, kinds, axes[at]) for at in (0, ordinal) if at < len(axes)]
+        def signature(column, at):
+            axes = ragged[column][at : at + 1]
+            return [ref.signature(self.values[column], self.kinds[column], axis) for axis in axes]
 
-        tied = [other for other in ragged if signatures(other) == signatures(name)]
+        def agree(*pair):
+            columns = [column for column in self.columns if column.name in pair]
+            nulls = any(
+                c.values != [ref.empty_null_lists(v, c.rank) for v in c.values] for c in columns
+            )
+            stated = [ref.stated_lengths(c.values, ragged[c.name][0]) for c in columns]
+            same = signature(pair[0], 0) == signature(pair[1], 0)
+            return same or (nulls and ref.agree_but_for_nulls(*stated))
+
+        groups = []
+        for column in ragged:
+            home = next((g for g in groups if all(agree(other, column) for other in g)), None)
+            groups.append([column]) if home is None else home.append(column)
+        (group,) = [group for group in groups if name in group]
+        tied = [
+            c for c in group if ordinal == 0 or signature(c, ordinal) == signature(name, ordinal)
+        ]
         self.limited = {other: ragged[other][ordinal] for other in tied}
-        shortest = min(ref.longest(value, self.limited[name]) for value in self.values[name])
+        shortest = min(map(self.limited_length, range(len(self.rows))))
         self.limit = max(1, shortest + self.random.randint(0, 3))
         self.flags += [
             "--length",
@@ -95,11 +111,13 @@ class Case:
             self.overflow,
         ]
 
+    def limited_length(self, at):
+        lengths = (ref.longest(self.values[name][at], axis) for name, axis in self.limited.items())
+        return max(lengths, default=0)
+
     def pieces(self, at):
         row = {name: values[at] for name, values in self.values.items()}
-        length = max(
-            (ref.longest(row[name], axis) for name, axis in self.limited.items()), default=0
-        )
+        length = self.limited_length(at)
         if length <= (self.limit or 0):
             return [row]
         windows = {

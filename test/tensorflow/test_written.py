@@ -29,6 +29,7 @@ def test_tensorflow_reads_what_the_other_tests_wrote():
         loaded = [
             [row[c["name"]] for c in schema] for s in splits for row in rows_of(folder, s["name"])
         ]
+        assert sum(1 for s in splits for _ in folder.load(s["name"])) == len(loaded)
         seen = [json.loads(line) for line in listing.read_bytes().splitlines()]
         texts = [
             sorted(

@@ -85,7 +85,7 @@ test.each([
   [{ x: [1], m: [[1]] }, /line 1: "m" has length 1 on axis 0, where the pipeline has 2/],
   [{ x: [1], m: [[1], [2, 3]] }, /line 1: "m" holds lists of unequal lengths/],
   [{ x: [1.5], m: [[1], [2]] }, /line 1: "x" holds 1.5, which does not fit int64/],
-  [{ x: 1, m: [[1], [2]] }, /line 1: "x" holds 1, where/],
+  [{ x: 1, m: [[1], [2]] }, /line 1: "x" holds 1, where the pipeline has lists/],
   [{ x: [1] }, /no column "m"/],
 ])('data that departs from the pipeline is a fault: %j', async (row, message) => {
   const first = await converted(
@@ -125,6 +125,31 @@ test('a flag replaces its setting, with what depended on it', async () => {
   expect((await rerun(first, { buckets: 2 })).plan.widths).toHaveLength(2);
   expect((await rerun(first, { strategy: 'ragged' })).plan.efficiency).toBe(1);
   expect((await rerun(first, { columns: ['b'] })).schema).toHaveLength(1);
+});
+
+test('a flag implies under run what it does under convert', async () => {
+  const first = await converted(jsonl({ x: ones(1) }, { x: ones(5) }));
+  expect((await rerun(first, { length: 'p50' })).plan).toMatchObject({
+    overflow: 'keep-start',
+    widths: [1],
+  });
+  expect((await rerun(first, { buckets: 2 })).plan).toMatchObject({
+    strategy: 'bucket',
+    widths: [1, 5],
+  });
+});
+
+test("a share cannot take the place of a split's files", async () => {
+  const first = await converted(folderOf({ 'train.jsonl': '{"x":1}', 'test.jsonl': '{"x":2}' }));
+  await expect(rerun(first, { split: { train: 0.5, test: 0.5 } })).rejects.toThrow(
+    'test files of its own',
+  );
+});
+
+test('lines of lists stay lists when they happen to be equally long', async () => {
+  const first = await converted(fileOf('a.csv', '1,2,3\n4,5\n'));
+  const next = await rerun(first, { sources: fileOf('b.csv', '1,2\n4,5\n') });
+  expect(await rowsOf(next.output)).toEqual([{ column0: [1, 2] }, { column0: [4, 5] }]);
 });
 
 test('a pipeline written by hand has paths relative to itself', async () => {

@@ -146,6 +146,43 @@ describe('lengths and groups', () => {
     );
   });
 
+  test('a null list does not part a group', async () => {
+    const source = jsonl(
+      { l: [4, 5, 6], t: [1, 2, 3] },
+      { l: null, t: [7, 8, 9] },
+      { l: [2], t: [1] },
+    );
+    const settings = { nulls: 'fill', length: { t: 2 }, overflow: 'split' } as const;
+    const rows = await rowsOf((await converted(source, settings)).output);
+    expect(rows.map(({ l, t }) => [l, t])).toEqual([
+      [
+        [4, 5],
+        [1, 2],
+      ],
+      [[6], [3]],
+      [[], [7, 8]],
+      [[], [9]],
+      [[2], [1]],
+    ]);
+    expect((await plan({ sources: source, ...settings, group: [['l', 't']] })).records).toBe(5);
+    const longer = jsonl({ l: null, t: [7, 8, 9] }, { l: [2], t: [1] });
+    await expect(plan({ sources: longer, nulls: 'fill', length: 2 })).rejects.toThrow(
+      'line 1: "t" has 3 values',
+    );
+  });
+
+  test('cutting one of several equally long columns brings a notice', async () => {
+    const settings = {
+      sources: jsonl({ t: [1, 2, 3], l: [4, 5, 6] }),
+      length: { t: 2 },
+      overflow: 'keep-end',
+    } as const;
+    expect((await plan(settings)).notices).toEqual([expect.stringContaining('but not "l"')]);
+    expect(await paddedRows(settings.sources, { ...settings, group: [['t', 'l']] })).toEqual([
+      { t: [2, 3], l: [5, 6] },
+    ]);
+  });
+
   test('a length that never varies is left alone, unless it is named or nothing varies', async () => {
     const mixed = jsonl({ x: [1], y: [1, 2] }, { x: [1, 2], y: [3, 4] });
     expect((await paddedRows(mixed, { length: 3 }))[0]).toEqual({ x: [1, 0, 0], y: [1, 2] });
@@ -235,6 +272,18 @@ describe('buckets', () => {
     await expect(plan({ sources: ofLengths(3, 9), widths: [4, 8] })).rejects.toThrow(
       'over the length 8. Raise --widths',
     );
+  });
+
+  test('a length that nothing reaches does not change which axis they follow', async () => {
+    const sources = jsonl(
+      ...[
+        [6, 1],
+        [1, 2],
+        [2, 3],
+        [1, 1],
+      ].map(([t, s]) => ({ t: Array(t).fill(1), s: Array(s).fill(1) })),
+    );
+    expect((await plan({ sources, buckets: 2, length: 6 })).widths).toEqual([2, 6]);
   });
 
   test('widths are chosen for the rows as they are kept, in multiples', async () => {

@@ -157,6 +157,25 @@ describe('tables', () => {
     ]);
   });
 
+  test('a header that is only a guess brings a notice', async () => {
+    const { notices } = await profile({ sources: csv('hello world,pos\nbad thing,neg\n') });
+    expect(notices).toEqual([
+      expect.stringMatching(/"hello world", "pos", was taken as the header.*--header no/),
+    ]);
+    expect(await rowsOf(csv('0,1\n1.0,2.0\n4.0,\n'))).toEqual([
+      { 0: 1, 1: 2 },
+      { 0: 4, 1: null },
+    ]);
+  });
+
+  test('numbers parted by spaces, and bare lists, are read whole', async () => {
+    const lists = [{ column0: [1, 2, 3] }, { column0: [4, 5] }];
+    expect(await rowsOf(csv('1 2 3\n4 5\n'))).toEqual(lists);
+    expect(await rowsOf(csv('[1, 2, 3]\r\n[4, 5]\r\n'))).toEqual(lists);
+    expect(await rowsOf(csv('[1],[2]\n[3],[4]\n'))).toHaveLength(2);
+    expect(await rowsOf(csv('text\nhello; world\n'))).toEqual([{ text: 'hello; world' }]);
+  });
+
   test('bare quotes in a TSV join no lines, even where they pair up', async () => {
     const rows = await rowsOf(fileOf('a.tsv', 'id\tverse\n1\t"so it began\n2\tand ended"\n'));
     expect(rows.map(({ verse }) => verse)).toEqual(['"so it began', 'and ended"']);

@@ -56,11 +56,19 @@ test('names keep splits apart', async () => {
     train: 1,
     validation: 1,
   });
+  expect(await splitsOf(['trainset.jsonl', 'testset.jsonl'])).toEqual({ train: 1, test: 1 });
   expect(await splitsOf(['dev.jsonl'])).toEqual({ train: 1 });
   expect(await splitsOf(['contest.jsonl', 'training.jsonl'])).toEqual({ train: 2 });
   await expect(splitsOf(['train.jsonl', 'test.jsonl', 'more.jsonl'])).rejects.toThrow(
     /more\.jsonl.*--split NAME=PATH/,
   );
+});
+
+test('one named split among unnamed files brings a notice', async () => {
+  const { notices } = await profile({
+    sources: folderOf({ 'test.jsonl': row(1), 'rest.jsonl': row(2) }),
+  });
+  expect(notices).toEqual([expect.stringContaining('all were read as train')]);
 });
 
 test('--split NAME=PATH takes its files out of the other sources', async () => {
@@ -80,6 +88,9 @@ test('the wrong kind of file is named', async () => {
     rowsOf(fileOf('a.parquet', 'version https://git-lfs.github.com/spec/v1')),
   ).rejects.toThrow('Git LFS');
   await expect(rowsOf(fileOf('a.txt', 'just some words\nand more\n'))).rejects.toThrow('--format');
+  await expect(rowsOf(fileOf('a.jsonl', row(1)), { format: 'parquet' })).rejects.toThrow(
+    'does not start like parquet',
+  );
   await expect(rowsOf(fileOf('a.jsonl', ''))).rejects.toThrow('There are no rows');
   await expect(rowsOf(folderOf({ 'state.json': '{}', 'data.arrow': 'ARROW1' }))).rejects.toThrow(
     'holds no JSON',

@@ -45,6 +45,33 @@ describe('layouts', () => {
     expect(await rowsOf(jsonl(text))).toEqual([{ a: [1, 2], b: [3, 4] }]);
   });
 
+  test('an example that holds a list of objects is no wrapper', async () => {
+    const source = fileOf('a.json', '{"tokens":["hi","there"],"spans":[{"s":0}]}');
+    expect(await rowsOf(source)).toEqual([{ tokens: ['hi', 'there'], 'spans/s': [0] }]);
+  });
+
+  test('rows under their names are read on request, and a notice says so', async () => {
+    const source = fileOf('a.json', '{"u1":{"x":[1]},"u2":{"x":[2,3]}}');
+    expect((await profile({ sources: source })).notices).toEqual([
+      expect.stringContaining('json-index'),
+    ]);
+    expect(await rowsOf(source, { format: 'json-index' })).toEqual(TWO_ROWS);
+  });
+
+  test('every file of a data set of examples is one, even if it is alone in its split', async () => {
+    const text = '{"x":[1,2]}';
+    expect(
+      await schemaOf(folderOf({ 'train/a.json': text, 'train/b.json': text, 'test/c.json': text })),
+    ).toEqual({ x: 'int64 [2]' });
+    expect(await schemaOf(folderOf({ 'train.json': text, 'test.json': text }))).toEqual({
+      x: 'int64 []',
+    });
+  });
+
+  test('a row that is null has every column missing', async () => {
+    expect(await rowsOf(jsonl({ x: [1] }, 'null'))).toEqual([{ x: [1] }, { x: null }]);
+  });
+
   test('a list of unlike items is a tuple, and one of like items a list', async () => {
     expect(await schemaOf(fileOf('a.json', '[[[1,2],0],[[3],1]]'))).toEqual({
       column0: 'int64 [null]',
