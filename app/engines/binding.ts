@@ -8,7 +8,7 @@ import { DataError, messageOf } from '../errors.js';
 import { installedPath } from '../installation.js';
 
 export const BINDING_PACKAGE = '@tensorflow/tfjs-node-gpu';
-export const LINK_REMEDY =
+const LINK_REMEDY =
   'Run `hemline link-tensorflow PREFIX`, where PREFIX holds the include and lib folders of a ' +
   "libtensorflow, such as conda-forge's libtensorflow=2.15.0.";
 

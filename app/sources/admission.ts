@@ -41,18 +41,14 @@ export class Admission {
   }
 
   readOptions(skipped: readonly RowFault[] = []): ReadOptions {
-    const { columns, verbatim, axes } = this.#config;
+    const { columns, verbatim } = this.#config;
     const { plain, dtypes } = this.#lessons;
-    const hints = [...new Set([...dtypes.keys(), ...plain, ...verbatim])].map((name): Hint => {
-      const dtype = dtypes.get(name);
-      const scalarText = dtype === 'string' && axes?.get(name)?.length === 0;
-      return {
-        name,
-        dtype,
-        plain: plain.has(name),
-        verbatim: scalarText || verbatim.includes(name),
-      };
-    });
+    const hints = [...new Set([...dtypes.keys(), ...plain, ...verbatim])].map((name): Hint => ({
+      name,
+      dtype: dtypes.get(name),
+      plain: plain.has(name),
+      verbatim: verbatim.includes(name),
+    }));
     return { wanted: columns, hints, skippedRows: Int32Array.from(skipped, ({ row }) => row) };
   }
 

@@ -100,9 +100,15 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
           ...(options.skippedRows ?? []),
           ...faults.map(({ row }) => row),
         ]);
+        // Where a pipeline has single strings, an empty cell or one like [1] is a string too.
+        const hints = options.hints.map((hint) =>
+          hint.dtype === 'string' && config.axes?.get(hint.name)?.length === 0
+            ? { ...hint, verbatim: true }
+            : hint,
+        );
         const parsed = await native().parseCells(
           joinedCells,
-          { ...options, skippedRows },
+          { ...options, hints, skippedRows },
           keptNames,
         );
         return { ...parsed, faults: [...faults, ...parsed.faults] };

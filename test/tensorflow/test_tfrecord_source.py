@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from driver import convert, head, hemline, rows_of
+from driver import convert, head, hemline, rows_of, write
 
 Feature = tf.train.Feature
 
@@ -108,6 +108,12 @@ def test_bytes_are_a_tensor_only_if_they_are_in_every_record(tmp_path):
         tensor([3]),
         b"\xff",
     ]
+
+
+def test_a_pipeline_still_reads_a_scalar_string_out_of_its_tensor(tmp_path):
+    folder = convert(write_records(tmp_path / "a", [example(s=blobs(tensor("word")))]))
+    again = write(tmp_path, "run", folder.path / "pipeline.yaml")
+    assert rows_of(folder) == rows_of(again) == [{"s": b"word"}]
 
 
 def test_a_feature_that_changes_kind_is_a_fault(tmp_path):

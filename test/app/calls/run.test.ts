@@ -152,6 +152,12 @@ test('lines of lists stay lists when they happen to be equally long', async () =
   expect(await rowsOf(next.output)).toEqual([{ column0: [1, 2] }, { column0: [4, 5] }]);
 });
 
+test("a pipeline's strings stay strings in a table, however they look", async () => {
+  const first = await converted(jsonl({ a: 'x', b: 'y' }));
+  const next = await rerun(first, { sources: fileOf('b.csv', 'a,b\n[1],\n') });
+  expect(await rowsOf(next.output)).toEqual([{ a: '[1]', b: '' }]);
+});
+
 test('a pipeline written by hand has paths relative to itself', async () => {
   const folder = folderOf({
     'data/a.jsonl': '{"x":[1,2,3]}\n{"x":[]}\n',

@@ -9,7 +9,7 @@ import {
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { convert, verify } from '../../../app/index.js';
-import { converted, newOutput, rowsOf, shardBytes } from '../../support/calls.js';
+import { converted, newOutput, rowsOf, shardBytes, submit } from '../../support/calls.js';
 import { fileOf, folderOf, jsonl, manyLines } from '../../support/files.js';
 
 const source = () => jsonl({ x: [1] }, { x: [2, 3] }, { x: [4] });
@@ -149,7 +149,8 @@ describe('whole or not at all', () => {
       [source(), source()].map((sources) => convert({ sources, output })),
     );
     expect(results.map(({ status }) => status).toSorted()).toEqual(['fulfilled', 'rejected']);
-    expect((await verify(output)).records).toBe(3);
+    expect(await rowsOf(output)).toHaveLength(3);
+    await submit(output);
     expect(readdirSync(path.dirname(output))).toEqual(['out']);
   });
 });
