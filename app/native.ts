@@ -10,6 +10,8 @@ export interface Hint {
   name: string;
   /** The dtype that was asked for. In text it decides between a string and a number. */
   dtype?: Dtype;
+  /** No value is to pass between string, number and bool for that dtype. */
+  keepsKind?: boolean;
   /** Other rows held plain text or bytes, so these are not guessed to be numbers or tensors. */
   plain?: boolean;
   /** Nothing at all is to be read out of the cells or bytes. */

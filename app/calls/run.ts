@@ -75,6 +75,7 @@ export async function run(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );
   const saved = await readPipeline(pipeline);
+  if (changes.dtype) delete saved.detected;
   // That is the default, except for a percentile.
   if (changes.length !== undefined && saved.overflow === 'error') delete saved.overflow;
   return convert(

@@ -123,6 +123,7 @@ const schema = z.strictObject({
   quotes: z.boolean().optional(),
   columns: oneOrMore(z.string()).optional(),
   dtype: byName(z.enum(DTYPES)).default(() => new Map<string, Dtype>()),
+  detected: oneOrMore(z.string()).default([]),
   verbatim: oneOrMore(z.string()).default([]),
   axes: byName(z.array(z.union([z.int().min(0), z.enum(['ragged', 'jagged'])]))).optional(),
   badRows: z.enum(['error', 'skip']).default('error'),

@@ -1,5 +1,5 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
-import type { ColumnInfo } from '../columns/dataset.js';
+import type { DataOutline } from '../columns/dataset.js';
 import type { Config, Settings } from '../config/schema.js';
 import { dimensionName, raggedAxes, type Plan, type PlannedColumn } from './types.js';
 
@@ -37,7 +37,11 @@ function pinnedBuckets(plan: Plan): Settings {
 }
 
 /** Every setting about the data, and none about files or the machine. */
-export function pinSettings(plan: Plan, infos: readonly ColumnInfo[], config: Config): Settings {
+export function pinSettings(
+  plan: Plan,
+  { columns: infos, skipped }: DataOutline,
+  config: Config,
+): Settings {
   const { columns } = plan;
   const ragged = columns.filter(({ shape }) => shape.includes(null));
   const valid = columns.filter((column) => column.valid);
@@ -50,7 +54,14 @@ export function pinSettings(plan: Plan, infos: readonly ColumnInfo[], config: Co
     header: config.header,
     quotes: config.quotes,
     verbatim: config.verbatim.length > 0 ? config.verbatim : undefined,
-    columns: columns.map(({ name }) => name),
+    // A skipped row must be skipped again, though a list of columns or a dtype might now excuse it.
+    columns: skipped > 0 ? config.columns : columns.map(({ name }) => name),
+    detected:
+      skipped > 0
+        ? typed
+            .map(({ name }) => name)
+            .filter((name) => !config.dtype.has(name) || config.detected.includes(name))
+        : undefined,
     dtype: mapOrNothing(typed.map(({ name, dtype }) => [name, dtype])),
     axes: new Map(
       columns.map(({ name, shape, jagged }) => [

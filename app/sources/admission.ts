@@ -41,11 +41,12 @@ export class Admission {
   }
 
   readOptions(skipped: readonly RowFault[] = []): ReadOptions {
-    const { columns, verbatim } = this.#config;
+    const { columns, verbatim, detected } = this.#config;
     const { plain, dtypes } = this.#lessons;
     const hints = [...new Set([...dtypes.keys(), ...plain, ...verbatim])].map((name): Hint => ({
       name,
       dtype: dtypes.get(name),
+      keepsKind: detected.includes(name) || !this.#config.dtype.has(name),
       plain: plain.has(name),
       verbatim: verbatim.includes(name),
     }));
@@ -55,10 +56,9 @@ export class Admission {
   /** `first` is the chunk as it was parsed with `options`, which may since have changed. */
   async admit(chunk: Chunk, first: Parsed, options: ReadOptions): Promise<Admitted> {
     let parsed = first;
+    const hints = new Map(options.hints.map((hint) => [hint.name, hint]));
     const isStale = ({ name, reading }: ParsedColumn): boolean =>
-      reading === 'guessed' &&
-      this.#lessons.plain.has(name) &&
-      !options.hints.some((hint) => hint.name === name && hint.plain);
+      reading === 'guessed' && this.#lessons.plain.has(name) && !hints.get(name)?.plain;
     if (parsed.columns.some(isStale)) parsed = await chunk.parse(this.readOptions());
 
     // The parser's own faults are found anew each time: a row that is refused here may have been
@@ -72,9 +72,7 @@ export class Admission {
       const kept =
         bad.size > 0 ? [...Array(chunk.rows).keys()].filter((row) => !bad.has(row)) : undefined;
       const rows = kept?.length ?? chunk.rows;
-      const retyped = parsed.columns.map((column) =>
-        retype(column, this.#lessons.dtypes.get(column.name), rows),
-      );
+      const retyped = parsed.columns.map((column) => retype(column, hints.get(column.name), rows));
       const found = retyped.flatMap(({ column, faults: misfits }) =>
         misfits.length > 0 ? misfits : this.#conflicts(column, rows),
       );

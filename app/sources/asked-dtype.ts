@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { isInteger, isText, widerDtype, type Dtype } from '../columns/dtype.js';
-import { native, type ParsedColumn, type RowFault } from '../native.js';
+import { isInteger, isText, widerDtype } from '../columns/dtype.js';
+import { native, type Hint, type ParsedColumn, type RowFault } from '../native.js';
 import { faultsAt, hasValues } from './column-type.js';
 
 export interface Retyped {
@@ -10,7 +10,8 @@ export interface Retyped {
 }
 
 /** Gives a column the dtype that the user asked for, and finds the rows that it cannot hold. */
-export function retype(column: ParsedColumn, dtype: Dtype | undefined, rows: number): Retyped {
+export function retype(column: ParsedColumn, hint: Hint | undefined, rows: number): Retyped {
+  const { dtype, keepsKind } = hint ?? {};
   const { values, valid } = column;
   if (!dtype || column.dtype === 'struct' || !hasValues(column))
     return { column, rounded: 0, faults: [] };
@@ -21,7 +22,10 @@ export function retype(column: ParsedColumn, dtype: Dtype | undefined, rows: num
     });
   const relabelled = { column: { ...column, dtype }, rounded: 0, faults: [] };
 
-  if (isText(dtype) !== isText(values.dtype)) return { ...relabelled, faults: misfits(() => true) };
+  const boolOrNot =
+    keepsKind && column.reading !== 'guessed' && (dtype === 'bool') !== (values.dtype === 'bool');
+  if (boolOrNot || isText(dtype) !== isText(values.dtype))
+    return { ...relabelled, faults: misfits(() => true) };
   if (dtype === 'string' && values.dtype === 'bytes') {
     const { data, offsets } = values;
     const faults = misfits((index) => !isUtf8(data.subarray(offsets![index], offsets![index + 1])));

@@ -103,7 +103,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
         // Where a pipeline has single strings, an empty cell or one like [1] is a string too.
         const hints = options.hints.map((hint) =>
           hint.dtype === 'string' && config.axes?.get(hint.name)?.length === 0
-            ? { ...hint, verbatim: true }
+            ? { ...hint, plain: true, verbatim: hint.verbatim || !hint.keepsKind }
             : hint,
         );
         const parsed = await native().parseCells(

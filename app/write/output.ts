@@ -114,7 +114,7 @@ export function writeOutput(
     const settings = {
       ...fileSettings(files, config, relative),
       name,
-      ...pinSettings(plan, dataset.columns, config),
+      ...pinSettings(plan, dataset, config),
     };
     const texts = {
       [MANIFEST_FILE]: manifestText(manifest),

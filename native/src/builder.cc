@@ -86,8 +86,8 @@ void Node::addNull() {
 }
 
 void Node::addBool(bool value) {
-  if (hint.dtype && isText(*hint.dtype)) return addText(value ? "true" : "false");
-  if (hint.dtype) return addInt(value);
+  if (hint.wantsText()) return addText(value ? "true" : "false");
+  if (hint.wantsNumbers()) return addInt(value);
   if (kind == Kind::Unknown) become(Kind::Leaf, Dtype::Bool);
   if (kind != Kind::Leaf || dtype != Dtype::Bool) refuse(value ? "true" : "false");
   data.push(uint8_t{value});
@@ -95,7 +95,7 @@ void Node::addBool(bool value) {
 }
 
 void Node::addText(std::string_view text, Dtype as) {
-  if (as == Dtype::String && hint.dtype && !isText(*hint.dtype)) {
+  if (as == Dtype::String && hint.wantsNumbers()) {
     Number number = parseNumber(text);
     number.leadingZero = false;
     if (number.kind != Number::Kind::None) return addNumber(number, text);
@@ -110,7 +110,7 @@ void Node::addText(std::string_view text, Dtype as) {
 }
 
 void Node::addNumber(const Number& number, std::string_view text) {
-  if (number.leadingZero || (hint.dtype && isText(*hint.dtype))) return addText(text);
+  if (number.leadingZero || hint.wantsText()) return addText(text);
   if (kind != Kind::Unknown && !written) refuse("the number " + excerpt(text));
   if (number.kind == Number::Kind::Int) return addInt(number.integer);
   if (number.kind == Number::Kind::BigInt) return addBigInt(text);
@@ -129,7 +129,7 @@ void Node::addNumber(const Number& number, std::string_view text) {
 }
 
 void Node::addWideInt(int64_t value) {
-  if (hint.dtype && isText(*hint.dtype)) return addText(std::to_string(value));
+  if (hint.wantsText()) return addText(std::to_string(value));
   if (hint.dtype && (isFloat(*hint.dtype) ? !survives(value, *hint.dtype)
                                           : *hint.dtype == Dtype::Uint64 && value < 0)) {
     throw RowFault{"misfit", name, std::to_string(value), nameOf(*hint.dtype)};

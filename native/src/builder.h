@@ -31,8 +31,12 @@ struct RowFault {
 
 struct Hint {
   std::optional<Dtype> dtype;  // What the user asked for; it decides between text and number.
+  bool keepsKind = false;      // No value is to pass between text, number and bool for that dtype.
   bool plain = false;          // Other rows held plain text or bytes, so these are no guess.
   bool verbatim = false;       // Nothing is to be read out of the text or bytes.
+
+  bool wantsText() const { return dtype && !keepsKind && isText(*dtype); }
+  bool wantsNumbers() const { return dtype && !keepsKind && !isText(*dtype); }
 };
 
 struct ReadOptions {

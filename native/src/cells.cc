@@ -72,6 +72,8 @@ class Table {
     const std::string_view cell = trim(written);
     node.plain = reading == Reading::Text;
     node.guessed = reading < Reading::Text;
+    // A plain cell has no kind of its own to keep.
+    if (reading != Reading::List) node.hint.keepsKind = false;
     if (reading != Reading::List && !node.hint.verbatim && isListCell(cell)) {
       throw RowFault{"stray-list", node.name, excerpt(cell)};
     }

@@ -147,6 +147,7 @@ ReadOptions readOptions(Napi::Value value) {
     const auto entry = item.As<Napi::Object>();
     Hint hint;
     if (!entry.Get("dtype").IsUndefined()) hint.dtype = readDtype(entry.Get("dtype"));
+    hint.keepsKind = entry.Get("keepsKind").ToBoolean();
     hint.plain = entry.Get("plain").ToBoolean();
     hint.verbatim = entry.Get("verbatim").ToBoolean();
     return std::pair(entry.Get("name").As<Napi::String>().Utf8Value(), hint);

@@ -158,6 +158,30 @@ test("a pipeline's strings stay strings in a table, however they look", async ()
   expect(await rowsOf(next.output)).toEqual([{ a: '[1]', b: '' }]);
 });
 
+test('rows that were skipped are skipped again, in one file or several', async () => {
+  const good = '{"n":[0.5],"s":["a"],"b":true}';
+  const bad = [
+    '{"n":["5"],"s":["a"],"b":true}',
+    '{"n":[1],"s":[7],"b":true}',
+    '{"n":[true],"s":["a"],"b":true}',
+    '{"n":[1],"s":["a"],"b":1}',
+    '{"n":[0.5,9007199254740993],"s":["a"],"b":true}',
+    '{"n":[1],"s":["a"],"b":true,"only here":[1,"a"]}',
+  ];
+  const table = fileOf('a.csv', 'n,s,b\n[1],x,True\n"[\'5\']",y,True\n[2],[3],False\n');
+  const wide = '{"n":[1e300],"s":["a"],"b":true}';
+  for (const [sources, skipped] of [
+    [jsonl(good, wide, ...bad), 6],
+    [[good, wide, ...bad].map((line) => jsonl(line)), 6],
+    [table, 2],
+  ] as const) {
+    const first = await converted(sources as string, { badRows: 'skip' });
+    const second = await rerun(first);
+    expect([first.ledger.rows.skipped, second.ledger.rows.skipped]).toEqual([skipped, skipped]);
+    expect(shardBytes(second)).toEqual(shardBytes(first));
+  }
+});
+
 test('a pipeline written by hand has paths relative to itself', async () => {
   const folder = folderOf({
     'data/a.jsonl': '{"x":[1,2,3]}\n{"x":[]}\n',
