@@ -175,7 +175,7 @@ test('rows that were skipped are skipped again, in one file or several', async (
     [[good, wide, ...bad].map((line) => jsonl(line)), 6],
     [table, 2],
   ] as const) {
-    const first = await converted(sources as string, { badRows: 'skip' });
+    const first = await converted(sources, { badRows: 'skip' });
     const second = await rerun(first);
     expect([first.ledger.rows.skipped, second.ledger.rows.skipped]).toEqual([skipped, skipped]);
     expect(shardBytes(second)).toEqual(shardBytes(first));
