@@ -15,6 +15,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The first line of another program's message, to quote inside one of ours. */
+export function reasonOf(error: unknown): string {
+  return messageOf(error).split('\n')[0]!;
+}
+
 /** The code of an operating system error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string'

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import type { Column } from './columns/batch.js';
 import type { Dtype } from './columns/dtype.js';
 import type { Values } from './columns/values.js';
-import { DataError, messageOf } from './errors.js';
+import { DataError, reasonOf } from './errors.js';
 import { installedPath } from './installation.js';
 
 export interface Hint {
@@ -145,7 +145,7 @@ export function native(): Addon {
     return addon;
   } catch (error) {
     throw new DataError(
-      `Hemline's addon did not load (${messageOf(error).split('\n')[0]}). Build it with a C++20 ` +
+      `Hemline's addon did not load (${reasonOf(error)}). Build it with a C++20 ` +
         `compiler: node ${installedPath('native/build.js')}`,
     );
   }

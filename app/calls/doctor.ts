@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { hasNvidiaDriver, loadBinding } from '../engines/binding.js';
-import { messageOf } from '../errors.js';
+import { messageOf, reasonOf } from '../errors.js';
 import { packageInfo } from '../installation.js';
 import { native } from '../native.js';
 
@@ -40,7 +40,7 @@ async function checkParquet(): Promise<Health['parquet']> {
   } catch (error) {
     return {
       duckdb: null,
-      problem: `DuckDB did not load (${messageOf(error).split('\n')[0]}). Run npm install on this machine.`,
+      problem: `DuckDB did not load (${reasonOf(error)}). Run npm install on this machine.`,
     };
   }
 }

@@ -11,6 +11,7 @@ import {
   LOADER_FILE,
   MANIFEST_FILE,
   PIPELINE_FILE,
+  shardsMatchPlan,
   type Manifest,
   type Shard,
 } from '../write/manifest.js';
@@ -37,16 +38,8 @@ function checkListing(folder: string, { shards, plan, ledger }: Manifest): void 
   const manifestFile = path.join(folder, MANIFEST_FILE);
   const imbalance = findImbalance(ledger);
   if (imbalance) throw damage(manifestFile, `the ledger does not balance for ${imbalance}`);
-  const recordsIn = (some: readonly Shard[]): number =>
-    some.reduce((sum, { records }) => sum + records, 0);
-  const planned = plan.splits.every(({ name, records }) =>
-    records.every(
-      (count, bucket) =>
-        count ===
-        recordsIn(shards.filter((shard) => shard.split === name && shard.bucket === bucket)),
-    ),
-  );
-  if (!planned || recordsIn(shards) !== ledger.records)
+  const total = shards.reduce((sum, { records }) => sum + records, 0);
+  if (!shardsMatchPlan(shards, plan) || total !== ledger.records)
     throw damage(manifestFile, "the shards' counts differ from the plan's and the ledger's");
   for (const file of [LOADER_FILE, PIPELINE_FILE].map((name) => path.join(folder, name))) {
     if (!existsSync(file)) throw damage(file, 'this file is missing');

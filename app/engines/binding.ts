@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import util from 'node:util';
 import type * as Tfjs from '@tensorflow/tfjs';
-import { DataError, messageOf } from '../errors.js';
+import { DataError, reasonOf } from '../errors.js';
 import { installedPath } from '../installation.js';
 
 export const BINDING_PACKAGE = '@tensorflow/tfjs-node-gpu';
@@ -89,9 +89,7 @@ function load(device: string): Binding {
       throw new Error('a test op gave the wrong result');
     return { tf, backend, device: backend.isUsingGpuDevice ? `gpu:${gpu}` : 'cpu' };
   } catch (error) {
-    throw new DataError(
-      `${BINDING_PACKAGE} does not run (${messageOf(error).split('\n')[0]}). ${LINK_REMEDY}`,
-    );
+    throw new DataError(`${BINDING_PACKAGE} does not run (${reasonOf(error)}). ${LINK_REMEDY}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.js';
-import { DataError, HemlineError, messageOf } from '../errors.js';
+import { DataError, HemlineError, reasonOf } from '../errors.js';
 import type { Job } from '../job.js';
 import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
 import { nativeEngine, type Engine } from './engine.js';
@@ -13,7 +13,7 @@ export function guarded(engine: Engine, mayLeave: boolean, job: Job): Engine {
       try {
         return engine.lay(cells, block);
       } catch (error) {
-        const cause = `TensorFlow failed on ${engine.device} (${messageOf(error).split('\n')[0]})`;
+        const cause = `TensorFlow failed on ${engine.device} (${reasonOf(error)})`;
         if (!mayLeave)
           throw new DataError(`${cause}. Choose another --device, or --engine native.`);
         job.notice(

@@ -15,7 +15,7 @@ import {
   type Surveyed,
 } from './shapes.js';
 import { divideRows } from './split-draw.js';
-import { cellsOf, type PlannedColumn, type Rules } from './types.js';
+import { cellsOf, paddedShape, type PlannedColumn, type Rules } from './types.js';
 
 function refuseNulls({ data, surveys }: Surveyed): void {
   const [first] = surveys
@@ -66,9 +66,9 @@ function mostWasteful(
     return meanOf(histogram.map(([length, count]) => [Math.min(length, width), count])) / width;
   });
   const wastes = lengths.map(() => 0);
-  for (const { shape, dimensions } of columns) {
-    const cells = cellsOf(shape.map((length, axis) => length ?? widths[dimensions[axis]!]!));
-    for (const dimension of dimensions)
+  for (const column of columns) {
+    const cells = cellsOf(paddedShape(column, { widths }));
+    for (const dimension of column.dimensions)
       if (dimension !== null) wastes[dimension]! += cells * (1 - fills[dimension]!);
   }
   return wastes.length > 0 ? wastes.indexOf(Math.max(...wastes)) : null;

@@ -4,7 +4,7 @@ import type { DataOutline } from '../columns/dataset.js';
 import { countNulls } from '../profile/row-shapes.js';
 import { Router, type Routes } from './route.js';
 import {
-  raggedAxes,
+  lastRaggedAxis,
   type ColumnLedger,
   type Ledger,
   type PlannedColumn,
@@ -30,7 +30,7 @@ function tallyColumn(
 ): void {
   const { levels } = outline;
   const rank = levels.length;
-  const lastRagged = raggedAxes(column).at(-1) ?? -1;
+  const lastRagged = lastRaggedAxis(column);
   const cellsIn = (start: number, end: number, level: number): number =>
     descend(levels, end, level, rank) - descend(levels, start, level, rank);
   const keptCells = (record: number, list: number, axis: number): number => {

@@ -106,7 +106,20 @@ export function raggedAxes({ shape }: Pick<PlannedColumn, 'shape'>): number[] {
   return [...shape.keys()].filter((axis) => shape[axis] === null);
 }
 
-export function paddedShape({ shape, dimensions }: PlannedColumn, { widths }: Bucket): number[] {
+/** -1 where no axis varies. */
+export function lastRaggedAxis({ shape }: PlannedColumn): number {
+  return shape.lastIndexOf(null);
+}
+
+/** The cells in the fixed axes below the last one that varies. */
+export function blockCells(column: PlannedColumn): number {
+  return cellsOf(column.shape.slice(lastRaggedAxis(column) + 1) as number[]);
+}
+
+export function paddedShape(
+  { shape, dimensions }: PlannedColumn,
+  { widths }: Pick<Bucket, 'widths'>,
+): number[] {
   return shape.map((length, axis) => length ?? widths[dimensions[axis]!]!);
 }
 

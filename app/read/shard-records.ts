@@ -8,7 +8,7 @@ import { takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
 import { DataError } from '../errors.js';
 import { native, type ParsedColumn } from '../native.js';
-import { cellsOf, paddedShape, raggedAxes } from '../plan/types.js';
+import { blockCells, cellsOf, lastRaggedAxis, paddedShape, raggedAxes } from '../plan/types.js';
 import { FileBytes } from '../sources/file-bytes.js';
 import { recordBlocks } from '../sources/record-blocks.js';
 import { quoted } from '../wording.js';
@@ -70,7 +70,7 @@ export class RecordGroup {
     const column = plan.columns[index]!;
     const { values, valid, padding } = storage.columns[index]!;
     const ragged = raggedAxes(column);
-    const block = cellsOf(column.shape.slice((ragged.at(-1) ?? -1) + 1) as number[]);
+    const block = blockCells(column);
     const padded = padding && paddedShape(column, plan.buckets[this.#shard.bucket]!);
     const lists = new Map<number, number[]>();
     let lengths: number[];
@@ -100,7 +100,7 @@ export class RecordGroup {
           Number.isInteger(length) && length >= 0 && length <= (padded?.[axis] ?? length),
       );
     let items = 1;
-    for (const [axis, length] of shape.slice(0, (ragged.at(-1) ?? -1) + 1).entries()) {
+    for (const [axis, length] of shape.slice(0, lastRaggedAxis(column) + 1).entries()) {
       const own = lists.get(axis);
       if (own)
         sound &&=

@@ -3,7 +3,7 @@ import duckdb, { type Database } from '@duckdb/node-bindings';
 import { isSelected } from '../columns/names.js';
 import { numbersFrom } from '../columns/origin.js';
 import { rangesWithout } from '../columns/take.js';
-import { DataError, messageOf } from '../errors.js';
+import { DataError, reasonOf } from '../errors.js';
 import { pageChecker } from './parquet-checksums.js';
 import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
@@ -37,7 +37,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
   const damaged = (error: unknown): never => {
     throw new DataError(
       `${file.path}${done > 0 ? ` after row ${done}` : ''}: this Parquet file is damaged or cut ` +
-        `short (${messageOf(error).split('\n')[0]}). Copy or export it again.`,
+        `short (${reasonOf(error)}). Copy or export it again.`,
     );
   };
   const database = openDatabase(Math.min(Math.ceil(job.threads / 2), MAX_THREADS));

@@ -40,11 +40,15 @@ function splitsByName(files: readonly string[]): (string | undefined)[] {
       .map((name) => new Set(wordsOf(name).flatMap((word) => SPLIT_WORDS.get(word) ?? []))),
   );
   // In test_data_train.csv and test_data_dev.csv, "test" tells nothing apart.
-  const everywhere = (split: string): boolean => named.every(([first]) => first!.has(split));
+  const everywhere = [...named[0]![0]!].filter((split) =>
+    named.every(([first]) => first!.has(split)),
+  );
   return named.map(
     (names) =>
       names
-        .map((splits) => [...splits].filter((split) => splits.size === 1 || !everywhere(split)))
+        .map((splits) =>
+          [...splits].filter((split) => splits.size === 1 || !everywhere.includes(split)),
+        )
         .find((splits) => splits.length === 1)?.[0],
   );
 }

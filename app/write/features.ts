@@ -54,15 +54,18 @@ function fromShapes(
 export class ColumnWriter {
   /** The values written so far, without padding. */
   written = 0;
-  /** The pad value was among the real values of some batch. */
+  /** The column is padded, and its pad value was among the real values of some batch. */
   holdsPadValue = false;
   readonly #plan: Plan;
   readonly #column: PlannedColumn;
   readonly #stored: StoredColumn;
   readonly #engine: Engine;
   readonly #fill: Values;
+  readonly #hasPadding: boolean;
 
-  constructor(plan: Plan, column: PlannedColumn, stored: StoredColumn, engine: Engine) {
+  constructor(plan: Plan, index: number, stored: StoredColumn, engine: Engine) {
+    const column = plan.columns[index]!;
+    this.#hasPadding = plan.ledger.columns[index]!.padding > 0;
     this.#plan = plan;
     this.#column = column;
     this.#stored = stored;
@@ -75,7 +78,7 @@ export class ColumnWriter {
     const { dtype, valid: fills } = this.#column;
     const filled = fills && source.valid;
     const values = isFloat(dtype) || filled ? castValues(source.values, dtype) : source.values;
-    if (this.#stored.padding && !this.holdsPadValue) {
+    if (this.#hasPadding && !this.holdsPadValue) {
       const stored = values.offsets
         ? { data: this.#fill.data, misfits: [] }
         : native().castValues(this.#fill, values.dtype);

@@ -40,3 +40,18 @@ export interface Manifest {
   skippedRows: SkippedRow[];
   notices: string[];
 }
+
+/** Whether the shards hold, in each split and bucket, as many records as the plan says. */
+export function shardsMatchPlan(
+  shards: readonly Shard[],
+  { splits }: Pick<Plan, 'splits'>,
+): boolean {
+  const held = (split: string, bucket: number): number =>
+    shards.reduce(
+      (sum, shard) => sum + (shard.split === split && shard.bucket === bucket ? shard.records : 0),
+      0,
+    );
+  return splits.every(({ name, records }) =>
+    records.every((count, bucket) => count === held(name, bucket)),
+  );
+}

@@ -38,12 +38,12 @@ function fileSettings(
   const split = new Map<string, number | string[]>(splitShares(config));
   const sources: string[] = [];
   for (const file of files) {
-    if (file.split === 'train' && !file.placed) sources.push(file.path);
-    else
-      split.set(file.split, [
-        ...((split.get(file.split) as string[] | undefined) ?? []),
-        relative(file.path),
-      ]);
+    if (file.split === 'train' && !file.placed) {
+      sources.push(file.path);
+      continue;
+    }
+    if (!split.has(file.split)) split.set(file.split, []);
+    (split.get(file.split) as string[]).push(relative(file.path));
   }
   return {
     sources: sources.map(relative),

@@ -2,7 +2,13 @@
 import { descend, type Outline } from '../columns/batch.js';
 import { IntList } from '../columns/values.js';
 import type { Router, Routes } from '../plan/route.js';
-import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
+import {
+  blockCells,
+  lastRaggedAxis,
+  paddedShape,
+  type Plan,
+  type PlannedColumn,
+} from '../plan/types.js';
 
 /** Some integers for each record: record r has those from ends[r] to ends[r + 1]. */
 export interface RecordInts {
@@ -35,8 +41,8 @@ export function place(
   listAxes: readonly number[],
 ): Placement {
   const rank = levels.length;
-  const last = raggedAxes(column).at(-1) ?? -1;
-  const block = cellsOf(column.shape.slice(last + 1) as number[]);
+  const last = lastRaggedAxis(column);
+  const block = blockCells(column);
   const padded = plan.strategy !== 'ragged';
   const left = plan.padSide === 'left';
   const bucketShapes = plan.buckets.map((bucket) => paddedShape(column, bucket));

@@ -10,7 +10,7 @@ import { Router, type Routes } from '../plan/route.js';
 import type { Plan } from '../plan/types.js';
 import { quoted } from '../wording.js';
 import { ColumnWriter } from './features.js';
-import type { Shard } from './manifest.js';
+import { shardsMatchPlan, type Shard } from './manifest.js';
 import { ShardSet } from './shard-set.js';
 import { shardEdges, sliceRecords } from './slices.js';
 import type { Storage } from './storage.js';
@@ -31,16 +31,9 @@ function checkAgainstPlan(
   writers: readonly ColumnWriter[],
   shards: readonly Shard[],
 ): void {
-  const written = (split: string, bucket: number): number =>
-    shards.reduce(
-      (sum, shard) => sum + (shard.split === split && shard.bucket === bucket ? shard.records : 0),
-      0,
-    );
   const agrees =
     plan.ledger.columns.every((column, index) => column.written === writers[index]!.written) &&
-    plan.splits.every(({ name, records }) =>
-      records.every((count, bucket) => count === written(name, bucket)),
-    );
+    shardsMatchPlan(shards, plan);
   if (!agrees) throw new Error('What was written differs from the plan');
 }
 
@@ -51,7 +44,7 @@ export async function writeShards(
   const router = new Router(plan, dataset.splitRows.keys());
   const writers = plan.columns.map((column, index) => {
     const refused = engine.refusal(dataset.columns[index]!, column.padValue);
-    return new ColumnWriter(plan, column, storage.columns[index]!, refused ? nativeEngine : engine);
+    return new ColumnWriter(plan, index, storage.columns[index]!, refused ? nativeEngine : engine);
   });
   function* slices(): Generator<{ columns: Column[]; routes: Routes; records: Int32Array }> {
     for (const batch of dataset.batches()) {
@@ -97,7 +90,7 @@ export async function writeShards(
   }
   checkAgainstPlan(plan, writers, shards);
   for (const [index, column] of plan.columns.entries()) {
-    if (!writers[index]!.holdsPadValue || plan.ledger.columns[index]!.padding === 0) continue;
+    if (!writers[index]!.holdsPadValue) continue;
     job.notice(
       `The pad value ${JSON.stringify(column.padValue)} is also a real value of ${quoted(column.name)}. ` +
         `Tell padding by ${quoted(storage.columns[index]!.padding!.mask)}, not by the value.`,
