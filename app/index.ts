@@ -1,9 +1,11 @@
+export type { Fix } from './advice.js';
 export { convert, type Converted } from './calls/convert.js';
 export { doctor, type Health } from './calls/doctor.js';
 export { head, type HeadSettings, type Row } from './calls/head.js';
 export { compare, plan, type PlanSettings } from './calls/plan.js';
 export { profile, type ProfileResult } from './calls/profile.js';
-export { readPipeline, run } from './calls/run.js';
+export { readPipeline } from './calls/pipeline.js';
+export { run } from './calls/run.js';
 export { verify, type Verified } from './calls/verify.js';
 export type { Cell } from './columns/cell.js';
 export type { Dtype } from './columns/dtype.js';

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import type { Notice } from './advice.js';
 
 export interface Progress {
   phase: 'read' | 'write' | 'verify';
@@ -20,7 +21,7 @@ export interface JobOptions {
 export class Job {
   readonly threads: number;
   readonly #options: JobOptions;
-  readonly #notices = new Map<string, string>();
+  readonly #notices = new Map<string, Notice>();
 
   constructor(options: JobOptions = {}, threads = availableParallelism()) {
     this.#options = options;
@@ -28,14 +29,20 @@ export class Job {
   }
 
   get notices(): string[] {
+    return this.advice.map(({ text }) => text);
+  }
+
+  /** The notices, with their rows and fixes. */
+  get advice(): Notice[] {
     return [...this.#notices.values()];
   }
 
   /** Only the first notice of a `kind` is given, so that 10,000 like files make one. */
-  notice(text: string, kind = text): void {
-    if (this.#notices.has(kind)) return;
-    this.#notices.set(kind, text);
-    this.#options.onNotice?.(text);
+  notice(given: string | Notice, kind?: string): void {
+    const notice = typeof given === 'string' ? { text: given } : given;
+    if (this.#notices.has(kind ?? notice.text)) return;
+    this.#notices.set(kind ?? notice.text, notice);
+    this.#options.onNotice?.(notice.text);
   }
 
   /** Reports progress, and is where a cancelled job stops. */

@@ -21,3 +21,16 @@ export function listed(items: readonly string[], most = 8): string {
 export function shellWord(word: string): string {
   return /^[\w./=@,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+export function percent(share: number): string {
+  return `${(share * 100).toFixed(2)}%`;
+}
+
+export function size(bytes: number): string {
+  const step = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${(bytes / 1000 ** step).toFixed(step === 0 ? 0 : 1)} ${['B', 'kB', 'MB', 'GB', 'TB'][step]}`;
+}
+
+export function shapeText(shape: readonly (number | null)[]): string {
+  return `[${shape.map((length) => length ?? 'null').join(', ')}]`;
+}

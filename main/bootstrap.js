@@ -38,4 +38,9 @@ make(
   ['native/src', 'native/binding.gyp'],
   'node native/build.js',
 );
-make('dist/bin/hemline.js', ['app', 'main', 'tsconfig.json'], 'npm run --silent prepare', 'dist');
+make(
+  'dist/bin/hemline.js',
+  ['app', 'main', 'renderer', 'tsconfig.json'],
+  'npm run --silent prepare',
+  'dist',
+);

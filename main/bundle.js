@@ -1,9 +1,48 @@
-// Bundles the command line, which then starts in a fraction of the time that its modules take.
+// Bundles each process, which then starts in a fraction of the time that its modules take, and
+// builds the page.
 import { build } from 'rolldown';
+import { build as buildPage } from 'vite';
 
 await build({
-  input: 'dist/main/cli/hemline.js',
+  input: [
+    'dist/main/cli/hemline.js',
+    'dist/main/jobs/job-process.js',
+    'dist/main/desktop/desktop.js',
+  ],
   platform: 'node',
-  external: ['@duckdb/node-bindings'],
+  external: ['@duckdb/node-bindings', 'conf', 'electron', 'open', 'ws'],
   output: { dir: 'dist/bin', cleanDir: true },
+});
+
+await build({
+  input: 'dist/main/desktop/preload.js',
+  external: ['electron'],
+  output: { file: 'dist/bin/preload.cjs', format: 'cjs' },
+});
+
+await buildPage({
+  root: 'renderer',
+  base: './',
+  configFile: false,
+  logLevel: 'warn',
+  plugins: [
+    {
+      name: 'no-node',
+      enforce: 'pre',
+      resolveId(source, importer) {
+        if (source.startsWith('node:'))
+          this.error(`${importer} is in the page, and needs ${source}`);
+      },
+    },
+  ],
+  build: {
+    outDir: '../dist/renderer',
+    emptyOutDir: true,
+    // One script and one style sheet, so that the server can put its token on every request.
+    assetsDir: '.',
+    assetsInlineLimit: Infinity,
+    modulePreload: false,
+    chunkSizeWarningLimit: Infinity,
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
 });

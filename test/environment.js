@@ -101,3 +101,27 @@ export function linkBinding() {
   });
   output(process.execPath, [CLI, 'link-tensorflow', prefix]);
 }
+
+/** @returns {string} the path of Chromium, which is installed if this is Debian's root */
+export function chromiumPath() {
+  const find = () =>
+    process.env.HEMLINE_CHROMIUM ??
+    (process.env.PATH ?? '')
+      .split(path.delimiter)
+      .flatMap((folder) =>
+        ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)),
+      )
+      .find((file) => existsSync(file));
+  if (!find() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    console.error('Installing Chromium');
+    output('sh', [
+      '-c',
+      'apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium fonts-liberation >/dev/null',
+    ]);
+  }
+  const found = find();
+  if (found) return found;
+  throw new Error(
+    'The tests need Chromium or Chrome on the PATH, or its path in HEMLINE_CHROMIUM.',
+  );
+}

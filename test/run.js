@@ -3,7 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { linkBinding, output, pythonEnvironment, ROOT, SHARED } from './environment.js';
+import {
+  chromiumPath,
+  linkBinding,
+  output,
+  pythonEnvironment,
+  ROOT,
+  SHARED,
+} from './environment.js';
 
 process.chdir(ROOT);
 process.env.HEMLINE_STRICT_BUILD = '1';
@@ -55,8 +62,9 @@ if (!fix) {
   check('Oxlint', tool('oxlint/bin/oxlint', '--type-aware', '--deny-warnings'));
   check('Ruff', [python('ruff'), 'check', ...ruff]);
   check('TypeScript', tool('typescript/bin/tsc', '--noEmit'));
+  check('TypeScript, on the page', tool('typescript/bin/tsc', '-p', 'renderer'));
   check(
-    'TypeScript, on the scripts',
+    'TypeScript, on the scripts and the stand-in for Electron',
     tool('typescript/bin/tsc', '-p', 'test/tsconfig.scripts.json'),
   );
   const scratch = mkdtempSync(path.join(tmpdir(), 'hemline-test-'));
@@ -69,6 +77,7 @@ if (!fix) {
   ]);
 
   linkBinding();
+  chromiumPath();
   // The Vitest tests leave each folder that they write here, and TensorFlow then reads them all.
   process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
   process.env.PYTHONDONTWRITEBYTECODE = '1';

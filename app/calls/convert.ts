@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { parseConfig, type Settings } from '../config/schema.js';
+import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
 import { chooseEngine } from '../engines/choose.js';
 import { UsageError } from '../errors.js';
 import { Job, type JobOptions } from '../job.js';
-import { makePlans, strategyOf } from '../plan/plan.js';
+import { makePlans } from '../plan/plan.js';
 import { withDataset } from '../sources/read.js';
 import { findFiles } from '../sources/splits.js';
 import { checkDestination, recoverFolder } from '../write/folder.js';
@@ -18,6 +18,15 @@ export interface Converted extends Manifest {
 
 /** The main job. The folder `settings.output` appears whole, or not at all. */
 export function convert(settings: Settings, options?: JobOptions): Promise<Converted> {
+  return convertFrom(withDataset, settings, options);
+}
+
+/** The main job, on the rows that `read` supplies. A window has usually read them already. */
+export function convertFrom(
+  read: typeof withDataset,
+  settings: Settings,
+  options?: JobOptions,
+): Promise<Converted> {
   return explained(async () => {
     const config = parseConfig(settings);
     const { output, overwrite } = config;
@@ -29,7 +38,7 @@ export function convert(settings: Settings, options?: JobOptions): Promise<Conve
     const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
     checkDestination(destination);
     const engine = chooseEngine(config, job);
-    const manifest = await withDataset(files, config, job, { values: true }, (dataset) => {
+    const manifest = await read(files, config, job, { values: true }, (dataset) => {
       const plan = makePlans(dataset, config, [strategyOf(config)])[0]!;
       for (const notice of plan.notices) job.notice(notice);
       return writeOutput(destination, files, { dataset, plan, engine, config, job });

@@ -1,14 +1,16 @@
 import type { DataOutline } from '../columns/dataset.js';
 import {
+  HISTOGRAM_AXES,
   parseConfig,
   STRATEGIES,
+  strategyOf,
   type Config,
   type Settings,
   type Strategy,
 } from '../config/schema.js';
 import { UsageError } from '../errors.js';
 import { Job, type JobOptions } from '../job.js';
-import { makePlans, strategyOf } from '../plan/plan.js';
+import { makePlans } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { readHistogram } from '../sources/histogram-file.js';
 import { withDataset } from '../sources/read.js';
@@ -26,22 +28,8 @@ async function histogramOutline(file: string, config: Config): Promise<DataOutli
       '--histogram takes the place of sources, and has no rows to split. Give one or the other.',
     );
   }
-  const batches = await readHistogram(file);
-  const rows = batches.reduce(
-    (sum, { weights }) => weights!.reduce((total, count) => total + count, sum),
-    0,
-  );
-  const name = 'sequence';
-  // Its lengths vary by definition, even where it counts only one.
-  config.axes = new Map([[name, ['ragged']]]);
-  return {
-    columns: [
-      { name, dtype: 'int64', rank: 1, untyped: false, nans: 0, infinities: 0, rounded: 0 },
-    ],
-    splitRows: new Map([['train', rows]]),
-    skipped: 0,
-    outlines: () => batches,
-  };
+  config.axes = HISTOGRAM_AXES;
+  return readHistogram(file);
 }
 
 function planEach(

@@ -1,66 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
-import { parseConfig, splitShares, type Settings } from '../config/schema.js';
-import { decodeSettings } from '../config/yaml.js';
-import { UsageError } from '../errors.js';
+import type { Settings } from '../config/schema.js';
 import type { JobOptions } from '../job.js';
-import { realTarget, recoverFolder } from '../write/folder.js';
 import { convert, type Converted } from './convert.js';
-import { explained } from './explained.js';
-
-/** A pipeline's settings, with its paths made relative to the working folder. */
-export function readPipeline(file: string): Promise<Settings> {
-  return explained(async () => {
-    await recoverFolder(path.dirname(file));
-    const settings = decodeSettings(await readFile(file, 'utf8'), file);
-    const { sources, output, split } = parseConfig(settings, file);
-    const folder = realTarget(path.dirname(file));
-    const resolve = (name: string): string =>
-      path.isAbsolute(name) ? name : path.relative('.', path.join(folder, name)) || '.';
-    return {
-      ...settings,
-      sources: sources.map(resolve),
-      output: output && resolve(output),
-      split: new Map(
-        [...split].map(([name, part]) => [
-          name,
-          typeof part === 'number' ? part : part.map(resolve),
-        ]),
-      ),
-    };
-  }, file);
-}
-
-/** The saved settings, less those about buckets that `changes` would contradict. */
-function withoutStaleBuckets(saved: Settings, changes: Settings): Settings {
-  const { buckets, widths, bucketBy, otherWidths: _, ...rest } = saved;
-  if (changes.buckets ?? changes.widths ?? changes.bucketBy) rest.strategy = 'bucket';
-  if ((changes.strategy ?? 'bucket') !== 'bucket') return rest;
-  if (changes.widths) return { ...rest, bucketBy };
-  if (!(changes.buckets ?? changes.bucketBy ?? changes.multipleOf)) return saved;
-  return { ...rest, bucketBy, buckets: widths ? [widths].flat().length : buckets };
-}
-
-/** Which files to read. New sources replace all the saved ones, and new shares the saved shares. */
-function chooseFiles(saved: Settings, changes: Settings): Settings {
-  const before = parseConfig(saved);
-  const after = parseConfig({ sources: changes.sources, split: changes.split });
-  const replaced = after.sources.length > 0;
-  const kept = [...before.split].filter(([, part]) =>
-    typeof part === 'number' ? splitShares(after).length === 0 : !replaced,
-  );
-  const clash = splitShares(after).find(([name]) => kept.some(([other]) => other === name));
-  if (clash) {
-    throw new UsageError(
-      `--split: the pipeline gives ${clash[0]} files of its own. Give its share another name.`,
-    );
-  }
-  return {
-    sources: replaced ? after.sources : before.sources,
-    split: new Map([...kept, ...after.split]),
-    splitByName: changes.splitByName ?? (replaced || before.splitByName),
-  };
-}
+import { changePipeline, readPipeline } from './pipeline.js';
 
 /**
  * The main job, from a pipeline.yaml. Each setting in `changes` replaces the file's. Other
@@ -71,15 +12,5 @@ export async function run(
   changes: Settings = {},
   options?: JobOptions,
 ): Promise<Converted> {
-  const given = Object.fromEntries(
-    Object.entries(changes).filter(([, value]) => value !== undefined),
-  );
-  const saved = await readPipeline(pipeline);
-  if (changes.dtype) delete saved.detected;
-  // That is the default, except for a percentile.
-  if (changes.length !== undefined && saved.overflow === 'error') delete saved.overflow;
-  return convert(
-    { ...withoutStaleBuckets(saved, given), ...given, ...chooseFiles(saved, given) },
-    options,
-  );
+  return convert(changePipeline(await readPipeline(pipeline), changes), options);
 }

@@ -31,7 +31,7 @@ export interface Batch<Part extends Outline = Column> {
   split: string;
   origin: Origin;
   columns: Part[];
-  /** How many rows each stands for, in a batch made from a histogram. */
+  /** How many rows each stands for, in a histogram or a condensed outline. */
   weights?: Float64Array;
 }
 
@@ -40,6 +40,11 @@ export function descend(levels: readonly Level[], index: number, from: number, t
   let at = index;
   for (let level = from; level < to; level++) at = levels[level]!.offsets[at]!;
   return at;
+}
+
+/** How many lists a row has on `level` or, one past the last level, how many values. */
+export function itemsOfRow(levels: readonly Level[], row: number, level: number): number {
+  return descend(levels, row + 1, 0, level) - descend(levels, row, 0, level);
 }
 
 /** The validity of a level's lists or, one past the last level, of the values. */

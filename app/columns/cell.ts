@@ -8,7 +8,7 @@ import type { Values } from './values.js';
 export type Cell = null | boolean | number | bigint | string | Uint8Array | Cell[];
 
 /** The fewest digits that give the same float32, so that 0.1 shows as 0.1. */
-function shortFloat32(value: number): number {
+export function shortFloat32(value: number): number {
   if (value === 0) return value;
   for (let digits = 1; digits < 9; digits++) {
     const short = Number(value.toPrecision(digits));

@@ -6,6 +6,8 @@ export interface ColumnInfo {
   name: string;
   dtype: Dtype;
   rank: number;
+  /** The data allows both single values and lists of one, so `length` decided the rank. */
+  eitherRank?: boolean;
   /** No value shows a type, so the dtype is only a default. */
   untyped: boolean;
   /** Of the finite numbers, where there are any. Beyond 2^53 they are rounded. */
@@ -34,5 +36,9 @@ export interface DataOutline {
 export interface Dataset extends DataOutline {
   /** The first of the unreadable rows. */
   skippedRows: SkippedRow[];
+  /** The columns that the files have and the `columns` setting does not. */
+  leftOut: string[];
   batches(): Iterable<Batch>;
+  /** One of the batches, by its place among them. */
+  batchAt(index: number): Batch;
 }

@@ -7,3 +7,15 @@ export function isWithin(name: string, parent: string): boolean {
 export function isSelected(name: string, columns: readonly string[] | undefined): boolean {
   return columns?.some((selected) => isWithin(name, selected)) ?? true;
 }
+
+/** Those of `all` that a `columns` setting keeps, in its order. */
+export function selectColumns<Named extends { name: string }>(
+  all: readonly Named[],
+  columns: readonly string[] | undefined,
+): Named[] {
+  return all
+    .map((item) => ({ item, place: columns?.findIndex((name) => isWithin(item.name, name)) ?? 0 }))
+    .filter(({ place }) => place >= 0)
+    .toSorted((a, b) => a.place - b.place)
+    .map(({ item }) => item);
+}

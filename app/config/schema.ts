@@ -13,6 +13,10 @@ export const FORMATS = [
 /** The longest that any axis can be padded to. */
 export const MAX_WIDTH = 2 ** 27;
 
+/** The one column of a `length,count` file. It varies by definition, even with one length. */
+export const HISTOGRAM_COLUMN = 'sequence';
+export const HISTOGRAM_AXES = new Map([[HISTOGRAM_COLUMN, ['ragged' as const]]]);
+
 export type ByName<Value> = Record<string, Value> | ReadonlyMap<string, Value>;
 
 /** A setting for every column, for named ones, or for both. */
@@ -84,6 +88,11 @@ const lengths = z.union([z.number(), z.string()], LENGTH_HELP).transform((input,
     }),
 );
 
+/** Lengths as a user writes them: p99, or 20x20. */
+export function lengthText(axes: readonly Length[]): string {
+  return axes.map((axis) => (typeof axis === 'object' ? `p${axis.percentile}` : axis)).join('x');
+}
+
 const padValue = z
   .union(
     [z.string(), z.custom<number>((value) => typeof value === 'number'), z.bigint(), z.boolean()],
@@ -103,6 +112,11 @@ const shardSize = z.union([z.number(), z.string()]).transform((input, context): 
   context.issues.push({ code: 'custom', message, input });
   return z.NEVER;
 });
+
+export function shardSizeText(size: ShardSize): string | number {
+  if ('records' in size) return size.records;
+  return size.bytes % 1e6 === 0 ? `${size.bytes / 1e6}MB` : `${size.bytes}B`;
+}
 
 const splitName = z
   .string()
@@ -176,6 +190,7 @@ export type Settings = z.input<typeof schema>;
 /** Settings, checked and with their defaults. */
 export type Config = z.output<typeof schema>;
 export type Strategy = (typeof STRATEGIES)[number];
+export type Overflow = NonNullable<Config['overflow']>;
 export type Format = (typeof FORMATS)[number];
 
 /** `padSide` as flags and YAML spell it: `pad-side`. */
@@ -188,8 +203,13 @@ export function splitShares({ split }: Config): [name: string, share: number][] 
   return [...split].filter((entry): entry is [string, number] => typeof entry[1] === 'number');
 }
 
-export function hasBucketSettings(config: Config): boolean {
+function hasBucketSettings(config: Config): boolean {
   return (config.buckets ?? config.widths ?? config.bucketBy) !== undefined;
+}
+
+/** The strategy that a config asks for. Buckets or widths alone are enough to ask for `bucket`. */
+export function strategyOf(config: Config): Strategy {
+  return config.strategy ?? (hasBucketSettings(config) ? 'bucket' : 'pad');
 }
 
 function contradiction(config: Config): string | undefined {

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import util from 'node:util';
 import type * as Tfjs from '@tensorflow/tfjs';
+import { USE_NATIVE } from '../advice.js';
 import { DataError, reasonOf } from '../errors.js';
 import { installedPath } from '../installation.js';
 
@@ -66,6 +67,7 @@ function load(device: string): Binding {
     const state = found ? 'is installed without its addon' : 'is not installed';
     throw new DataError(
       `${BINDING_PACKAGE} ${state}, as happens when its download of libtensorflow fails. ${LINK_REMEDY}`,
+      { fixes: [USE_NATIVE] },
     );
   }
   // TensorFlow reads these once, as it loads.
@@ -89,7 +91,9 @@ function load(device: string): Binding {
       throw new Error('a test op gave the wrong result');
     return { tf, backend, device: backend.isUsingGpuDevice ? `gpu:${gpu}` : 'cpu' };
   } catch (error) {
-    throw new DataError(`${BINDING_PACKAGE} does not run (${reasonOf(error)}). ${LINK_REMEDY}`);
+    throw new DataError(`${BINDING_PACKAGE} does not run (${reasonOf(error)}). ${LINK_REMEDY}`, {
+      fixes: [USE_NATIVE],
+    });
   }
 }
 
@@ -99,6 +103,7 @@ export function loadBinding(device: string): Binding {
   if (device !== 'auto' && loaded.device !== device) {
     throw new DataError(
       `TensorFlow runs on ${loaded.device} here, not on ${device}. \`hemline doctor\` says why; or leave out --device.`,
+      { fixes: [USE_NATIVE] },
     );
   }
   return loaded;

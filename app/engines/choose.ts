@@ -1,3 +1,4 @@
+import { USE_NATIVE } from '../advice.js';
 import type { Config } from '../config/schema.js';
 import { DataError, HemlineError, reasonOf } from '../errors.js';
 import type { Job } from '../job.js';
@@ -15,7 +16,9 @@ export function guarded(engine: Engine, mayLeave: boolean, job: Job): Engine {
       } catch (error) {
         const cause = `TensorFlow failed on ${engine.device} (${reasonOf(error)})`;
         if (!mayLeave)
-          throw new DataError(`${cause}. Choose another --device, or --engine native.`);
+          throw new DataError(`${cause}. Choose another --device, or --engine native.`, {
+            fixes: [USE_NATIVE],
+          });
         job.notice(
           `${cause}, so the job went on with the native engine, which writes the same bytes.`,
         );

@@ -6,14 +6,19 @@ export function widthFor(length: number, multiple: number): number {
 }
 
 /**
- * The at most `buckets` widths, each a multiple of `multiple`, that give the fewest cells.
+ * For 1 to `buckets` buckets, the widths that give the fewest cells, each a multiple of `multiple`.
+ * The list ends early where every length has a bucket of its own.
  *
  * A best width is always one that some length needs, so those are the candidates. With rows[j]
  * the rows that fit the first j candidates, the best k buckets for them cost the least, over i, of
  * best[k - 1][i] + width[j] * (rows[j] - rows[i]). That cost obeys the quadrangle inequality, so
  * the best i never falls as j rises, and each k takes O(n log n) by divide and conquer.
  */
-export function optimalWidths(histogram: Histogram, buckets: number, multiple = 1): number[] {
+export function optimalWidthsByCount(
+  histogram: Histogram,
+  buckets: number,
+  multiple: number,
+): number[][] {
   const widths = [0];
   const rows = [0];
   for (const [length, count] of histogram) {
@@ -25,11 +30,11 @@ export function optimalWidths(histogram: Histogram, buckets: number, multiple = 
     rows[rows.length - 1]! += count;
   }
   const candidates = widths.length - 1;
-  if (candidates <= buckets) return widths.slice(1);
+  if (candidates === 0) return [];
 
   let best = Float64Array.from(widths, (width, end) => width * rows[end]!);
   const starts: Int32Array[] = [];
-  for (let used = 2; used <= buckets; used++) {
+  for (let used = 2; used <= Math.min(buckets, candidates); used++) {
     const before = best;
     const next = new Float64Array(candidates + 1).fill(Infinity);
     const start = new Int32Array(candidates + 1);
@@ -49,7 +54,14 @@ export function optimalWidths(histogram: Histogram, buckets: number, multiple = 
     best = next;
     starts.push(start);
   }
-  const ends = [candidates];
-  for (const start of starts.toReversed()) ends.unshift(start[ends[0]!]!);
-  return ends.map((end) => widths[end]!);
+  return Array.from({ length: starts.length + 1 }, (_, cuts) => {
+    const ends = [candidates];
+    for (let step = cuts - 1; step >= 0; step--) ends.push(starts[step]![ends.at(-1)!]!);
+    return ends.toReversed().map((end) => widths[end]!);
+  });
+}
+
+/** The at most `buckets` widths that give the fewest cells. */
+export function optimalWidths(histogram: Histogram, buckets: number, multiple = 1): number[] {
+  return optimalWidthsByCount(histogram, buckets, multiple).at(-1) ?? [];
 }

@@ -69,6 +69,7 @@ export function choosePadValues(
     throw new UsageError(
       `The pad value ${quoted(text)} does not fit ${quoted(name)}, which is ${dtype}. Give it one ` +
         `that does, with --pad-value ${shellWord(`${name}=V`)}, or change its --dtype.`,
+      { fixes: [{ label: 'Reset the pad values', change: { padValue: undefined } }] },
     );
   });
 }

@@ -1,6 +1,6 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
 import type { DataOutline } from '../columns/dataset.js';
-import type { Config, Settings } from '../config/schema.js';
+import { shardSizeText, type Config, type Settings } from '../config/schema.js';
 import { dimensionName, raggedAxes, type Plan, type PlannedColumn } from './types.js';
 
 function mapOrNothing<Value>(entries: [string, Value][]): Map<string, Value> | undefined {
@@ -83,12 +83,7 @@ export function pinSettings(
     padSide: plan.padSide,
     padValue: mapOrNothing([...ragged, ...valid].map(({ name, padValue }) => [name, padValue])),
     seed: plan.seed,
-    shardSize:
-      'records' in config.shardSize ? config.shardSize.records : byteSize(config.shardSize.bytes),
+    shardSize: shardSizeText(config.shardSize),
     compression: config.compression,
   };
-}
-
-function byteSize(bytes: number): string {
-  return bytes % 1e6 === 0 ? `${bytes / 1e6}MB` : `${bytes}B`;
 }

@@ -1,7 +1,7 @@
 import type { DataOutline } from '../columns/dataset.js';
-import { hasBucketSettings, type Config, type Strategy } from '../config/schema.js';
+import type { Config, Strategy } from '../config/schema.js';
 import { DataError } from '../errors.js';
-import { HistogramBuilder } from '../profile/histogram.js';
+import { HistogramBuilder, type Histogram } from '../profile/histogram.js';
 import { survey } from '../profile/survey.js';
 import { counted, grouped, listed, quoted } from '../wording.js';
 import { optimalWidths, widthFor } from './optimal-widths.js';
@@ -18,12 +18,12 @@ import {
   type Rules,
 } from './types.js';
 
-const DEFAULT_BUCKETS = 8;
+export const DEFAULT_BUCKETS = 8;
 /** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
 const MAX_RECORD_CELLS = 2 ** 27;
 
-/** The best widths for the records as they are after any cut, drop or division. */
-function chooseWidths({ data, config }: Surveyed, rules: Rules, main: number): number[] {
+/** The records' lengths on `main`, as they are after any cut, drop or division. */
+export function keptLengths(data: DataOutline, rules: Rules, main: number): Histogram {
   const router = new Router(rules, data.splitRows.keys());
   const histogram = new HistogramBuilder();
   for (const batch of data.outlines()) {
@@ -34,7 +34,7 @@ function chooseWidths({ data, config }: Surveyed, rules: Rules, main: number): n
       histogram.add(length, batch.weights ? batch.weights[row]! : 1);
     }
   }
-  return optimalWidths(histogram.build(), config.buckets ?? DEFAULT_BUCKETS, config.multipleOf);
+  return histogram.build();
 }
 
 function sizeBuckets(rules: Rules, { splits, longest }: Tally, multipleOf: number): Bucket[] {
@@ -95,12 +95,13 @@ function noticesFor(rules: Rules, { splits }: Tally, surveyed: Surveyed): string
   return [...notices, ...noticeLoneCuts(rules, surveyed)];
 }
 
-function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
+export function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
   const { data, config } = surveyed;
   const rules = makeRules(surveyed, strategy);
   const { main, columns } = rules;
   if (strategy === 'bucket' && main !== null && rules.widths.length === 0) {
-    rules.widths = chooseWidths(surveyed, rules, main);
+    const count = config.buckets ?? DEFAULT_BUCKETS;
+    rules.widths = optimalWidths(keptLengths(data, rules, main), count, config.multipleOf);
   }
   const counts = tally(data, rules);
   const { ledger, splits } = counts;
@@ -135,11 +136,6 @@ function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
     ledger,
     notices: noticesFor(rules, counts, surveyed),
   };
-}
-
-/** The strategy that a config asks for. Buckets or widths alone are enough to ask for `bucket`. */
-export function strategyOf(config: Config): Strategy {
-  return config.strategy ?? (hasBucketSettings(config) ? 'bucket' : 'pad');
 }
 
 /** A plan for each strategy. This reads no values and touches no file. */

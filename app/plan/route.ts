@@ -1,4 +1,5 @@
 // Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
+import type { Fix } from '../advice.js';
 import type { Batch, Outline } from '../columns/batch.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
@@ -10,6 +11,12 @@ import { SplitDraw } from './split-draw.js';
 import { raggedAxes, type Rules } from './types.js';
 
 const NO_LIMIT = 2 ** 31 - 1;
+const OVERFLOW_FIXES: Fix[] = [
+  { label: 'Keep their start', change: { overflow: 'keep-start' } },
+  { label: 'Keep their end', change: { overflow: 'keep-end' } },
+  { label: 'Drop long rows', change: { overflow: 'drop' } },
+  { label: 'Split long rows', change: { overflow: 'split' } },
+];
 
 /** A batch's records, in the order of their rows. A dropped row has none, a divided one several. */
 export interface Routes {
@@ -154,6 +161,17 @@ export class Router {
     return Math.max(0, Math.min(rest, this.caps[routes.buckets[record]!]![dimension]!));
   }
 
+  /** Whether the record loses part of its row. */
+  isCut(routes: Routes, record: number): boolean {
+    const row = routes.rows[record]!;
+    for (let dimension = 0; dimension < routes.lengths.length; dimension++) {
+      const length = routes.lengths[dimension]![row]!;
+      if (dimension === routes.divided[record]) continue;
+      if (this.keptCount(routes, record, dimension, length) < length) return true;
+    }
+    return false;
+  }
+
   /** The narrowest bucket that holds every dimension, or -1 to drop the row. */
   #chooseBucket(kept: Int32Array, batch: Batch<Outline>, row: number): number {
     const { main, overflow } = this.#rules;
@@ -199,6 +217,7 @@ export class Router {
     return new DataError(
       `${placeOf(batch.origin, row)}: ${quoted(column.name)} has ${found}, over the length ${grouped(cap)}. ` +
         `Raise ${setting}, or choose ${choice}.`,
+      { fixes: OVERFLOW_FIXES.filter(({ change }) => change.overflow !== overflow) },
     );
   }
 }

@@ -1,4 +1,5 @@
 // Turns the config and the survey into rules: every choice but the widths that are left to the data.
+import { leaveOut, PART_GROUPS } from '../advice.js';
 import { splitShares, type Config, type Length, type Strategy } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from '../profile/histogram.js';
@@ -27,6 +28,16 @@ function refuseNulls({ data, surveys }: Surveyed): void {
   throw new DataError(
     `${first.place}: ${quoted(first.name)} has a null or missing ${first.list ? 'list' : 'value'}, ` +
       'which no tensor can hold. Choose --nulls fill or --nulls drop, or leave the column out with --columns.',
+    {
+      fixes: [
+        { label: 'Fill the nulls', change: { nulls: 'fill' } },
+        { label: 'Drop rows with nulls', change: { nulls: 'drop' } },
+        ...leaveOut(
+          first.name,
+          data.columns.map(({ name }) => name),
+        ),
+      ],
+    },
   );
 }
 
@@ -47,6 +58,7 @@ function askedLength(
     throw new UsageError(
       `length: ${quoted(first!.name)} and ${quoted(other.name)} are a group, which has one length. ` +
         'Give them the same, or part them with --group none.',
+      { fixes: [PART_GROUPS] },
     );
   }
   return first?.length ?? config.length.all?.[ordinal] ?? 'max';

@@ -1,4 +1,5 @@
 // Decides which axes count as varying, and which of those are tied together.
+import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../advice.js';
 import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
@@ -35,7 +36,10 @@ export function findColumn({ data, config }: Surveyed, name: string, setting: st
     data.columns.map((column) => quoted(column.name)),
     30,
   );
-  throw new UsageError(`${setting}: there is no column ${quoted(name)}. The columns are ${names}.`);
+  throw new UsageError(
+    `${setting}: there is no column ${quoted(name)}. The columns are ${names}.`,
+    { fixes: [FORGET_COLUMNS] },
+  );
 }
 
 /** Reads COL or COL@AXIS. */
@@ -90,6 +94,7 @@ function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): Ax
       throw new DataError(
         `${jaggedAt}: ${name} holds lists of unequal lengths on axis ${axis}, which the pipeline ` +
           'does not allow. Correct the row, or make that axis jagged under its axes.',
+        { fixes: [RELEASE_AXES] },
       );
     }
     if (typeof kind !== 'number' || lengths.every(([length]) => length === kind)) continue;
@@ -101,6 +106,7 @@ function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): Ax
     throw new DataError(
       `${row.place}: ${name} has length ${grouped(row.lengths[0]!)} on axis ${axis}, where the ` +
         `pipeline has ${grouped(kind)}. Correct the row, or make that axis ragged under its axes.`,
+      { fixes: [RELEASE_AXES] },
     );
   }
   return [...pinned];
@@ -125,6 +131,7 @@ export function chooseKinds(surveyed: Surveyed): AxisKind[][] {
         own.length === 0 ? 'holds single values, not lists' : `has fewer than ${count} axes`;
       throw new UsageError(
         `${setting}: ${quoted(data.columns[column]!.name)} ${has}. Name a column of lists.`,
+        { fixes: [FORGET_COLUMNS] },
       );
     }
     for (let axis = 0; varyingAxes(own).length < count; axis++) loosen(column, axis);
@@ -179,6 +186,7 @@ function givenGroups(
     );
     throw new DataError(
       `${row.place}: ${sizes.join(' and ')}, but they are a group. Correct the row, or part them with --group none.`,
+      { fixes: [PART_GROUPS] },
     );
   });
 }

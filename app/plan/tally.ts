@@ -64,8 +64,8 @@ function tallyColumn(
       record - first === 1 || column.dimensions.includes(routes.divided[first]!)
         ? 0
         : cells * (record - first - 1);
-    ledger.filled += nulls;
-    for (const counts of nullLists) ledger.emptied += counts[row]!;
+    ledger.filled += nulls * weight;
+    for (const counts of nullLists) ledger.emptied += counts[row]! * weight;
     ledger.repeated += repeated * weight;
     ledger.written += written * weight;
     ledger.cut += (cells + repeated - written) * weight;
@@ -110,17 +110,15 @@ export function tally(data: DataOutline, rules: Rules): Tally {
       const weight = batch.weights ? batch.weights[row]! : 1;
       records[routes.splits[record]!]![bucket]! += weight;
       const most = longest[bucket]!;
-      let cut = false;
       for (let dimension = 0; dimension < most.length; dimension++) {
         const length = routes.lengths[dimension]![row]!;
         const kept = router.keptCount(routes, record, dimension, length);
         if (kept > most[dimension]!) most[dimension] = kept;
-        cut ||= kept < length && dimension !== routes.divided[record];
       }
       if (routes.pieces[record] !== 0) continue;
       rows.kept += weight;
       if (routes.divided[record]! >= 0) rows.divided += weight;
-      if (cut) rows.cut += weight;
+      if (router.isCut(routes, record)) rows.cut += weight;
     }
   }
   const readable = router.splitRows.reduce((sum, count) => sum + count, 0);

@@ -1,6 +1,6 @@
 // The plan is plain data: the dry run prints it, the writer follows it and the manifest keeps it.
 import type { Dtype } from '../columns/dtype.js';
-import type { Config, Strategy } from '../config/schema.js';
+import type { Config, Overflow, Strategy } from '../config/schema.js';
 
 /** A number that JSON cannot hold exactly, such as NaN or a long integer, is its text. */
 export type PadValue = string | number | boolean;
@@ -76,7 +76,7 @@ export interface Ledger {
 /** All that decides a row's fate: its split, its bucket, and what of it is kept. */
 export interface Rules {
   strategy: Strategy;
-  overflow: NonNullable<Config['overflow']>;
+  overflow: Overflow;
   nulls: Config['nulls'];
   padSide: Config['padSide'];
   columns: PlannedColumn[];

@@ -83,7 +83,7 @@ class ColumnCounter {
     const rank = this.#axes.length;
     const measured = measureAxes(outline, rows, nulls, (axis, row, length) => {
       const counter = this.#axes[axis]!;
-      counter.lists.add(length, 1);
+      counter.lists.add(length, weights ? weights[row]! : 1);
       counter.listSignature.add(firstRow + row, length + 1);
       if (length === 0) counts.emptyLists++;
     });

@@ -13,7 +13,7 @@ import { FileBytes } from '../sources/file-bytes.js';
 import { recordBlocks } from '../sources/record-blocks.js';
 import { quoted } from '../wording.js';
 import type { Manifest, Shard } from '../write/manifest.js';
-import type { StoredTensor } from '../write/storage.js';
+import type { StoredTensor } from '../plan/storage.js';
 
 export function damage(place: string, problem: string): DataError {
   return new DataError(`${place}: ${problem}. Copy the folder again, or run its pipeline.yaml.`);

@@ -134,10 +134,12 @@ export class ColumnType {
   info(asList: boolean): ColumnInfo {
     const { nans, infinities, float32Changes, rounded } = this.#counts;
     const [low, high] = this.#ranks;
+    const eitherRank = low === 0 && high > 0;
     return {
       name: this.name,
       dtype: this.dtype,
-      rank: asList && low === 0 && high > 0 ? 1 : low,
+      rank: asList && eitherRank ? 1 : low,
+      eitherRank,
       untyped: !this.kind && !this.#asked && !this.#valueless,
       range: this.#min <= this.#max ? [this.#min, this.#max] : undefined,
       nans,

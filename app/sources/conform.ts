@@ -1,13 +1,14 @@
 // Gives a parsed batch's columns the final schema. A batch was parsed before the later rows were
 // seen, so it may lack a column, or show only some of its axes.
-import type { Column, Level, Outline } from '../columns/batch.js';
-import type { ColumnInfo } from '../columns/dataset.js';
+import type { Batch, Column, Level, Outline } from '../columns/batch.js';
+import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { castValues } from '../columns/cast.js';
 import { isFloat, isText, sizeBytes, type Dtype } from '../columns/dtype.js';
 import { rangesWithout, takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
 import type { ParsedColumn } from '../native.js';
 import { hasValues } from './column-type.js';
+import type { Spill } from './spill.js';
 
 function nullsAt(slots: number): Uint8Array | undefined {
   return slots > 0 ? new Uint8Array(slots) : undefined;
@@ -23,7 +24,7 @@ function nullOutline(outer: readonly Level[], rows: number, rank: number): Outli
   return { levels, valid: nullsAt(slots) };
 }
 
-export function conformOutline(
+function conformOutline(
   parsed: ReadonlyMap<string, ParsedColumn>,
   rows: number,
   { name, rank }: ColumnInfo,
@@ -58,7 +59,7 @@ function blankValues(dtype: Dtype, length: number): Values {
     : { dtype, length, data: new Uint8Array(length * sizeBytes(dtype)) };
 }
 
-export function conformColumn(
+function conformColumn(
   parsed: ReadonlyMap<string, ParsedColumn>,
   rows: number,
   info: ColumnInfo,
@@ -79,5 +80,31 @@ export function conformColumn(
     name,
     dtype,
     values: isFloat(dtype) && !isFloat(values.dtype) ? castValues(values, dtype) : values,
+  };
+}
+
+/** The batches in a spill, as `columns` type them. */
+export function conformSpill(
+  spill: Spill,
+  columns: readonly ColumnInfo[],
+): Pick<Dataset, 'outlines' | 'batches' | 'batchAt'> {
+  const reader =
+    <Part extends Outline>(
+      withValues: boolean,
+      conform: (parsed: Map<string, ParsedColumn>, rows: number, info: ColumnInfo) => Part,
+    ) =>
+    (index: number): Batch<Part> => {
+      const batch = spill.read(index, withValues);
+      const parsed = new Map(batch.columns.map((column) => [column.name, column]));
+      return { ...batch, columns: columns.map((info) => conform(parsed, batch.rows, info)) };
+    };
+  function* each<Item>(at: (index: number) => Item): Generator<Item> {
+    for (let index = 0; index < spill.batchCount; index++) yield at(index);
+  }
+  const batchAt = reader(true, conformColumn);
+  return {
+    outlines: () => each(reader(false, conformOutline)),
+    batches: () => each(batchAt),
+    batchAt,
   };
 }

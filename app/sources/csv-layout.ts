@@ -1,5 +1,6 @@
 // Tells how a table is written from its first rows. Each guess has a flag that settles it, and a
 // later row that contradicts one is an error.
+import type { Fix } from '../advice.js';
 import { DataError } from '../errors.js';
 import { counted, listed, quoted } from '../wording.js';
 import {
@@ -132,6 +133,8 @@ function chooseDialect({ file, config, job }: Reading, text: string, whole: bool
   return { delimiter, lineEnd, quotes: !bare };
 }
 
+const NO_HEADER: Fix = { label: 'The first row is data', change: { header: false } };
+
 function nameColumns(
   { file, config, job }: Reading,
   header: string[],
@@ -143,6 +146,7 @@ function nameColumns(
     throw new DataError(
       `${file.path} line ${line}: two columns are named ${quoted(twice)}. Rename one or, if this ` +
         'line is no header, pass --header no.',
+      { fixes: [NO_HEADER] },
     );
   }
   const index = header[0] === '' && header.length > 1 && !config.columns?.includes('column0');
@@ -186,7 +190,10 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
       4,
     );
     job.notice(
-      `${file.path}: its first row, ${names}, was taken as the header. If it is data, pass --header no.`,
+      {
+        text: `${file.path}: its first row, ${names}, was taken as the header. If it is data, pass --header no.`,
+        fixes: [NO_HEADER],
+      },
       'header',
     );
   }
@@ -218,8 +225,15 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
   }
   if (config.header === undefined) {
     job.notice(
-      `${file.path} has no header, so its columns are column0, column1 and so on. --header yes ` +
-        'takes its first line as one, and --format csv-lists reads each line as one list.',
+      {
+        text:
+          `${file.path} has no header, so its columns are column0, column1 and so on. --header yes ` +
+          'takes its first line as one, and --format csv-lists reads each line as one list.',
+        fixes: [
+          { label: 'The first row is a header', change: { header: true } },
+          { label: 'Read each row as one list', change: { format: 'csv-lists' } },
+        ],
+      },
       'no header',
     );
   }

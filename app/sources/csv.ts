@@ -63,6 +63,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
         throw new DataError(
           `${file.path} line ${line}: a cell opens with a quote that does not close where the ` +
             'cell ends. Correct it or, if quotes are plain text in this file, pass --quotes no.',
+          { fixes: [{ label: 'Take quotes as text', change: { quotes: false } }] },
         );
       }
       // In a table of one column, pandas writes a missing value as "".

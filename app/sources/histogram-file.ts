@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Batch, Outline } from '../columns/batch.js';
-import { MAX_WIDTH } from '../config/schema.js';
+import type { DataOutline } from '../columns/dataset.js';
+import { HISTOGRAM_COLUMN, MAX_WIDTH } from '../config/schema.js';
 import { DataError } from '../errors.js';
 import { quoted } from '../wording.js';
 
@@ -28,8 +29,8 @@ function batchOf(file: string, bins: readonly Bin[]): Batch<Outline> {
   };
 }
 
-/** Reads lines of `length,count` as batches of one list column, with a weighted row a line. */
-export async function readHistogram(file: string): Promise<Batch<Outline>[]> {
+/** Reads lines of `length,count` as one list column, with a weighted row a line. */
+export async function readHistogram(file: string): Promise<DataOutline> {
   const lines = new TextDecoder().decode(await readFile(file)).split(/\r\n?|\n/);
   const table = lines.map((text) =>
     text
@@ -61,5 +62,12 @@ export async function readHistogram(file: string): Promise<Batch<Outline>[]> {
   }
   if (groups.length === 0)
     throw new DataError(`${file} counts no rows. Write lines of length,count.`);
-  return groups.map((bins) => batchOf(file, bins));
+  const batches = groups.map((bins) => batchOf(file, bins));
+  const counts = { nans: 0, infinities: 0, rounded: 0 };
+  return {
+    columns: [{ name: HISTOGRAM_COLUMN, dtype: 'int64', rank: 1, untyped: false, ...counts }],
+    splitRows: new Map([['train', groups.flat().reduce((sum, { count }) => sum + count, 0)]]),
+    skipped: 0,
+    outlines: () => batches,
+  };
 }

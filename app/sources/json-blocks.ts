@@ -21,6 +21,7 @@ export function jsonError(bytes: FileBytes, { line }: TextPosition, problem: str
   return new DataError(
     `${bytes.path} line ${line}: ${problem}. Correct the file or export it again; ` +
       'if it has one row a line, --format jsonl with --bad-rows skip reads the sound ones.',
+    { fixes: [{ label: 'Read the sound lines', change: { format: 'jsonl', badRows: 'skip' } }] },
   );
 }
 

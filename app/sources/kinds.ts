@@ -44,5 +44,7 @@ export function chooseKind({ file, bytes: { head }, config: { format } }: Readin
   const unknown = format
     ? `does not start like ${format}. Leave out the format, or name another.`
     : 'does not start like JSON, a table, Parquet or a TFRecord. If it is text, name its --format.';
-  throw new DataError(`${file.path} ${other ?? unknown}`);
+  const fixes =
+    format && !other ? [{ label: 'Detect the format', change: { format: undefined } }] : [];
+  throw new DataError(`${file.path} ${other ?? unknown}`, { fixes });
 }

@@ -42,13 +42,11 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
   };
   const database = openDatabase(Math.min(Math.ceil(job.threads / 2), MAX_THREADS));
   const schema = await readSchema(bytes).catch(damaged);
-  const isWanted = (name: string): boolean => isSelected(name, config.columns);
-  const unwanted = schema.columns
-    .flat()
-    .map(({ name }) => name)
-    .filter((name) => !isWanted(name));
+  const names = schema.columns.flat().map(({ name }) => name);
+  const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
+  const unwanted = names.filter((name) => !selected.has(name));
   const wanted = [...schema.columns.entries()].filter(([, leaves]) =>
-    leaves.some(({ name }) => isWanted(name)),
+    leaves.some(({ name }) => selected.has(name)),
   );
 
   const checkPages = pageChecker(bytes, schema.groups);
@@ -77,7 +75,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
           const ranges = rangesWithout(size, skippedRows);
           const columns = wanted.flatMap(([, leaves], index) => {
             const vector = duckdb.data_chunk_get_vector(chunk, index);
-            return readVector(reading, { vector, size, ranges }, leaves, isWanted);
+            return readVector(reading, { vector, size, ranges }, leaves, selected);
           });
           return { columns, faults: [], unwanted };
         },

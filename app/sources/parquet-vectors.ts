@@ -1,5 +1,6 @@
 // Copies DuckDB's vectors into columns, a whole array at a time.
 import duckdb, { type Vector } from '@duckdb/node-bindings';
+import { leaveOut } from '../advice.js';
 import type { Level } from '../columns/batch.js';
 import { castValues } from '../columns/cast.js';
 import { isText, sizeBytes, type Dtype } from '../columns/dtype.js';
@@ -99,7 +100,7 @@ export function readVector(
   { file, job }: Reading,
   top: { vector: Vector; size: number; ranges: Ranges },
   leaves: readonly Leaf[],
-  isWanted: (name: string) => boolean,
+  wanted: ReadonlySet<string>,
 ): ParsedColumn[] {
   let nextLeaf = 0;
   const walk = (vector: Vector, size: number, ranges: Ranges, levels: Level[]): ParsedColumn[] => {
@@ -117,15 +118,17 @@ export function readVector(
       return walk(child, duckdb.list_vector_get_size(vector), items, [...levels, level]);
     }
     const { name, element } = leaves[nextLeaf++]!;
-    if (!isWanted(name)) return [];
+    if (!wanted.has(name)) return [];
     const [dtype, unit] = DTYPES.get(id) ?? [];
     if (!dtype) {
       throw new DataError(
         `${file.path}: ${quoted(name)} is of type ${Type[id]}, which no tensor holds exactly. ` +
           'Cast it before you export, or leave it out with --columns.',
+        { fixes: leaveOut(name, [...wanted]) },
       );
     }
-    if (unit) job.notice(`${quoted(name)} was read as an integer: ${unit}.`);
+    if (unit)
+      job.notice({ text: `${quoted(name)} was read as an integer: ${unit}.`, column: name });
     const half = element.logical_type?.type === 'FLOAT16';
     const values = takeValues(readValues(vector, size, dtype, valid), ranges);
     return [

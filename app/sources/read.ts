@@ -1,20 +1,20 @@
 // Reads every row of every file once, into a data set with one schema.
 import { statSync } from 'node:fs';
-import type { Batch, Outline } from '../columns/batch.js';
-import type { ColumnInfo, Dataset, SkippedRow } from '../columns/dataset.js';
+import { SKIP_BAD_ROWS } from '../advice.js';
+import type { Dataset, SkippedRow } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
 import { DataError } from '../errors.js';
 import { inOrder } from '../in-order.js';
 import type { Job } from '../job.js';
-import type { ParsedColumn } from '../native.js';
 import { counted, listed } from '../wording.js';
 import { Admission, ReadAgain, type Lessons } from './admission.js';
-import { conformColumn, conformOutline } from './conform.js';
+import type { ColumnType } from './column-type.js';
+import { conformSpill } from './conform.js';
 import { FileBytes } from './file-bytes.js';
 import { chooseKind } from './kinds.js';
-import { describeFault } from './row-fault.js';
-import { settleColumns } from './schema.js';
+import { describeFault, fixesFor } from './row-fault.js';
+import { columnsSoFar, settleColumns } from './schema.js';
 import type { Chunk, SourceFile } from './source.js';
 import { Spill } from './spill.js';
 import { noticeStrayText } from './stray-text.js';
@@ -29,6 +29,13 @@ export interface ReadNeeds {
   rows?: number;
   /** How much of the data may stay in memory before the rest goes to disk. */
   memoryBytes?: number;
+  /** Called after each chunk. Until it returns, `soFar` gives the rows that have been read. */
+  onRows?: (soFar: () => Dataset) => void;
+}
+
+export interface OpenDataset extends Dataset {
+  /** Frees the rows, in memory and on disk. */
+  close(): void;
 }
 
 async function* chunksOf(
@@ -64,7 +71,7 @@ async function readOnce(
   job: Job,
   lessons: Lessons,
   spill: Spill,
-  limit: number,
+  { rows: limit = Infinity, onRows }: ReadNeeds,
 ): Promise<Dataset> {
   const admission = new Admission(config, lessons);
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
@@ -72,6 +79,16 @@ async function readOnce(
   const skippedRows: SkippedRow[] = [];
   let skipped = 0;
   let rows = 0;
+  const unsureTypes = (): ColumnType[] =>
+    [...admission.types.values()].filter((type) => type.mayMisfit);
+  const datasetOf = (columns: Dataset['columns']): Dataset => ({
+    columns,
+    splitRows,
+    skipped,
+    skippedRows,
+    leftOut: [...admission.unwanted],
+    ...conformSpill(spill, columns),
+  });
 
   const parsing = inOrder(chunksOf(files, config, job), job.threads, async (item) => {
     const options = admission.readOptions();
@@ -86,8 +103,10 @@ async function readOnce(
       const place = placeOf(chunk.origin, fault.row, chunk.lineOf?.(fault));
       const problem = describeFault(fault);
       if (config.badRows === 'error') {
+        const names = columnsSoFar(admission, config).map(({ name }) => name);
         throw new DataError(
           `${place}: ${problem} To leave such rows out and count them, pass --bad-rows skip.`,
+          { fixes: [...fixesFor(fault, names), SKIP_BAD_ROWS] },
         );
       }
       skippedRows.push({ place, problem });
@@ -98,9 +117,11 @@ async function readOnce(
     splitRows.set(split, splitRows.get(split)! + batch.rows);
     job.progress({ phase: 'read', done: readBytes, total, unit: 'bytes' });
     if ((rows += batch.rows) >= limit) break;
+    if (rows > 0 && unsureTypes().length === 0)
+      onRows?.(() => datasetOf(columnsSoFar(admission, config)));
   }
 
-  const unsure = [...admission.types.values()].filter((type) => type.mayMisfit);
+  const unsure = unsureTypes();
   for (const { name, dtype } of unsure) lessons.dtypes.set(name, dtype);
   if (unsure.length > 0) throw new ReadAgain();
   if (rows === 0) {
@@ -111,32 +132,36 @@ async function readOnce(
         : `There are no rows in ${listed(files.map(({ path }) => path))}. Check that this is the right source.`,
     );
   }
+  const noticeSkip = (text: string): void => job.notice({ text, rows: { kind: 'skipped' } });
   for (const { place, problem } of skippedRows.slice(0, NOTICED_SKIPS))
-    job.notice(`Skipped ${place}: ${problem}`);
+    noticeSkip(`Skipped ${place}: ${problem}`);
   if (skipped > NOTICED_SKIPS) {
-    job.notice(
+    noticeSkip(
       `Skipped ${counted(skipped, 'row')} in all. They are listed in manifest.json, and by profile --json.`,
     );
   }
+  return datasetOf(settleColumns(admission, config, job));
+}
 
-  const columns = settleColumns(admission, config, job);
-  function* conformed<Part extends Outline>(
-    withValues: boolean,
-    conform: (parsed: Map<string, ParsedColumn>, rows: number, info: ColumnInfo) => Part,
-  ): Generator<Batch<Part>> {
-    for (const batch of spill.read(withValues)) {
-      const parsed = new Map(batch.columns.map((column) => [column.name, column]));
-      yield { ...batch, columns: columns.map((info) => conform(parsed, batch.rows, info)) };
+/** Reads the files. The caller closes the data set. */
+export async function openDataset(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+  needs: ReadNeeds,
+): Promise<OpenDataset> {
+  const lessons: Lessons = { plain: new Set(), dtypes: new Map(config.dtype) };
+  // Each new start follows a lesson about another column, so this ends.
+  for (;;) {
+    const spill = new Spill(needs.values, needs.memoryBytes);
+    try {
+      const dataset = await readOnce(files, config, job, lessons, spill, needs);
+      return { ...dataset, close: () => spill.close() };
+    } catch (error) {
+      spill.close();
+      if (!(error instanceof ReadAgain)) throw error;
     }
   }
-  return {
-    columns,
-    splitRows,
-    skipped,
-    skippedRows,
-    outlines: () => conformed(false, conformOutline),
-    batches: () => conformed(true, conformColumn),
-  };
 }
 
 /** Reads the files, hands the data set to `use`, and frees it afterwards. */
@@ -147,16 +172,10 @@ export async function withDataset<Result>(
   needs: ReadNeeds,
   use: (dataset: Dataset) => Result | Promise<Result>,
 ): Promise<Result> {
-  const lessons: Lessons = { plain: new Set(), dtypes: new Map(config.dtype) };
-  // Each new start follows a lesson about another column, so this ends.
-  for (;;) {
-    const spill = new Spill(needs.values, needs.memoryBytes);
-    try {
-      return await use(await readOnce(files, config, job, lessons, spill, needs.rows ?? Infinity));
-    } catch (error) {
-      if (!(error instanceof ReadAgain)) throw error;
-    } finally {
-      spill.close();
-    }
+  const dataset = await openDataset(files, config, job, needs);
+  try {
+    return await use(dataset);
+  } finally {
+    dataset.close();
   }
 }

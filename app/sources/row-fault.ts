@@ -1,16 +1,20 @@
+import { leaveOut, readAs, RELEASE_AXES, type Fix } from '../advice.js';
 import type { RowFault } from '../native.js';
 import { counted, quoted, shellWord } from '../wording.js';
+
+function mixesScalars({ found, expected }: Pick<RowFault, 'found' | 'expected'>): boolean {
+  return !/list|object/.test(expected) && !/^(an? (list|object)|\[)/.test(found);
+}
 
 /** What is wrong with a row and how to mend it, as the sentences that follow its place. */
 export function describeFault({ kind, column = '', found, expected }: RowFault): string {
   const name = quoted(column);
   const dtype = (as: string): string => `--dtype ${shellWord(`${column}=${as}`)}`;
   const verbatim = `if the column is plain text, pass --verbatim ${shellWord(column)}`;
-  const scalars = !/list|object/.test(expected) && !/^(an? (list|object)|\[)/.test(found);
   const descriptions: Record<RowFault['kind'], string> = {
     mixed:
       `${name} holds ${found}, where earlier values are ${expected}. ` +
-      (scalars
+      (mixesScalars({ found, expected })
         ? `Correct it, or read them all as text with ${dtype('string')}.`
         : 'Correct it, or leave the column out with --columns.'),
     axes: `${name} holds ${found}, where the pipeline has ${expected}. Correct it, or change the pipeline's axes.`,
@@ -39,4 +43,25 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
       'around a cell that holds the delimiter, name the right one with --delimiter or, if each line is one list, pass --format csv-lists.',
   };
   return descriptions[kind];
+}
+
+/** The settings that mend a fault. `names` are the columns that have been seen. */
+export function fixesFor(fault: RowFault, names: readonly string[]): Fix[] {
+  const { kind, column, expected } = fault;
+  const asLists = (format: 'json-lists' | 'csv-lists'): Fix[] => [
+    { label: 'Read each row as one list', change: { format } },
+  ];
+  if (kind === 'tuple') return asLists('json-lists');
+  if (kind === 'cells') return asLists('csv-lists');
+  if (!column) return [];
+  const verbatim = { label: `Keep ${quoted(column)} as text`, change: { verbatim: [column] } };
+  const own: Partial<Record<RowFault['kind'], Fix[]>> = {
+    mixed: mixesScalars(fault) ? [readAs(column, 'string')] : [],
+    range: [...(expected === 'int64' ? [readAs(column, 'uint64')] : []), readAs(column, 'string')],
+    misfit: [{ label: 'Detect the dtypes', change: { dtype: undefined, detected: undefined } }],
+    axes: [RELEASE_AXES],
+    list: [verbatim],
+    'stray-list': [verbatim],
+  };
+  return [...(own[kind] ?? []), ...leaveOut(column, names)];
 }

@@ -1,6 +1,7 @@
 // Settles the data set's columns once every row has been read.
+import { FORGET_COLUMNS, readAs } from '../advice.js';
 import type { ColumnInfo } from '../columns/dataset.js';
-import { isSelected, isWithin } from '../columns/names.js';
+import { isSelected, isWithin, selectColumns } from '../columns/names.js';
 import type { Config } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
 import type { Job } from '../job.js';
@@ -23,29 +24,26 @@ function checkNames(
     );
   if (missing === undefined) return;
   const problem = `${listed(config.sources, 3) || 'The source'} has no column ${quoted(missing)}. It has ${listed([...names, ...leftOut].map(quoted), 30)}.`;
+  const options = { fixes: [FORGET_COLUMNS] };
   throw config.axes?.has(missing)
-    ? new DataError(`${problem} Add the column, or take it out of the pipeline's columns.`)
-    : new UsageError(problem);
+    ? new DataError(`${problem} Add the column, or take it out of the pipeline's columns.`, options)
+    : new UsageError(problem, options);
 }
 
-export function settleColumns(
-  { types, unwanted }: Admission,
-  config: Config,
-  job: Job,
-): ColumnInfo[] {
+/** The columns as the rows that have been admitted show them. */
+export function columnsSoFar({ types }: Admission, config: Config): ColumnInfo[] {
   const names = [...types.keys()];
-  const place = (name: string): number =>
-    config.columns?.findIndex((parent) => isWithin(name, parent)) ?? 0;
-  const columns = [...types.values()]
-    .filter(({ name, kind }) => {
-      const isParent = kind
-        ? kind === 'objects'
-        : names.some((other) => other !== name && isWithin(other, name));
-      return !isParent && isSelected(name, config.columns);
-    })
-    .toSorted((a, b) => place(a.name) - place(b.name))
-    .map((type) => type.info(config.length.named.has(type.name)));
-  const leftOut = [...unwanted];
+  const leaves = [...types.values()].filter(({ name, kind }) =>
+    kind ? kind !== 'objects' : !names.some((other) => other !== name && isWithin(other, name)),
+  );
+  return selectColumns(leaves, config.columns).map((type) =>
+    type.info(config.length.named.has(type.name)),
+  );
+}
+
+export function settleColumns(admission: Admission, config: Config, job: Job): ColumnInfo[] {
+  const columns = columnsSoFar(admission, config);
+  const leftOut = [...admission.unwanted];
   checkNames(columns, leftOut, config);
   if (columns.length === 0)
     throw new DataError('The rows have no columns. Check that this is the right source.');
@@ -57,14 +55,19 @@ export function settleColumns(
   for (const { name, dtype, rounded, untyped } of columns) {
     const flag = (as: string): string => `--dtype ${shellWord(`${name}=${as}`)}`;
     if (rounded > 0) {
-      job.notice(
-        `${quoted(name)}: ${dtype} rounds ${counted(rounded, 'value')}. ${flag('float64')} keeps the digits.`,
-      );
+      job.notice({
+        text: `${quoted(name)}: ${dtype} rounds ${counted(rounded, 'value')}. ${flag('float64')} keeps the digits.`,
+        column: name,
+        // A dtype that was asked for is applied as the rows are read, which leaves no trace.
+        rows: config.dtype.has(name) ? undefined : { kind: 'rounded', column: name },
+        fixes: [readAs(name, 'float64')],
+      });
     }
     if (untyped)
-      job.notice(
-        `${quoted(name)} has no value to show its type, and is ${dtype}. ${flag('T')} sets another.`,
-      );
+      job.notice({
+        text: `${quoted(name)} has no value to show its type, and is ${dtype}. ${flag('T')} sets another.`,
+        column: name,
+      });
   }
   return columns;
 }

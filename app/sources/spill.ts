@@ -75,21 +75,21 @@ export class Spill {
     });
   }
 
+  get batchCount(): number {
+    return this.#entries.length;
+  }
+
   /** Without `withValues`, the columns' values have a length but may have no data. */
-  *read(withValues: boolean): Generator<ParsedBatch> {
-    for (const entry of this.#entries) {
-      if ('batch' in entry) {
-        yield entry.batch;
-        continue;
-      }
-      const batch = deserialize(this.#read(entry.outline)) as ParsedBatch;
-      for (const [index, { values }] of withValues ? batch.columns.entries() : []) {
-        const { data, offsets } = entry.values[index]!;
-        values.data = this.#read(data);
-        values.offsets = offsets && new Int32Array(this.#read(offsets).buffer);
-      }
-      yield batch;
+  read(index: number, withValues: boolean): ParsedBatch {
+    const entry = this.#entries[index]!;
+    if ('batch' in entry) return entry.batch;
+    const batch = deserialize(this.#read(entry.outline)) as ParsedBatch;
+    for (const [column, { values }] of withValues ? batch.columns.entries() : []) {
+      const { data, offsets } = entry.values[column]!;
+      values.data = this.#read(data);
+      values.offsets = offsets && new Int32Array(this.#read(offsets).buffer);
     }
+    return batch;
   }
 
   close(): void {

@@ -74,6 +74,7 @@ function detectSplits(files: readonly string[], { splitByName }: Config, job: Jo
     throw new DataError(
       `The other files' names tell ${[...names].join(' from ')}, but not ${listed(unnamed)}. ` +
         'Place each with --split NAME=PATH, or read them all as one with --split-by-name no.',
+      { fixes: [{ label: 'Read them all as train', change: { splitByName: false } }] },
     );
   }
   const sizes = [...names].map(

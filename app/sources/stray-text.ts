@@ -1,3 +1,4 @@
+import { readAs } from '../advice.js';
 import { valueReader } from '../columns/cell.js';
 import { placeOf } from '../columns/origin.js';
 import type { Job } from '../job.js';
@@ -20,9 +21,16 @@ export function noticeStrayText({ rows, origin, columns }: ParsedBatch, job: Job
     let row = 0;
     while (row < rows && (textAt(row) === '' || looksNumeric(textAt(row)))) row++;
     if (row === rows) continue;
+    const change = { ...readAs(name, 'float64').change, badRows: 'skip' as const };
     job.notice(
-      `${quoted(name)} is kept as text, since ${placeOf(origin, row)} holds ${quoted(textAt(row).slice(0, 60))}. ` +
-        `To read numbers, correct such cells, or pass --dtype ${shellWord(`${name}=float64`)} --bad-rows skip.`,
+      {
+        text:
+          `${quoted(name)} is kept as text, since ${placeOf(origin, row)} holds ${quoted(textAt(row).slice(0, 60))}. ` +
+          `To read numbers, correct such cells, or pass --dtype ${shellWord(`${name}=float64`)} --bad-rows skip.`,
+        column: name,
+        rows: { kind: 'stray-text', column: name },
+        fixes: [{ label: 'Read numbers, and skip such rows', change }],
+      },
       `stray text in ${name}`,
     );
   }

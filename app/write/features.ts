@@ -10,7 +10,7 @@ import { native, type Cells, type FeatureColumn } from '../native.js';
 import type { Router, Routes } from '../plan/route.js';
 import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
 import { place, type RecordInts } from './placement.js';
-import type { StoredColumn, StoredTensor } from './storage.js';
+import type { StoredColumn, StoredTensor } from '../plan/storage.js';
 
 const ZERO = valuesOf('int32', Int32Array.of(0));
 const FALSE = valuesOf('bool', Uint8Array.of(0));

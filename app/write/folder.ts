@@ -76,7 +76,10 @@ export async function recoverFolder(folder: string): Promise<void> {
   if (existsSync(beside(target, 'old'))) await locked(target, () => undoSwap(target));
 }
 
-function clearDeadJobs(target: string): void {
+/** Removes what jobs that were killed on this machine left beside a folder. */
+export function clearDeadJobs(folder: string): void {
+  const target = realTarget(folder);
+  if (!existsSync(path.dirname(target))) return;
   const prefix = path.basename(beside(target, `new-${HOST}-`));
   for (const name of readdirSync(path.dirname(target))) {
     if (name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10))) {
@@ -125,6 +128,7 @@ export function checkDestination({ folder, overwrite, sources }: Destination): v
   if (!overwrite)
     throw new DataError(
       `${folder} already holds an output. Pass --overwrite to replace it, or name another with -o.`,
+      { fixes: [{ label: 'Replace it', change: { overwrite: true } }] },
     );
 }
 

@@ -4,7 +4,7 @@ import { isText } from '../columns/dtype.js';
 import { installedPath } from '../installation.js';
 import { paddedShape, raggedAxes, type PlannedColumn } from '../plan/types.js';
 import type { Manifest } from './manifest.js';
-import type { StoredTensor } from './storage.js';
+import { maskAxes, type StoredTensor } from '../plan/storage.js';
 
 type Literal =
   null | string | number | Literal[] | Map<Literal, Literal> | { [key: string]: Literal };
@@ -62,15 +62,12 @@ function featuresOf({ plan, storage }: Manifest, column: PlannedColumn, index: n
 function masksOf({ storage }: Manifest, column: PlannedColumn, index: number): Literal[] {
   const { padding } = storage.columns[index]!;
   if (!padding) return [];
-  // Lists under a fixed axis may still differ, so a mask covers every axis above a jagged one.
-  const covered = (axis: number): boolean =>
-    column.shape[axis] === null || axis < (column.jagged.at(-1) ?? 0);
   return [
     {
       name: padding.mask,
       column: column.name,
       length: padding.length,
-      axes: [...column.shape.keys()].filter(covered),
+      axes: maskAxes(column),
       ragged: raggedAxes(column),
       row_lengths: new Map(padding.rowLengths.map(({ axis, name }) => [axis, name])),
     },

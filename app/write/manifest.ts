@@ -2,7 +2,7 @@ import type { SkippedRow } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
 import type { Engine } from '../engines/engine.js';
 import type { Ledger, Plan, PlannedColumn } from '../plan/types.js';
-import type { Storage } from './storage.js';
+import type { Storage } from '../plan/storage.js';
 
 export const FORMAT = 1;
 export const MANIFEST_FILE = 'manifest.json';

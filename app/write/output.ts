@@ -11,7 +11,7 @@ import { publishFolder, realTarget, type Destination } from './folder.js';
 import { loaderSource } from './loader.js';
 import { FORMAT, LOADER_FILE, MANIFEST_FILE, PIPELINE_FILE, type Manifest } from './manifest.js';
 import { writeShards, type WriteJob } from './shards.js';
-import { planStorage } from './storage.js';
+import { planStorage } from '../plan/storage.js';
 
 /** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
 function defaultName(files: readonly SplitFile[], { sources }: Config): string {

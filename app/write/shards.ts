@@ -13,7 +13,7 @@ import { ColumnWriter } from './features.js';
 import { shardsMatchPlan, type Shard } from './manifest.js';
 import { ShardSet } from './shard-set.js';
 import { shardEdges, sliceRecords } from './slices.js';
-import type { Storage } from './storage.js';
+import type { Storage } from '../plan/storage.js';
 
 export interface WriteJob {
   dataset: Dataset;

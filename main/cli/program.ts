@@ -4,16 +4,17 @@ import type { Row } from '../../app/calls/head.js';
 import { cellJson } from '../../app/columns/cell.js';
 import { packageInfo } from '../../app/installation.js';
 import type { JobOptions } from '../../app/job.js';
-import { counted } from '../../app/wording.js';
+import { counted, size } from '../../app/wording.js';
 import { LAYOUT, READING, toNumber, WRITING, type Flags } from './flags.js';
 import { showHealth } from './show-health.js';
 import { showComparison, showConverted, showPlan } from './show-plan.js';
 import { showProfile } from './show-profile.js';
-import { size } from './text.js';
+import { addWindowCommands } from './window-commands.js';
 
 const SOURCES = 'files, folders or globs of JSON Lines, JSON, CSV, TSV, Parquet or TFRecord';
 const EXAMPLES = `
 Examples:
+  hemline train.jsonl
   hemline profile train.jsonl
   hemline plan train.jsonl --length p99
   hemline convert train.jsonl -o out --strategy bucket --buckets 4
@@ -46,6 +47,8 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
     json: boolean | undefined,
     show: (result: Result) => string[],
   ): void => print(json ? [JSON.stringify(result)] : show(result));
+
+  addWindowCommands(program, options, print);
 
   command('profile', 'show the columns, their lengths and their nulls', READING)
     .argument('<source...>', SOURCES)

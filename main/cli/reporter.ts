@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type * as CliProgress from 'cli-progress';
 import type { JobOptions, Progress } from '../../app/job.js';
-import { grouped } from '../../app/wording.js';
-import { printable, size } from './text.js';
+import { grouped, size } from '../../app/wording.js';
+import { printable } from './text.js';
 
 const PHASES = { read: 'Reading', write: 'Writing', verify: 'Checking' };
 

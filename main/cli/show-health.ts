@@ -1,38 +1,13 @@
 import type { Health } from '../../app/calls/doctor.js';
-import { counted } from '../../app/wording.js';
+import { describeHealth, healthTitle } from '../../app/health-text.js';
 import { table } from './text.js';
 
-export function showHealth({
-  hemline,
-  node,
-  platform,
-  threads,
-  native,
-  parquet,
-  tensorflow,
-  engine,
-}: Health): string[] {
-  const row = (part: string, works: boolean, detail: string, problem: string | null): string[] =>
-    works ? [part, 'ok', detail] : [part, 'missing', problem ?? ''];
-  const { backend, gpu, version, problem } = tensorflow;
+export function showHealth(health: Health): string[] {
   return [
-    `Hemline ${hemline} on Node ${node}, ${platform}, ${counted(threads, 'thread')}`,
+    healthTitle(health),
     '',
-    ...table(
-      [
-        row(
-          'addon',
-          !native.problem,
-          `CRC32C: ${native.crc32c}; simdjson: ${native.simdjson}`,
-          native.problem,
-        ),
-        row('Parquet', !parquet.problem, `DuckDB ${parquet.duckdb}`, parquet.problem),
-        row('TensorFlow', backend !== null, `libtensorflow ${version} ran an op`, problem),
-        row('GPU', gpu, 'CUDA is in use', backend ? problem : 'It needs the TensorFlow binding.'),
-      ],
-      'lll',
-    ),
+    ...table(describeHealth(health), 'lll'),
     '',
-    `--engine auto takes ${engine} here. Both engines write the same bytes.`,
+    `--engine auto takes ${health.engine} here. Both engines write the same bytes.`,
   ];
 }

@@ -1,45 +1,12 @@
 import type { Converted } from '../../app/calls/convert.js';
-import { dimensionName, paddedShape, type Ledger, type Plan } from '../../app/plan/types.js';
-import { counted, grouped, listed } from '../../app/wording.js';
-import { percent, shapeText, size, table } from './text.js';
-
-function total({ columns }: Ledger, key: 'cut' | 'dropped'): number {
-  return columns.reduce((sum, column) => sum + column[key], 0);
-}
-
-/** What became of the rows, with every loss named. */
-function showRows(ledger: Ledger): string {
-  const { read, kept, dropped, skipped, cut, divided } = ledger.rows;
-  const losses = [
-    ...(cut > 0
-      ? [`${counted(cut, 'row')} cut, ${counted(total(ledger, 'cut'), 'value')} lost`]
-      : []),
-    ...(dropped > 0
-      ? [`${counted(dropped, 'row')} dropped, ${counted(total(ledger, 'dropped'), 'value')} lost`]
-      : []),
-    ...(skipped > 0 ? [`${counted(skipped, 'row')} skipped as unreadable`] : []),
-  ];
-  const pieces = divided > 0 ? `, ${grouped(divided)} of them split` : '';
-  return `${counted(read, 'row')} read, ${grouped(kept)} kept${pieces}; ${losses.join('; ') || 'nothing cut or dropped'}.`;
-}
+import { firstSplit } from '../../app/plan/element-spec.js';
+import { describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
+import { dimensionName, paddedShape, type Plan } from '../../app/plan/types.js';
+import { counted, grouped, listed, percent, shapeText, size } from '../../app/wording.js';
+import { table } from './text.js';
 
 function showColumns({ columns, strategy, buckets, ledger }: Omit<Plan, 'notices'>): string[] {
-  const keys = (
-    [
-      'read',
-      'filled',
-      'repeated',
-      'written',
-      'cut',
-      'dropped',
-      'padding',
-      'rounded',
-      'emptied',
-    ] as const
-  ).filter(
-    (key) =>
-      key === 'read' || key === 'written' || ledger.columns.some((column) => column[key] > 0),
-  );
+  const keys = usedCounts(ledger);
   const rows = columns.map((column, index) => [
     column.name,
     column.dtype,
@@ -71,7 +38,7 @@ export function showPlan(plan: Omit<Plan, 'notices'>): string[] {
     );
     lines.push('', ...table([header, ...rows], 'r'.repeat(header.length)));
   }
-  return [...lines, '', showRows(ledger)];
+  return [...lines, '', describeRows(ledger)];
 }
 
 export function showComparison({ plans }: { plans: Plan[] }): string[] {
@@ -81,7 +48,7 @@ export function showComparison({ plans }: { plans: Plan[] }): string[] {
     percent(efficiency),
     grouped(ledger.rows.cut),
     grouped(ledger.rows.dropped),
-    grouped(total(ledger, 'cut') + total(ledger, 'dropped')),
+    grouped(valuesLost(ledger)),
     listed(widths.map(String), 16),
   ]);
   return [
@@ -99,13 +66,12 @@ export function showComparison({ plans }: { plans: Plan[] }): string[] {
 
 export function showConverted({ output, plan, ledger, shards, engine }: Converted): string[] {
   const bytes = shards.reduce((sum, shard) => sum + shard.bytes, 0);
-  const split = plan.splits.some(({ name }) => name === 'train') ? 'train' : plan.splits[0]!.name;
   return [
     ...showPlan({ ...plan, ledger }),
     `Wrote ${counted(shards.length, 'shard')} (${size(bytes)}) to ${output}, with the ${engine.name} engine on ${engine.device}.`,
     '',
     'In Python:',
     `  import sys; sys.path.insert(0, ${JSON.stringify(output)})`,
-    `  import loader; dataset = loader.load("${split}", batch_size=32)`,
+    `  import loader; dataset = loader.load("${firstSplit(plan)}", batch_size=32)`,
   ];
 }

@@ -1,6 +1,6 @@
 import type { AxisProfile, ColumnProfile, Profile } from '../../app/profile/profile.js';
-import { counted, grouped } from '../../app/wording.js';
-import { shapeText, table } from './text.js';
+import { counted, grouped, shapeText } from '../../app/wording.js';
+import { table } from './text.js';
 
 const BARS = 12;
 const BAR_COLUMNS = 40;

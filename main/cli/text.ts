@@ -8,19 +8,6 @@ export function printable(text: string): string {
   );
 }
 
-export function percent(share: number): string {
-  return `${(share * 100).toFixed(2)}%`;
-}
-
-export function size(bytes: number): string {
-  const step = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return `${(bytes / 1000 ** step).toFixed(step === 0 ? 0 : 1)} ${['B', 'kB', 'MB', 'GB', 'TB'][step]}`;
-}
-
-export function shapeText(shape: readonly (number | null)[]): string {
-  return `[${shape.map((length) => length ?? 'null').join(', ')}]`;
-}
-
 /** Lines of aligned columns. `align` has an l or an r for each. */
 export function table(rows: readonly (readonly string[])[], align: string): string[] {
   const cells = rows.map((row) => row.map(printable));

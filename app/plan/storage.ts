@@ -1,7 +1,7 @@
 // Where each column is kept in an Example, and what the loader calls it. docs/format.md has the table.
 import { isFloat, isText, type Dtype } from '../columns/dtype.js';
 import type { Encoding } from '../native.js';
-import { raggedAxes, type PlannedColumn, type Rules } from '../plan/types.js';
+import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
 export interface StoredTensor {
@@ -33,6 +33,11 @@ export interface Storage {
   columns: StoredColumn[];
   /** What `remainder="fill"` calls its weights. */
   sampleWeight: string;
+}
+
+/** Lists under a fixed axis may still differ, so a mask covers every axis above a jagged one. */
+export function maskAxes({ shape, jagged }: PlannedColumn): number[] {
+  return [...shape.keys()].filter((axis) => shape[axis] === null || axis < (jagged.at(-1) ?? 0));
 }
 
 function storeTensor(

@@ -1,0 +1,141 @@
+// A window's settings, and their way to and from those of a job.
+import {
+  HISTOGRAM_AXES,
+  lengthText,
+  parseConfig,
+  shardSizeText,
+  strategyOf,
+  type Config,
+  type Length,
+  type PerColumn,
+  type Settings,
+  type Strategy,
+} from './schema.js';
+
+/**
+ * It may contradict itself, since it is edited one setting at a time. It keeps its buckets under
+ * any strategy, so that they can be compared with it.
+ */
+export interface Draft extends Config {
+  strategy: Strategy;
+  /** The one source is a file of `length,count`, which can be planned for but not converted. */
+  histogram: boolean;
+}
+
+export function hasPercentile({ all = [], named }: Config['length']): boolean {
+  return [all, ...named.values()].flat().some((length) => typeof length === 'object');
+}
+
+export function toDraft(settings: Settings, where?: string): Draft {
+  const config = parseConfig(settings, where);
+  const implied = config.overflow === 'error' && !hasPercentile(config.length);
+  return {
+    ...config,
+    strategy: strategyOf(config),
+    overflow: implied ? undefined : config.overflow,
+    histogram: false,
+  };
+}
+
+export const BLANK_DRAFT = toDraft({});
+
+function perColumnSetting<Value, Plain>(
+  { all, named }: PerColumn<Value>,
+  plain: (value: Value) => Plain,
+): Plain | Map<string, Plain> | (Plain | Map<string, Plain>)[] {
+  const byName = new Map([...named].map(([name, value]) => [name, plain(value)]));
+  if (all === undefined) return byName;
+  return named.size === 0 ? plain(all) : [plain(all), byName];
+}
+
+function plainLength(axes: Length[]): string | number {
+  return axes.length === 1 && typeof axes[0] === 'number' ? axes[0] : lengthText(axes);
+}
+
+function plainPadValue(text: string): string | number {
+  return String(Number(text)) === text && Number.isSafeInteger(Number(text)) ? Number(text) : text;
+}
+
+function allSettings(draft: Draft): Settings {
+  const { histogram: _, ...config } = draft;
+  return {
+    ...config,
+    length: perColumnSetting(draft.length, plainLength),
+    padValue: perColumnSetting(draft.padValue, plainPadValue),
+    shardSize: shardSizeText(draft.shardSize),
+  };
+}
+
+/** Equal for equal settings, whatever Maps they hold. */
+export function fingerprint(value: unknown): string {
+  return JSON.stringify(value ?? null, (_, item: unknown) =>
+    item instanceof Map ? [...(item as Map<string, unknown>)] : item,
+  );
+}
+
+const DEFAULTS = allSettings(BLANK_DRAFT);
+const NO_BUCKETS = {
+  buckets: undefined,
+  widths: undefined,
+  otherWidths: undefined,
+  bucketBy: undefined,
+};
+// prettier-ignore
+const KEY_ORDER = [
+  'sources', 'output', 'format', 'delimiter', 'header', 'quotes', 'columns', 'dtype', 'detected',
+  'verbatim', 'axes', 'badRows', 'nulls', 'valid', 'strategy', 'length', 'overflow', 'group',
+  'padSide', 'padValue', 'buckets', 'widths', 'otherWidths', 'multipleOf', 'bucketBy',
+];
+
+/** The job's settings: the strategy, and what differs from the defaults. */
+export function toSettings(draft: Draft): Settings {
+  const all = allSettings(draft.strategy === 'bucket' ? draft : { ...draft, ...NO_BUCKETS });
+  const keys = [...new Set([...KEY_ORDER, ...Object.keys(all)])] as (keyof Settings)[];
+  return Object.fromEntries(
+    keys
+      .filter((key) => key === 'strategy' || fingerprint(all[key]) !== fingerprint(DEFAULTS[key]))
+      .map((key) => [key, all[key]]),
+  );
+}
+
+/** A checked config from which any strategy can be planned. */
+export function planningConfig(draft: Draft): Config {
+  const config = parseConfig({ ...allSettings(draft), strategy: undefined });
+  return draft.histogram ? { ...config, axes: HISTOGRAM_AXES } : config;
+}
+
+/** The settings that decide what the rows are, `columns` aside. */
+export function readingSettings(draft: Draft): Settings {
+  const { sources, format, delimiter, header, quotes, dtype, detected, verbatim } = draft;
+  const { axes, badRows, splitByName } = draft;
+  const split = new Map([...draft.split].filter(([, part]) => typeof part !== 'number'));
+  // prettier-ignore
+  return {
+    sources, format, delimiter, header, quotes, dtype, detected, verbatim, axes, badRows, split,
+    splitByName,
+  };
+}
+
+export function readingKey(draft: Draft): string {
+  return fingerprint([readingSettings(draft), draft.histogram]);
+}
+
+/** The same settings, with `change` applied to each path. */
+export function mapPaths(draft: Draft, change: (path: string) => string): Draft {
+  return {
+    ...draft,
+    sources: draft.sources.map(change),
+    output: draft.output === undefined ? undefined : change(draft.output),
+    split: new Map(
+      [...draft.split].map(([name, part]) => [
+        name,
+        typeof part === 'number' ? part : part.map(change),
+      ]),
+    ),
+  };
+}
+
+/** Every file, folder and glob that is read. */
+export function pathsOf({ sources, split }: Draft): string[] {
+  return [...sources, ...[...split.values()].flat().filter((part) => typeof part === 'string')];
+}

@@ -1,0 +1,53 @@
+import type { Strategy } from '../config/schema.js';
+import { counted } from '../wording.js';
+import type { Plan } from './types.js';
+
+export interface Recommendation {
+  strategy: Strategy;
+  reason: string;
+}
+
+/** Padding up to this share is a fair price for one static shape. */
+const SLIGHT_WASTE = 0.15;
+/** Buckets must save this share of the cells to be worth their shapes. */
+const WORTHY_SAVING = 0.15;
+const HEAVY_WASTE = 0.6;
+/** With fewer records than this for each of two buckets, most batches would be short. */
+const BUCKET_RECORDS = 32;
+
+/** How many shapes the batches have. Null under `ragged`, where there is no bound. */
+export function batchShapes({ strategy, buckets, dimensions }: Plan): number | null {
+  if (strategy === 'ragged' && dimensions.length > 0) return null;
+  return buckets.filter(({ records }) => records > 0).length;
+}
+
+function whole(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+export function recommend(pad: Plan, bucket: Plan): Recommendation {
+  const [padWaste, bucketWaste] = [1 - pad.efficiency, 1 - bucket.efficiency];
+  const shapes = batchShapes(bucket)!;
+  const choose = (strategy: Strategy, reason: string): Recommendation => ({ strategy, reason });
+  if (padWaste === 0) return choose('pad', 'The rows fit one shape with no padding at all.');
+  if (padWaste <= SLIGHT_WASTE)
+    return choose('pad', `Only ${whole(padWaste)} is padding, and one shape suits every model.`);
+  if (pad.records < 2 * BUCKET_RECORDS)
+    return choose('pad', `With ${counted(pad.records, 'record')}, buckets would not fill a batch.`);
+  if (Math.min(padWaste, bucketWaste) >= HEAVY_WASTE) {
+    return choose(
+      'ragged',
+      `Even in buckets, ${whole(bucketWaste)} is padding. Ragged has none, if your model takes it.`,
+    );
+  }
+  if (1 - pad.efficiency / bucket.efficiency < WORTHY_SAVING) {
+    return choose(
+      'pad',
+      `Buckets would still be ${whole(bucketWaste)} padding, against ${whole(padWaste)} for one shape.`,
+    );
+  }
+  return choose(
+    'bucket',
+    `${counted(shapes, 'shape')} bring the padding down from ${whole(padWaste)} to ${whole(bucketWaste)}.`,
+  );
+}

@@ -1,0 +1,136 @@
+// One reading of a window's sources, kept until its settings or its files change.
+import { statSync } from 'node:fs';
+import type { Notice } from '../advice.js';
+import type { Overview, Update } from '../api.js';
+import { explained } from '../calls/explained.js';
+import type { Dataset } from '../columns/dataset.js';
+import { isSelected, isWithin } from '../columns/names.js';
+import { fingerprint, readingKey, readingSettings, type Draft } from '../config/draft.js';
+import { parseConfig } from '../config/schema.js';
+import { UsageError } from '../errors.js';
+import { Job, type Progress } from '../job.js';
+import { readHistogram } from '../sources/histogram-file.js';
+import { openDataset, type OpenDataset } from '../sources/read.js';
+import type { SourceFile } from '../sources/source.js';
+import { findFiles } from '../sources/splits.js';
+import { overviewOf } from './overview.js';
+
+export interface Rows {
+  dataset: OpenDataset;
+  overview: Overview;
+  /** Those of the reading itself, without those of finding the files. */
+  notices: Notice[];
+  stamp: string;
+}
+
+const PROGRESS_MS = 100;
+const OVERVIEW_MS = 300;
+/** An overview takes a pass over all the rows so far, so it waits this many times its own cost. */
+const OVERVIEW_PATIENCE = 8;
+
+/** Changes when any of the files does. */
+export function stampOf(files: readonly SourceFile[]): string {
+  return fingerprint(
+    files.map(({ path, split }) => {
+      const { size, mtimeMs, ino } = statSync(path);
+      return [path, split, size, mtimeMs, ino];
+    }),
+  );
+}
+
+export function filesOf(draft: Draft, job = new Job()): Promise<SourceFile[]> {
+  return findFiles(parseConfig(readingSettings(draft)), job);
+}
+
+async function histogramRows(files: readonly SourceFile[]): Promise<OpenDataset> {
+  if (files.length > 1) {
+    throw new UsageError('A histogram is one file of length,count. Open just that file.');
+  }
+  return {
+    ...(await readHistogram(files[0]!.path)),
+    skippedRows: [],
+    leftOut: [],
+    batches: () => [],
+    batchAt: () => {
+      throw new Error('A histogram has no rows');
+    },
+    close: () => undefined,
+  };
+}
+
+export class Reading {
+  readonly done: Promise<Rows>;
+  onUpdate?: (update: Update<'read'>) => void;
+  readonly #draft: Draft;
+  readonly #stop = new AbortController();
+
+  constructor(draft: Draft) {
+    this.#draft = draft;
+    this.done = explained(() => this.#read());
+  }
+
+  /** Whether `draft` would read the same rows, with the same columns or fewer. */
+  mayServe(draft: Draft): boolean {
+    const own = this.#draft.columns;
+    const fewer = draft.columns?.every((name) => isSelected(name, own)) ?? own === undefined;
+    return fewer && readingKey(draft) === readingKey(this.#draft);
+  }
+
+  hasColumnsOf({ columns }: Pick<Draft, 'columns'>): boolean {
+    return fingerprint(columns) === fingerprint(this.#draft.columns);
+  }
+
+  /** What `mayServe` cannot tell until the rows are known. */
+  serves({ columns, skipped }: Dataset, draft: Pick<Draft, 'columns' | 'length'>): boolean {
+    const exists = (parent: string): boolean => columns.some(({ name }) => isWithin(name, parent));
+    const sameRanks = columns.every(
+      ({ name, rank, eitherRank }) => !eitherRank || draft.length.named.has(name) === (rank === 1),
+    );
+    // A row may have been skipped for a column that is now left out.
+    return (
+      sameRanks && (this.hasColumnsOf(draft) || (skipped === 0 && draft.columns!.every(exists)))
+    );
+  }
+
+  /** Stops it, and frees its rows once `users` have settled. */
+  async close(users?: Promise<unknown>): Promise<void> {
+    this.#stop.abort();
+    const [rows] = await Promise.allSettled([this.done, users]);
+    if (rows.status === 'fulfilled') rows.value.dataset.close();
+  }
+
+  async #read(): Promise<Rows> {
+    const draft = this.#draft;
+    const { columns, length, threads } = draft;
+    const config = { ...parseConfig({ ...readingSettings(draft), columns, threads }), length };
+    const finding = new Job();
+    const files = await filesOf(draft, finding);
+    const stamp = stampOf(files);
+    let progress: Progress = { phase: 'read', done: 0, total: 0, unit: 'bytes' };
+    const job = new Job(
+      { signal: this.#stop.signal, onProgress: (now) => (progress = now) },
+      threads,
+    );
+    const overviewNow = (dataset: Dataset): Overview =>
+      overviewOf(dataset, files, [...finding.advice, ...job.advice]);
+
+    let [progressAt, overviewAt] = [0, 0];
+    const onRows = (soFar: () => Dataset): void => {
+      const start = performance.now();
+      if (start < progressAt) return;
+      progressAt = start + PROGRESS_MS;
+      if (start < overviewAt) {
+        this.onUpdate?.({ progress });
+        return;
+      }
+      this.onUpdate?.({ progress, overview: overviewNow(soFar()) });
+      const end = performance.now();
+      overviewAt =
+        end + (overviewAt === 0 ? 0 : Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_PATIENCE));
+    };
+    const dataset = draft.histogram
+      ? await histogramRows(files)
+      : await openDataset(files, config, job, { values: true, onRows });
+    return { dataset, overview: overviewNow(dataset), notices: job.advice, stamp };
+  }
+}

@@ -1,0 +1,125 @@
+// Tells which rows of a batch pass a filter.
+import type { LengthSpan, RowFilter } from '../advice.js';
+import { countByRow, type Batch, type Column, type Outline } from '../columns/batch.js';
+import { castValues } from '../columns/cast.js';
+import { shortFloat32, valueReader } from '../columns/cell.js';
+import type { Dataset } from '../columns/dataset.js';
+import { Router } from '../plan/route.js';
+import type { Plan } from '../plan/types.js';
+import { countNulls, measureAxes } from '../profile/row-shapes.js';
+import { looksNumeric } from '../sources/csv-rows.js';
+
+/** Batches must come in order, from the first. */
+export type RowTest = (batch: Batch<Outline>, index: number) => (row: number) => boolean;
+
+function anyOf(counts: readonly (Int32Array | undefined)[]): (row: number) => boolean {
+  return (row) => counts.some((own) => own !== undefined && own[row]! > 0);
+}
+
+function listsWithin(outline: Outline, rows: number, axis: number, span: Span): Int32Array {
+  const { offsets, valid } = outline.levels[axis]!;
+  return countByRow(outline, rows, axis, (list) => {
+    return valid?.[list] !== 0 && isWithin(offsets[list + 1]! - offsets[list]!, span);
+  });
+}
+
+type Span = Pick<LengthSpan, 'from' | 'to'>;
+
+function isWithin(length: number, { from, to }: Span): boolean {
+  return length >= from && length <= to;
+}
+
+function fateTest(dataset: Dataset, plan: Plan, fate: 'cut' | 'dropped' | 'divided'): RowTest {
+  const router = new Router(plan, dataset.splitRows.keys());
+  return (batch) => {
+    const routes = router.route(batch);
+    const marks = new Uint8Array(batch.rows).fill(Number(fate === 'dropped'));
+    for (let record = 0; record < routes.count; record++) {
+      if (routes.pieces[record] !== 0) continue;
+      marks[routes.rows[record]!] = Number(
+        fate === 'cut'
+          ? router.isCut(routes, record)
+          : fate === 'divided' && routes.divided[record]! >= 0,
+      );
+    }
+    return (row) => marks[row] === 1;
+  };
+}
+
+function valueTest(
+  { values }: Column,
+  kind: 'not-finite' | 'rounded' | 'stray-text',
+): (index: number) => boolean {
+  if (kind === 'stray-text') {
+    const valueAt = valueReader(values);
+    return (index) => valueAt(index) !== '' && !looksNumeric(valueAt(index) as string);
+  }
+  const { data } = castValues(values, 'float64');
+  const view = new DataView(data.buffer, data.byteOffset, data.length);
+  return (index) => {
+    const value = view.getFloat64(index * 8, true);
+    if (!Number.isFinite(value)) return kind === 'not-finite';
+    if (kind === 'not-finite' || Math.fround(value) === value) return false;
+    // The digits that were written are lost, but the shortest that give this float64 are like them.
+    const digits = value.toExponential().replace(/^-|\.|e.*/g, '').length;
+    const single = Math.fround(value);
+    return shortFloat32(single) !== value && Number(single.toPrecision(digits)) !== value;
+  };
+}
+
+export function columnIndex({ columns }: Pick<Dataset, 'columns'>, name: string): number {
+  const index = columns.findIndex((column) => column.name === name);
+  if (index < 0) throw new Error(`There is no column ${name}`);
+  return index;
+}
+
+export function rowTest(
+  dataset: Dataset,
+  filter: Exclude<RowFilter, { kind: 'all' | 'skipped' }>,
+  plan: () => Plan,
+): RowTest {
+  const outlineOf = (batch: Batch<Outline>, name: string): Outline =>
+    batch.columns[columnIndex(dataset, name)]!;
+  switch (filter.kind) {
+    case 'cut':
+    case 'dropped':
+    case 'divided':
+      return fateTest(dataset, plan(), filter.kind);
+    case 'lists': {
+      const { column, axis } = filter.span;
+      return (batch) =>
+        anyOf([listsWithin(outlineOf(batch, column), batch.rows, axis, filter.span)]);
+    }
+    case 'longest':
+      return (batch) => {
+        const lengths = filter.spans.map(
+          ({ column, axis }) =>
+            measureAxes(outlineOf(batch, column), batch.rows, {})[axis]!.longest,
+        );
+        return (row) => filter.spans.every((span, at) => isWithin(lengths[at]![row]!, span));
+      };
+    case 'nulls':
+      return (batch) => {
+        const outline = outlineOf(batch, filter.column);
+        const depths = [...outline.levels.keys(), outline.levels.length];
+        return anyOf(depths.map((level) => countNulls(outline, batch.rows, level)));
+      };
+    case 'empty':
+      return (batch) => {
+        const outline = outlineOf(batch, filter.column);
+        const empty = { from: 0, to: 0 };
+        return anyOf(
+          outline.levels.map((_, axis) => listsWithin(outline, batch.rows, axis, empty)),
+        );
+      };
+    default: {
+      const { kind } = filter;
+      return ({ rows }, index) => {
+        const column = dataset.batchAt(index).columns[columnIndex(dataset, filter.column)]!;
+        const test = valueTest(column, kind);
+        const real = (at: number): boolean => column.valid?.[at] !== 0 && test(at);
+        return anyOf([countByRow(column, rows, column.levels.length, real)]);
+      };
+    }
+  }
+}

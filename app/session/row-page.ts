@@ -1,0 +1,84 @@
+import type { RowPage } from '../api.js';
+import type { Batch } from '../columns/batch.js';
+import type { Dataset } from '../columns/dataset.js';
+import { placeOf } from '../columns/origin.js';
+import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import { itemText } from './cell-text.js';
+import type { RowTest } from './row-filters.js';
+
+const PAGE_ROWS = 50;
+const PAGE_COLUMNS = 40;
+const CELL_CHARACTERS = 80;
+
+/** A row's place within its file, such as "line 812". */
+export function placeInFile({ origin }: Pick<Batch, 'origin'>, row: number): string {
+  return placeOf(origin, row).slice(origin.file.length + 1);
+}
+
+function showRows(batch: Batch, rows: readonly number[], shown: number[]): RowPage['rows'] {
+  const columns = shown.map((index) => {
+    const column = batch.columns[index]!;
+    return { column, axes: measureAxes(column, batch.rows, {}) };
+  });
+  return rows.map((row) => ({
+    file: batch.origin.file,
+    place: placeInFile(batch, row),
+    cells: columns.map(({ column, axes }) => {
+      const shape = axes.map(({ longest }) => longest[row]!).filter((size) => size !== NO_LIST);
+      return {
+        text: itemText(column, 0, row, CELL_CHARACTERS),
+        shape: shape.length > 0 ? shape : undefined,
+      };
+    }),
+  }));
+}
+
+/** The rows that pass `test`, or all rows, from the one at `start`. The columns `first` are never among those that the page has no room for. */
+export function rowPage(
+  dataset: Dataset,
+  start: number,
+  test?: RowTest,
+  first: readonly string[] = [],
+): RowPage {
+  const all = [...dataset.columns.keys()];
+  const isFirst = (index: number): boolean => first.includes(dataset.columns[index]!.name);
+  const shown =
+    all.length > PAGE_COLUMNS
+      ? [...new Set([...all.filter(isFirst), ...all])].slice(0, PAGE_COLUMNS)
+      : all;
+  const rows: RowPage['rows'] = [];
+  let [passed, index] = [0, 0];
+  for (const batch of dataset.outlines()) {
+    const passes = test?.(batch, index);
+    const picked: number[] = [];
+    for (let row = 0; row < batch.rows; row++) {
+      if (passes && !passes(row)) continue;
+      if (passed >= start && passed < start + PAGE_ROWS) picked.push(row);
+      passed++;
+    }
+    if (picked.length > 0) rows.push(...showRows(dataset.batchAt(index), picked, shown));
+    if (!test && rows.length === PAGE_ROWS) break;
+    index++;
+  }
+  return {
+    total: test ? passed : [...dataset.splitRows.values()].reduce((sum, count) => sum + count, 0),
+    start,
+    pageRows: PAGE_ROWS,
+    columns: shown.map((column) => dataset.columns[column]!.name),
+    moreColumns: all.length - shown.length,
+    rows,
+  };
+}
+
+export function skippedPage({ skippedRows }: Dataset, start: number): RowPage {
+  return {
+    total: skippedRows.length,
+    start,
+    pageRows: PAGE_ROWS,
+    columns: ['why it was skipped'],
+    moreColumns: 0,
+    rows: skippedRows
+      .slice(start, start + PAGE_ROWS)
+      .map(({ place, problem }) => ({ file: '', place, cells: [{ text: problem }] })),
+  };
+}

@@ -1,0 +1,85 @@
+// The columns that are kept of the rows that were read, with what plans need of them.
+import type { Batch, Outline } from '../columns/batch.js';
+import type { DataOutline, Dataset } from '../columns/dataset.js';
+import { isFloat } from '../columns/dtype.js';
+import { selectColumns } from '../columns/names.js';
+import { fingerprint, planningConfig, type Draft } from '../config/draft.js';
+import { splitShares } from '../config/schema.js';
+import { makePlans } from '../plan/plan.js';
+import { listedBytes } from '../plan/size.js';
+import type { Plan } from '../plan/types.js';
+import { asOutline, condense, type Condensed } from '../profile/condense.js';
+import { valueAt } from './cell-text.js';
+
+/** Beyond this a condensed outline is not worth its memory. */
+const MOST_WORK = 5e6;
+/** How many values are looked at for the estimate of size, over all the columns. */
+const SAMPLED_VALUES = 8192;
+
+function narrow(dataset: Dataset, names: readonly string[] | undefined): Dataset {
+  if (!names) return dataset;
+  const columns = selectColumns(dataset.columns, names);
+  const places = columns.map((column) => dataset.columns.indexOf(column));
+  const pick = <Part extends Outline>(batch: Batch<Part>): Batch<Part> => ({
+    ...batch,
+    columns: places.map((place) => batch.columns[place]!),
+  });
+  function* each<Part extends Outline>(batches: Iterable<Batch<Part>>): Generator<Batch<Part>> {
+    for (const batch of batches) yield pick(batch);
+  }
+  return {
+    ...dataset,
+    columns,
+    outlines: () => each(dataset.outlines()),
+    batches: () => each(dataset.batches()),
+    batchAt: (index) => pick(dataset.batchAt(index)),
+  };
+}
+
+/** From the first batch, for the columns whose values vary in size. */
+function sampleValueBytes(dataset: Dataset): Map<string, number> {
+  const [batch] = dataset.batches();
+  const columns = batch?.columns.filter(({ dtype }) => !isFloat(dtype)) ?? [];
+  return new Map(
+    columns.map((column) => {
+      const { length, offsets, data } = column.values;
+      const count = Math.min(length, Math.ceil(SAMPLED_VALUES / columns.length));
+      let bytes = 0;
+      for (let sample = 0; sample < count; sample++) {
+        const index = Math.floor((sample * length) / count);
+        bytes += listedBytes(
+          offsets
+            ? data.subarray(offsets[index], offsets[index + 1])
+            : BigInt((valueAt(column, index) ?? 0) as number | bigint | boolean),
+        );
+      }
+      return [column.name, count > 0 ? bytes / count : 1];
+    }),
+  );
+}
+
+export class Selection {
+  readonly dataset: Dataset;
+  readonly condensed?: Condensed;
+  /** The quickest outline that gives a plan's totals. */
+  readonly outline: DataOutline;
+  readonly valueBytes: Map<string, number>;
+  #planned?: { key: string; plan: Plan };
+
+  constructor(all: Dataset, columns: readonly string[] | undefined) {
+    this.dataset = narrow(all, columns);
+    this.condensed = condense(this.dataset, MOST_WORK);
+    this.outline = this.condensed ? asOutline(this.condensed) : this.dataset;
+    this.valueBytes = sampleValueBytes(this.dataset);
+  }
+
+  plan(draft: Draft): Plan {
+    const key = fingerprint(draft);
+    if (this.#planned?.key !== key) {
+      const config = planningConfig(draft);
+      const data = splitShares(config).length > 0 ? this.dataset : this.outline;
+      this.#planned = { key, plan: makePlans(data, config, [draft.strategy])[0]! };
+    }
+    return this.#planned.plan;
+  }
+}

@@ -1,0 +1,126 @@
+// Answers a window's calls about its data. Every call carries all the settings, so the only state
+// here is a cache, and a new process can take over from one that crashed.
+import type { RowFilter } from '../advice.js';
+import type { Answers, CallOptions, JobCalls } from '../api.js';
+import { convertFrom } from '../calls/convert.js';
+import { doctor } from '../calls/doctor.js';
+import { explained } from '../calls/explained.js';
+import { verify } from '../calls/verify.js';
+import { isSelected } from '../columns/names.js';
+import { fingerprint, toSettings, type Draft } from '../config/draft.js';
+import { assess } from '../plan/assess.js';
+import { withDataset } from '../sources/read.js';
+import { batchPicture } from './batch-picture.js';
+import { jointCounts } from './joint-counts.js';
+import { peek } from './overview.js';
+import { filesOf, Reading, stampOf, type Rows } from './reading.js';
+import { rowTest } from './row-filters.js';
+import { rowPage, skippedPage } from './row-page.js';
+import { Selection } from './selection.js';
+
+/** The most work of an outline that the window plans from itself: about 10 ms for all strategies. */
+const WINDOW_WORK = 150_000;
+
+function columnsOf(filter: RowFilter): string[] {
+  if ('column' in filter) return [filter.column];
+  if ('span' in filter) return [filter.span.column];
+  return 'spans' in filter ? filter.spans.map(({ column }) => column) : [];
+}
+
+export function openSession(): Answers<keyof JobCalls> {
+  let current: Reading | undefined;
+  let selected: { rows: Rows; key: string; selection: Selection } | undefined;
+  let converting: Promise<unknown> | undefined;
+
+  function release(): void {
+    void current?.close(converting);
+    current = selected = undefined;
+  }
+
+  async function rowsFor(draft: Draft, { signal, onUpdate }: CallOptions<'read'>): Promise<Rows> {
+    const held = current;
+    if (held?.mayServe(draft)) {
+      held.onUpdate = onUpdate ?? held.onUpdate;
+      const rows = await (held.hasColumnsOf(draft) ? held.done : held.done.catch(() => undefined));
+      // Only `read` has updates, and only it looks at the files again.
+      const changed = rows && onUpdate && rows.stamp !== stampOf(await filesOf(draft));
+      signal?.throwIfAborted();
+      if (rows && !changed && current === held && held.serves(rows.dataset, draft)) return rows;
+    }
+    release();
+    const reading = (current = new Reading(draft));
+    reading.onUpdate = onUpdate;
+    reading.done.catch(() => current === reading && release());
+    return reading.done;
+  }
+
+  function select(rows: Rows, { columns }: Draft): Selection {
+    const key = fingerprint(columns);
+    if (selected?.rows !== rows || selected.key !== key)
+      selected = { rows, key, selection: new Selection(rows.dataset, columns) };
+    return selected.selection;
+  }
+
+  async function selectionFor(draft: Draft, signal?: AbortSignal): Promise<Selection> {
+    const rows = await rowsFor(draft, { signal });
+    return select(rows, draft);
+  }
+
+  /** The rows in hand, where a new reading would give the very same. */
+  function reuse(draft: Draft): typeof withDataset {
+    const held = current?.mayServe(draft) && current.hasColumnsOf(draft) ? current : undefined;
+    return async (files, config, job, needs, use) => {
+      const rows = await held?.done.catch(() => undefined);
+      if (!rows || rows.stamp !== stampOf(files) || !held!.serves(rows.dataset, draft))
+        return withDataset(files, config, job, needs, use);
+      for (const notice of rows.notices) job.notice(notice);
+      return use(rows.dataset);
+    };
+  }
+
+  return {
+    peek: ({ sources }) => peek(sources),
+    read: ({ draft }, options) =>
+      explained(async () => {
+        const rows = await rowsFor(draft, options);
+        const { dataset, condensed, valueBytes } = select(rows, draft);
+        const { overview } = rows;
+        return {
+          ...overview,
+          firstRows: overview.firstRows && rowPage(dataset, 0),
+          notices: overview.notices.filter(
+            ({ column }) => column === undefined || isSelected(column, draft.columns),
+          ),
+          outline: condensed && condensed.work <= WINDOW_WORK ? condensed : undefined,
+          valueBytes,
+        };
+      }),
+    release,
+    async assess({ draft }, { signal }) {
+      const { outline, valueBytes } = await selectionFor(draft, signal);
+      return assess(outline, draft, valueBytes);
+    },
+    async rows({ draft, filter, start }, { signal }) {
+      const selection = await selectionFor(draft, signal);
+      const { dataset } = selection;
+      if (filter.kind === 'all') return rowPage(dataset, start);
+      if (filter.kind === 'skipped') return skippedPage(dataset, start);
+      const test = rowTest(dataset, filter, () => selection.plan(draft));
+      return rowPage(dataset, start, test, columnsOf(filter));
+    },
+    async joint({ draft, x, y }, { signal }) {
+      return jointCounts((await selectionFor(draft, signal)).outline, x, y);
+    },
+    async batch({ draft, ...which }, { signal }) {
+      const selection = await selectionFor(draft, signal);
+      return batchPicture(selection.dataset, selection.plan(draft), which);
+    },
+    convert({ draft }, { signal, onUpdate }) {
+      const result = convertFrom(reuse(draft), toSettings(draft), { signal, onProgress: onUpdate });
+      converting = Promise.allSettled([converting, result]);
+      return result;
+    },
+    verify: ({ folder }, { signal, onUpdate }) => verify(folder, { signal, onProgress: onUpdate }),
+    doctor,
+  };
+}

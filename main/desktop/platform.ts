@@ -1,0 +1,57 @@
+// What Electron does for a window's host: dialogs, the taskbar, and jobs in a utility process.
+import { app, dialog, shell, utilityProcess, type BrowserWindow } from 'electron';
+import type { Reply } from '../../app/api.js';
+import type { Memory } from '../host/memory.js';
+import type { Platform } from '../host/window-host.js';
+import { JOB_SCRIPT } from '../jobs/jobs.js';
+
+export function desktopPlatform(
+  window: BrowserWindow,
+  memory: Memory,
+  firstPaths: () => string[],
+): Platform {
+  const folder = app.getPath('home');
+  return {
+    folder,
+    memory,
+    firstPaths,
+    spawn(events) {
+      const child = utilityProcess.fork(JOB_SCRIPT, [], {
+        cwd: folder,
+        serviceName: 'Hemline job',
+      });
+      child.on('message', (reply: Reply) => events.onReply(reply));
+      child.on('exit', (code) => events.onExit(`exit code ${code}`));
+      return {
+        // oxlint-disable-next-line unicorn/require-post-message-target-origin
+        send: (message) => child.postMessage(message),
+        // Its own kill is a SIGTERM, which the process takes as a request to clear up.
+        kill: () => child.pid !== undefined && process.kill(child.pid, 'SIGKILL'),
+      };
+    },
+    desktop: {
+      async pick(what) {
+        const { filePaths } = await dialog.showOpenDialog(window, {
+          properties:
+            what === 'files'
+              ? ['openFile', 'multiSelections']
+              : ['openDirectory', 'createDirectory'],
+        });
+        return filePaths;
+      },
+      async askWhereToSave(defaultPath) {
+        const { canceled, filePath } = await dialog.showSaveDialog(window, {
+          defaultPath,
+          filters: [{ name: 'Pipeline', extensions: ['yaml', 'yml'] }],
+          properties: ['showOverwriteConfirmation'],
+        });
+        return canceled ? undefined : filePath;
+      },
+      reveal: (file) => shell.showItemInFolder(file),
+      showProgress(progress) {
+        if (!window.isDestroyed())
+          window.setProgressBar(progress ? progress.done / progress.total : -1);
+      },
+    },
+  };
+}

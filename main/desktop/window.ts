@@ -1,0 +1,109 @@
+// The one window, joined to its host.
+import { BrowserWindow, dialog, ipcMain, nativeTheme, screen, type IpcMainEvent } from 'electron';
+import type { HostEvent } from '../../app/api.js';
+import { installedPath } from '../../app/installation.js';
+import type { Bounds, Memory } from '../host/memory.js';
+import { WindowHost } from '../host/window-host.js';
+import { CONNECT, MESSAGE } from './channels.js';
+import { desktopPlatform } from './platform.js';
+import { isFromPage, PAGE } from './security.js';
+
+export interface MainWindow {
+  tell(event: HostEvent): void;
+  /** Brings it to the front, and opens the paths in it. */
+  open(paths: string[]): void;
+}
+
+/** The remembered place, unless its display is gone. */
+function placeOf(bounds: Bounds | undefined): Partial<Bounds> {
+  if (!bounds) return { width: 1440, height: 900 };
+  const { x, y, width, height } = screen.getDisplayMatching(bounds).workArea;
+  const across = bounds.x < x + width && bounds.x + bounds.width > x;
+  const visible = across && bounds.y >= y && bounds.y < y + height;
+  return visible ? bounds : { width: bounds.width, height: bounds.height };
+}
+
+async function mayCancel(window: BrowserWindow): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    message: 'A conversion is running.',
+    detail: 'Closing cancels it, and nothing is written.',
+    buttons: ['Keep Converting', 'Close'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return response === 1;
+}
+
+export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
+  const window = new BrowserWindow({
+    ...placeOf(memory.window?.bounds),
+    minWidth: 1024,
+    minHeight: 700,
+    title: 'Hemline',
+    show: false,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
+    webPreferences: {
+      preload: installedPath('dist/bin/preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  const { webContents } = window;
+  let waiting: string[] | undefined = firstPaths;
+  let host: WindowHost | undefined;
+  const platform = desktopPlatform(window, memory, () => {
+    const paths = waiting ?? [];
+    waiting = undefined;
+    return paths;
+  });
+
+  const fromPage =
+    (act: (message: string) => void) =>
+    (event: IpcMainEvent, message: string): void => {
+      if (!window.isDestroyed() && isFromPage(event, webContents)) act(message);
+    };
+  const connect = (): void => {
+    void host?.closeWhenDone();
+    const own: WindowHost = new WindowHost(platform, (message) => {
+      if (host === own && !window.isDestroyed()) webContents.send(MESSAGE, message);
+    });
+    host = own;
+  };
+  ipcMain.on(CONNECT, fromPage(connect));
+  ipcMain.on(
+    MESSAGE,
+    fromPage((message) => host?.receive(message)),
+  );
+
+  async function close(): Promise<void> {
+    if (host?.isConverting && !(await mayCancel(window))) return;
+    memory.window = { bounds: window.getNormalBounds(), maximized: window.isMaximized() };
+    window.hide();
+    await host?.close();
+    window.destroy();
+  }
+  // The job process must clear up before the app ends, so the window is destroyed only after that.
+  window.on('close', (event) => {
+    event.preventDefault();
+    void close().catch(() => window.destroy());
+  });
+  window.once('ready-to-show', () => {
+    if (memory.window?.maximized) window.maximize();
+    window.show();
+  });
+  webContents.on('render-process-gone', () => webContents.reload());
+  void window.loadURL(PAGE);
+
+  return {
+    tell: (event) => host?.tell(event),
+    open(paths) {
+      if (window.isMinimized()) window.restore();
+      window.focus();
+      if (waiting) waiting.push(...paths);
+      else if (paths.length > 0) host?.tell({ open: paths });
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
+import type { Listing } from '../../app/api.js';
+
+const MOST_ENTRIES = 2000;
+
+/** Folders come first, and hidden files not at all. `folder` is absolute. */
+export async function browse(folder: string): Promise<Listing> {
+  const order = new Intl.Collator('en', { numeric: true });
+  const all = (await readdir(folder, { withFileTypes: true }))
+    .filter(({ name }) => !name.startsWith('.'))
+    .toSorted(
+      (a, b) => Number(b.isDirectory()) - Number(a.isDirectory()) || order.compare(a.name, b.name),
+    );
+  const entries = await Promise.all(
+    all.slice(0, MOST_ENTRIES).map(async ({ name }) => {
+      const file = path.join(folder, name);
+      // A broken link is listed, and opening it says what is wrong.
+      const stats = await stat(file).catch(() => undefined);
+      const isFolder = stats?.isDirectory() ?? false;
+      return { name, path: file, isFolder, sizeBytes: isFolder ? undefined : stats?.size };
+    }),
+  );
+  const parent = path.dirname(folder);
+  return {
+    folder,
+    parent: parent === folder ? undefined : parent,
+    entries,
+    more: all.length - entries.length,
+  };
+}

@@ -1,0 +1,56 @@
+// From what a user opens to a window's settings, and from those to a pipeline's text.
+import path from 'node:path';
+import type { Output } from '../../app/api.js';
+import { changePipeline, readPipeline } from '../../app/calls/pipeline.js';
+import { commandText } from '../../app/config/command.js';
+import { mapPaths, pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
+import { encodeSettings } from '../../app/config/yaml.js';
+import { UsageError } from '../../app/errors.js';
+import { isOutputFolder } from '../../app/sources/files.js';
+import { listed } from '../../app/wording.js';
+import { realTarget } from '../../app/write/folder.js';
+import { PIPELINE_FILE } from '../../app/write/manifest.js';
+import { isInside, type Places } from './places.js';
+
+function pipelineAt(file: string): string | undefined {
+  if (isOutputFolder(file)) return path.join(file, PIPELINE_FILE);
+  return /\.ya?ml$/i.test(file) ? file : undefined;
+}
+
+async function openPipeline(file: string, data: string[]): Promise<Draft> {
+  const saved = await readPipeline(file);
+  const own = pathsOf(toDraft(saved, file)).map(realTarget);
+  const isOwn = (given: string): boolean =>
+    own.some((source) => source === realTarget(given) || isInside(source, realTarget(given)));
+  // As with `hemline run`, other sources get the pipeline's settings, but not its folder.
+  const settings = data.every(isOwn)
+    ? saved
+    : { ...changePipeline(saved, { sources: data }), output: undefined };
+  return mapPaths(toDraft(settings, file), (name) => path.resolve(name));
+}
+
+/** `paths` are absolute. */
+export async function openPaths(paths: string[], places: Places): Promise<Output<'open'>> {
+  const pipelines = paths.flatMap((file) => pipelineAt(file) ?? []);
+  const data = paths.filter((file) => pipelineAt(file) === undefined);
+  if (pipelines.length > 1)
+    throw new UsageError(`${listed(pipelines)} are all pipelines. Open one at a time.`);
+  const [pipeline] = pipelines;
+  const draft = pipeline ? await openPipeline(pipeline, data) : toDraft({ sources: data });
+  draft.output ??= places.newOutput(pathsOf(draft));
+  return { draft: mapPaths(draft, (file) => places.short(file)), fromPipeline: !!pipeline };
+}
+
+/** With absolute paths, since no one knows where the text will be put. */
+export function describeDraft(draft: Draft, places: Places): Output<'describe'> {
+  const absolute = mapPaths(draft, (file) => places.absolute(file));
+  return { yaml: encodeSettings(toSettings(absolute)), command: commandText(absolute) };
+}
+
+/** The text of a pipeline that is to be saved as `file`, with its paths relative to that. */
+export function pipelineText(draft: Draft, places: Places, file: string): string {
+  const folder = realTarget(path.dirname(file));
+  const relative = (name: string): string =>
+    path.relative(folder, realTarget(places.absolute(name))).replaceAll(path.sep, '/') || '.';
+  return encodeSettings(toSettings(mapPaths(draft, relative)));
+}

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+export function isInside(file: string, folder: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== '' && relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** Where a host's paths start from. */
+export class Places {
+  readonly folder: string;
+  readonly #copies: readonly string[];
+
+  /** `copies` are the folders of uploads and examples, where no one would look for an output. */
+  constructor(folder: string, copies: readonly string[]) {
+    this.folder = folder;
+    this.#copies = copies;
+  }
+
+  absolute(file: string): string {
+    return path.resolve(this.folder, file);
+  }
+
+  /** As the window has it: relative, where it is inside the host's folder. */
+  short(file: string): string {
+    const absolute = this.absolute(file);
+    return isInside(absolute, this.folder) ? path.relative(this.folder, absolute) : absolute;
+  }
+
+  /** A folder beside the sources that does not exist yet. */
+  newOutput(sources: readonly string[]): string {
+    const first = this.absolute(sources[0] ?? 'data');
+    const lone = sources.length === 1 && existsSync(first);
+    let parent = path.dirname(first);
+    while (!existsSync(parent)) parent = path.dirname(parent);
+    if (this.#copies.some((folder) => isInside(first, folder))) parent = this.folder;
+    const stem = lone ? `${path.basename(first).split('.')[0] || 'data'}-tfrecords` : 'tfrecords';
+    for (let count = 1; ; count++) {
+      const folder = path.join(parent, count === 1 ? stem : `${stem}-${count}`);
+      if (!existsSync(folder)) return folder;
+    }
+  }
+}

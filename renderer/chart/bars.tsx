@@ -1,0 +1,125 @@
+// The histogram's bars. A drag changes only their shading, so recharts itself draws nothing anew.
+import { createContext, memo, use, type ReactNode } from 'react';
+import { Bar, BarChart, ReferenceLine } from 'recharts';
+import { percentileOf } from '../../app/profile/histogram.js';
+import type { Size } from '../controls/use-size.js';
+import type { Layout } from '../state/layout.js';
+import type { Track } from '../state/tracks.js';
+import { Axes, MARGIN, plotArea } from './plot.js';
+import { ticksOf, type Bin, type LengthScale } from './scale.js';
+import { cellsOf } from './shading.js';
+
+export const LayoutContext = createContext<Layout | undefined>(undefined);
+
+const PERCENTS = [50, 90, 95, 99];
+const LEAST_BAR_PIXELS = 2;
+const LABEL_PIXELS = 28;
+
+interface Datum {
+  bin: Bin;
+  left: number;
+  width: number;
+}
+
+/** From the bottom: the shares of the bar's cells that are real, padding and lost. */
+function ShadedBar({
+  y,
+  height,
+  payload,
+}: {
+  y?: number;
+  height?: number;
+  payload?: Datum;
+}): ReactNode {
+  const { bin, left, width } = payload!;
+  const cells = cellsOf(bin.lengths, use(LayoutContext)!);
+  const total = cells.real + cells.padding + cells.lost;
+  let top = y! + height!;
+  return (['real', 'padding', 'lost'] as const).map((kind) => {
+    const part = total > 0 ? cells[kind] / total : Number(kind === 'real');
+    if (part === 0) return null;
+    // However few the rows that lose values, they must be seen.
+    const own = Math.max(part * height!, kind === 'lost' ? LEAST_BAR_PIXELS : 0);
+    return (
+      <rect key={kind} className={kind} x={left} y={(top -= own)} width={width} height={own} />
+    );
+  });
+}
+
+function Hatch({ id, angle }: { id: string; angle: number }): ReactNode {
+  return (
+    <pattern
+      id={id}
+      width={5}
+      height={5}
+      patternUnits="userSpaceOnUse"
+      patternTransform={`rotate(${angle})`}
+    >
+      <rect width={5} height={5} />
+      <rect width={1.5} height={5} />
+    </pattern>
+  );
+}
+
+export const Bars = memo(function Bars(props: {
+  size: Size;
+  track: Track;
+  bins: readonly Bin[];
+  scale: LengthScale;
+  logRows: boolean;
+}): ReactNode {
+  const { size, track, bins, scale, logRows } = props;
+  const area = plotArea(size);
+  const most = Math.max(1, ...bins.map(({ count }) => count));
+  const heightOf = (count: number): number =>
+    0.9 * (logRows ? Math.log1p(count) / Math.log1p(most) : count / most);
+  const data = bins.map((bin) => {
+    const [left, right] = [scale.at(bin.from - 0.5), scale.at(bin.to + 0.5)];
+    const pixels = (right - left) * area.width;
+    const gap = pixels > 4 ? Math.max(1, pixels * 0.08) : 0;
+    return {
+      bin,
+      x: (left + right) / 2,
+      y: Math.max(heightOf(bin.count), LEAST_BAR_PIXELS / area.height),
+      left: area.left + left * area.width + gap / 2,
+      width: Math.max(1, pixels - gap),
+    };
+  });
+
+  const marks: { at: number; names: string[] }[] = [];
+  for (const percent of track.histogram.length > 1 ? PERCENTS : []) {
+    const at = scale.at(percentileOf(track.histogram, percent));
+    if (at === marks.at(-1)?.at) marks.at(-1)!.names.push(`p${percent}`);
+    else if (at >= 0 && at <= 1) marks.push({ at, names: [`p${percent}`] });
+  }
+  let line = 0;
+  return (
+    <div aria-hidden>
+      <BarChart {...size} margin={MARGIN} data={data} accessibilityLayer={false}>
+        <defs>
+          <Hatch id="padding" angle={45} />
+          <Hatch id="lost" angle={-45} />
+        </defs>
+        <Axes
+          x={{ ticks: scale.ticks, title: 'length' }}
+          y={{
+            ticks: ticksOf([0, most], logRows, heightOf, 30 / area.height),
+            title: track.jagged ? 'lists' : 'rows',
+          }}
+        />
+        <Bar dataKey="y" barSize={1} isAnimationActive={false} shape={<ShadedBar />} />
+        {marks.map(({ at, names }, index) => {
+          const before = marks[index - 1];
+          const near = before && (at - before.at) * area.width < LABEL_PIXELS * before.names.length;
+          line = near ? line + 1 : 0;
+          const label = {
+            value: names.join(' '),
+            position: 'insideTopLeft',
+            dy: line * 12 - 2,
+          } as const;
+          return <ReferenceLine key={at} x={at} label={label} />;
+        })}
+      </BarChart>
+    </div>
+  );
+});

@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import { DTYPES, isText } from '../../app/columns/dtype.js';
+import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
+import { counted, grouped } from '../../app/wording.js';
+import { Check, Select, TextField } from '../controls/fields.js';
+import { withDtype, withPadValue, withPartner, withVerbatim } from '../state/column-edits.js';
+import { change } from '../state/history.js';
+import { useDraft } from '../state/store.js';
+
+function bound(value: number): string {
+  return Number.isSafeInteger(value) ? grouped(value) : String(Number(value.toPrecision(5)));
+}
+
+export function ColumnDetails({
+  column,
+  profile,
+}: {
+  column: ColumnProfile;
+  profile: Profile;
+}): ReactNode {
+  const { name, dtype, shape, values, range } = column;
+  const draft = useDraft();
+  const partner = (draft.group ?? profile.groups)
+    .find((names) => names.includes(name))
+    ?.find((other) => other !== name);
+  const lists = profile.columns
+    .filter((other) => other.shape.length > 0 && other.name !== name)
+    .map((other) => other.name);
+  const asked = draft.dtype.get(name);
+  if (draft.histogram) return null;
+  return (
+    <div className="fields details">
+      <p className="muted">
+        {counted(values, 'value')}
+        {range && `, from ${bound(range[0])} to ${bound(range[1])}`}
+      </p>
+      <Select
+        label="Dtype"
+        setting="dtype"
+        value={asked ?? ''}
+        options={[
+          ['', asked ? 'Detect' : `${dtype} (detected)`],
+          ...DTYPES.map((own) => [own, own] as const),
+        ]}
+        onChange={(value) => change((now) => withDtype(now, name, value || undefined))}
+      />
+      <TextField
+        label="Pad value"
+        setting="padValue"
+        value={draft.padValue.named.get(name) ?? ''}
+        placeholder={
+          draft.padValue.all === undefined ? (isText(dtype) ? 'empty string' : '0') : 'as for all'
+        }
+        onCommit={(text) => change((now) => withPadValue(now, name, text || undefined))}
+      />
+      {shape.length > 0 && lists.length > 0 && (
+        <Select
+          label="Group with"
+          setting="group"
+          value={String(partner === undefined ? -1 : lists.indexOf(partner))}
+          options={[['-1', 'No other'], ...lists.map((other, at) => [String(at), other] as const)]}
+          onChange={(at) =>
+            change((now) => withPartner(now, profile.groups, name, lists[Number(at)]))
+          }
+        />
+      )}
+      <Check
+        label="Keep cells and bytes as they are"
+        setting="verbatim"
+        checked={draft.verbatim.includes(name)}
+        onChange={(on) => change((now) => withVerbatim(now, name, on))}
+      />
+    </div>
+  );
+}

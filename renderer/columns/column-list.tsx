@@ -1,0 +1,136 @@
+import { memo, useState, type ReactNode } from 'react';
+import type { Overview } from '../../app/api.js';
+import { isSelected } from '../../app/columns/names.js';
+import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
+import { counted, grouped, shapeText } from '../../app/wording.js';
+import { withKept } from '../state/column-edits.js';
+import { change } from '../state/history.js';
+import { setState, useStore } from '../state/store.js';
+import { ColumnDetails } from './column-details.js';
+import { Sparkline } from './sparkline.js';
+
+const MOST_LINES = 500;
+const FILTER_FROM = 12;
+
+/** The share that is missing: of the values where any are, and else of the rows' lists. */
+function nullText({ nullLists, nullValues, values }: ColumnProfile, rows: number): string {
+  if (nullLists + nullValues === 0) return '';
+  const missing =
+    nullValues > 0 ? nullValues / (nullValues + values) : Math.min(1, nullLists / rows);
+  return `${missing < 0.01 ? '<1' : Math.floor(missing * 100)}% null`;
+}
+
+function Facts({ column, rows }: { column: ColumnProfile; rows: number }): ReactNode {
+  const [lengths] = column.lengths;
+  return (
+    <>
+      {lengths && <Sparkline histogram={lengths.histogram} />}
+      <span className="type">
+        {column.dtype} {shapeText(column.shape).replaceAll('null', '?')}
+      </span>
+      <span className="nulls">{nullText(column, rows)}</span>
+    </>
+  );
+}
+
+function ColumnLine(props: {
+  name: string;
+  column?: ColumnProfile;
+  profile: Profile;
+  kept: boolean;
+  isLast: boolean;
+  onKeep(kept: boolean): void;
+}): ReactNode {
+  const { name, column, profile, kept } = props;
+  const [isOpen, setOpen] = useState(false);
+  const hasSettings = useStore(({ upload }) => !upload);
+  const toggle = (): void => {
+    setOpen(!isOpen);
+    if (!isOpen && column!.shape.length > 0)
+      setState({ focus: { column: name, axis: column!.lengths[0]?.axis ?? 0 } });
+  };
+  return (
+    <li className={kept ? undefined : 'left-out'}>
+      <input
+        type="checkbox"
+        aria-label={`Keep ${name}`}
+        data-setting="columns"
+        checked={kept}
+        disabled={props.isLast}
+        onChange={({ target }) => props.onKeep(target.checked)}
+      />
+      <button
+        type="button"
+        className="line"
+        aria-expanded={isOpen && kept}
+        disabled={!kept || !column}
+        onClick={toggle}
+      >
+        <span className="name" title={name}>
+          {name}
+        </span>
+        {column ? (
+          <Facts column={column} rows={profile.rows} />
+        ) : (
+          <span className="type">not read</span>
+        )}
+      </button>
+      {isOpen && kept && column && hasSettings && (
+        <ColumnDetails column={column} profile={profile} />
+      )}
+    </li>
+  );
+}
+
+export const ColumnList = memo(function ColumnList({
+  overview,
+}: {
+  overview: Overview;
+}): ReactNode {
+  const { profile, leftOut } = overview;
+  const selected = useStore(({ draft, upload }) => (upload ? undefined : draft?.columns));
+  const [search, setSearch] = useState('');
+  const byName = new Map(profile.columns.map((column) => [column.name, column]));
+  const names = [...new Set([...byName.keys(), ...leftOut])];
+  const kept = new Set(names.filter((name) => isSelected(name, selected)));
+  const found = names.filter((name) => name.toLowerCase().includes(search.toLowerCase()));
+  return (
+    <section aria-labelledby="columns-title" className="columns">
+      <h2 id="columns-title" className="eyebrow">
+        Columns
+        <span>
+          {kept.size < names.length && `${grouped(kept.size)} of `}
+          {grouped(names.length)}
+        </span>
+      </h2>
+      {(names.length >= FILTER_FROM || search !== '') && (
+        <input
+          type="search"
+          aria-label="Find a column"
+          placeholder="Find a column"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+      )}
+      <ul>
+        {found.slice(0, MOST_LINES).map((name) => (
+          <ColumnLine
+            key={name}
+            name={name}
+            column={byName.get(name)}
+            profile={profile}
+            kept={kept.has(name)}
+            isLast={kept.size === 1 && kept.has(name)}
+            onKeep={(keep) => change((draft) => withKept(draft, names, name, keep))}
+          />
+        ))}
+        {found.length === 0 && <li className="muted note">No column has that in its name.</li>}
+        {found.length > MOST_LINES && (
+          <li className="muted note">
+            {counted(found.length - MOST_LINES, 'more column')}. Find them by name.
+          </li>
+        )}
+      </ul>
+    </section>
+  );
+});

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { FORGET_COLUMNS } from '../../app/advice.js';
+import { FORMATS, parseConfig } from '../../app/config/schema.js';
+import { Check, Fold, TextField } from '../controls/fields.js';
+import { ChoiceSetting } from '../controls/settings.js';
+import { change, withFix } from '../state/history.js';
+import { useDraft } from '../state/store.js';
+
+const DETECTED = [undefined, 'Detect'] as const;
+
+export function ReadingOptions(): ReactNode {
+  const { delimiter, splitByName, histogram } = useDraft();
+  return (
+    <Fold title="Reading options">
+      <ChoiceSetting
+        label="Format"
+        setting="format"
+        options={[DETECTED, ...FORMATS.map((name) => [name, name] as const)]}
+      />
+      <ChoiceSetting
+        label="Bad rows"
+        setting="badRows"
+        options={[
+          ['error', 'Stop'],
+          ['skip', 'Skip and list'],
+        ]}
+      />
+      <TextField
+        label="Delimiter"
+        setting="delimiter"
+        value={delimiter === '\t' ? 'tab' : (delimiter ?? '')}
+        placeholder="Detect"
+        onCommit={(text) => {
+          const character = /^(tab|\\t)$/.test(text) ? '\t' : text;
+          change({ delimiter: parseConfig({ delimiter: character || undefined }).delimiter });
+        }}
+      />
+      <ChoiceSetting
+        label="First row"
+        setting="header"
+        options={[DETECTED, [true, 'Is a header'], [false, 'Is data']]}
+      />
+      <ChoiceSetting
+        label="Quotes"
+        setting="quotes"
+        options={[DETECTED, [true, 'Enclose cells'], [false, 'Are text']]}
+      />
+      <Check
+        label="Tell splits by file name"
+        setting="splitByName"
+        checked={splitByName}
+        onChange={(on) => change({ splitByName: on })}
+      />
+      <Check
+        label="Plan from a length,count file"
+        setting="histogram"
+        checked={histogram}
+        onChange={(on) =>
+          change((draft) => ({
+            ...withFix(draft, FORGET_COLUMNS),
+            histogram: on,
+            split: new Map(),
+          }))
+        }
+      />
+    </Fold>
+  );
+}

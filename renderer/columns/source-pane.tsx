@@ -1,0 +1,74 @@
+import { FileText, Plus, RotateCw, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { counted, grouped, size } from '../../app/wording.js';
+import { IconButton } from '../controls/icon-button.js';
+import { baseName } from '../host/paths.js';
+import { follow } from '../state/follow.js';
+import { change } from '../state/history.js';
+import { attempt, choosePaths } from '../state/opening.js';
+import { useStore } from '../state/store.js';
+import { ColumnList } from './column-list.js';
+import { ReadingOptions } from './reading-options.js';
+
+const MOST_SOURCES = 50;
+
+function addSources(): Promise<void> {
+  return attempt(async () => {
+    const paths = await choosePaths('files');
+    change((draft) => ({ ...draft, sources: [...new Set([...draft.sources, ...paths])] }));
+  });
+}
+
+export function SourcePane(): ReactNode {
+  const upload = useStore((state) => state.upload);
+  const own = useStore(({ draft }) => draft?.sources);
+  const overview = useStore((state) => (state.upload ?? state.data).overview);
+  const partial = useStore(({ data }) => data.phase === 'reading' && data.partial) || !!upload;
+  const sources = upload ? [upload.name] : own!;
+  const { rows = 0, splits = [] } = overview?.profile ?? {};
+  return (
+    <aside className="pane source-pane" aria-label="Sources and columns">
+      <section aria-labelledby="sources-title" className="sources">
+        <div className="cluster tight">
+          <h2 id="sources-title" className="eyebrow">
+            Sources
+          </h2>
+          <IconButton icon={RotateCw} label="Read again" onClick={() => follow(true)} />
+          <IconButton icon={Plus} label="Add sources" onClick={() => void addSources()} />
+        </div>
+        <ul>
+          {sources.slice(0, MOST_SOURCES).map((path) => (
+            <li key={path} title={path}>
+              <FileText size={14} />
+              <span className="name">{baseName(path)}</span>
+              {sources.length > 1 && (
+                <IconButton
+                  icon={X}
+                  label={`Remove ${path}`}
+                  onClick={() => change({ sources: sources.filter((other) => other !== path) })}
+                />
+              )}
+            </li>
+          ))}
+          {sources.length > MOST_SOURCES && (
+            <li>and {grouped(sources.length - MOST_SOURCES)} more</li>
+          )}
+        </ul>
+        {overview && (
+          <p className="muted" data-figure="rows">
+            {counted(rows, 'row')}
+            {partial && ' so far'} · {size(upload?.progress.total ?? overview.files.sizeBytes)}
+            {overview.files.count > 1 && ` in ${counted(overview.files.count, 'file')}`}
+          </p>
+        )}
+        {splits.length > 1 && (
+          <p className="muted">
+            {splits.map((split) => `${split.name} ${grouped(split.rows)}`).join(' · ')}
+          </p>
+        )}
+      </section>
+      {overview ? <ColumnList overview={overview} /> : <div className="columns" />}
+      {!upload && <ReadingOptions />}
+    </aside>
+  );
+}

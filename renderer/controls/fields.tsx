@@ -1,0 +1,179 @@
+// The plain controls. Each applies its value at once, or for text on Enter and on leaving it.
+import { useId, useState, type ReactNode } from 'react';
+import { flagName } from '../../app/config/schema.js';
+import { messageOf } from '../../app/errors.js';
+
+interface Labelled {
+  label: string;
+  /** The key of the setting that it stands for. Its flag is shown as a hint. */
+  setting?: string;
+}
+
+type Options<Value extends string> = readonly (readonly [value: Value, label: string])[];
+
+function settingProps(setting?: string): { title?: string; 'data-setting'?: string } {
+  return setting ? { title: `--${flagName(setting)}`, 'data-setting': setting } : {};
+}
+
+function Field({
+  label,
+  setting,
+  id,
+  children,
+}: Labelled & { id: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="field" {...settingProps(setting)}>
+      <label htmlFor={id}>{label}</label>
+      {children}
+    </div>
+  );
+}
+
+interface TextProps {
+  value: string;
+  placeholder?: string;
+  /** It throws to refuse the text, whose message is then shown. */
+  onCommit: (text: string) => void;
+}
+
+export function TextInput({
+  value,
+  placeholder,
+  onCommit,
+  ...naming
+}: TextProps & { id?: string; 'aria-label'?: string }): ReactNode {
+  const errorId = useId();
+  const [edit, setEdit] = useState<{ of: string; text: string; error?: string }>();
+  // A change from elsewhere, such as a drag, replaces what was being typed.
+  if (edit && edit.of !== value) setEdit(undefined);
+  const commit = (): void => {
+    if (!edit) return;
+    try {
+      if (edit.text !== value) onCommit(edit.text);
+      setEdit(undefined);
+    } catch (error) {
+      setEdit({ ...edit, error: messageOf(error) });
+    }
+  };
+  return (
+    <>
+      <input
+        {...naming}
+        type="text"
+        autoComplete="off"
+        spellCheck={false}
+        value={edit?.text ?? value}
+        placeholder={placeholder}
+        data-typing={edit && ''}
+        aria-invalid={edit?.error !== undefined}
+        aria-describedby={edit?.error && errorId}
+        onChange={({ target }) => setEdit({ of: value, text: target.value })}
+        onBlur={commit}
+        onKeyDown={({ key }) => {
+          if (key === 'Enter') commit();
+          if (key === 'Escape') setEdit(undefined);
+        }}
+      />
+      {edit?.error && (
+        <p id={errorId} role="alert" className="field-error">
+          {edit.error}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function TextField({
+  label,
+  setting,
+  children,
+  ...input
+}: Labelled & TextProps & { children?: ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <Field label={label} setting={setting} id={id}>
+      <div className="field-row">
+        <TextInput id={id} {...input} />
+        {children}
+      </div>
+    </Field>
+  );
+}
+
+interface ChoiceProps<Value extends string> extends Labelled {
+  value: Value;
+  options: Options<Value>;
+  onChange(value: Value): void;
+}
+
+export function Select<Value extends string>(props: ChoiceProps<Value>): ReactNode {
+  const id = useId();
+  return (
+    <Field label={props.label} setting={props.setting} id={id}>
+      <select
+        id={id}
+        value={props.value}
+        onChange={({ target }) => props.onChange(target.value as Value)}
+      >
+        {props.options.map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+/** Radio buttons in a row. With `bare`, the label is for screen readers only. */
+export function Segmented<Value extends string>(
+  props: ChoiceProps<Value> & { bare?: boolean },
+): ReactNode {
+  const name = useId();
+  const buttons = (
+    <div className="segmented" role="radiogroup" aria-label={props.label}>
+      {props.options.map(([value, label]) => (
+        <label key={value}>
+          <input
+            type="radio"
+            name={name}
+            checked={value === props.value}
+            onChange={() => props.onChange(value)}
+          />
+          {label}
+        </label>
+      ))}
+    </div>
+  );
+  if (props.bare) return buttons;
+  return (
+    <div className="field" {...settingProps(props.setting)}>
+      <span aria-hidden>{props.label}</span>
+      {buttons}
+    </div>
+  );
+}
+
+export function Check(
+  props: Labelled & { checked: boolean; onChange(checked: boolean): void },
+): ReactNode {
+  return (
+    <label className="check" {...settingProps(props.setting)}>
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={({ target }) => props.onChange(target.checked)}
+      />
+      {props.label}
+    </label>
+  );
+}
+
+export function Fold({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <details className="fold">
+      <summary>{title}</summary>
+      <div className="fields">{children}</div>
+    </details>
+  );
+}

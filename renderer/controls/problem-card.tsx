@@ -1,0 +1,60 @@
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Fix } from '../../app/advice.js';
+import type { Problem } from '../../app/errors.js';
+import { change, withFix } from '../state/history.js';
+
+export function applyFix(fix: Fix): void {
+  change((draft) => withFix(draft, fix));
+}
+
+/** Sets a message's flags and commands as code. It is all still text. */
+export function Message({ text }: { text: string }): ReactNode {
+  return text
+    .split(/(`[^`]+`|(?<=\s)--[a-z][a-z-]+)/)
+    .map((part, at) => (at % 2 === 1 ? <code key={at}>{part.replaceAll('`', '')}</code> : part));
+}
+
+export function ProblemCard({
+  title,
+  problem: { kind, message, fixes },
+  onFix = applyFix,
+  children,
+}: {
+  title: string;
+  problem: Problem;
+  onFix?: (fix: Fix) => void;
+  /** More buttons. */
+  children?: ReactNode;
+}): ReactNode {
+  const [, place, rest = message] =
+    /^(.+? (?:line|row|record) \d+(?:, \w+ \d+)?): (.*)$/s.exec(message) ?? [];
+  return (
+    <div className="problem" role="alert">
+      <h3>
+        <CircleAlert size={16} /> {title}
+      </h3>
+      {kind === 'bug' ? (
+        <>
+          <p>This is a bug in Hemline. Please report it, with what follows.</p>
+          <pre>{message}</pre>
+        </>
+      ) : (
+        <>
+          {place && <p className="place">{place}</p>}
+          <p>
+            <Message text={rest} />
+          </p>
+        </>
+      )}
+      <div className="buttons">
+        {fixes.map((fix) => (
+          <button key={fix.label} type="button" onClick={() => onFix(fix)}>
+            {fix.label}
+          </button>
+        ))}
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+// Draws a batch: a line of cells for each list, with what is cut outside the padded shape.
+import { memo, type CSSProperties, type ReactNode } from 'react';
+import type { BatchLine, BatchPicture } from '../../app/api.js';
+import { counted, grouped } from '../../app/wording.js';
+
+const VALUE_PIXELS = 54;
+/** From this width on, a cell shows its value; and from this, its borders. */
+const TEXT_PIXELS = 36;
+const BORDER_PIXELS = 5;
+/** With more lines than this, a record is a matrix, and is drawn as a tile. */
+const MOST_STACKED = 4;
+const TILE_CELL_PIXELS = 8;
+const PLACE_PIXELS = 96;
+const MOST_PAD_TEXTS = 256;
+/** Where cells are too narrow for their values, a line starts with this many as plain text. */
+const MOST_RUN_TEXTS = 100;
+
+interface Frame {
+  picture: BatchPicture;
+  /** In cells: the room for what is cut before, the padded shape, and what is cut after. */
+  before: number;
+  body: number;
+  after: number;
+  cell: number;
+  tiles: boolean;
+}
+
+function Run(props: {
+  kind: string;
+  at: number;
+  count: number;
+  frame: Frame;
+  texts?: string[];
+  label?: string;
+}): ReactNode {
+  const { kind, at, count, frame, texts = [], label } = props;
+  if (count <= 0) return null;
+  return (
+    <div className={`run ${kind}`} style={{ left: at * frame.cell, width: count * frame.cell }}>
+      {frame.cell >= TEXT_PIXELS &&
+        texts.map((text, index) => (
+          <span key={index} title={text}>
+            {text}
+          </span>
+        ))}
+      {kind === 'real' && frame.cell < TEXT_PIXELS && !frame.tiles && (
+        <i>{texts.slice(0, MOST_RUN_TEXTS).join(' ')}</i>
+      )}
+      {label && count * frame.cell >= label.length * 7 + 6 && <b>{label}</b>}
+    </div>
+  );
+}
+
+function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
+  const { picture, before, body, after } = frame;
+  const padding = picture.width === null || line.fate === 'cut' ? 0 : body - line.kept;
+  const [realAt, padAt] = picture.padSide === 'left' ? [body - line.kept, 0] : [0, line.kept];
+  const cut = (count: number): string | undefined =>
+    frame.tiles ? undefined : `−${grouped(count)}`;
+  const shownBefore = Math.min(before, line.before);
+  const padTexts = Array<string>(Math.min(padding, MOST_PAD_TEXTS)).fill(picture.padText);
+  return (
+    <div className="cells">
+      <Run
+        kind="lost"
+        frame={frame}
+        at={before - shownBefore}
+        count={shownBefore}
+        label={cut(line.before)}
+      />
+      <Run
+        kind={line.fate === 'cut' ? 'lost' : 'real'}
+        frame={frame}
+        at={before + realAt}
+        count={line.kept}
+        texts={line.texts}
+      />
+      <Run kind="padding" frame={frame} at={before + padAt} count={padding} texts={padTexts} />
+      <Run
+        kind="lost"
+        frame={frame}
+        at={before + body}
+        count={Math.min(after, line.after)}
+        label={cut(line.after)}
+      />
+    </div>
+  );
+}
+
+function describe(lines: readonly BatchLine[], width: number | null): string {
+  const cells = { real: 0, padding: 0, cut: 0 };
+  for (const { before, kept, after, fate } of lines) {
+    cells.cut += before + after + (fate === 'cut' ? kept : 0);
+    if (fate === 'cut') continue;
+    cells.real += kept;
+    cells.padding += (width ?? kept) - kept;
+  }
+  return Object.entries(cells)
+    .map(([kind, count]) => `${grouped(count)} ${kind}`)
+    .join(', ');
+}
+
+export const BatchGrid = memo(function BatchGrid(props: {
+  picture: BatchPicture;
+  pixels: number;
+  showValues: boolean;
+}): ReactNode {
+  const { picture, pixels, showValues } = props;
+  const lines = picture.records.flatMap((record) => record.lines);
+  const most = (key: 'before' | 'kept' | 'after'): number =>
+    Math.max(0, ...lines.map((line) => line[key]));
+  const body = picture.width ?? Math.max(1, most('kept'));
+  // A long cut is drawn short, and its number says the rest.
+  const [before, after] = [most('before'), most('after')].map((count) =>
+    Math.min(count, Math.ceil(body / 4)),
+  );
+  const tiles = !showValues && picture.records.some((record) => record.lines.length > MOST_STACKED);
+  const cells = before! + body + after!;
+  const fitting = Math.min(
+    tiles ? TILE_CELL_PIXELS : VALUE_PIXELS * 1.4,
+    (pixels - PLACE_PIXELS) / cells,
+  );
+  const cell = showValues ? Math.max(VALUE_PIXELS, fitting) : fitting;
+  const frame = { picture, before: before!, body, after: after!, cell, tiles };
+  const style = { '--cell': `${cell}px`, '--cells': `${cell * cells}px` } as CSSProperties;
+  return (
+    <ol
+      className={`batch ${tiles ? 'tiles' : 'stack'} ${cell >= BORDER_PIXELS ? 'ruled' : ''}`}
+      style={style}
+    >
+      {picture.records.map(({ place, lines: own, moreLines }, index) => (
+        <li key={index}>
+          <span className="place">{place}</span>
+          <div
+            role="img"
+            aria-label={describe(own, picture.width)}
+            title={describe(own, picture.width)}
+          >
+            {own.map((line, at) => (
+              <Line key={at} line={line} frame={frame} />
+            ))}
+            {moreLines > 0 && <span className="place">{counted(moreLines, 'more line')}</span>}
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+});

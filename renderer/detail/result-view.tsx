@@ -1,0 +1,132 @@
+import { ArrowLeft, CircleCheck } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import type { Converted } from '../../app/api.js';
+import { firstSplit } from '../../app/plan/element-spec.js';
+import { describeRows, usedCounts } from '../../app/plan/ledger.js';
+import { counted, grouped, percent, size } from '../../app/wording.js';
+import { Code } from '../controls/code.js';
+import { Message } from '../controls/problem-card.js';
+import { duration } from '../controls/progress-bar.js';
+import { bridge, host } from '../host/connection.js';
+import { attempt } from '../state/opening.js';
+import { setState } from '../state/store.js';
+import { useCall } from '../state/use-call.js';
+
+function pythonFor({ output, plan }: Converted): string {
+  return [
+    'import sys',
+    `sys.path.insert(0, ${JSON.stringify(output)})`,
+    'import loader',
+    '',
+    `dataset = loader.load("${firstSplit(plan)}", batch_size=32, shuffle=True)`,
+  ].join('\n');
+}
+
+function Verify({ folder }: { folder: string }): ReactNode {
+  const [asked, setAsked] = useState(false);
+  const { output, problem } = useCall('verify', asked ? { folder } : undefined);
+  const verdict =
+    output && `Sound: ${counted(output.records, 'record')} read back, and the ledger balances.`;
+  return (
+    <>
+      <button type="button" aria-disabled={asked} onClick={() => setAsked(true)}>
+        Verify
+      </button>
+      <span role="status" className={problem ? 'lost-text' : 'muted'}>
+        {asked && (problem?.message ?? verdict ?? 'Reading every record…')}
+      </span>
+    </>
+  );
+}
+
+export function ResultView({ result, seconds }: { result: Converted; seconds: number }): ReactNode {
+  const { output, ledger, shards, plan, engine, notices } = result;
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current!.focus(), []);
+  const keys = usedCounts(ledger);
+  const bytes = shards.reduce((sum, shard) => sum + shard.bytes, 0);
+  const splits = plan.splits.map(
+    ({ name, records }) => `${name} ${grouped(records.reduce((sum, count) => sum + count, 0))}`,
+  );
+  return (
+    <section className="result" aria-labelledby="result-title">
+      <div className="cluster">
+        <h2 id="result-title" ref={heading} tabIndex={-1}>
+          <CircleCheck size={20} /> Wrote {counted(ledger.records, 'record')}
+        </h2>
+        <button
+          type="button"
+          className="push"
+          onClick={() => setState({ conversion: { phase: 'idle' } })}
+        >
+          <ArrowLeft size={14} /> Back to the chart
+        </button>
+      </div>
+      <p className="muted">
+        {counted(shards.length, 'shard')} · {size(bytes)} · {percent(plan.efficiency)} real values ·{' '}
+        {splits.length > 1 && `${splits.join(', ')} · `}
+        {duration(seconds)} on the {engine.name} engine ({engine.device})
+      </p>
+
+      <h3 className="eyebrow">Folder</h3>
+      <Code label="folder" text={output} />
+      <div className="cluster">
+        {bridge && (
+          <button
+            type="button"
+            onClick={() => void attempt(() => host.call('reveal', { path: output }))}
+          >
+            Show in folder
+          </button>
+        )}
+        <Verify folder={output} />
+      </div>
+
+      <h3 className="eyebrow">Load it</h3>
+      <Code label="Python" text={pythonFor(result)} />
+
+      <h3 className="eyebrow">Ledger</h3>
+      <p data-figure="ledger">{describeRows(ledger)}</p>
+      <div className="ledger" role="group" aria-label="Values by column" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">Values of</th>
+              {keys.map((key) => (
+                <th key={key} scope="col">
+                  {key}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {ledger.columns.map((column) => (
+              <tr key={column.name}>
+                <th scope="row">{column.name}</th>
+                {keys.map((key) => (
+                  <td
+                    key={key}
+                    className={
+                      (key === 'cut' || key === 'dropped') && column[key] > 0
+                        ? 'lost-text'
+                        : undefined
+                    }
+                  >
+                    {grouped(column[key])}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+
+      {notices.length > 0 && <h3 className="eyebrow">Notices</h3>}
+      {notices.map((text) => (
+        <p key={text} className="muted">
+          <Message text={text} />
+        </p>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,91 @@
+// Sends dropped files to `hemline serve`. The browser streams each from the disk.
+import { CallError } from '../../app/channel.js';
+import { serverAddress } from './connection.js';
+
+export interface NamedFile {
+  /** With the folders that it was dropped in. */
+  name: string;
+  file: File;
+}
+
+async function walk(entry: FileSystemEntry): Promise<NamedFile[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
+    return [{ name: entry.fullPath.slice(1), file }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: NamedFile[] = [];
+  // It gives a hundred entries at a time.
+  for (;;) {
+    const entries = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
+    if (entries.length === 0) return files;
+    // A reading of the folder would pass over hidden ones, such as .git.
+    const shown = entries.filter(({ name }) => !name.startsWith('.'));
+    files.push(...(await Promise.all(shown.map(walk))).flat());
+  }
+}
+
+export function namedFiles(files: Iterable<File>): NamedFile[] {
+  return [...files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
+}
+
+/** Must be called during the drop event, after which the transfer is empty. */
+export async function droppedFiles({ items, files }: DataTransfer): Promise<NamedFile[]> {
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (entries.length === 0) return namedFiles(files);
+  return (await Promise.all(entries.map(walk))).flat();
+}
+
+interface Sending {
+  file: File;
+  signal: AbortSignal;
+  onSent: (bytes: number) => void;
+}
+
+/** XMLHttpRequest, since fetch tells nothing of an upload's progress. */
+function request(method: string, query: Record<string, string>, body?: Sending): Promise<string> {
+  return new Promise((resolve, reject) => {
+    body?.signal.throwIfAborted();
+    const xhr = new XMLHttpRequest();
+    const abort = (): void => xhr.abort();
+    body?.signal.addEventListener('abort', abort);
+    xhr.upload.addEventListener('progress', ({ loaded }) => body?.onSent(loaded));
+    xhr.addEventListener('loadend', () => {
+      body?.signal.removeEventListener('abort', abort);
+      if (xhr.status === 200) return resolve(xhr.responseText);
+      const message =
+        xhr.responseText ||
+        `${query.name ?? 'The drop'} could not be sent. Check that it can be read, and that ` +
+          '`hemline serve` still runs and has room for it. Then drop it again.';
+      return reject(new CallError({ kind: 'mistake', message, fixes: [] }));
+    });
+    xhr.open(method, serverAddress('/drop', query));
+    xhr.send(body?.file);
+  });
+}
+
+/** Returns the server's paths of what was dropped. `onProgress` also gets the file that is growing. */
+export async function upload(
+  files: readonly NamedFile[],
+  signal: AbortSignal,
+  onProgress: (sentBytes: number, path: string) => void,
+): Promise<string[]> {
+  const drop = await request('POST', {});
+  try {
+    let before = 0;
+    for (const { name, file } of files) {
+      const onSent = (bytes: number): void => onProgress(before + bytes, `${drop}/${name}`);
+      await request('PUT', { drop, name }, { file, signal, onSent });
+      before += file.size;
+    }
+    await request('POST', { drop });
+  } catch (error) {
+    await request('DELETE', { drop }).catch(() => undefined);
+    throw error;
+  }
+  return [...new Set(files.map(({ name }) => `${drop}/${name.split('/')[0]}`))];
+}

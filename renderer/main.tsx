@@ -1,0 +1,10 @@
+// oxlint-disable-next-line import/no-unassigned-import
+import './no-eval.js';
+import { createRoot } from 'react-dom/client';
+import { App } from './shell/app.js';
+import { listenForCommands } from './state/commands.js';
+import { begin } from './state/opening.js';
+
+listenForCommands();
+void begin();
+createRoot(document.querySelector('#root')!).render(<App />);

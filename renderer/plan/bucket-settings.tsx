@@ -1,0 +1,100 @@
+import { Minus, Plus } from 'lucide-react';
+import { useDeferredValue, useEffect, useRef, type ReactNode } from 'react';
+import { parseConfig } from '../../app/config/schema.js';
+import { DEFAULT_BUCKETS } from '../../app/plan/plan.js';
+import { Select, TextField } from '../controls/fields.js';
+import { IconButton } from '../controls/icon-button.js';
+import { parseSetting } from '../controls/settings.js';
+import { change } from '../state/history.js';
+import { withBucketBy, withOptimal, withWidths } from '../state/length-edits.js';
+import { useDraft, useStore } from '../state/store.js';
+import { useTracks, type Track } from '../state/tracks.js';
+import { useLayout } from '../state/use-layout.js';
+import { WasteChart } from './waste-chart.js';
+
+function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }): ReactNode {
+  const draft = useDraft();
+  const layout = useLayout(main);
+  // The curve may lag behind a drag, which the histogram and the figures must not.
+  const curve = useDeferredValue(useStore(({ assessment }) => assessment?.curve));
+  const latest = useRef(layout);
+  useEffect(() => void (latest.current = layout));
+  const count = draft.widths?.length ?? draft.buckets ?? DEFAULT_BUCKETS;
+  const setCount = (buckets: number): void =>
+    change((now) => ({ ...withOptimal(now, latest.current, buckets), strategy: 'bucket' }));
+  const chart = curve && curve.wastes.length > 1 && (
+    <WasteChart
+      curve={curve}
+      count={count}
+      axis={layout.hasOthers ? main.label : undefined}
+      onPick={setCount}
+    />
+  );
+  if (draft.strategy !== 'bucket') return chart;
+
+  const setWidths = (text: string): void => {
+    const given = text.split(/[\s,]+/).filter(Boolean);
+    if (given.length === 0) {
+      setCount(count);
+      return;
+    }
+    const { widths } = parseConfig({ widths: given.map(Number), multipleOf: draft.multipleOf });
+    change((now) => withWidths(now, layout, widths!));
+  };
+  const names = [...new Set([...varying.map(({ name }) => name), draft.bucketBy ?? main.name])];
+  return (
+    <>
+      <TextField
+        label="Buckets"
+        setting="buckets"
+        value={String(count)}
+        onCommit={(text) => setCount(parseSetting('buckets', text) ?? DEFAULT_BUCKETS)}
+      >
+        <IconButton
+          icon={Minus}
+          label="Fewer buckets"
+          disabled={count <= 1}
+          onClick={() => setCount(count - 1)}
+        />
+        <IconButton
+          icon={Plus}
+          label="More buckets"
+          disabled={count >= 1024}
+          onClick={() => setCount(count + 1)}
+        />
+      </TextField>
+      <TextField
+        label={draft.widths ? 'Widths' : 'Optimal widths'}
+        setting="widths"
+        value={layout.widths.join(', ')}
+        onCommit={setWidths}
+      />
+      {layout.hasOthers && (
+        <Select
+          label="Bucket by"
+          setting="bucketBy"
+          value={String(draft.bucketBy === undefined ? -1 : names.indexOf(draft.bucketBy))}
+          options={[
+            ['-1', 'The most wasteful axis'],
+            ...names.map((name, at) => [String(at), name] as const),
+          ]}
+          onChange={(at) => change((now) => withBucketBy(now, names[Number(at)]))}
+        />
+      )}
+      {chart}
+    </>
+  );
+}
+
+export function BucketSettings(): ReactNode {
+  const { tracks } = useTracks();
+  const bucketBy = useStore(({ draft }) => draft!.bucketBy);
+  const plan = useStore(({ assessment }) => assessment?.outcomes.bucket.plan);
+  const lead = plan?.dimensions[plan.main ?? -1]?.members[0];
+  const varying = tracks.filter(({ fixed }) => !fixed);
+  const main =
+    tracks.find(({ column, axis }) => column === lead?.column && axis === lead.axis) ??
+    varying.find(({ name }) => name === bucketBy) ??
+    varying[0];
+  return main && <Buckets main={main} varying={varying} />;
+}

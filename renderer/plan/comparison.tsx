@@ -1,0 +1,112 @@
+import { Star } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { STRATEGIES, type Strategy } from '../../app/config/schema.js';
+import { valuesLost } from '../../app/plan/ledger.js';
+import { batchShapes } from '../../app/plan/recommend.js';
+import type { Plan } from '../../app/plan/types.js';
+import { grouped, percent, size } from '../../app/wording.js';
+import { change } from '../state/history.js';
+import { useDraft, useStore } from '../state/store.js';
+
+const NAMES: Record<Strategy, string> = { pad: 'Pad', bucket: 'Bucket', ragged: 'Ragged' };
+
+interface Figure {
+  label: string;
+  text(plan: Plan, sizeBytes: number): string;
+  /** It is left out while it reads 0 for every strategy. */
+  rare?: boolean;
+  isLoss?: boolean;
+}
+
+const FIGURES: Figure[] = [
+  { label: 'Real values', text: ({ efficiency }) => percent(efficiency) },
+  { label: 'Rows cut', text: ({ ledger }) => grouped(ledger.rows.cut), isLoss: true },
+  {
+    label: 'Rows dropped',
+    text: ({ ledger }) => grouped(ledger.rows.dropped),
+    isLoss: true,
+    rare: true,
+  },
+  { label: 'Values lost', text: ({ ledger }) => grouped(valuesLost(ledger)), isLoss: true },
+  { label: 'Batch shapes', text: (plan) => String(batchShapes(plan) ?? 'any') },
+  { label: 'Size, about', text: (_, sizeBytes) => size(sizeBytes) },
+];
+
+export function Comparison(): ReactNode {
+  const { strategy: chosen, compression } = useDraft();
+  const { outcomes, recommendation } = useStore(({ assessment }) => assessment) ?? {};
+  const pending = useStore((state) => state.pending);
+  const textOf = (figure: Figure, strategy: Strategy): string | undefined => {
+    const outcome = outcomes?.[strategy];
+    return outcome?.plan && figure.text(outcome.plan, outcome.sizeBytes);
+  };
+  const figures = FIGURES.filter(
+    (figure) =>
+      !figure.rare || STRATEGIES.some((strategy) => (textOf(figure, strategy) ?? '0') !== '0'),
+  );
+  return (
+    <>
+      <table
+        className="comparison"
+        aria-label="Strategies"
+        aria-busy={pending}
+        data-setting="strategy"
+      >
+        <thead>
+          <tr>
+            <td />
+            {STRATEGIES.map((strategy) => (
+              <th key={strategy} scope="col" className={strategy === chosen ? 'chosen' : undefined}>
+                <label>
+                  <input
+                    type="radio"
+                    name="strategy"
+                    checked={strategy === chosen}
+                    onChange={() => change({ strategy })}
+                  />
+                  {NAMES[strategy]}
+                  {strategy === recommendation?.strategy && <Star size={11} />}
+                </label>
+                <div className="meter" aria-hidden>
+                  <div style={{ width: percent(outcomes?.[strategy].plan?.efficiency ?? 0) }} />
+                </div>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {figures.map((figure) => (
+            <tr key={figure.label}>
+              <th scope="row">{figure.label}</th>
+              {STRATEGIES.map((strategy) => {
+                const text = textOf(figure, strategy);
+                const classes = [
+                  strategy === chosen && 'chosen',
+                  figure.isLoss && text && text !== '0' && 'lost-text',
+                ];
+                return (
+                  <td
+                    key={strategy}
+                    className={classes.filter(Boolean).join(' ')}
+                    onClick={() => change({ strategy })}
+                  >
+                    {text ?? '–'}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {compression !== 'none' && <p className="muted">Sizes are before compression.</p>}
+      {recommendation && (
+        <p className="recommendation" aria-busy={pending}>
+          <Star size={12} />
+          <span>
+            <b>{NAMES[recommendation.strategy]} is recommended.</b> {recommendation.reason}
+          </span>
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,103 @@
+import type { ReactNode } from 'react';
+import { lengthText, type Length } from '../../app/config/schema.js';
+import { UsageError } from '../../app/errors.js';
+import { quoted } from '../../app/wording.js';
+import { Segmented, Select, TextField } from '../controls/fields.js';
+import { parseSetting } from '../controls/settings.js';
+import { change } from '../state/history.js';
+import { layoutOf, overflowOf } from '../state/layout.js';
+import { withLength } from '../state/length-edits.js';
+import { getState, useDraft } from '../state/store.js';
+import { profileOf, useTracks, type Track } from '../state/tracks.js';
+import { useLayout } from '../state/use-layout.js';
+
+const PRESETS: Length[] = ['max', { percentile: 99 }, { percentile: 95 }];
+
+function LengthField({ track, tracks }: { track: Track; tracks: readonly Track[] }): ReactNode {
+  const { asked, limit } = useLayout(track);
+  const own = tracks.filter(({ column }) => column === track.column);
+  // Given widths set a length too.
+  const shown = lengthText([typeof asked === 'object' || limit === Infinity ? asked : limit]);
+
+  /** One length is for this axis, and several, as in 20x20, are for the column's axes in turn. */
+  function set(lengths: Length[]): void {
+    const targets = lengths.length > 1 ? own : [track];
+    if (lengths.length > targets.length)
+      throw new UsageError(`${quoted(track.column)} varies on fewer than ${lengths.length} axes.`);
+    const { assessment } = getState();
+    const { groups } = profileOf(getState())!;
+    change((draft) =>
+      lengths.reduce(
+        (now, length, at) =>
+          withLength(now, layoutOf(targets[at]!, tracks, now, groups, assessment), length),
+        draft,
+      ),
+    );
+  }
+  return (
+    <TextField
+      label={own.length > 1 ? `Length, axis ${track.axis}` : 'Length'}
+      setting="length"
+      value={shown}
+      onCommit={(text) => set(parseSetting('length', text.replace(/[,\s]/g, '')).all ?? ['max'])}
+    >
+      {PRESETS.map((length) => {
+        const text = lengthText([length]);
+        return (
+          <button
+            key={text}
+            type="button"
+            className="preset"
+            aria-pressed={text === shown}
+            onClick={() => set([length])}
+          >
+            {text}
+          </button>
+        );
+      })}
+    </TextField>
+  );
+}
+
+export function LengthSettings(): ReactNode {
+  const draft = useDraft();
+  const { tracks, track } = useTracks();
+  if (!track) return null;
+  return (
+    <>
+      <h2 className="eyebrow">
+        Layout <span className="name">{track.column}</span>
+      </h2>
+      {tracks
+        .filter(({ column }) => column === track.column)
+        .map((own) => (
+          <LengthField key={own.label} track={own} tracks={tracks} />
+        ))}
+      <Select
+        label="Longer rows"
+        setting="overflow"
+        value={overflowOf(draft)}
+        options={[
+          ['error', 'Stop with an error'],
+          ['keep-start', 'Cut, keeping the start'],
+          ['keep-end', 'Cut, keeping the end'],
+          ['drop', 'Drop the row'],
+          ['split', 'Split into several records'],
+        ]}
+        onChange={(overflow) => change({ overflow })}
+      />
+      {draft.strategy !== 'ragged' && (
+        <Segmented
+          label="Pad side"
+          setting="padSide"
+          value={draft.padSide}
+          options={[
+            ['left', 'Left'],
+            ['right', 'Right'],
+          ]}
+          onChange={(padSide) => change({ padSide })}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import { ProblemCard } from '../controls/problem-card.js';
+import { isLocked, useStore } from '../state/store.js';
+import { BucketSettings } from './bucket-settings.js';
+import { Comparison } from './comparison.js';
+import { ConvertBar } from './convert-bar.js';
+import { LengthSettings } from './length-settings.js';
+import { LayoutOptions, OutputOptions } from './more-settings.js';
+import { SplitSettings } from './split-settings.js';
+
+function Settings(): ReactNode {
+  const problem = useStore(
+    ({ assessment, draft }) => assessment?.outcomes[draft!.strategy].problem,
+  );
+  const waiting = useStore(({ pending, data }) => {
+    if (!pending || data.phase === 'failed') return '';
+    return data.phase === 'reading' ? 'waiting for all rows' : 'pending';
+  });
+  return (
+    <>
+      <div className="fields">
+        <h2 className="eyebrow">
+          Strategy <span role="status">{waiting}</span>
+        </h2>
+        <Comparison />
+        {problem && <ProblemCard title="This cannot be written yet" problem={problem} />}
+      </div>
+      <div className="fields">
+        <LengthSettings />
+        <BucketSettings />
+      </div>
+      <LayoutOptions />
+      <SplitSettings />
+      <OutputOptions />
+    </>
+  );
+}
+
+export function PlanPane(): ReactNode {
+  const locked = useStore(isLocked);
+  const isUploading = useStore(({ upload }) => upload !== undefined);
+  return (
+    <aside className="pane plan-pane" aria-label="Plan">
+      {isUploading ? (
+        <p className="blank muted">The strategies are compared once every row is here.</p>
+      ) : (
+        <>
+          <div className="scroll" inert={locked}>
+            <Settings />
+          </div>
+          <ConvertBar />
+        </>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,104 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { parseConfig, splitShares, type Config } from '../../app/config/schema.js';
+import { UsageError } from '../../app/errors.js';
+import { divideRows } from '../../app/plan/split-draw.js';
+import { counted } from '../../app/wording.js';
+import { baseName } from '../host/paths.js';
+import { Fold, TextInput } from '../controls/fields.js';
+import { IconButton } from '../controls/icon-button.js';
+import { TextSetting } from '../controls/settings.js';
+import { change } from '../state/history.js';
+import { attempt, choosePaths } from '../state/opening.js';
+import { useDraft, useStore } from '../state/store.js';
+import { profileOf } from '../state/tracks.js';
+
+type Entry = [name: string, part: number | string[]];
+
+function tidy(share: number): number {
+  return Number(share.toFixed(9));
+}
+
+/** `train` takes the share that the others leave. */
+function setSplits(entries: Entry[]): void {
+  if (new Set(entries.map(([name]) => name)).size < entries.length)
+    throw new UsageError('Another split has that name.');
+  const shares = entries.flatMap(([, part]) => (typeof part === 'number' ? part : []));
+  const rest = tidy(shares.reduce((left, share) => left - share, 1));
+  if (rest < 0) throw new UsageError('The shares come to more than 100%.');
+  const train: Entry[] = shares.length > 0 && rest > 0 ? [['train', rest]] : [];
+  change({ split: parseConfig({ split: new Map([...train, ...entries]) }).split });
+}
+
+function freeName({ split }: Config, taken: readonly string[]): string {
+  const names = ['validation', 'test', ...Array.from(split, (_, at) => `split${at + 2}`), 'extra'];
+  return names.find((name) => !split.has(name) && !taken.includes(name))!;
+}
+
+export function SplitSettings(): ReactNode {
+  const draft = useDraft();
+  const ofFiles = useStore((state) => profileOf(state)?.splits) ?? [];
+  const entries = [...draft.split].filter(
+    ([name, part]) => name !== 'train' || typeof part !== 'number',
+  );
+  const draws = divideRows(
+    ofFiles.find(({ name }) => name === 'train')?.rows ?? 0,
+    splitShares(draft),
+  );
+  const next = freeName(
+    draft,
+    ofFiles.map(({ name }) => name),
+  );
+  const addFiles = async (): Promise<void> => {
+    const paths = await choosePaths('files');
+    if (paths.length > 0) setSplits([...entries, [next, paths]]);
+  };
+  return (
+    <Fold title="Splits">
+      {entries.map(([name, part], at) => (
+        <div key={at} className="field-row split">
+          <TextInput
+            aria-label={`Name of split ${name}`}
+            value={name}
+            onCommit={(text) => setSplits(entries.with(at, [text.trim(), part]))}
+          />
+          {typeof part === 'number' ? (
+            <TextInput
+              aria-label={`Share of ${name}`}
+              value={`${tidy(part * 100)}%`}
+              onCommit={(text) =>
+                setSplits(entries.with(at, [name, tidy(Number(text.replace('%', '')) / 100)]))
+              }
+            />
+          ) : (
+            <span className="name" title={part.join('\n')}>
+              {part.map(baseName).join(', ')}
+            </span>
+          )}
+          <IconButton
+            icon={X}
+            label={`Remove split ${name}`}
+            onClick={() => setSplits(entries.toSpliced(at, 1))}
+          />
+        </div>
+      ))}
+      {draws.length > 0 && (
+        <p className="muted">
+          {draws.map(({ name, rows }) => `${name}: ${counted(rows, 'row')}`).join(' · ')}
+        </p>
+      )}
+      <div className="buttons" data-setting="split">
+        <button
+          type="button"
+          onClick={() => void attempt(async () => setSplits([...entries, [next, 0.1]]))}
+        >
+          Hold out a share
+        </button>
+        <button type="button" onClick={() => void attempt(addFiles)}>
+          Hold out files…
+        </button>
+      </div>
+      <TextSetting label="Seed" setting="seed" />
+    </Fold>
+  );
+}

@@ -1,0 +1,47 @@
+import { problemOfCall } from '../../app/channel.js';
+import { host } from '../host/connection.js';
+import { pacer } from './pace.js';
+import { getState, isLocked, planOf, setState, type State } from './store.js';
+
+let stop: AbortController | undefined;
+
+export function canConvert(state: State): boolean {
+  const { draft, data, pending } = state;
+  const planned = data.phase === 'ready' && !pending && planOf(state) !== undefined;
+  return planned && !draft!.histogram && !isLocked(state);
+}
+
+/** With `once`, settings that hold for this conversion only. */
+export async function convert(once: { overwrite?: boolean } = {}): Promise<void> {
+  if (!canConvert(getState())) return;
+  const { signal } = (stop = new AbortController());
+  const pace = pacer();
+  const started = performance.now();
+  setState({ conversion: { phase: 'running', cancelling: false } });
+  try {
+    const result = await host.call(
+      'convert',
+      { draft: { ...getState().draft!, ...once } },
+      {
+        signal,
+        onUpdate: (progress) =>
+          setState({
+            conversion: { phase: 'running', progress: pace(progress), cancelling: signal.aborted },
+          }),
+      },
+    );
+    setState({
+      conversion: { phase: 'done', result, seconds: (performance.now() - started) / 1000 },
+    });
+  } catch (error) {
+    setState({ conversion: { phase: 'failed', problem: problemOfCall(error) } });
+  }
+}
+
+/** The conversion stays `running` until it has cleared up. */
+export function cancelConversion(): void {
+  const { conversion } = getState();
+  if (conversion.phase !== 'running') return;
+  setState({ conversion: { ...conversion, cancelling: true } });
+  stop!.abort();
+}

@@ -1,0 +1,66 @@
+// Every change of a setting passes through here, and so can be undone.
+import type { Fix } from '../../app/advice.js';
+import { BLANK_DRAFT, fingerprint, type Draft } from '../../app/config/draft.js';
+import { parseConfig } from '../../app/config/schema.js';
+import { follow } from './follow.js';
+import { getState, isLocked, setState, type State } from './store.js';
+
+const MOST_STEPS = 200;
+
+function go(step: Pick<State, 'draft' | 'past' | 'future'>, again = false): void {
+  setState({ ...step, conversion: { phase: 'idle' } });
+  follow(again);
+}
+
+/** For opening and closing, where the files are read again even if they are the same. */
+export function replaceDraft(draft: Draft | undefined): void {
+  const { draft: before, past } = getState();
+  go({ draft, past: [...past, before].slice(-MOST_STEPS), future: [] }, true);
+}
+
+/**
+ * Starts a change that is made in many moves, such as a drag. Each edit replaces the one before, and
+ * all are one step to undo.
+ */
+export function beginGesture(): (edit: (draft: Draft) => Draft) => void {
+  const { draft: base, past, future } = getState();
+  let last = base;
+  return (edit) => {
+    if (!base || isLocked(getState()) || getState().draft !== last) return;
+    const draft = edit(base);
+    if (fingerprint(draft) === fingerprint(last)) return;
+    last = draft;
+    if (fingerprint(draft) === fingerprint(base)) go({ draft, past, future });
+    else go({ draft, past: [...past, base].slice(-MOST_STEPS), future: [] });
+  };
+}
+
+export function change(edit: Partial<Draft> | ((draft: Draft) => Draft)): void {
+  beginGesture()(typeof edit === 'function' ? edit : (draft) => ({ ...draft, ...edit }));
+}
+
+export function withFix(draft: Draft, { change: settings }: Fix): Draft {
+  const { dtype, verbatim } = settings;
+  const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
+  return {
+    ...draft,
+    ...Object.fromEntries(Object.keys(settings).map((key) => [key, parsed[key as keyof Draft]])),
+    ...(dtype && {
+      dtype: new Map([...draft.dtype, ...parsed.dtype]),
+      detected: draft.detected.filter((name) => !parsed.dtype.has(name)),
+    }),
+    ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
+  };
+}
+
+export function undo(): void {
+  const { draft, past, future } = getState();
+  if (past.length > 0 && !isLocked(getState()))
+    go({ draft: past.at(-1), past: past.slice(0, -1), future: [...future, draft] });
+}
+
+export function redo(): void {
+  const { draft, past, future } = getState();
+  if (future.length > 0 && !isLocked(getState()))
+    go({ draft: future.at(-1), past: [...past, draft], future: future.slice(0, -1) });
+}

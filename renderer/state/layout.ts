@@ -1,0 +1,111 @@
+// Where a track's lines stand. It follows the settings, so it is right while the plan is pending.
+import { hasPercentile, type Draft } from '../../app/config/draft.js';
+import type { Length, Overflow } from '../../app/config/schema.js';
+import type { Assessment } from '../../app/plan/assess.js';
+import { widthFor } from '../../app/plan/optimal-widths.js';
+import type { Plan } from '../../app/plan/types.js';
+import { longestOf, percentileOf } from '../../app/profile/histogram.js';
+import type { Track } from './tracks.js';
+
+export interface Layout {
+  track: Track;
+  /** The columns whose first varying axes are cut and padded with this column's, itself included. */
+  group: string[];
+  /** The same, for this very axis. */
+  members: string[];
+  asked: Length;
+  /** Anything longer overflows. */
+  limit: number;
+  overflow: Overflow;
+  /** Buckets follow this axis, or would under `bucket`. */
+  isMain: boolean;
+  /** Other axes vary too. */
+  hasOthers: boolean;
+  /** The widths that lengths are padded to, where this axis alone decides that. */
+  widths: number[];
+  /** Where the length line stands, and the bucket edges before it. */
+  line: number;
+  edges: number[];
+}
+
+export function overflowOf({ overflow, length }: Draft): Overflow {
+  return overflow ?? (hasPercentile(length) ? 'keep-start' : 'error');
+}
+
+export function askedLength(
+  { length }: Draft,
+  columns: readonly string[],
+  ordinal: number,
+): Length {
+  const named = columns.map((column) => length.named.get(column)?.[ordinal]);
+  return named.find((own) => own !== undefined) ?? length.all?.[ordinal] ?? 'max';
+}
+
+/** Infinity where the length cuts nothing. */
+export function limitOf(length: Length, { histogram }: Track, multiple: number): number {
+  if (typeof length !== 'object') return length === 'max' ? Infinity : length;
+  return widthFor(percentileOf(histogram, length.percentile), multiple);
+}
+
+function dimensionOf(plan: Plan | undefined, { column, axis }: Track): number | undefined {
+  return plan?.columns.find(({ name }) => name === column)?.dimensions[axis] ?? undefined;
+}
+
+export function layoutOf(
+  track: Track,
+  tracks: readonly Track[],
+  draft: Draft,
+  detected: readonly string[][],
+  assessment?: Assessment,
+): Layout {
+  const { strategy, multipleOf } = draft;
+  const { pad, bucket, ragged } = assessment?.outcomes ?? {};
+  const plan = bucket?.plan ?? pad?.plan ?? ragged?.plan;
+  const groupOf = (column: string): string[] =>
+    (draft.group ?? detected).find((names) => names.includes(column)) ?? [column];
+  const group = groupOf(track.column);
+  const dimension = dimensionOf(plan, track);
+  const members =
+    track.ordinal === 0
+      ? group
+      : (plan?.dimensions[dimension ?? -1]?.members.map(({ column }) => column) ?? [track.column]);
+  const others = tracks.filter(
+    ({ fixed, ordinal, column }) =>
+      !fixed && !(ordinal === track.ordinal && members.includes(column)),
+  );
+  const isMain = bucket?.plan
+    ? dimension === bucket.plan.main
+    : others.length === 0 || draft.bucketBy === track.name;
+  const untouched =
+    track.fixed && others.length > 0 && !members.some((name) => draft.length.named.has(name));
+
+  const asked = untouched ? 'max' : askedLength(draft, members, track.ordinal);
+  const longest = longestOf(track.histogram);
+  let limit = limitOf(asked, track, strategy === 'ragged' ? 1 : multipleOf);
+  let widths: number[] = [];
+  if (strategy === 'bucket' && isMain) {
+    limit = Math.min(limit, draft.widths?.at(-1) ?? Infinity);
+    const last = widthFor(Math.min(limit, longest), multipleOf);
+    // A pending plan may be for another length.
+    widths = draft.widths ?? [
+      ...(bucket?.plan?.widths ?? []).filter((width) => width < last),
+      last,
+    ];
+  } else if (strategy === 'pad' && !(track.fixed && asked === 'max')) {
+    widths = [widthFor(limit === Infinity ? longest : limit, multipleOf)];
+  }
+  const line = limit === Infinity ? (widths.at(-1) ?? Math.max(1, longest)) : limit;
+  return {
+    track,
+    group,
+    members,
+    asked,
+    limit,
+    overflow: overflowOf(draft),
+    isMain,
+    hasOthers: others.length > 0,
+    widths,
+    line,
+    edges: strategy === 'bucket' ? widths.filter((width) => width < line) : [],
+  };
+}

@@ -1,0 +1,87 @@
+// All the window's state. The files beside this one hold the actions that change it.
+import { create } from 'zustand';
+import type { RowFilter } from '../../app/advice.js';
+import type { Converted, Overview, Start, WholeOverview } from '../../app/api.js';
+import type { Draft } from '../../app/config/draft.js';
+import type { Problem } from '../../app/errors.js';
+import type { Assessment } from '../../app/plan/assess.js';
+import type { Plan } from '../../app/plan/types.js';
+import type { Paced } from './pace.js';
+
+/** An earlier overview of the same files stays while they are read again, or when that fails. */
+export type Data =
+  | { phase: 'none'; overview?: undefined }
+  | { phase: 'reading'; progress?: Paced; overview?: Overview; partial: boolean }
+  | { phase: 'ready'; overview: WholeOverview; draft: Draft }
+  | { phase: 'failed'; problem: Problem; overview?: Overview };
+
+export interface Upload {
+  name: string;
+  progress: Paced;
+  /** Of the first rows, from what has arrived. */
+  overview?: Overview;
+  cancel(): void;
+}
+
+export type Conversion =
+  | { phase: 'idle' }
+  | { phase: 'running'; progress?: Paced; cancelling: boolean }
+  | { phase: 'done'; result: Converted; seconds: number }
+  | { phase: 'failed'; problem: Problem };
+
+export type Dialog =
+  | { kind: 'export' | 'health' }
+  | { kind: 'browse'; what: 'sources' | 'files' | 'folder'; resolve: (paths: string[]) => void };
+
+export interface State {
+  start?: Start;
+  draft?: Draft;
+  past: (Draft | undefined)[];
+  future: (Draft | undefined)[];
+  data: Data;
+  upload?: Upload;
+  assessment?: Assessment;
+  /** The assessment is of earlier settings, and the host is working on the current ones. */
+  pending: boolean;
+  conversion: Conversion;
+  focus?: { column: string; axis: number };
+  tab: 'rows' | 'batch';
+  listing?: { title: string; filter: RowFilter };
+  dialog?: Dialog;
+  /** What went wrong outside the data and the job, as with a pipeline that cannot be opened. */
+  alert?: Problem;
+}
+
+export const useStore = create<State>(() => ({
+  past: [],
+  future: [],
+  data: { phase: 'none' },
+  pending: false,
+  conversion: { phase: 'idle' },
+  tab: 'rows',
+}));
+
+export const { getState, setState } = useStore;
+
+/** For the parts of the window that are shown only while there are settings. */
+export function useDraft(): Draft {
+  return useStore((state) => state.draft!);
+}
+
+export function planOf({ draft, assessment }: State): Plan | undefined {
+  return draft && assessment?.outcomes[draft.strategy].plan;
+}
+
+export function isLocked({ conversion, upload }: State): boolean {
+  return conversion.phase === 'running' || upload !== undefined;
+}
+
+export function listRows(title: string, filter: RowFilter): void {
+  setState({ listing: { title, filter }, tab: 'rows' });
+}
+
+export function closeDialog(): void {
+  const { dialog } = getState();
+  if (dialog?.kind === 'browse') dialog.resolve([]);
+  setState({ dialog: undefined });
+}
