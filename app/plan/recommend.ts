@@ -12,8 +12,8 @@ const SLIGHT_WASTE = 0.15;
 /** Buckets must save this share of the cells to be worth their shapes. */
 const WORTHY_SAVING = 0.15;
 const HEAVY_WASTE = 0.6;
-/** With fewer records than this for each of two buckets, most batches would be short. */
-const BUCKET_RECORDS = 32;
+/** With fewer records than this for each bucket, most batches would be short. */
+const BUCKET_RECORDS = 16;
 
 /** How many shapes the batches have. Null under `ragged`, where there is no bound. */
 export function batchShapes({ strategy, buckets, dimensions }: Plan): number | null {
@@ -32,8 +32,11 @@ export function recommend(pad: Plan, bucket: Plan): Recommendation {
   if (padWaste === 0) return choose('pad', 'The rows fit one shape with no padding at all.');
   if (padWaste <= SLIGHT_WASTE)
     return choose('pad', `Only ${whole(padWaste)} is padding, and one shape suits every model.`);
-  if (pad.records < 2 * BUCKET_RECORDS)
-    return choose('pad', `With ${counted(pad.records, 'record')}, buckets would not fill a batch.`);
+  if (pad.records < shapes * BUCKET_RECORDS)
+    return choose(
+      'pad',
+      `${counted(pad.records, 'record')} would not fill the batches of ${counted(shapes, 'bucket')}.`,
+    );
   if (Math.min(padWaste, bucketWaste) >= HEAVY_WASTE) {
     return choose(
       'ragged',

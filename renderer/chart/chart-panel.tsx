@@ -2,7 +2,7 @@ import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import { counted, grouped, listed } from '../../app/wording.js';
-import { Check, Segmented } from '../controls/fields.js';
+import { Toggle } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { useSize } from '../controls/use-size.js';
 import type { Layout } from '../state/layout.js';
@@ -39,7 +39,7 @@ function TrackSelect(props: {
   );
 }
 
-function Summary({ layout: { track, members } }: { layout: Layout }): ReactNode {
+function Summary({ layout: { track, members, line } }: { layout: Layout }): ReactNode {
   const { histogram, jagged, column } = track;
   const partners = members.filter((name) => name !== column);
   const figures = [
@@ -51,8 +51,8 @@ function Summary({ layout: { track, members } }: { layout: Layout }): ReactNode 
     <p className="summary">
       {histogram.length === 1 ? (
         <span>
-          Every {jagged ? 'list' : 'row'} has length <b>{grouped(longestOf(histogram))}</b>, so this
-          batches with no padding.
+          Every {jagged ? 'list' : 'row'} has length <b>{grouped(longestOf(histogram))}</b>
+          {line === longestOf(histogram) && ', so this batches with no padding'}.
         </span>
       ) : (
         figures.map(([name, length]) => (
@@ -82,7 +82,7 @@ function zoomed(
 function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] }): ReactNode {
   const layout = useLayout(track);
   const [size, measure] = useSize();
-  const [kind, setKind] = useState<'histogram' | 'heat'>('histogram');
+  const [wantsHeat, setWantsHeat] = useState(false);
   const [logRows, setLogRows] = useState(false);
   // These two hold for one track only.
   const [own, setOwn] = useState<{ of: string; log?: boolean; zoom?: Range }>({ of: track.label });
@@ -105,7 +105,7 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
     others.find(({ label }) => label === otherLabel) ??
     others.find(({ column }) => column === track.column) ??
     others[0];
-  const heat = kind === 'heat' && other;
+  const heat = wantsHeat && other;
   const chart = { layout, view, logRows };
 
   return (
@@ -127,20 +127,28 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
           />
         )}
         {other && (
-          <Segmented<typeof kind>
-            bare
-            label="Chart"
-            value={kind}
-            options={[
-              ['histogram', 'Histogram'],
-              ['heat', 'Heat map'],
-            ]}
-            onChange={setKind}
+          <Toggle
+            label="Heat map"
+            title="Set two axes against each other"
+            on={!!heat}
+            onChange={setWantsHeat}
           />
         )}
         <div className="push cluster">
-          <Check label="Log rows" checked={logRows} onChange={setLogRows} />
-          <Check label="Log length" checked={log} onChange={(on) => setOwn({ ...own, log: on })} />
+          <div className="cluster tight">
+            <Toggle
+              label="Log x"
+              title="A log scale for the lengths"
+              on={log}
+              onChange={(on) => setOwn({ ...own, log: on })}
+            />
+            <Toggle
+              label="Log y"
+              title="A log scale for the counts"
+              on={logRows}
+              onChange={setLogRows}
+            />
+          </div>
           <div className="cluster tight">
             <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoom(0.5)} />
             <IconButton

@@ -39,7 +39,7 @@ export function ColumnDetails({
         setting="dtype"
         value={asked ?? ''}
         options={[
-          ['', asked ? 'Detect' : `${dtype} (detected)`],
+          ['', asked ? 'Detect' : `${dtype} (auto)`],
           ...DTYPES.map((own) => [own, own] as const),
         ]}
         onChange={(value) => change((now) => withDtype(now, name, value || undefined))}
@@ -65,7 +65,7 @@ export function ColumnDetails({
         />
       )}
       <Check
-        label="Keep cells and bytes as they are"
+        label="Keep cells verbatim"
         setting="verbatim"
         checked={draft.verbatim.includes(name)}
         onChange={(on) => change((now) => withVerbatim(now, name, on))}

@@ -52,7 +52,7 @@ export function ReadingOptions(): ReactNode {
         onChange={(on) => change({ splitByName: on })}
       />
       <Check
-        label="Plan from a length,count file"
+        label="Is a length,count file"
         setting="histogram"
         checked={histogram}
         onChange={(on) =>

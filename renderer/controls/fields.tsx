@@ -169,6 +169,25 @@ export function Check(
   );
 }
 
+export function Toggle(props: {
+  label: string;
+  title?: string;
+  on: boolean;
+  onChange(on: boolean): void;
+}): ReactNode {
+  return (
+    <button
+      type="button"
+      className="toggle"
+      title={props.title}
+      aria-pressed={props.on}
+      onClick={() => props.onChange(!props.on)}
+    >
+      {props.label}
+    </button>
+  );
+}
+
 export function Fold({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <details className="fold">

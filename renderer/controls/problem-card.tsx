@@ -4,6 +4,10 @@ import type { Fix } from '../../app/advice.js';
 import type { Problem } from '../../app/errors.js';
 import { change, withFix } from '../state/history.js';
 
+/** Text in backticks, or a flag with the value that a message gives it. */
+const CODE =
+  /(`[^`]+`|(?<=\s)--[a-z][a-z-]+(?: (?:\w+=\w+|skip|fill|drop|yes|no|none|native|jsonl|\w+-\w+)\b)?)/;
+
 export function applyFix(fix: Fix): void {
   change((draft) => withFix(draft, fix));
 }
@@ -11,7 +15,7 @@ export function applyFix(fix: Fix): void {
 /** Sets a message's flags and commands as code. It is all still text. */
 export function Message({ text }: { text: string }): ReactNode {
   return text
-    .split(/(`[^`]+`|(?<=\s)--[a-z][a-z-]+)/)
+    .split(CODE)
     .map((part, at) => (at % 2 === 1 ? <code key={at}>{part.replaceAll('`', '')}</code> : part));
 }
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { lengthText, type Length } from '../../app/config/schema.js';
 import { UsageError } from '../../app/errors.js';
 import { quoted } from '../../app/wording.js';
-import { Segmented, Select, TextField } from '../controls/fields.js';
+import { Segmented, Select, TextField, Toggle } from '../controls/fields.js';
 import { parseSetting } from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { layoutOf, overflowOf } from '../state/layout.js';
@@ -44,15 +44,7 @@ function LengthField({ track, tracks }: { track: Track; tracks: readonly Track[]
       {PRESETS.map((length) => {
         const text = lengthText([length]);
         return (
-          <button
-            key={text}
-            type="button"
-            className="preset"
-            aria-pressed={text === shown}
-            onClick={() => set([length])}
-          >
-            {text}
-          </button>
+          <Toggle key={text} label={text} on={text === shown} onChange={() => set([length])} />
         );
       })}
     </TextField>

@@ -4,7 +4,7 @@ import { ProblemCard } from '../controls/problem-card.js';
 import { DataPane } from '../detail/data-pane.js';
 import { PlanPane } from '../plan/plan-pane.js';
 import { openDrop } from '../state/opening.js';
-import { closeDialog, setState, useStore } from '../state/store.js';
+import { closeDialog, isLocked, setState, useStore } from '../state/store.js';
 import { BrowseDialog } from './browse-dialog.js';
 import { ExportDialog } from './export-dialog.js';
 import { Guard } from './guard.js';
@@ -53,8 +53,7 @@ function Dialogs(): ReactNode {
 
 export function App(): ReactNode {
   const hasData = useStore(({ draft, upload }) => (draft ?? upload) !== undefined);
-  const isConverting = useStore(({ conversion }) => conversion.phase === 'running');
-  const isUploading = useStore(({ upload }) => upload !== undefined);
+  const locked = useStore(isLocked);
   const alert = useStore((state) => state.alert);
   return (
     <>
@@ -62,12 +61,10 @@ export function App(): ReactNode {
       <Guard>
         {hasData ? (
           <div className="panes">
-            <div className="contents" inert={isConverting || isUploading}>
+            <div className="contents" inert={locked}>
               <SourcePane />
             </div>
-            <div className="contents" inert={isConverting}>
-              <DataPane />
-            </div>
+            <DataPane />
             <PlanPane />
           </div>
         ) : (

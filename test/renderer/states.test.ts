@@ -1,0 +1,177 @@
+// Every state of the window, in both themes: axe checks it, and nothing may spill out of its pane.
+// HEMLINE_SCREENSHOTS=DIR keeps a picture of each.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import type { AxeResults } from 'axe-core';
+import { expect, test } from 'vitest';
+import { fileOf } from '../support/files.js';
+import { ids, lines, served, TAGGED } from './fixture.js';
+
+type Scene = Awaited<ReturnType<typeof served>>;
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+const LOOKS = [
+  ['light', { width: 1440, height: 900 }],
+  ['dark', { width: 1024, height: 700 }],
+  ...(process.env.HEMLINE_SCREENSHOTS
+    ? ([
+        ['dark', { width: 1440, height: 900 }],
+        ['light', { width: 1024, height: 700 }],
+      ] as const)
+    : []),
+] as const;
+
+async function faultsOf({ page }: Scene, name: string): Promise<string[]> {
+  const faults: string[] = [];
+  await page.mouse.move(0, 0);
+  await page.evaluate(AXE);
+  for (const [colorScheme, viewport] of LOOKS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    await page.evaluate(
+      'new Promise((done) => requestAnimationFrame(() => setTimeout(done, 200)))',
+    );
+    if (process.env.HEMLINE_SCREENSHOTS) {
+      const file = `${name}-${colorScheme}-${viewport.width}.png`;
+      await page.screenshot({ path: path.join(process.env.HEMLINE_SCREENSHOTS, file) });
+    }
+    const { violations, passes } = await page.evaluate<AxeResults>('axe.run()');
+    expect(passes.map(({ id }) => id)).toContain('color-contrast');
+    const spilling = await page.evaluate<string[]>(`
+      [...document.querySelectorAll('html, .pane, .toolbar, .plan-pane .scroll, dialog')]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1 || (box.matches('html') && box.scrollHeight > innerHeight))
+        .map((box) => box.tagName + '.' + box.className + ' spills')`);
+    const found = violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0]!.html}`);
+    faults.push(...[...found, ...spilling].map((fault) => `${name}, ${colorScheme}: ${fault}`));
+  }
+  return faults;
+}
+
+async function example({ window }: Scene, name: string): Promise<void> {
+  await window.button(new RegExp(`^${name}`)).click();
+  await window.settled();
+}
+
+const longFile = () =>
+  fileOf(
+    'train.jsonl',
+    lines(60_000, (row) => ({ ids: ids(1 + Math.floor(((row * 7919) % 1000) ** 2 / 6000), 1000) })),
+  );
+
+const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
+  async empty({ window }) {
+    await window.drop(fileOf('train.jsonl', TAGGED));
+    await window.settled();
+    await window.button('Recent files and examples').click();
+    await window.button(/^train.jsonl/).waitFor();
+  },
+  async reading({ window, page, hold }) {
+    hold('read', 2);
+    await window.drop(longFile());
+    await page.getByText('Reading', { exact: true }).waitFor();
+    await page.getByText(/rows so far/).waitFor();
+  },
+  async pad(scene) {
+    await example(scene, 'Token ids');
+    await scene.window.type('Length', '256');
+  },
+  async bucket(scene) {
+    await example(scene, 'Token ids');
+    await scene.window.type('Length', '256');
+    await scene.window.choose('Bucket');
+    await scene.window.type('Buckets', '5');
+    await scene.window.choose('Batch');
+    await scene.window.settled();
+  },
+  async ragged(scene) {
+    await example(scene, 'Tagged words');
+    await scene.window.choose('Ragged');
+    await scene.window.choose('Batch');
+    await scene.window.button(/^words/).click();
+    await scene.window.field('Show values').check();
+    await scene.window.settled();
+  },
+  async 'two-axes'(scene) {
+    await example(scene, 'Matrices');
+    await scene.window.type('Length, axis 0', '14x18');
+    await scene.window.button('Heat map').click();
+    await scene.window.choose('Batch');
+    await scene.window.settled();
+  },
+  async 'one-length'({ window }) {
+    await window.drop(
+      fileOf(
+        'same.jsonl',
+        lines(100, (row) => ({ ids: ids(128, row), y: 1 })),
+      ),
+    );
+    await window.settled();
+  },
+  async 'no-lists'({ window }) {
+    await window.drop(fileOf('flat.csv', 'name,size\nfir,1.5\nelm,2\n'));
+    await window.settled();
+  },
+  async '200-columns'({ window }) {
+    const cell = (row: number, at: number) =>
+      at % 3 ? row / 4 : ids(1 + ((row * (at + 1)) % (7 + at)));
+    const row = (index: number) =>
+      Object.fromEntries(ids(200, 0).map((at) => [`sensor_${at}`, cell(index, at)]));
+    await window.drop(fileOf('wide.jsonl', lines(70, row)));
+    await window.settled();
+  },
+  async nulls({ window }) {
+    const row = (at: number) => ({
+      ids: at % 9 ? ids(at % 30) : null,
+      score: at % 4 ? 37.774929501 : null,
+    });
+    await window.drop(
+      fileOf('gaps.jsonl', `${lines(300, row)}{"ids":[${ids(4000).join()}],"score":NaN}\n`),
+    );
+    await window.settled();
+  },
+  async options(scene) {
+    await example(scene, 'Frames');
+    for (const fold of await scene.page.locator('summary').all()) await fold.click();
+    await scene.window.button('Hold out a share').click();
+  },
+  async failed({ window, page }) {
+    await window.drop(fileOf('train.jsonl', `${TAGGED}{"ids":[1],"tags":[1],"label":"none"}\n`));
+    await page.getByRole('alert').waitFor();
+  },
+  async converting({ window, page, hold }) {
+    await window.drop(longFile());
+    await window.settled();
+    hold('convert', 6);
+    await window.button(/^Convert/).click();
+    await page.getByText('Writing', { exact: true }).waitFor();
+  },
+  async done(scene) {
+    await example(scene, 'Tagged words');
+    await scene.window.button('p95').click();
+    await scene.window.convert();
+  },
+  async export(scene) {
+    await example(scene, 'Frames');
+    await scene.window.choose('Left');
+    await scene.window.button('Export').click();
+    await scene.window.button('Download').waitFor();
+  },
+  async browse({ window }) {
+    await window.button('Open').click();
+    await window.button(/^notes/).waitFor();
+  },
+  async health({ window, page }) {
+    await window.button('What works on this machine').click();
+    await page.getByText('ran an op').waitFor();
+  },
+};
+
+test.each(Object.keys(STATES))('%s is accessible, and fits', async (name) => {
+  const scene = await served(
+    { 'data/train.jsonl': TAGGED, 'notes.csv': 'a\n1\n' },
+    { holds: true },
+  );
+  await STATES[name]!(scene);
+  expect(await faultsOf(scene, name)).toEqual([]);
+});
