@@ -10,7 +10,7 @@ await build({
     'dist/main/desktop/desktop.js',
   ],
   platform: 'node',
-  external: ['@duckdb/node-bindings', 'conf', 'electron', 'open', 'ws'],
+  external: ['@duckdb/node-bindings', 'electron', 'open', 'ws'],
   output: { dir: 'dist/bin', cleanDir: true },
 });
 

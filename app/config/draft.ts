@@ -1,4 +1,5 @@
 // A window's settings, and their way to and from those of a job.
+import type { Fix } from '../advice.js';
 import {
   HISTOGRAM_AXES,
   lengthText,
@@ -138,4 +139,18 @@ export function mapPaths(draft: Draft, change: (path: string) => string): Draft 
 /** Every file, folder and glob that is read. */
 export function pathsOf({ sources, split }: Draft): string[] {
   return [...sources, ...[...split.values()].flat().filter((part) => typeof part === 'string')];
+}
+
+export function withFix(draft: Draft, { change: settings }: Fix): Draft {
+  const { dtype, verbatim } = settings;
+  const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
+  return {
+    ...draft,
+    ...Object.fromEntries(Object.keys(settings).map((key) => [key, parsed[key as keyof Draft]])),
+    ...(dtype && {
+      dtype: new Map([...draft.dtype, ...parsed.dtype]),
+      detected: draft.detected.filter((name) => !parsed.dtype.has(name)),
+    }),
+    ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
+  };
 }

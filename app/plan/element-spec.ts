@@ -10,6 +10,8 @@ export interface LoadArguments {
   bucket?: number;
 }
 
+type Planned = Pick<Plan, 'strategy' | 'columns' | 'dimensions' | 'buckets'>;
+
 interface TensorSpec {
   name: string;
   dtype: string;
@@ -18,7 +20,7 @@ interface TensorSpec {
   raggedRank?: number;
 }
 
-function exampleSpecs(plan: Plan, bucket: Bucket): TensorSpec[] {
+function exampleSpecs(plan: Planned, bucket: Bucket): TensorSpec[] {
   return planStorage(plan).columns.flatMap(({ values, valid, padding }, index) => {
     const column = plan.columns[index]!;
     const ragged = raggedAxes(column).length;
@@ -53,7 +55,10 @@ function pythonSpec({ dtype, shape, raggedRank }: TensorSpec): string {
 }
 
 /** Python source for the dataset's `element_spec`. */
-export function elementSpec(plan: Plan, { batchSize, remainder, bucket }: LoadArguments): string {
+export function elementSpec(
+  plan: Planned,
+  { batchSize, remainder, bucket }: LoadArguments,
+): string {
   const buckets = bucket === undefined ? plan.buckets : [plan.buckets[bucket]!];
   // Every axis of every key follows one dimension, so these two show all that the buckets differ in.
   const [narrow, wide] = [Math.min, Math.max].map((extreme) => {

@@ -1,46 +1,60 @@
-// What Hemline remembers between runs.
-import { existsSync } from 'node:fs';
-import Conf from 'conf';
+// What Hemline remembers between runs. It is only a convenience, so a file that cannot be read or
+// written stops nothing.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import envPaths from 'env-paths';
+import * as z from 'zod';
+import { messageOf } from '../../app/errors.js';
 
 const MOST_RECENT = 8;
 
-export interface Bounds {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+const bounds = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() });
+const schema = z.object({
+  recent: z.array(z.array(z.string())),
+  window: z.object({ bounds, maximized: z.boolean() }).optional(),
+});
 
-interface Remembered {
-  recent: string[][];
-  window?: { bounds: Bounds; maximized: boolean };
-}
+export type Bounds = z.output<typeof bounds>;
+type Remembered = z.output<typeof schema>;
 
 export class Memory {
-  readonly folder: string;
-  readonly #store: Conf<Remembered>;
-
-  constructor(folder = process.env.HEMLINE_HOME || envPaths('hemline', { suffix: '' }).data) {
-    this.folder = folder;
-    this.#store = new Conf({ cwd: folder, configName: 'state', clearInvalidConfig: true });
-  }
+  readonly folder = path.resolve(
+    process.env.HEMLINE_HOME || envPaths('hemline', { suffix: '' }).data,
+  );
+  readonly #file = path.join(this.folder, 'state.json');
 
   /** The absolute paths of each opening whose files still exist, the latest first. */
   get recent(): string[][] {
-    return this.#store.get('recent', []).filter((paths) => paths.every((path) => existsSync(path)));
+    return this.#read().recent.filter((paths) => paths.every((file) => existsSync(file)));
   }
 
   addRecent(paths: string[]): void {
     const others = this.recent.filter((other) => other.join('\0') !== paths.join('\0'));
-    this.#store.set('recent', [paths, ...others].slice(0, MOST_RECENT));
+    this.#write({ recent: [paths, ...others].slice(0, MOST_RECENT) });
   }
 
   get window(): Remembered['window'] {
-    return this.#store.get('window');
+    return this.#read().window;
   }
 
-  set window(state: NonNullable<Remembered['window']>) {
-    this.#store.set('window', state);
+  set window(window: NonNullable<Remembered['window']>) {
+    this.#write({ window });
+  }
+
+  #read(): Remembered {
+    try {
+      return schema.parse(JSON.parse(readFileSync(this.#file, 'utf8')));
+    } catch {
+      return { recent: [] };
+    }
+  }
+
+  #write(changes: Partial<Remembered>): void {
+    try {
+      mkdirSync(this.folder, { recursive: true });
+      writeFileSync(this.#file, JSON.stringify({ ...this.#read(), ...changes }));
+    } catch (error) {
+      console.error(`note: recent files are not remembered (${messageOf(error)}).`);
+    }
   }
 }

@@ -54,7 +54,7 @@ export async function serve({ sources, port, uploads }: ServeSettings): Promise<
     folder,
     uploads: path.resolve(uploads),
     spawn: forkJobs(folder),
-    memory: await explained(() => Promise.resolve(new Memory())),
+    memory: new Memory(),
     firstPaths: () => sources,
   };
   const drops = new Drops(platform.uploads!);

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { FORGET_COLUMNS } from '../../app/advice.js';
+import { withFix } from '../../app/config/draft.js';
 import { FORMATS, parseConfig } from '../../app/config/schema.js';
 import { Check, Fold, TextField } from '../controls/fields.js';
 import { ChoiceSetting } from '../controls/settings.js';
-import { change, withFix } from '../state/history.js';
+import { change } from '../state/history.js';
 import { useDraft } from '../state/store.js';
 
 const DETECTED = [undefined, 'Detect'] as const;

@@ -1,8 +1,9 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fix } from '../../app/advice.js';
+import { withFix } from '../../app/config/draft.js';
 import type { Problem } from '../../app/errors.js';
-import { change, withFix } from '../state/history.js';
+import { change } from '../state/history.js';
 
 /** Text in backticks, or a flag with the value that a message gives it. */
 const CODE =

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Notice, RowFilter } from '../../app/advice.js';
 import type { Overview } from '../../app/api.js';
 import { isSelected } from '../../app/columns/names.js';
+import { fingerprint } from '../../app/config/draft.js';
 import { totalOf } from '../../app/plan/ledger.js';
 import type { Plan } from '../../app/plan/types.js';
 import type { ColumnProfile } from '../../app/profile/profile.js';
@@ -102,8 +103,8 @@ export function Warnings({ overview: { profile, notices } }: { overview: Overvie
   if (all.length === 0) return null;
   return (
     <ul className="warnings" aria-label="Warnings" tabIndex={all.length > 2 ? 0 : undefined}>
-      {all.slice(0, MOST_WARNINGS).map((notice, index) => (
-        <Warning key={index} notice={notice} />
+      {all.slice(0, MOST_WARNINGS).map((notice) => (
+        <Warning key={fingerprint(notice.rows ?? notice.text)} notice={notice} />
       ))}
       {all.length > MOST_WARNINGS && (
         <li>and {counted(all.length - MOST_WARNINGS, 'more warning')}</li>

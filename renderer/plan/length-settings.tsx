@@ -29,7 +29,11 @@ function LengthField({ track, tracks }: { track: Track; tracks: readonly Track[]
     change((draft) =>
       lengths.reduce(
         (now, length, at) =>
-          withLength(now, layoutOf(targets[at]!, tracks, now, groups, assessment), length),
+          withLength(
+            now,
+            layoutOf(targets[at]!, tracks, now, groups, { assessment, pending: true }),
+            length,
+          ),
         draft,
       ),
     );

@@ -1,7 +1,5 @@
 // Every change of a setting passes through here, and so can be undone.
-import type { Fix } from '../../app/advice.js';
-import { BLANK_DRAFT, fingerprint, type Draft } from '../../app/config/draft.js';
-import { parseConfig } from '../../app/config/schema.js';
+import { fingerprint, type Draft } from '../../app/config/draft.js';
 import { follow } from './follow.js';
 import { getState, isLocked, setState, type State } from './store.js';
 
@@ -37,20 +35,6 @@ export function beginGesture(): (edit: (draft: Draft) => Draft) => void {
 
 export function change(edit: Partial<Draft> | ((draft: Draft) => Draft)): void {
   beginGesture()(typeof edit === 'function' ? edit : (draft) => ({ ...draft, ...edit }));
-}
-
-export function withFix(draft: Draft, { change: settings }: Fix): Draft {
-  const { dtype, verbatim } = settings;
-  const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
-  return {
-    ...draft,
-    ...Object.fromEntries(Object.keys(settings).map((key) => [key, parsed[key as keyof Draft]])),
-    ...(dtype && {
-      dtype: new Map([...draft.dtype, ...parsed.dtype]),
-      detected: draft.detected.filter((name) => !parsed.dtype.has(name)),
-    }),
-    ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
-  };
 }
 
 export function undo(): void {

@@ -1,4 +1,4 @@
-// Where a track's lines stand. It follows the settings, so it is right while the plan is pending.
+// Where a track's lines stand: as the plan has them or, while that is pending, as the settings do.
 import { hasPercentile, type Draft } from '../../app/config/draft.js';
 import type { Length, Overflow } from '../../app/config/schema.js';
 import type { Assessment } from '../../app/plan/assess.js';
@@ -56,7 +56,7 @@ export function layoutOf(
   tracks: readonly Track[],
   draft: Draft,
   detected: readonly string[][],
-  assessment?: Assessment,
+  { assessment, pending }: { assessment?: Assessment; pending: boolean },
 ): Layout {
   const { strategy, multipleOf } = draft;
   const { pad, bucket, ragged } = assessment?.outcomes ?? {};
@@ -83,10 +83,14 @@ export function layoutOf(
   const longest = longestOf(track.histogram);
   let limit = limitOf(asked, track, strategy === 'ragged' ? 1 : multipleOf);
   let widths: number[] = [];
-  if (strategy === 'bucket' && isMain) {
+  const current = pending ? undefined : assessment?.outcomes[strategy].plan;
+  if (current && dimension !== undefined) {
+    limit = current.dimensions[dimension]!.limit ?? Infinity;
+    if (strategy === 'pad' || (strategy === 'bucket' && isMain))
+      widths = current.buckets.map((own) => own.widths[dimension]!);
+  } else if (strategy === 'bucket' && isMain) {
     limit = Math.min(limit, draft.widths?.at(-1) ?? Infinity);
     const last = widthFor(Math.min(limit, longest), multipleOf);
-    // A pending plan may be for another length.
     widths = draft.widths ?? [
       ...(bucket?.plan?.widths ?? []).filter((width) => width < last),
       last,

@@ -9,9 +9,10 @@ export function useLayout(track: Track): Layout {
   // An upload's rows are shown before there are settings for them.
   const draft = useStore((state) => (state.upload ? BLANK_DRAFT : state.draft!));
   const assessment = useStore((state) => (state.upload ? undefined : state.assessment));
+  const pending = useStore((state) => state.pending);
   const groups = useStore((state) => profileOf(state)?.groups);
   return useMemo(
-    () => layoutOf(track, tracks, draft, groups ?? [], assessment),
-    [track, tracks, draft, groups, assessment],
+    () => layoutOf(track, tracks, draft, groups ?? [], { assessment, pending }),
+    [track, tracks, draft, groups, assessment, pending],
   );
 }

@@ -1,9 +1,11 @@
-// `npm run bench [WORKLOAD...]`: the whole process beside ../shared/workloads/baseline.py.
+// `npm run bench [WORKLOAD...] [window]`: the whole process beside ../shared/workloads/baseline.py,
+// and then the window.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { CLI, output, pythonEnvironment, SHARED } from '../environment.js';
+import { benchWindow } from './window.js';
 
 const ROUNDS = 3;
 const MOST_MEGABYTES = 600;
@@ -95,6 +97,8 @@ try {
     ];
     console.log(`| ${[file, ...figures, verdict].join(' | ')} |`);
   }
+  if ((chosen.length === 0 || chosen.includes('window')) && !(await benchWindow(inputs)))
+    process.exitCode = 1;
 } finally {
   for (const folder of [inputs, outputs]) rmSync(folder, { recursive: true, force: true });
 }

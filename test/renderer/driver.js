@@ -48,7 +48,7 @@ export class Window {
     this.page = page;
     /** What the page threw or logged as an error, its policy's refusals included. @type {string[]} */
     this.errors = [];
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(30_000);
     page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
   }

@@ -57,7 +57,9 @@ export async function served(
 ) {
   const folder = folderOf(files);
   const server = await startServer(folder, args);
-  onTestFinished(async () => void (await server.stop()));
+  onTestFinished(async () => {
+    await server.stop();
+  });
   const window = await newWindow(options);
   const hold = holds ? await interpose(window.page) : undefined;
   await window.page.goto(server.address);
@@ -95,3 +97,6 @@ export async function exported({ page }: Window) {
   await page.keyboard.press('Escape');
   return texts;
 }
+
+/** A length at which TAGGED takes many seconds to write, so that a test can act meanwhile. */
+export const LONG_JOB = '4000000';

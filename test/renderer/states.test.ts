@@ -42,7 +42,7 @@ async function faultsOf({ page }: Scene, name: string): Promise<string[]> {
       [...document.querySelectorAll('html, .pane, .toolbar, .plan-pane .scroll, dialog')]
         .filter((box) => box.scrollWidth > box.clientWidth + 1 || (box.matches('html') && box.scrollHeight > innerHeight))
         .map((box) => box.tagName + '.' + box.className + ' spills')`);
-    const found = violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0]!.html}`);
+    const found = violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html}`);
     faults.push(...[...found, ...spilling].map((fault) => `${name}, ${colorScheme}: ${fault}`));
   }
   return faults;
@@ -172,6 +172,6 @@ test.each(Object.keys(STATES))('%s is accessible, and fits', async (name) => {
     { 'data/train.jsonl': TAGGED, 'notes.csv': 'a\n1\n' },
     { holds: true },
   );
-  await STATES[name]!(scene);
+  await STATES[name](scene);
   expect(await faultsOf(scene, name)).toEqual([]);
 });

@@ -4,6 +4,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { cellJson } from '../../app/columns/cell.js';
 import { convert, head, profile, verify, type Converted, type Settings } from '../../app/index.js';
+import { elementSpec, firstSplit, loadCall } from '../../app/plan/element-spec.js';
+import { readManifest } from '../../app/read/manifest.js';
 import { CLI } from '../environment.js';
 import { folderOf } from './files.js';
 
@@ -26,12 +28,19 @@ export function newOutput(): string {
   return path.join(folderOf(), 'out');
 }
 
-/** Verifies a folder, and leaves it with its rows for test/tensorflow/test_written.py to read. */
+/** Verifies a folder, and leaves it with its rows and specs for test/tensorflow/test_written.py to read. */
 export async function submit(output: string): Promise<void> {
   await verify(output);
   if (!process.env.HEMLINE_WRITTEN) return;
   const copy = path.join(process.env.HEMLINE_WRITTEN, randomUUID());
   cpSync(output, copy, { recursive: true });
+  const { plan } = await readManifest(output);
+  const loads = [
+    { batchSize: 3, remainder: 'keep' },
+    { batchSize: 2, remainder: 'fill', bucket: plan.buckets.length - 1 },
+  ] as const;
+  const specs = loads.map((load) => [loadCall(firstSplit(plan), load), elementSpec(plan, load)]);
+  writeFileSync(`${copy}.specs`, JSON.stringify(specs));
   const rows = await head({ sources: output, rows: 1e7, padded: true });
   writeFileSync(`${copy}.jsonl`, rows.map((row) => `${cellJson([...row.values()])}\n`).join(''));
 }

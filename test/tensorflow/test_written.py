@@ -6,11 +6,25 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from driver import open_folder, rows_of
 
+pytestmark = pytest.mark.skipif(
+    "HEMLINE_WRITTEN" not in os.environ, reason="it follows Vitest, in npm test"
+)
 
-@pytest.mark.skipif("HEMLINE_WRITTEN" not in os.environ, reason="it follows Vitest, in npm test")
+
+def test_the_element_spec_that_the_window_shows_is_the_loaders():
+    listings = sorted(Path(os.environ["HEMLINE_WRITTEN"]).glob("*.specs"))
+    assert listings
+    for listing in listings:
+        loader = open_folder(listing.with_suffix(""))
+        names = {"tf": tf, "TensorSpec": tf.TensorSpec, "RaggedTensorSpec": tf.RaggedTensorSpec}
+        for call, spec in json.loads(listing.read_bytes()):
+            assert eval(call, {"loader": loader}).element_spec == eval(spec, names), call
+
+
 def test_tensorflow_reads_what_the_other_tests_wrote():
     listings = sorted(Path(os.environ["HEMLINE_WRITTEN"]).glob("*.jsonl"))
     assert listings
