@@ -40,7 +40,7 @@ async function openApp(sources: string[], { signal }: JobOptions): Promise<void>
   // Editors that are built on Electron set this in their terminals.
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
   const paths = sources.map((source) => path.resolve(source));
-  const child = spawn(binary, [installedPath('dist/bin/desktop.js'), ...paths], {
+  const child = spawn(binary, [installedPath(), ...paths], {
     env,
     stdio: 'inherit',
   });

@@ -9,7 +9,7 @@ import { openWindow, type MainWindow } from './window.js';
 
 const paths = process.argv
   .filter((argument) => !argument.startsWith('-'))
-  // Unpackaged, the script's own path comes before them.
+  // Unpackaged, the package's own path comes before them.
   .slice(app.isPackaged ? 1 : 2)
   .map((argument) => path.resolve(argument));
 let window: MainWindow | undefined;

@@ -3,6 +3,7 @@ import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'r
 import type { Draft } from '../../app/config/draft.js';
 import { grouped } from '../../app/wording.js';
 import { beginGesture, change } from '../state/history.js';
+import { KEY_STEPS } from './arrow-keys.js';
 import { share } from './plot.js';
 import type { LengthScale } from './scale.js';
 
@@ -24,15 +25,6 @@ export interface HandleProps {
   /** The scale must not change between the start of a drag and its end. */
   onDragging(dragging: boolean): void;
 }
-
-const STEPS: Record<string, number> = {
-  ArrowLeft: -1,
-  ArrowDown: -1,
-  ArrowRight: 1,
-  ArrowUp: 1,
-  PageDown: -10,
-  PageUp: 10,
-};
 
 /** A line at a width, to move by mouse or keyboard. */
 export function Handle(props: HandleProps): ReactNode {
@@ -59,7 +51,7 @@ export function Handle(props: HandleProps): ReactNode {
 
   function press(event: KeyboardEvent): void {
     const { key, shiftKey } = event;
-    const steps = (STEPS[key] ?? NaN) * (shiftKey ? 10 : 1);
+    const steps = (KEY_STEPS[key] ?? NaN) * (shiftKey ? 10 : 1);
     const next = { Home: min, End: props.end ?? max }[key] ?? snap(value + steps * step);
     if (key === 'Delete' || key === 'Backspace') props.onRemove?.();
     else if (Number.isNaN(next)) return;

@@ -1,6 +1,7 @@
 import { memo, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import type { RowFilter } from '../../app/advice.js';
 import { listRows } from '../state/store.js';
+import { KEY_STEPS } from './arrow-keys.js';
 
 export interface Target {
   label: string;
@@ -11,16 +12,7 @@ export interface Target {
   isRight: boolean;
 }
 
-const STEPS: Record<string, number> = {
-  ArrowLeft: -1,
-  ArrowDown: -1,
-  ArrowRight: 1,
-  ArrowUp: 1,
-  PageDown: -10,
-  PageUp: 10,
-  Home: -Infinity,
-  End: Infinity,
-};
+const STEPS: typeof KEY_STEPS = { ...KEY_STEPS, Home: -Infinity, End: Infinity };
 
 /** A button over each bar or cell, which lists its rows. Together they are one stop of the Tab key. */
 export const Targets = memo(function Targets(props: {

@@ -281,8 +281,9 @@ describe('the command', () => {
         ...environment(folder),
         ELECTRON_RUN_AS_NODE: '1',
       });
-      const [script, ...rest] = stdout.split('\n');
-      expect([status, existsSync(script), rest]).toEqual([
+      const [root, ...rest] = stdout.split('\n');
+      const { main } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
+      expect([status, existsSync(path.join(root, main)), rest]).toEqual([
         0,
         true,
         [path.resolve('README.md'), '', ''],

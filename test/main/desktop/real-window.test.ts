@@ -19,10 +19,7 @@ test.runIf(binary || process.env.HEMLINE_REQUIRE_ELECTRON)(
     const folder = folderOf({ 'train.jsonl': TAGGED });
     const app = await _electron.launch({
       executablePath: binary,
-      args: [
-        path.join(ROOT, 'dist/bin/desktop.js'),
-        `--user-data-dir=${path.join(folder, 'profile')}`,
-      ],
+      args: [ROOT, `--user-data-dir=${path.join(folder, 'profile')}`],
       env: { ...process.env, HEMLINE_HOME: path.join(folder, '.hemline') },
     });
     onTestFinished(() => app.close());
