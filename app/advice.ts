@@ -8,6 +8,8 @@ export interface Fix {
   label: string;
   /** Its `dtype` and `verbatim` add to the current ones, and an undefined key is reset. */
   change: Settings;
+  /** One column's entry to take out of a setting; without a column, the entry for all. */
+  forget?: { setting: 'dtype' | 'padValue'; column?: string };
 }
 
 /** The lengths from `from` to `to`, both included, on one axis of a column. */
@@ -37,6 +39,8 @@ export interface Notice {
   fixes?: Fix[];
 }
 
+/** The one fix that changes no setting. */
+export const READ_AGAIN: Fix = { label: 'Read them again', change: {} };
 export const SKIP_BAD_ROWS: Fix = { label: 'Skip such rows', change: { badRows: 'skip' } };
 export const PART_GROUPS: Fix = { label: 'Part the groups', change: { group: [] } };
 export const USE_NATIVE: Fix = {

@@ -58,6 +58,8 @@ export interface WholeOverview extends Overview {
   /** Present where it is small enough to plan from at every move of the mouse. */
   outline?: Condensed;
   valueBytes: Map<string, number>;
+  /** Changes when any of the files does. */
+  stamp: string;
 }
 
 /** One list of a record, along the column's last padded axis. */
@@ -119,7 +121,8 @@ export interface JobCalls {
     input: { draft: Draft; column: string; bucket: number; size: number; index: number };
     output: BatchPicture;
   };
-  convert: { input: { draft: Draft }; update: Progress; output: Converted };
+  /** It refuses files that have changed since `stamp`, as the user has not seen their figures. */
+  convert: { input: { draft: Draft; stamp?: string }; update: Progress; output: Converted };
   verify: { input: { folder: string }; update: Progress; output: Verified };
   doctor: { input: null; output: Health };
 }

@@ -1,6 +1,7 @@
 // oxlint-disable-next-line import/no-unassigned-import
 import './no-eval.js';
 import { createRoot } from 'react-dom/client';
+import { warmUp } from './chart/warm-up.js';
 import { App } from './shell/app.js';
 import { listenForCommands } from './state/commands.js';
 import { begin } from './state/opening.js';
@@ -8,3 +9,4 @@ import { begin } from './state/opening.js';
 listenForCommands();
 void begin();
 createRoot(document.querySelector('#root')!).render(<App />);
+setTimeout(warmUp, 100);

@@ -141,7 +141,19 @@ export function pathsOf({ sources, split }: Draft): string[] {
   return [...sources, ...[...split.values()].flat().filter((part) => typeof part === 'string')];
 }
 
-export function withFix(draft: Draft, { change: settings }: Fix): Draft {
+function without(draft: Draft, { setting, column }: NonNullable<Fix['forget']>): Draft {
+  const others = <Value>(map: Map<string, Value>): Map<string, Value> =>
+    new Map([...map].filter(([name]) => name !== column));
+  if (setting === 'dtype') return { ...draft, dtype: others(draft.dtype) };
+  const { all, named } = draft.padValue;
+  return {
+    ...draft,
+    padValue: { all: column === undefined ? undefined : all, named: others(named) },
+  };
+}
+
+export function withFix(draft: Draft, { change: settings, forget }: Fix): Draft {
+  if (forget) return without(draft, forget);
   const { dtype, verbatim } = settings;
   const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
   return {

@@ -1,4 +1,5 @@
 // All that a window shows of the strategies. It is pure, so either the window or its host runs it.
+import type { Notice } from '../advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { planningConfig, type Draft } from '../config/draft.js';
 import { STRATEGIES, type Strategy } from '../config/schema.js';
@@ -7,11 +8,13 @@ import { survey } from '../profile/survey.js';
 import { keptLengths, planStrategy } from './plan.js';
 import { recommend, type Recommendation } from './recommend.js';
 import { estimateBytes } from './size.js';
+import { checkShares } from './split-draw.js';
 import type { Plan } from './types.js';
 import { wasteCurve, type WasteCurve } from './waste-curve.js';
 
 export type Outcome =
-  { plan: Plan; sizeBytes: number; problem?: undefined } | { plan?: undefined; problem: Problem };
+  | { plan: Plan; sizeBytes: number; advice: Notice[]; problem?: undefined }
+  | { plan?: undefined; problem: Problem };
 
 export interface Assessment {
   /** The plans leave out the `split` shares, which change no total. */
@@ -35,6 +38,7 @@ export function assess(
   valueBytes: ReadonlyMap<string, number>,
 ): Assessment {
   const surveyed = attempt(() => {
+    checkShares(draft, data.splitRows);
     const config = { ...planningConfig(draft), split: new Map() };
     return { data, config, surveys: survey(data, config.nulls) };
   });
@@ -42,8 +46,8 @@ export function assess(
     'problem' in surveyed
       ? surveyed
       : attempt(() => {
-          const plan = planStrategy(surveyed, strategy);
-          return { plan, sizeBytes: estimateBytes(plan, valueBytes) };
+          const { plan, advice } = planStrategy(surveyed, strategy);
+          return { plan, advice, sizeBytes: estimateBytes(plan, valueBytes) };
         });
   const outcomes = Object.fromEntries(
     STRATEGIES.map((strategy) => [strategy, outcomeOf(strategy)]),

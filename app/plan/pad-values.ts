@@ -66,10 +66,11 @@ export function choosePadValues(
     const text = named.get(name) ?? shared ?? (isText(dtype) ? '' : '0');
     const value = toValue(text, dtype);
     if (value !== undefined) return value;
+    const forget = { setting: 'padValue', column: named.has(name) ? name : undefined } as const;
     throw new UsageError(
       `The pad value ${quoted(text)} does not fit ${quoted(name)}, which is ${dtype}. Give it one ` +
         `that does, with --pad-value ${shellWord(`${name}=V`)}, or change its --dtype.`,
-      { fixes: [{ label: 'Reset the pad values', change: { padValue: undefined } }] },
+      { fixes: [{ label: 'Reset that pad value', change: {}, forget }] },
     );
   });
 }

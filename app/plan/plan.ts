@@ -1,3 +1,4 @@
+import type { Notice } from '../advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import type { Config, Strategy } from '../config/schema.js';
 import { DataError } from '../errors.js';
@@ -13,6 +14,7 @@ import {
   cellsOf,
   dimensionName,
   paddedShape,
+  raggedAxes,
   type Bucket,
   type Plan,
   type Rules,
@@ -66,20 +68,32 @@ function checkRecordSize({ columns }: Rules, bucket: Bucket): void {
 }
 
 /** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
-function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): string[] {
+function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): Notice[] {
   return columns.flatMap(({ name, dimensions: [dimension] }, index) => {
     const [only, another] = surveys[index]!.axes[0]?.lengths ?? [];
     const limit = dimensions[dimension ?? -1]?.limit ?? Infinity;
     if (!only || another || only[0] <= limit) return [];
-    const alike = columns
-      .filter(({ shape }) => shape[0] === only[0])
-      .map((column) => quoted(column.name));
+    const alike = columns.filter(({ shape }) => shape[0] === only[0]).map((column) => column.name);
     if (alike.length === 0) return [];
-    return `${quoted(name)} is shortened, but not ${listed(alike)}, of the same length. If they are aligned, name them with --group.`;
+    const groups = dimensions.map(({ members }) =>
+      members
+        .filter(
+          (member) =>
+            raggedAxes(columns.find((own) => own.name === member.column)!)[0] === member.axis,
+        )
+        .map(({ column }) => column),
+    );
+    const group = groups
+      .map((names) => (names.includes(name) ? [...names, ...alike] : names))
+      .filter((names) => names.length > 1);
+    return {
+      text: `${quoted(name)} is shortened, but not ${listed(alike.map(quoted))}, of the same length. If they are aligned, name them with --group.`,
+      fixes: [{ label: 'Cut them together', change: { group } }],
+    };
   });
 }
 
-function noticesFor(rules: Rules, { splits }: Tally, surveyed: Surveyed): string[] {
+function noticesFor(rules: Rules, { splits }: Tally, surveyed: Surveyed): Notice[] {
   const { config } = surveyed;
   const notices = splits
     .filter(({ records }) => records.every((count) => count === 0))
@@ -92,10 +106,13 @@ function noticesFor(rules: Rules, { splits }: Tally, surveyed: Surveyed): string
       `The buckets follow ${quoted(name)}, which padding wastes most on. --bucket-by names another axis.`,
     );
   }
-  return [...notices, ...noticeLoneCuts(rules, surveyed)];
+  return [...notices.map((text) => ({ text })), ...noticeLoneCuts(rules, surveyed)];
 }
 
-export function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
+export function planStrategy(
+  surveyed: Surveyed,
+  strategy: Strategy,
+): { plan: Plan; advice: Notice[] } {
   const { data, config } = surveyed;
   const rules = makeRules(surveyed, strategy);
   const { main, columns } = rules;
@@ -125,7 +142,8 @@ export function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
     cells += padded;
   }
   if (strategy !== 'ragged') for (const bucket of buckets) checkRecordSize(rules, bucket);
-  return {
+  const advice = noticesFor(rules, counts, surveyed);
+  const plan = {
     ...rules,
     widths:
       strategy === 'ragged' || main === null ? [] : buckets.map(({ widths }) => widths[main]!),
@@ -134,8 +152,9 @@ export function planStrategy(surveyed: Surveyed, strategy: Strategy): Plan {
     buckets,
     splits,
     ledger,
-    notices: noticesFor(rules, counts, surveyed),
+    notices: advice.map(({ text }) => text),
   };
+  return { plan, advice };
 }
 
 /** A plan for each strategy. This reads no values and touches no file. */
@@ -145,5 +164,5 @@ export function makePlans(
   strategies: readonly Strategy[],
 ): Plan[] {
   const surveyed = { data, config, surveys: survey(data, config.nulls) };
-  return strategies.map((strategy) => planStrategy(surveyed, strategy));
+  return strategies.map((strategy) => planStrategy(surveyed, strategy).plan);
 }

@@ -32,7 +32,7 @@ export function recommend(pad: Plan, bucket: Plan): Recommendation {
   if (padWaste === 0) return choose('pad', 'The rows fit one shape with no padding at all.');
   if (padWaste <= SLIGHT_WASTE)
     return choose('pad', `Only ${whole(padWaste)} is padding, and one shape suits every model.`);
-  if (pad.records < shapes * BUCKET_RECORDS)
+  if (shapes > 1 && pad.records < shapes * BUCKET_RECORDS)
     return choose(
       'pad',
       `${counted(pad.records, 'record')} would not fill the batches of ${counted(shapes, 'bucket')}.`,

@@ -1,5 +1,21 @@
+import { splitShares, type Config } from '../config/schema.js';
+import { UsageError } from '../errors.js';
 import { mix } from '../profile/mix.js';
 import type { Rules } from './types.js';
+
+/** `counts` has a key for each split of the files. */
+export function checkShares(config: Config, counts: ReadonlyMap<string, number>): void {
+  const shares = splitShares(config);
+  const clash = shares.find(([name]) => name !== 'train' && counts.has(name));
+  if (clash || (shares.length > 0 && !counts.has('train'))) {
+    throw new UsageError(
+      'The shares in --split divide the training files, ' +
+        (clash
+          ? `but ${clash[0]} has files of its own. Give its share another name.`
+          : 'but there are none.'),
+    );
+  }
+}
 
 /** Whole numbers of rows for the shares. The odd rows go to the largest remainders. */
 export function divideRows(rows: number, shares: readonly [string, number][]): Rules['draws'] {

@@ -1,4 +1,5 @@
 // One reading of a window's sources, kept until its settings or its files change.
+import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import type { Notice } from '../advice.js';
 import type { Overview, Update } from '../api.js';
@@ -30,12 +31,11 @@ const OVERVIEW_PATIENCE = 8;
 
 /** Changes when any of the files does. */
 export function stampOf(files: readonly SourceFile[]): string {
-  return fingerprint(
-    files.map(({ path, split }) => {
-      const { size, mtimeMs, ino } = statSync(path);
-      return [path, split, size, mtimeMs, ino];
-    }),
-  );
+  const marks = files.map(({ path, split }) => {
+    const { size, mtimeMs, ino } = statSync(path);
+    return [path, split, size, mtimeMs, ino];
+  });
+  return createHash('sha256').update(fingerprint(marks)).digest('base64');
 }
 
 export function filesOf(draft: Draft, job = new Job()): Promise<SourceFile[]> {

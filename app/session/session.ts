@@ -1,13 +1,14 @@
 // Answers a window's calls about its data. Every call carries all the settings, so the only state
 // here is a cache, and a new process can take over from one that crashed.
-import type { RowFilter } from '../advice.js';
-import type { Answers, CallOptions, JobCalls } from '../api.js';
+import { READ_AGAIN, type RowFilter } from '../advice.js';
+import type { Answers, CallOptions, Input, JobCalls } from '../api.js';
 import { convertFrom } from '../calls/convert.js';
 import { doctor } from '../calls/doctor.js';
 import { explained } from '../calls/explained.js';
 import { verify } from '../calls/verify.js';
 import { isSelected } from '../columns/names.js';
 import { fingerprint, toSettings, type Draft } from '../config/draft.js';
+import { DataError } from '../errors.js';
 import { assess } from '../plan/assess.js';
 import { withDataset } from '../sources/read.js';
 import { batchPicture } from './batch-picture.js';
@@ -67,11 +68,18 @@ export function openSession(): Answers<keyof JobCalls> {
   }
 
   /** The rows in hand, where a new reading would give the very same. */
-  function reuse(draft: Draft): typeof withDataset {
+  function reuse({ draft, stamp }: Input<'convert'>): typeof withDataset {
     const held = current?.mayServe(draft) && current.hasColumnsOf(draft) ? current : undefined;
     return async (files, config, job, needs, use) => {
+      const now = stampOf(files);
+      if ((stamp ?? now) !== now) {
+        throw new DataError(
+          'The sources have changed since they were read, so these figures are not theirs.',
+          { fixes: [READ_AGAIN] },
+        );
+      }
       const rows = await held?.done.catch(() => undefined);
-      if (!rows || rows.stamp !== stampOf(files) || !held!.serves(rows.dataset, draft))
+      if (!rows || rows.stamp !== now || !held!.serves(rows.dataset, draft))
         return withDataset(files, config, job, needs, use);
       for (const notice of rows.notices) job.notice(notice);
       return use(rows.dataset);
@@ -93,6 +101,7 @@ export function openSession(): Answers<keyof JobCalls> {
           ),
           outline: condensed && condensed.work <= WINDOW_WORK ? condensed : undefined,
           valueBytes,
+          stamp: rows.stamp,
         };
       }),
     release,
@@ -115,8 +124,11 @@ export function openSession(): Answers<keyof JobCalls> {
       const selection = await selectionFor(draft, signal);
       return batchPicture(selection.dataset, selection.plan(draft), which);
     },
-    convert({ draft }, { signal, onUpdate }) {
-      const result = convertFrom(reuse(draft), toSettings(draft), { signal, onProgress: onUpdate });
+    convert(input, { signal, onUpdate }) {
+      const result = convertFrom(reuse(input), toSettings(input.draft), {
+        signal,
+        onProgress: onUpdate,
+      });
       converting = Promise.allSettled([converting, result]);
       return result;
     },

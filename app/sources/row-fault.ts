@@ -58,7 +58,13 @@ export function fixesFor(fault: RowFault, names: readonly string[]): Fix[] {
   const own: Partial<Record<RowFault['kind'], Fix[]>> = {
     mixed: mixesScalars(fault) ? [readAs(column, 'string')] : [],
     range: [...(expected === 'int64' ? [readAs(column, 'uint64')] : []), readAs(column, 'string')],
-    misfit: [{ label: 'Detect the dtypes', change: { dtype: undefined, detected: undefined } }],
+    misfit: [
+      {
+        label: `Detect the dtype of ${quoted(column)}`,
+        change: {},
+        forget: { setting: 'dtype', column },
+      },
+    ],
     axes: [RELEASE_AXES],
     list: [verbatim],
     'stray-list': [verbatim],

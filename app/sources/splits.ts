@@ -1,9 +1,10 @@
 // Decides which split each file belongs to.
 import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { splitShares, type Config } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
 import type { Job } from '../job.js';
+import { checkShares } from '../plan/split-draw.js';
 import { counted, listed } from '../wording.js';
 import { listSource } from './files.js';
 import type { SourceFile } from './source.js';
@@ -127,16 +128,7 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
 
   const counts = new Map<string, number>();
   for (const { split } of files) counts.set(split, (counts.get(split) ?? 0) + 1);
-  const shares = splitShares(config);
-  const clash = shares.find(([name]) => name !== 'train' && counts.has(name));
-  if (clash || (shares.length > 0 && !counts.has('train'))) {
-    throw new UsageError(
-      'The shares in --split divide the training files, ' +
-        (clash
-          ? `but ${clash[0]} has files of its own. Give its share another name.`
-          : 'but there are none.'),
-    );
-  }
+  checkShares(config, counts);
   const rank = (split: string): string => (split === 'train' ? '' : split);
   return files
     .toSorted(

@@ -37,6 +37,7 @@ export async function openPaths(paths: string[], places: Places): Promise<Output
     throw new UsageError(`${listed(pipelines)} are all pipelines. Open one at a time.`);
   const [pipeline] = pipelines;
   const draft = pipeline ? await openPipeline(pipeline, data) : toDraft({ sources: data });
+  if (draft.output !== undefined && places.isCopy(draft.output)) draft.output = undefined;
   draft.output ??= places.newOutput(pathsOf(draft));
   return { draft: mapPaths(draft, (file) => places.short(file)), fromPipeline: !!pipeline };
 }

@@ -27,13 +27,17 @@ export class Places {
     return isInside(absolute, this.folder) ? path.relative(this.folder, absolute) : absolute;
   }
 
+  isCopy(file: string): boolean {
+    return this.#copies.some((folder) => isInside(file, folder));
+  }
+
   /** A folder beside the sources that does not exist yet. */
   newOutput(sources: readonly string[]): string {
     const first = this.absolute(sources[0] ?? 'data');
     const lone = sources.length === 1 && existsSync(first);
     let parent = path.dirname(first);
     while (!existsSync(parent)) parent = path.dirname(parent);
-    if (this.#copies.some((folder) => isInside(first, folder))) parent = this.folder;
+    if (this.isCopy(first)) parent = this.folder;
     const stem = lone ? `${path.basename(first).split('.')[0] || 'data'}-tfrecords` : 'tfrecords';
     for (let count = 1; ; count++) {
       const folder = path.join(parent, count === 1 ? stem : `${stem}-${count}`);

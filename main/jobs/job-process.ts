@@ -1,10 +1,14 @@
 // The process that holds a window's rows and runs its jobs: a utility process under Electron, and
 // a child process under `hemline serve`.
+import { constants, getPriority, setPriority } from 'node:os';
 import type { ParentPort } from 'electron';
 import type { Reply } from '../../app/api.js';
 import { Answerer } from '../../app/channel.js';
 import { openSession } from '../../app/session/session.js';
 import type { JobMessage } from './jobs.js';
+
+// Reading takes every core, and the window must still be drawn.
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const port = process.parentPort as ParentPort | undefined;
 const answerer = new Answerer(openSession(), (reply: Reply) => {

@@ -2,6 +2,7 @@ import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import { counted, grouped, listed } from '../../app/wording.js';
+import { readAsHistogram } from '../columns/reading-options.js';
 import { Toggle } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { useSize } from '../controls/use-size.js';
@@ -187,7 +188,8 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
   );
 }
 
-export function ChartPanel({ columns }: { columns: number }): ReactNode {
+export function ChartPanel({ names }: { names: string[] }): ReactNode {
+  const columns = names.length;
   const { tracks, track } = useTracks();
   if (track) return <TrackChart track={track} tracks={tracks} />;
   return (
@@ -197,6 +199,13 @@ export function ChartPanel({ columns }: { columns: number }): ReactNode {
         The {counted(columns, 'column')} hold{columns === 1 && 's'} single values, which batch as
         they are. If a column should hold lists, see the reading options.
       </p>
+      {names.includes('length') && names.includes('count') && (
+        <p>
+          <button type="button" onClick={() => readAsHistogram(true)}>
+            Read it as a histogram of lengths
+          </button>
+        </p>
+      )}
     </section>
   );
 }

@@ -12,12 +12,12 @@ import { Sparkline } from './sparkline.js';
 const MOST_LINES = 500;
 const FILTER_FROM = 12;
 
-/** The share that is missing: of the values where any are, and else of the rows' lists. */
-function nullText({ nullLists, nullValues, values }: ColumnProfile, rows: number): string {
-  if (nullLists + nullValues === 0) return '';
-  const missing =
-    nullValues > 0 ? nullValues / (nullValues + values) : Math.min(1, nullLists / rows);
-  return `${missing < 0.01 ? '<1' : Math.floor(missing * 100)}% null`;
+/** The share of the rows that lack the column. Nulls within lists are no share of those, and are counted. */
+function nullText({ nullLists, nullValues, shape }: ColumnProfile, rows: number): string {
+  const nulls = nullLists + nullValues;
+  if (nulls === 0) return '';
+  if (shape.length > 1 || (shape.length === 1 && nullValues > 0)) return counted(nulls, 'null');
+  return `${nulls < rows / 100 ? '<1' : Math.floor((nulls * 100) / rows)}% null`;
 }
 
 function Facts({ column, rows }: { column: ColumnProfile; rows: number }): ReactNode {
@@ -121,7 +121,7 @@ export const ColumnList = memo(function ColumnList({
             profile={profile}
             kept={kept.has(name)}
             isLast={kept.size === 1 && kept.has(name)}
-            onKeep={(keep) => change((draft) => withKept(draft, names, name, keep))}
+            onKeep={(keep) => change((draft) => withKept(draft, names, profile.groups, name, keep))}
           />
         ))}
         {found.length === 0 && <li className="muted note">No column has that in its name.</li>}

@@ -9,6 +9,10 @@ import { useDraft } from '../state/store.js';
 
 const DETECTED = [undefined, 'Detect'] as const;
 
+export function readAsHistogram(histogram: boolean): void {
+  change((draft) => ({ ...withFix(draft, FORGET_COLUMNS), histogram, split: new Map() }));
+}
+
 export function ReadingOptions(): ReactNode {
   const { delimiter, splitByName, histogram } = useDraft();
   return (
@@ -56,13 +60,7 @@ export function ReadingOptions(): ReactNode {
         label="Is a length,count file"
         setting="histogram"
         checked={histogram}
-        onChange={(on) =>
-          change((draft) => ({
-            ...withFix(draft, FORGET_COLUMNS),
-            histogram: on,
-            split: new Map(),
-          }))
-        }
+        onChange={readAsHistogram}
       />
     </Fold>
   );

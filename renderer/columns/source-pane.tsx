@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { counted, grouped, size } from '../../app/wording.js';
 import { IconButton } from '../controls/icon-button.js';
 import { baseName } from '../host/paths.js';
-import { follow } from '../state/follow.js';
-import { change } from '../state/history.js';
+import { change, readAgain } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { useStore } from '../state/store.js';
 import { ColumnList } from './column-list.js';
@@ -33,7 +32,7 @@ export function SourcePane(): ReactNode {
           <h2 id="sources-title" className="eyebrow">
             Sources
           </h2>
-          <IconButton icon={RotateCw} label="Read again" onClick={() => follow(true)} />
+          <IconButton icon={RotateCw} label="Read again" onClick={readAgain} />
           <IconButton icon={Plus} label="Add sources" onClick={() => void addSources()} />
         </div>
         <ul>

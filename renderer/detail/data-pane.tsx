@@ -4,8 +4,7 @@ import { ChartPanel } from '../chart/chart-panel.js';
 import { Segmented } from '../controls/fields.js';
 import { ProblemCard } from '../controls/problem-card.js';
 import { ProgressBar } from '../controls/progress-bar.js';
-import { follow } from '../state/follow.js';
-import { undo } from '../state/history.js';
+import { readAgain, undo } from '../state/history.js';
 import { closeData } from '../state/opening.js';
 import { setState, useStore } from '../state/store.js';
 import { BatchView } from './batch-view.js';
@@ -65,7 +64,7 @@ export function DataPane(): ReactNode {
           title={problem.kind === 'mistake' ? 'This cannot be read' : 'The reading stopped'}
           problem={problem}
         >
-          <button type="button" onClick={() => follow(true)}>
+          <button type="button" onClick={readAgain}>
             Try again
           </button>
           {hasEarlier && (
@@ -74,7 +73,9 @@ export function DataPane(): ReactNode {
             </button>
           )}
         </ProblemCard>
-        <p className="muted">Your settings stay. Mend the file and try again, or drop another.</p>
+        <p className="muted">
+          Your settings stay. Try again once the file is mended, or drop the data anew.
+        </p>
       </main>
     );
   }
@@ -85,7 +86,7 @@ export function DataPane(): ReactNode {
       <div className="working" hidden={!!done}>
         {overview ? (
           <>
-            <ChartPanel columns={overview.profile.columns.length} />
+            <ChartPanel names={overview.profile.columns.map(({ name }) => name)} />
             <Warnings overview={overview} />
             <Detail />
           </>

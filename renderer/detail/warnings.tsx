@@ -9,7 +9,7 @@ import type { Plan } from '../../app/plan/types.js';
 import type { ColumnProfile } from '../../app/profile/profile.js';
 import { counted, quoted } from '../../app/wording.js';
 import { applyFix, Message } from '../controls/problem-card.js';
-import { listRows, planOf, useStore } from '../state/store.js';
+import { listRows, useStore } from '../state/store.js';
 
 const MOST_WARNINGS = 100;
 
@@ -30,7 +30,7 @@ function are(count: number, noun: string): string {
   return `${counted(count, noun)} ${count === 1 ? 'is' : 'are'}`;
 }
 
-function ofPlan({ ledger, notices }: Plan): Notice[] {
+function ofPlan({ ledger }: Plan, advice: Notice[]): Notice[] {
   const texts = {
     cut: `cut, which loses ${counted(totalOf(ledger, 'cut'), 'value')}`,
     dropped: `dropped, which loses ${counted(totalOf(ledger, 'dropped'), 'value')}`,
@@ -43,7 +43,7 @@ function ofPlan({ ledger, notices }: Plan): Notice[] {
         text: `${are(ledger.rows[kind], 'row')} ${texts[kind]}.`,
         rows: { kind },
       })),
-    ...notices.map((text) => ({ text })),
+    ...advice,
   ];
 }
 
@@ -88,14 +88,16 @@ function Warning({ notice: { text, rows, fixes = [] } }: { notice: Notice }): Re
 }
 
 export function Warnings({ overview: { profile, notices } }: { overview: Overview }): ReactNode {
-  const plan = useStore((state) => (state.upload ? undefined : planOf(state)));
+  const outcome = useStore(({ upload, draft, assessment }) =>
+    upload ? undefined : assessment?.outcomes[draft!.strategy],
+  );
   const columns = useStore(({ draft }) => draft?.columns);
   const skipped: Notice = {
     text: `${are(profile.skipped, 'row')} skipped as unreadable.`,
     rows: { kind: 'skipped' },
   };
   const all = [
-    ...(plan ? ofPlan(plan) : []),
+    ...(outcome?.plan ? ofPlan(outcome.plan, outcome.advice) : []),
     ...(profile.skipped > 0 ? [skipped] : []),
     ...profile.columns.filter(({ name }) => isSelected(name, columns)).flatMap(ofColumn),
     ...notices.filter(({ rows }) => rows?.kind !== 'skipped'),

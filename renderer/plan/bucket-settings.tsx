@@ -1,10 +1,11 @@
 import { Minus, Plus } from 'lucide-react';
-import { useDeferredValue, useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { parseConfig } from '../../app/config/schema.js';
 import { DEFAULT_BUCKETS } from '../../app/plan/plan.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { parseSetting } from '../controls/settings.js';
+import { useSettled } from '../controls/use-settled.js';
 import { change } from '../state/history.js';
 import { withBucketBy, withOptimal, withWidths } from '../state/length-edits.js';
 import { useDraft, useStore } from '../state/store.js';
@@ -15,11 +16,14 @@ import { WasteChart } from './waste-chart.js';
 function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }): ReactNode {
   const draft = useDraft();
   const layout = useLayout(main);
-  // The curve may lag behind a drag, which the histogram and the figures must not.
-  const curve = useDeferredValue(useStore(({ assessment }) => assessment?.curve));
+  const curve = useSettled(useStore(({ assessment }) => assessment?.curve));
   const latest = useRef(layout);
   useEffect(() => void (latest.current = layout));
-  const count = draft.widths?.length ?? draft.buckets ?? DEFAULT_BUCKETS;
+  // There are no more buckets than lengths, however many are asked for.
+  const planned = useStore(({ assessment, pending }) =>
+    pending ? undefined : assessment?.outcomes.bucket.plan?.widths.length,
+  );
+  const count = draft.widths?.length ?? planned ?? draft.buckets ?? DEFAULT_BUCKETS;
   const setCount = (buckets: number): void =>
     change((now) => ({ ...withOptimal(now, latest.current, buckets), strategy: 'bucket' }));
   const chart = curve && curve.wastes.length > 1 && (

@@ -6,7 +6,7 @@ import { batchShapes } from '../../app/plan/recommend.js';
 import type { Plan } from '../../app/plan/types.js';
 import { grouped, percent, size } from '../../app/wording.js';
 import { change } from '../state/history.js';
-import { useDraft, useStore } from '../state/store.js';
+import { getState, setState, useDraft, useStore } from '../state/store.js';
 
 const NAMES: Record<Strategy, string> = { pad: 'Pad', bucket: 'Bucket', ragged: 'Ragged' };
 
@@ -31,6 +31,14 @@ const FIGURES: Figure[] = [
   { label: 'Batch shapes', text: (plan) => String(batchShapes(plan) ?? 'any') },
   { label: 'Size, about', text: (_, sizeBytes) => size(sizeBytes) },
 ];
+
+/** Under `bucket`, the chart turns to the axis that has the edges. */
+function choose(strategy: Strategy): void {
+  change({ strategy });
+  const plan = getState().assessment?.outcomes.bucket.plan;
+  if (strategy === 'bucket' && plan && plan.dimensions.length > 1)
+    setState({ focus: plan.dimensions[plan.main!]!.members[0] });
+}
 
 export function Comparison(): ReactNode {
   const { strategy: chosen, compression } = useDraft();
@@ -62,7 +70,7 @@ export function Comparison(): ReactNode {
                     type="radio"
                     name="strategy"
                     checked={strategy === chosen}
-                    onChange={() => change({ strategy })}
+                    onChange={() => choose(strategy)}
                   />
                   {NAMES[strategy]}
                   {strategy === recommendation?.strategy && <Star size={11} />}
@@ -88,7 +96,7 @@ export function Comparison(): ReactNode {
                   <td
                     key={strategy}
                     className={classes.filter(Boolean).join(' ')}
-                    onClick={() => change({ strategy })}
+                    onClick={() => choose(strategy)}
                   >
                     {text ?? '–'}
                   </td>

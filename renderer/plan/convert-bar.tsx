@@ -1,6 +1,6 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Fix } from '../../app/advice.js';
+import { READ_AGAIN, type Fix } from '../../app/advice.js';
 import { describeRows } from '../../app/plan/ledger.js';
 import { counted } from '../../app/wording.js';
 import { baseName } from '../host/paths.js';
@@ -9,7 +9,7 @@ import { IconButton } from '../controls/icon-button.js';
 import { applyFix, ProblemCard } from '../controls/problem-card.js';
 import { ProgressBar } from '../controls/progress-bar.js';
 import { canConvert, cancelConversion, convert } from '../state/converting.js';
-import { change } from '../state/history.js';
+import { change, readAgain } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { planOf, useDraft, useStore, type Conversion } from '../state/store.js';
 
@@ -18,6 +18,7 @@ const PHASES = { read: 'Reading', write: 'Writing', verify: 'Checking' };
 /** Replacing a folder is agreed to once, and does not become a setting. */
 function mend(fix: Fix): void {
   if (fix.change.overwrite) void convert({ overwrite: true });
+  else if (fix.label === READ_AGAIN.label) readAgain();
   else applyFix(fix);
 }
 

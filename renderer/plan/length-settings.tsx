@@ -43,7 +43,9 @@ function LengthField({ track, tracks }: { track: Track; tracks: readonly Track[]
       label={own.length > 1 ? `Length, axis ${track.axis}` : 'Length'}
       setting="length"
       value={shown}
-      onCommit={(text) => set(parseSetting('length', text.replace(/[,\s]/g, '')).all ?? ['max'])}
+      onCommit={(text) =>
+        set(parseSetting('length', text.replace(/\s|,(?=\d{3})/g, '')).all ?? ['max'])
+      }
     >
       {PRESETS.map((length) => {
         const text = lengthText([length]);

@@ -19,6 +19,12 @@ function tidy(share: number): number {
   return Number(share.toFixed(9));
 }
 
+/** 20%, 20 and 0.2 are all a fifth. */
+function shareOf(text: string): number {
+  const number = Number(text.replace('%', ''));
+  return tidy(text.includes('%') || number >= 1 ? number / 100 : number);
+}
+
 /** `train` takes the share that the others leave. */
 function setSplits(entries: Entry[]): void {
   if (new Set(entries.map(([name]) => name)).size < entries.length)
@@ -66,9 +72,7 @@ export function SplitSettings(): ReactNode {
             <TextInput
               aria-label={`Share of ${name}`}
               value={`${tidy(part * 100)}%`}
-              onCommit={(text) =>
-                setSplits(entries.with(at, [name, tidy(Number(text.replace('%', '')) / 100)]))
-              }
+              onCommit={(text) => setSplits(entries.with(at, [name, shareOf(text)]))}
             />
           ) : (
             <span className="name" title={part.join('\n')}>

@@ -2,6 +2,7 @@
 import type { Dtype } from '../../app/columns/dtype.js';
 import { isSelected } from '../../app/columns/names.js';
 import type { Draft } from '../../app/config/draft.js';
+import { askedLength, groupOf } from './layout.js';
 
 function withEntry<Value>(map: Map<string, Value>, key: string, value?: Value): Map<string, Value> {
   const next = new Map(map);
@@ -10,12 +11,31 @@ function withEntry<Value>(map: Map<string, Value>, key: string, value?: Value): 
   return next;
 }
 
+/** Gives each of `columns` the first length of the first that has one, as a group has only one. */
+function withOneLength(draft: Draft, columns: readonly string[]): Draft {
+  if (!columns.some((name) => draft.length.named.has(name))) return draft;
+  const length = askedLength(draft, columns, 0);
+  const named = new Map(draft.length.named);
+  for (const name of columns) named.set(name, [length, ...(named.get(name)?.slice(1) ?? [])]);
+  return { ...draft, length: { ...draft.length, named } };
+}
+
 /** `all` are the names of all the columns, in their order. */
-export function withKept(draft: Draft, all: readonly string[], name: string, kept: boolean): Draft {
+export function withKept(
+  draft: Draft,
+  all: readonly string[],
+  detected: readonly string[][],
+  name: string,
+  kept: boolean,
+): Draft {
   const columns = all.filter((other) => (other === name ? kept : isSelected(other, draft.columns)));
   // A table's unnamed index is read only where it is named.
   const needsNames = columns.length < all.length || draft.columns?.[0] === 'column0';
-  const next = { ...draft, columns: needsNames ? columns : undefined };
+  const mates = groupOf(draft, detected, name).filter((other) => other !== name);
+  const next = {
+    ...(draft.length.named.has(name) ? withOneLength(draft, [...mates, name]) : draft),
+    columns: needsNames ? columns : undefined,
+  };
   const bucketed = draft.bucketBy === name || draft.bucketBy?.replace(/@\d+$/, '') === name;
   if (kept || !bucketed) return next;
   return { ...next, bucketBy: undefined, widths: undefined, otherWidths: undefined };
@@ -39,7 +59,7 @@ export function withVerbatim(draft: Draft, name: string, verbatim: boolean): Dra
   return { ...draft, verbatim: verbatim ? [...others, name] : others };
 }
 
-/** Puts a column in the group of `partner`, whose length it then takes, or in none. */
+/** Puts a column in the group of `partner`, whose length it takes if that has one, or in none. */
 export function withPartner(
   draft: Draft,
   detected: readonly string[][],
@@ -52,11 +72,10 @@ export function withPartner(
     if (joined) joined.push(name);
     else groups.push([partner, name]);
   }
-  const named = partner === undefined ? draft.length.named : withEntry(draft.length.named, name);
-  return {
+  const next = {
     ...draft,
     group: groups.filter((names) => names.length > 1),
-    length: { ...draft.length, named },
     otherWidths: undefined,
   };
+  return partner === undefined ? next : withOneLength(next, groupOf(next, [], name));
 }

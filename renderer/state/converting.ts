@@ -13,7 +13,11 @@ export function canConvert(state: State): boolean {
 
 /** With `once`, settings that hold for this conversion only. */
 export async function convert(once: { overwrite?: boolean } = {}): Promise<void> {
-  if (!canConvert(getState())) return;
+  const { draft, data } = getState();
+  // What such a field shows is not the setting.
+  const refused = document.querySelector<HTMLElement>('[aria-invalid=true]');
+  refused?.focus();
+  if (refused || data.phase !== 'ready' || !canConvert(getState())) return;
   const { signal } = (stop = new AbortController());
   const pace = pacer();
   const started = performance.now();
@@ -21,7 +25,7 @@ export async function convert(once: { overwrite?: boolean } = {}): Promise<void>
   try {
     const result = await host.call(
       'convert',
-      { draft: { ...getState().draft!, ...once } },
+      { draft: { ...draft!, ...once }, stamp: data.overview.stamp },
       {
         signal,
         onUpdate: (progress) =>

@@ -37,6 +37,11 @@ export function change(edit: Partial<Draft> | ((draft: Draft) => Draft)): void {
   beginGesture()(typeof edit === 'function' ? edit : (draft) => ({ ...draft, ...edit }));
 }
 
+export function readAgain(): void {
+  const { draft, past, future } = getState();
+  go({ draft, past, future }, true);
+}
+
 export function undo(): void {
   const { draft, past, future } = getState();
   if (past.length > 0 && !isLocked(getState()))

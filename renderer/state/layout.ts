@@ -1,4 +1,5 @@
 // Where a track's lines stand: as the plan has them or, while that is pending, as the settings do.
+import { isSelected } from '../../app/columns/names.js';
 import { hasPercentile, type Draft } from '../../app/config/draft.js';
 import type { Length, Overflow } from '../../app/config/schema.js';
 import type { Assessment } from '../../app/plan/assess.js';
@@ -41,6 +42,12 @@ export function askedLength(
   return named.find((own) => own !== undefined) ?? length.all?.[ordinal] ?? 'max';
 }
 
+/** The columns that are kept of the group of `column`, which is always among them. */
+export function groupOf(draft: Draft, detected: readonly string[][], column: string): string[] {
+  const group = (draft.group ?? detected).find((names) => names.includes(column)) ?? [column];
+  return group.filter((name) => name === column || isSelected(name, draft.columns));
+}
+
 /** Infinity where the length cuts nothing. */
 export function limitOf(length: Length, { histogram }: Track, multiple: number): number {
   if (typeof length !== 'object') return length === 'max' ? Infinity : length;
@@ -61,9 +68,7 @@ export function layoutOf(
   const { strategy, multipleOf } = draft;
   const { pad, bucket, ragged } = assessment?.outcomes ?? {};
   const plan = bucket?.plan ?? pad?.plan ?? ragged?.plan;
-  const groupOf = (column: string): string[] =>
-    (draft.group ?? detected).find((names) => names.includes(column)) ?? [column];
-  const group = groupOf(track.column);
+  const group = groupOf(draft, detected, track.column);
   const dimension = dimensionOf(plan, track);
   const members =
     track.ordinal === 0

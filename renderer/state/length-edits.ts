@@ -26,13 +26,32 @@ function withNamedLength(draft: Draft, { track, group, members }: Layout, length
   return { ...draft, length: { ...draft.length, named } };
 }
 
-/** To put the line among the rows is to ask for a cut, unless another overflow has been chosen. */
+/** Whether any length is set but that of this axis. */
+function hasOtherLengths(
+  { length: { all, named } }: Draft,
+  { members, hasOthers }: Layout,
+): boolean {
+  const isOther = ([name, axes]: [string, Length[]]): boolean =>
+    !members.includes(name) || axes.length > 1;
+  return (hasOthers && all !== undefined) || [...named].some(isOther);
+}
+
+/**
+ * To put the line among the rows is to ask for a cut, unless another overflow has been chosen. To take
+ * it out again withdraws that, or the next file would be cut unasked.
+ */
 export function withLength(draft: Draft, layout: Layout, length: Length): Draft {
   const { track, isMain } = layout;
   const longest = longestOf(track.histogram);
   const limit = limitOf(length, track, draft.multipleOf);
   const next = withNamedLength(draft, layout, length);
   if (limit < longest) next.overflow ??= 'keep-start';
+  else if (
+    layout.limit < longest &&
+    draft.overflow === 'keep-start' &&
+    !hasOtherLengths(next, layout)
+  )
+    next.overflow = undefined;
   if (isMain && draft.widths) {
     const last = limit === Infinity ? longest : limit;
     const edges = draft.widths.slice(0, -1).filter((width) => width < last);

@@ -1,7 +1,7 @@
 // The ways in which data comes into the window.
 import type { Input, Overview } from '../../app/api.js';
 import { problemOfCall } from '../../app/channel.js';
-import { isSelected } from '../../app/columns/names.js';
+import { isWithin } from '../../app/columns/names.js';
 import type { Draft } from '../../app/config/draft.js';
 import { UsageError } from '../../app/errors.js';
 import { counted } from '../../app/wording.js';
@@ -14,8 +14,8 @@ import { getState, isLocked, setState } from './store.js';
 /** Once this much of an upload has been sent, its first rows are shown. */
 const PEEK_BYTES = 2 ** 23;
 
-/** Those of the last rows that could be read. */
-let knownColumns: string[] | undefined;
+/** Of the last rows that could be read. */
+let lastOverview: Overview | undefined;
 let openings = 0;
 
 /** Runs an action of the user's, and shows what goes wrong in it. */
@@ -28,8 +28,14 @@ export async function attempt(action: () => Promise<unknown>): Promise<void> {
   }
 }
 
-function namesOf({ profile, leftOut }: Overview): string[] {
-  return [...profile.columns.map(({ name }) => name), ...leftOut];
+/** Whether the columns are the same, with as many axes. Those that were not read have only a name. */
+function haveSameColumns({ profile, leftOut }: Overview, { profile: other }: Overview): boolean {
+  const ranks = new Map(other.columns.map(({ name, shape }) => [name, shape.length]));
+  return (
+    ranks.size === profile.columns.length + leftOut.length &&
+    profile.columns.every(({ name, shape }) => ranks.get(name) === shape.length) &&
+    leftOut.every((name) => ranks.has(name))
+  );
 }
 
 /**
@@ -37,13 +43,15 @@ function namesOf({ profile, leftOut }: Overview): string[] {
  * other data only those stay that lose nothing and name no column.
  */
 async function carryOver(before: Draft, fresh: Draft): Promise<Draft> {
-  const { overview } = getState().data;
-  knownColumns = overview ? namesOf(overview) : knownColumns;
+  lastOverview = getState().data.overview ?? lastOverview;
   const peeked = await host.call('peek', { sources: fresh.sources }).catch(() => undefined);
-  const known = before.columns ?? knownColumns ?? [];
-  const names = peeked && namesOf(peeked);
-  const alike = !names || known.every((parent) => names.some((name) => isSelected(name, [parent])));
-  if (alike && !before.histogram && (known.length > 0 || !names)) {
+  const has = (parent: string): boolean =>
+    peeked!.profile.columns.some(({ name }) => isWithin(name, parent));
+  // A pipeline whose own files are missing has never had rows, and may name its columns.
+  const alike =
+    !peeked ||
+    (lastOverview ? haveSameColumns(lastOverview, peeked) : (before.columns?.every(has) ?? true));
+  if (alike && !before.histogram) {
     const shares = [...before.split].filter(([, part]) => typeof part === 'number');
     const { sources, output } = fresh;
     return {
@@ -68,7 +76,7 @@ async function load(input: Input<'open'>): Promise<void> {
   const opening = ++openings;
   const opened = await host.call('open', input);
   const before = getState().draft;
-  if (!before || opened.fromPipeline) knownColumns = undefined;
+  if (!before || opened.fromPipeline) lastOverview = undefined;
   const draft =
     before && !opened.fromPipeline ? await carryOver(before, opened.draft) : opened.draft;
   if (opening === openings && getState().conversion.phase !== 'running') replaceDraft(draft);

@@ -77,6 +77,7 @@ export function isLocked({ conversion, upload }: State): boolean {
 }
 
 export function listRows(title: string, filter: RowFilter): void {
+  if (getState().draft?.histogram) return;
   setState({ listing: { title, filter }, tab: 'rows' });
 }
 

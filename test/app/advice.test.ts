@@ -30,7 +30,7 @@ test.each<[string, () => string, Settings, string[]]>([
     'a dtype that is too small',
     () => jsonl({ x: 1 }, { x: 300 }),
     { dtype: { x: 'int8' } },
-    ['Detect the dtypes', 'Skip such rows'],
+    ['Detect the dtype of "x"', 'Skip such rows'],
   ],
   ['a broken line', () => jsonl({ x: 1 }, '{"x":', { x: 2 }), {}, ['Skip such rows']],
   [
@@ -63,7 +63,7 @@ test.each<[string, () => string, Settings, string[]]>([
   ["a pipeline's shape", sound, { axes: { x: [1], y: [] } }, ['Take the shapes from the data']],
   ['a missing column', sound, { dtype: { z: 'int8' } }, ["Reset the columns' settings"]],
   ['a length for a missing column', sound, { length: { z: 4 } }, ["Reset the columns' settings"]],
-  ['a pad value of another type', sound, { padValue: { x: 'pad' } }, ['Reset the pad values']],
+  ['a pad value of another type', sound, { padValue: { x: 'pad' } }, ['Reset that pad value']],
 ])('each fix for %s mends it', async (_, source, settings, labels) => {
   const draft = toDraft({ sources: source(), ...settings });
   const error = await plan(toSettings(draft)).catch((thrown) => thrown);
@@ -71,4 +71,19 @@ test.each<[string, () => string, Settings, string[]]>([
   expect(error.fixes.map(({ label }) => label)).toEqual(labels);
   for (const fix of error.fixes)
     expect((await plan(toSettings(withFix(draft, fix)))).records).toBeGreaterThan(0);
+});
+
+test("a fix for one column leaves the others' settings", async () => {
+  const draft = toDraft({
+    sources: jsonl({ x: [1], y: [1] }, { x: [300, 1], y: [] }),
+    dtype: { x: 'int8', y: 'int8' },
+    padValue: { x: 'a', y: -1 },
+  });
+  const mend = async (now: typeof draft) =>
+    withFix(now, (await plan(toSettings(now)).catch((thrown) => thrown)).fixes[0]);
+  const { columns } = await plan(toSettings(await mend(await mend(draft))));
+  expect(columns).toMatchObject([
+    { dtype: 'int64', padValue: 0 },
+    { dtype: 'int8', padValue: -1 },
+  ]);
 });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { submit } from '../support/calls.js';
 import { fileOf } from '../support/files.js';
-import { exported, ids, lines, manifestOf, served, TAGGED } from './fixture.js';
+import { entriesOf, exported, ids, lines, manifestOf, served, TAGGED } from './fixture.js';
 
 const BROKEN = `${TAGGED}{"ids":[1],"tags":[1],"label":"none"}\n`;
 
@@ -120,4 +120,46 @@ test('a server that has gone says so, and the settings stay', async () => {
   );
   expect(await window.field('Length').inputValue()).toBe('64');
   expect(window.errors.splice(0).filter((error) => !error.includes('WebSocket'))).toEqual([]);
+});
+
+test('a cut that was taken back is not made in the next file', async () => {
+  const { window, page } = await tuned();
+  await window.settled();
+  await window.slider('Length of ids').press('End');
+  await window.drop(
+    fileOf(
+      'next.jsonl',
+      lines(2, (row) => ({ ids: ids(99 + row * 9), tags: ids(99 + row * 9), label: 1 })),
+    ),
+  );
+  expect(await page.getByRole('alert').innerText()).toContain(
+    'has 108 values, over the length 100',
+  );
+});
+
+test('a column of the same name with other axes does not get the length', async () => {
+  const { window, page } = await tuned();
+  await window.drop(
+    fileOf(
+      'next.jsonl',
+      lines(5, (row) => ({ ids: ids(70 + row).map(() => [1]), tags: [1], label: 1 })),
+    ),
+  );
+  await page.getByText('5 rows ·').waitFor();
+  expect(await window.field('Length').inputValue()).toBe('max');
+});
+
+test('nothing is converted whose figures have not been seen', async () => {
+  const { window, page, folder } = await tuned();
+  await window.type('Length', '64 tokens');
+  await window.button(/^Convert/).click();
+  expect(await window.field('Length').evaluate((field) => field === document.activeElement)).toBe(
+    true,
+  );
+  await page.keyboard.press('Escape');
+  writeFileSync(path.join(folder, 'a.jsonl'), TAGGED + TAGGED);
+  await window.button('Convert to 400 records').click();
+  await window.button('Read them again').click();
+  await window.button('Convert to 800 records').waitFor();
+  expect(entriesOf(folder)).toEqual(['a.jsonl']);
 });

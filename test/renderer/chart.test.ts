@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { plan } from '../../app/index.js';
 import { fileOf } from '../support/files.js';
 import type { Window } from './driver.js';
-import { exported, ids, lines, served, TAGGED } from './fixture.js';
+import { exported, ids, lines, manifestOf, served, TAGGED } from './fixture.js';
 
 async function showing(text: string) {
   const scene = await served({ 'a.jsonl': text }, { args: ['a.jsonl'] });
@@ -156,4 +156,23 @@ test('each example has the shapes that its card shows', async () => {
     expect((await page.locator('.columns .type').allInnerTexts()).join(', ')).toContain(promised);
     await window.button('Recent files and examples').click();
   }
+});
+
+test('a group keeps its length when the column that it was set on is left out', async () => {
+  const { window } = await showing(TAGGED);
+  await window.type('Length', '50');
+  await window.field('Keep ids').uncheck();
+  await window.settled();
+  await window.drag(window.slider('Length of tags'), 40);
+  await window.field('Keep ids').check();
+  expect(manifestOf(await window.convert()).plan.buckets).toMatchObject([{ widths: [40] }]);
+});
+
+test('columns of one fixed length can be cut together', async () => {
+  const { window } = await showing(
+    lines(3, () => ({ ids: ids(9), labels: ids(9), other: ids(2) })),
+  );
+  await window.type('Length', '5');
+  await window.button('Cut them together').click();
+  expect((await window.figures()).pad['Values lost']).toBe('24');
 });

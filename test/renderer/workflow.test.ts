@@ -179,7 +179,10 @@ test('a dropped folder keeps its splits, and a share can be held out', async () 
   await page.getByText('train 400 · test 400').waitFor();
   await page.getByText('Splits', { exact: true }).click();
   await window.button('Hold out a share').click();
-  await window.type('Share of validation', '25');
+  await window.type('Share of validation', '0.25');
+  await window.type('Name of split validation', 'test');
+  await page.getByText('test has files of its own').waitFor();
+  await window.button('Undo').click();
   await page.getByText('train: 300 rows · validation: 100 rows').waitFor();
   await window.choose('Ragged');
   expect(manifestOf(await convertAndCompare(window)).plan.splits).toMatchObject([
@@ -267,9 +270,8 @@ test('every flag has a control, and undo and redo cover each of them', async () 
 
 test.skipIf(lacksShared)('a length,count file is planned as the command plans it', async () => {
   const file = shared('histograms/squad_1_1_384.csv');
-  const { window, page } = await served({}, { args: [file] });
-  await page.getByText('Reading options').click();
-  await window.field('Is a length,count file').check();
+  const { window } = await served({}, { args: [file] });
+  await window.button('Read it as a histogram of lengths').click();
   await window.slider('Length of sequence').waitFor();
   const { plans } = JSON.parse(hemline(['plan', '--histogram', file, '--json']).stdout);
   expect((await window.figures()).bucket['Real values']).toBe(
