@@ -79,7 +79,7 @@ export class Window {
   /** Waits until the figures are those of the current settings. */
   async settled() {
     await this.page.locator('.comparison[aria-busy=false]').waitFor();
-    await this.page.waitForFunction('!document.querySelector("[aria-busy=true]")');
+    await this.page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
   }
 
   /** @param {string | RegExp} name */
