@@ -6,10 +6,10 @@ import { quoted } from './wording.js';
 /** A change of settings that answers a message. */
 export interface Fix {
   label: string;
-  /** Its `dtype` and `verbatim` add to the current ones, and an undefined key is reset. */
+  /** Its `dtype`, `transform` and `verbatim` add to the current ones, and an undefined key is reset. */
   change: Settings;
   /** One column's entry to take out of a setting; without a column, the entry for all. */
-  forget?: { setting: 'dtype' | 'padValue'; column?: string };
+  forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
 }
 
 /** The lengths from `from` to `to`, both included, on one axis of a column. */
@@ -52,7 +52,7 @@ export const FORGET_COLUMNS: Fix = {
   label: "Reset the columns' settings",
   change: Object.fromEntries(
     // prettier-ignore
-    ['columns', 'dtype', 'detected', 'verbatim', 'axes', 'valid', 'length', 'group', 'padValue', 'bucketBy', 'otherWidths']
+    ['columns', 'dtype', 'detected', 'verbatim', 'shape', 'transform', 'axes', 'valid', 'length', 'group', 'padValue', 'bucketBy', 'otherWidths']
       .map((key) => [key, undefined]),
   ),
 };

@@ -4,6 +4,7 @@ import type { LengthSpan, Notice, RowFilter } from './advice.js';
 import type { Converted } from './calls/convert.js';
 import type { Health } from './calls/doctor.js';
 import type { Verified } from './calls/verify.js';
+import type { Applied } from './columns/dataset.js';
 import type { Draft } from './config/draft.js';
 import type { Problem } from './errors.js';
 import type { Progress } from './job.js';
@@ -50,6 +51,8 @@ export interface Overview {
   /** The columns that were left out before they were read. */
   leftOut: string[];
   files: { count: number; sizeBytes: number };
+  /** Where the tensor transforms ran. */
+  tensors?: Applied['tensors'];
   firstRows?: RowPage;
   notices: Notice[];
 }

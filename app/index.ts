@@ -10,6 +10,7 @@ export { verify, type Verified } from './calls/verify.js';
 export type { Cell } from './columns/cell.js';
 export type { Dtype } from './columns/dtype.js';
 export type { Format, Settings, Strategy } from './config/schema.js';
+export type { Transform } from './config/transforms.js';
 export { linkTensorflow } from './engines/link.js';
 export { DataError, HemlineError, UsageError } from './errors.js';
 export type { JobOptions, Progress } from './job.js';

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { Notice } from './advice.js';
 
 export interface Progress {
-  phase: 'read' | 'write' | 'verify';
+  phase: 'read' | 'transform' | 'write' | 'verify';
   done: number;
   total: number;
   unit: 'bytes' | 'records';
@@ -45,9 +45,13 @@ export class Job {
     this.#options.onNotice?.(notice.text);
   }
 
-  /** Reports progress, and is where a cancelled job stops. */
+  /** A cancelled job stops here too. */
   progress(progress: Progress): void {
     this.#options.onProgress?.(progress);
+    this.checkStop();
+  }
+
+  checkStop(): void {
     this.#options.signal?.throwIfAborted();
   }
 }

@@ -40,7 +40,7 @@ export interface RowFault {
   // prettier-ignore
   kind:
     | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
-    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns';
+    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip';
   row: number;
   column?: string;
   found: string;

@@ -34,3 +34,10 @@ export function size(bytes: number): string {
 export function shapeText(shape: readonly (number | null)[]): string {
   return `[${shape.map((length) => length ?? 'null').join(', ')}]`;
 }
+
+export const PHASES = {
+  read: 'Reading',
+  transform: 'Transforming',
+  write: 'Writing',
+  verify: 'Checking',
+};

@@ -10,7 +10,15 @@ await build({
     'dist/main/desktop/desktop.js',
   ],
   platform: 'node',
-  external: ['@duckdb/node-bindings', 'electron', 'open', 'ws'],
+  external: [
+    '@alexanderolsen/libsamplerate-js',
+    '@duckdb/node-bindings',
+    '@wasm-audio-decoders/flac',
+    'mpg123-decoder',
+    'electron',
+    'open',
+    'ws',
+  ],
   output: { dir: 'dist/bin', cleanDir: true },
 });
 

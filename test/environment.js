@@ -76,17 +76,17 @@ export function pythonEnvironment() {
   return (name) => path.join(folder, bin, name);
 }
 
-/** Makes sure that the TensorFlow binding runs: as npm installed it, or else on conda-forge's library. */
-export function linkBinding() {
-  /** @type {{tensorflow: {backend: string | null}}} */
-  const health = JSON.parse(output(process.execPath, [CLI, 'doctor', '--json']));
-  if (health.tensorflow.backend === 'tensorflow') return;
-  const prefix = cached('libtensorflow-2.15.0', (target) => {
+/**
+ * @param {string} name
+ * @param {string} spec a package of conda-forge
+ * @returns {string} the folder in the cache that it is installed in
+ */
+function fromConda(name, spec) {
+  return cached(name, (target) => {
     const conda = firstWorking(
       ['micromamba', 'mamba', 'conda'],
       ['--version'],
-      "The binding's own download failed, so the tests need micromamba, mamba or conda on the " +
-        'PATH to fetch libtensorflow. Or link one that you have: npm start -- link-tensorflow PREFIX',
+      `The tests need micromamba, mamba or conda on the PATH, to fetch ${spec}.`,
     );
     output(conda, [
       'create',
@@ -96,9 +96,26 @@ export function linkBinding() {
       '--override-channels',
       '-c',
       'conda-forge',
-      'libtensorflow=2.15.0=cpu*',
+      spec,
     ]);
   });
+}
+
+/** @returns {string} the path of Node 24, which is the version that Electron bundles */
+export function node24() {
+  if (process.versions.node.startsWith('24.')) return process.execPath;
+  return path.join(
+    fromConda('node-24', 'nodejs=24'),
+    process.platform === 'win32' ? 'node.exe' : 'bin/node',
+  );
+}
+
+/** Makes sure that the TensorFlow binding runs: as npm installed it, or else on conda-forge's library. */
+export function linkBinding() {
+  /** @type {{tensorflow: {backend: string | null}}} */
+  const health = JSON.parse(output(process.execPath, [CLI, 'doctor', '--json']));
+  if (health.tensorflow.backend === 'tensorflow') return;
+  const prefix = fromConda('libtensorflow-2.15.0', 'libtensorflow=2.15.0=cpu*');
   output(process.execPath, [CLI, 'link-tensorflow', prefix]);
 }
 

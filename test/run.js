@@ -6,6 +6,7 @@ import path from 'node:path';
 import {
   chromiumPath,
   linkBinding,
+  node24,
   output,
   pythonEnvironment,
   ROOT,
@@ -78,6 +79,7 @@ if (!fix) {
 
   linkBinding();
   chromiumPath();
+  process.env.HEMLINE_NODE_24 = node24();
   // The Vitest tests leave each folder that they write here, and TensorFlow then reads them all.
   process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
   process.env.PYTHONDONTWRITEBYTECODE = '1';

@@ -4,7 +4,7 @@ import { chooseEngine } from '../engines/choose.js';
 import { UsageError } from '../errors.js';
 import { Job, type JobOptions } from '../job.js';
 import { makePlans } from '../plan/plan.js';
-import { withDataset } from '../sources/read.js';
+import { withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
 import { checkDestination, recoverFolder } from '../write/folder.js';
 import type { Manifest } from '../write/manifest.js';

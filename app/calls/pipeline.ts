@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseConfig, splitShares, type Settings } from '../config/schema.js';
+import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
 import { UsageError } from '../errors.js';
 import { realTarget, recoverFolder } from '../write/folder.js';
@@ -11,13 +12,14 @@ export function readPipeline(file: string): Promise<Settings> {
   return explained(async () => {
     await recoverFolder(path.dirname(file));
     const settings = decodeSettings(await readFile(file, 'utf8'), file);
-    const { sources, output, split } = parseConfig(settings, file);
+    const { sources, output, split, transform } = parseConfig(settings, file);
     const folder = realTarget(path.dirname(file));
     const resolve = (name: string): string =>
       path.isAbsolute(name) ? name : path.relative('.', path.join(folder, name)) || '.';
     return {
       ...settings,
       sources: sources.map(resolve),
+      ...(transform.size > 0 && { transform: mapTransformPaths(transform, resolve) }),
       output: output && resolve(output),
       split: new Map(
         [...split].map(([name, part]) => [

@@ -13,7 +13,7 @@ import { Job, type JobOptions } from '../job.js';
 import { makePlans } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { readHistogram } from '../sources/histogram-file.js';
-import { withDataset } from '../sources/read.js';
+import { withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
 import { explained } from './explained.js';
 

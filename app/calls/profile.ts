@@ -2,7 +2,7 @@ import type { SkippedRow } from '../columns/dataset.js';
 import { parseConfig, type Settings } from '../config/schema.js';
 import { Job, type JobOptions } from '../job.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
-import { withDataset } from '../sources/read.js';
+import { withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
 import { explained } from './explained.js';
 

@@ -17,3 +17,17 @@ export function scalarOf(dtype: Dtype, value: string | number | boolean): Values
   if (dtype === 'uint64') return valuesOf(dtype, BigUint64Array.of(BigInt(value)));
   return castValues(valuesOf('int64', BigInt64Array.of(BigInt(value))), dtype);
 }
+
+const ARRAYS = { float32: Float32Array, float64: Float64Array, int32: Int32Array };
+
+/** `values` as numbers, which `dtype` must be known to hold. */
+export function numbersOf<Kind extends keyof typeof ARRAYS>(
+  values: Values,
+  dtype: Kind,
+): InstanceType<(typeof ARRAYS)[Kind]> {
+  const { data } = castValues(values, dtype);
+  const { buffer, byteOffset } = data.byteOffset % 8 === 0 ? data : new Uint8Array(data);
+  return new ARRAYS[dtype](buffer as ArrayBuffer, byteOffset, values.length) as InstanceType<
+    (typeof ARRAYS)[Kind]
+  >;
+}

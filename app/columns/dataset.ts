@@ -1,3 +1,4 @@
+import type { Transform } from '../config/transforms.js';
 import type { Batch, Outline } from './batch.js';
 import type { Dtype } from './dtype.js';
 
@@ -16,6 +17,22 @@ export interface ColumnInfo {
   infinities: number;
   /** Floats that this dtype changes. */
   rounded: number;
+  /** What a transform wants it padded with. */
+  padValue?: number;
+  /** How many special tokens open and close each list. A cut keeps them. */
+  ends?: [opening: number, closing: number];
+}
+
+export const MOST_LISTED_SKIPS = 10_000;
+
+/** What the shapes and the transforms came to. */
+export interface Applied {
+  /** With every automatic choice filled in. */
+  transform: Map<string, Transform[]>;
+  /** Each shaped column's dtype, before any transform. */
+  shapeDtypes: Map<string, Dtype>;
+  /** Where the tensor transforms ran. */
+  tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
 }
 
 export interface SkippedRow {
@@ -38,7 +55,13 @@ export interface Dataset extends DataOutline {
   skippedRows: SkippedRow[];
   /** The columns that the files have and the `columns` setting does not. */
   leftOut: string[];
+  applied?: Applied;
   batches(): Iterable<Batch>;
   /** One of the batches, by its place among them. */
   batchAt(index: number): Batch;
+}
+
+export interface OpenDataset extends Dataset {
+  /** Frees the rows, in memory and on disk. */
+  close(): void;
 }

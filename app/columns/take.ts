@@ -52,3 +52,13 @@ export function fillNulls(values: Values, valid: Uint8Array, fill: Values): Valu
   parts.push(values.data.subarray(copied));
   return { ...values, data: Buffer.concat(parts), offsets: ends };
 }
+
+/** Nothing, where none of them is null. */
+export function takeValidity(
+  valid: Uint8Array | undefined,
+  ranges: Ranges,
+): Uint8Array | undefined {
+  const taken =
+    valid && takeValues({ dtype: 'bool', length: valid.length, data: valid }, ranges).data;
+  return taken?.includes(0) ? taken : undefined;
+}

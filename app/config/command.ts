@@ -1,7 +1,8 @@
 // Spells a window's settings as the command that does the same. main/cli/flags.ts is the mirror.
 import { shellWord } from '../wording.js';
-import { toSettings, type Draft } from './draft.js';
+import { shapeSettings, toSettings, type Draft } from './draft.js';
 import { flagName, lengthText, splitShares, type PerColumn, type Settings } from './schema.js';
+import { transformText } from './transforms.js';
 
 /** The values of a flag, one for each time that it is given. Undefined where a flag cannot say it. */
 type Values = (string | undefined)[];
@@ -45,6 +46,18 @@ function valuesOf(key: keyof Settings, settings: Settings, draft: Draft): Values
       return [nameList(draft[key]!)];
     case 'dtype':
       return [...draft.dtype].map(([name, dtype]) => `${name}=${dtype}`);
+    case 'shape':
+      return [...shapeSettings(draft)].map(([name, text]) =>
+        `${name}${text}`.includes('=') ? undefined : `${name}=${text}`,
+      );
+    case 'transform':
+      return [...draft.transform].flatMap(([name, steps]) =>
+        steps
+          .map(transformText)
+          .map((text) =>
+            text === undefined || name.includes('=') ? undefined : `${name}=${text}`,
+          ),
+      );
     case 'length':
       return perColumn(draft.length, lengthText);
     case 'padValue':

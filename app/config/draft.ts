@@ -4,6 +4,7 @@ import {
   HISTOGRAM_AXES,
   lengthText,
   parseConfig,
+  shapeSettingText,
   shardSizeText,
   strategyOf,
   type Config,
@@ -12,6 +13,7 @@ import {
   type Settings,
   type Strategy,
 } from './schema.js';
+import { mapTransformPaths, transformText } from './transforms.js';
 
 /**
  * It may contradict itself, since it is edited one setting at a time. It keeps its buckets under
@@ -57,10 +59,21 @@ function plainPadValue(text: string): string | number {
   return String(Number(text)) === text && Number.isSafeInteger(Number(text)) ? Number(text) : text;
 }
 
+export function shapeSettings({ shape }: Pick<Config, 'shape'>): Map<string, string> {
+  return new Map([...shape].map(([name, own]) => [name, shapeSettingText(own)]));
+}
+
 function allSettings(draft: Draft): Settings {
   const { histogram: _, ...config } = draft;
   return {
     ...config,
+    shape: shapeSettings(draft),
+    transform: new Map(
+      [...draft.transform].map(([name, steps]) => [
+        name,
+        steps.map((step) => transformText(step) ?? step),
+      ]),
+    ),
     length: perColumnSetting(draft.length, plainLength),
     padValue: perColumnSetting(draft.padValue, plainPadValue),
     shardSize: shardSizeText(draft.shardSize),
@@ -84,7 +97,7 @@ const NO_BUCKETS = {
 // prettier-ignore
 const KEY_ORDER = [
   'sources', 'output', 'format', 'delimiter', 'header', 'quotes', 'columns', 'dtype', 'detected',
-  'verbatim', 'axes', 'badRows', 'nulls', 'valid', 'strategy', 'length', 'overflow', 'group',
+  'verbatim', 'shape', 'transform', 'axes', 'badRows', 'nulls', 'valid', 'strategy', 'length', 'overflow', 'group',
   'padSide', 'padValue', 'buckets', 'widths', 'otherWidths', 'multipleOf', 'bucketBy',
 ];
 
@@ -111,10 +124,14 @@ export function readingSettings(draft: Draft): Settings {
   const { axes, badRows, splitByName } = draft;
   const split = new Map([...draft.split].filter(([, part]) => typeof part !== 'number'));
   // prettier-ignore
-  return {
+  const settings = {
     sources, format, delimiter, header, quotes, dtype, detected, verbatim, axes, badRows, split,
-    splitByName,
+    splitByName, shape: shapeSettings(draft),
   };
+  if (draft.transform.size === 0) return settings;
+  // Statistics are of the training split, and tags follow their group.
+  const { transform, seed, group, engine, device } = draft;
+  return { ...settings, transform, split: draft.split, seed, group, engine, device };
 }
 
 export function readingKey(draft: Draft): string {
@@ -126,6 +143,7 @@ export function mapPaths(draft: Draft, change: (path: string) => string): Draft 
   return {
     ...draft,
     sources: draft.sources.map(change),
+    transform: mapTransformPaths(draft.transform, change),
     output: draft.output === undefined ? undefined : change(draft.output),
     split: new Map(
       [...draft.split].map(([name, part]) => [
@@ -145,6 +163,7 @@ function without(draft: Draft, { setting, column }: NonNullable<Fix['forget']>):
   const others = <Value>(map: Map<string, Value>): Map<string, Value> =>
     new Map([...map].filter(([name]) => name !== column));
   if (setting === 'dtype') return { ...draft, dtype: others(draft.dtype) };
+  if (setting === 'transform') return { ...draft, transform: others(draft.transform) };
   const { all, named } = draft.padValue;
   return {
     ...draft,
@@ -154,7 +173,7 @@ function without(draft: Draft, { setting, column }: NonNullable<Fix['forget']>):
 
 export function withFix(draft: Draft, { change: settings, forget }: Fix): Draft {
   if (forget) return without(draft, forget);
-  const { dtype, verbatim } = settings;
+  const { dtype, verbatim, transform } = settings;
   const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
   return {
     ...draft,
@@ -163,6 +182,7 @@ export function withFix(draft: Draft, { change: settings, forget }: Fix): Draft 
       dtype: new Map([...draft.dtype, ...parsed.dtype]),
       detected: draft.detected.filter((name) => !parsed.dtype.has(name)),
     }),
+    ...(transform && { transform: new Map([...draft.transform, ...parsed.transform]) }),
     ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
   };
 }

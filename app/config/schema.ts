@@ -2,12 +2,14 @@
 import * as z from 'zod';
 import { DTYPES, type Dtype } from '../columns/dtype.js';
 import { UsageError } from '../errors.js';
+import { transformSchema, type Transform } from './transforms.js';
 
 export const STRATEGIES = ['pad', 'bucket', 'ragged'] as const;
 // prettier-ignore
 export const FORMATS = [
   'jsonl', 'json', 'json-columns', 'json-example', 'json-index', 'json-tuples', 'json-lists',
-  'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord',
+  'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord', 'tfds', 'hemline', 'arrow',
+  'numpy-rows', 'numpy-example', 'audio', 'text', 'python',
 ] as const;
 
 /** The longest that any axis can be padded to. */
@@ -118,6 +120,31 @@ export function shardSizeText(size: ShardSize): string | number {
   return size.bytes % 1e6 === 0 ? `${size.bytes / 1e6}MB` : `${size.bytes}B`;
 }
 
+/** The lengths, with null for the one that follows from the size; or the column that holds them. */
+export type ShapeSetting = (number | null)[] | { column: string };
+
+const SHAPE_HELP = 'expected lengths such as ?x128, with at most one ?, or @COLUMN';
+const shapeSetting = z
+  .union([z.string(), z.number()], SHAPE_HELP)
+  .transform((input, context): ShapeSetting => {
+    const text = String(input);
+    if (/^@./s.test(text)) return { column: text.slice(1) };
+    const parts = text.split('x').map((part) => (/^(\?|-1)$/.test(part) ? null : Number(part)));
+    const known = parts.filter((part) => part !== null);
+    if (
+      parts.length <= 16 &&
+      parts.length - known.length <= 1 &&
+      known.every((part) => width.safeParse(part).success)
+    )
+      return parts;
+    context.issues.push({ code: 'custom', message: SHAPE_HELP, input });
+    return z.NEVER;
+  });
+
+export function shapeSettingText(shape: ShapeSetting): string {
+  return 'column' in shape ? `@${shape.column}` : shape.map((length) => length ?? '?').join('x');
+}
+
 const splitName = z
   .string()
   .regex(/^(?!all$)\w+$/, 'a split is named with letters, digits and _, and not "all"');
@@ -139,6 +166,8 @@ const schema = z.strictObject({
   dtype: byName(z.enum(DTYPES)).default(() => new Map<string, Dtype>()),
   detected: oneOrMore(z.string()).default([]),
   verbatim: oneOrMore(z.string()).default([]),
+  shape: byName(shapeSetting).default(() => new Map<string, ShapeSetting>()),
+  transform: byName(oneOrMore(transformSchema)).default(() => new Map<string, Transform[]>()),
   axes: byName(z.array(z.union([z.int().min(0), z.enum(['ragged', 'jagged'])]))).optional(),
   badRows: z.enum(['error', 'skip']).default('error'),
   nulls: z.enum(['error', 'fill', 'drop']).default('error'),
@@ -240,7 +269,7 @@ export function parseConfig(settings: Settings, where?: string): Config {
   const { data, error } = schema.safeParse(settings);
   if (error) {
     const issue = error.issues[0]!;
-    if (issue.code === 'unrecognized_keys') {
+    if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
       const known = Object.keys(schema.shape).map(flagName).join(', ');
       throw new UsageError(
         `${prefix}${flagName(issue.keys[0]!)} is no setting. There are: ${known}.`,

@@ -13,16 +13,22 @@ const LINK_REMEDY =
   'Run `hemline link-tensorflow PREFIX`, where PREFIX holds the include and lib folders of a ' +
   "libtensorflow, such as conda-forge's libtensorflow=2.15.0.";
 
+interface Attribute {
+  name: string;
+  type: number;
+  value: number;
+}
+
 /** The part of tfjs-node's backend that runs TensorFlow's own ops, without tfjs's checks. */
 export interface Backend {
   isUsingGpuDevice: boolean;
   binding: { TF_Version: string; TF_ATTR_INT: number; TF_ATTR_TYPE: number };
   getDTypeInteger(dtype: string): number;
-  executeSingleOutput(
-    op: string,
-    attributes: { name: string; type: number; value: number }[],
-    inputs: Tfjs.Tensor[],
-  ): Tfjs.Tensor;
+  executeSingleOutput(op: string, attributes: Attribute[], inputs: Tfjs.Tensor[]): Tfjs.Tensor;
+}
+
+export function typeAttribute(backend: Backend, name: string, dtype: string): Attribute {
+  return { name, type: backend.binding.TF_ATTR_TYPE, value: backend.getDTypeInteger(dtype) };
 }
 
 export interface Binding {

@@ -1,5 +1,6 @@
 import { USE_NATIVE } from '../advice.js';
 import type { Config } from '../config/schema.js';
+import { isTensorTransform } from '../config/transforms.js';
 import { DataError, HemlineError, reasonOf } from '../errors.js';
 import type { Job } from '../job.js';
 import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
@@ -29,9 +30,11 @@ export function guarded(engine: Engine, mayLeave: boolean, job: Job): Engine {
   return current;
 }
 
-export function chooseEngine({ engine, device }: Config, job: Job): Engine {
-  if (engine === 'native' || (engine === 'auto' && device === 'cpu')) return nativeEngine;
-  if (engine === 'tensorflow' || device !== 'auto') {
+export function chooseEngine({ engine, device, transform }: Config, job: Job): Engine {
+  const hasTensors = [...transform.values()].flat().some(isTensorTransform);
+  if (engine === 'native' || (engine === 'auto' && device === 'cpu' && !hasTensors))
+    return nativeEngine;
+  if (engine === 'tensorflow' || device.startsWith('gpu')) {
     const binding = loadBinding(device);
     return guarded(tensorflowEngine(binding), device === 'auto' && binding.device !== 'cpu', job);
   }
@@ -43,10 +46,10 @@ export function chooseEngine({ engine, device }: Config, job: Job): Engine {
   };
   if (!findBinding()?.built) return settle('the TensorFlow binding is not installed');
   // Loading tfjs takes longer than many whole jobs, and on a CPU it is no faster.
-  if (!hasNvidiaDriver()) return nativeEngine;
+  if (!hasNvidiaDriver() && !hasTensors) return nativeEngine;
   try {
     const binding = loadBinding(device);
-    return binding.device === 'cpu'
+    return binding.device === 'cpu' && !hasTensors
       ? settle('TensorFlow can use no GPU here')
       : guarded(tensorflowEngine(binding), true, job);
   } catch (error) {

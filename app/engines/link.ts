@@ -6,12 +6,33 @@ import { DataError } from '../errors.js';
 import { installedPath, packageInfo } from '../installation.js';
 import { BINDING_PACKAGE, linkFolder } from './binding.js';
 
+const WHEEL_LIBRARY = 'libtensorflow_cc.so.2';
+
+/** PyPI's TensorFlow for Linux has the C API in its C++ library. This gives its files the usual names. */
+function prefixOfWheel(wheel: string): string {
+  const prefix = path.join(linkFolder(), 'wheel');
+  const framework = 'libtensorflow_framework.so.2';
+  rmSync(prefix, { recursive: true, force: true });
+  mkdirSync(path.join(prefix, 'lib'), { recursive: true });
+  for (const [name, target] of [
+    ['include', 'include'],
+    ['lib/libtensorflow.so', WHEEL_LIBRARY],
+    [`lib/${WHEEL_LIBRARY}`, WHEEL_LIBRARY],
+    ['lib/libtensorflow_framework.so', framework],
+    [`lib/${framework}`, framework],
+  ] as const)
+    symlinkSync(path.resolve(wheel, target), path.join(prefix, name));
+  return prefix;
+}
+
 /**
- * Builds the binding against the libtensorflow under `prefix`, which must stay where it is. npm
+ * Builds the binding against the libtensorflow in `given`, a prefix or the folder of Python's
+ * `tensorflow` package, which must stay where it is. npm
  * removes the package when its own download fails, so it is first fetched without that step.
  * Returns the folder of the build. The tools' output goes to standard error.
  */
-export async function linkTensorflow(prefix: string): Promise<string> {
+export async function linkTensorflow(given: string): Promise<string> {
+  const prefix = existsSync(path.join(given, WHEEL_LIBRARY)) ? prefixOfWheel(given) : given;
   const libraries = ['libtensorflow.so', 'libtensorflow.2.dylib', 'tensorflow.lib'];
   const missing = [['include/tensorflow/c/c_api.h'], libraries.map((name) => `lib/${name}`)].find(
     (choices) => !choices.some((file) => existsSync(path.join(prefix, file))),

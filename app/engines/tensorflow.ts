@@ -1,9 +1,9 @@
-import { castValues } from '../columns/cast.js';
+import { numbersOf } from '../columns/cast.js';
 import { isInteger } from '../columns/dtype.js';
-import { valuesOf, type Values } from '../columns/values.js';
+import { valuesOf } from '../columns/values.js';
 import type { Cells } from '../native.js';
 import { denseRuns } from '../columns/runs.js';
-import type { Binding } from './binding.js';
+import { typeAttribute, type Binding } from './binding.js';
 import type { Engine } from './engine.js';
 
 /** For each block of the records, the block of values that it copies; `padBlock` for padding. */
@@ -45,25 +45,8 @@ function usedRange({ runs }: Cells, block: number): { from: number; to: number; 
   return { from: Math.min(from, to), to, aligned };
 }
 
-function typedArray(values: Values, dtype: 'int32' | 'float32'): Int32Array | Float32Array {
-  const { data } = castValues(values, dtype);
-  const { buffer, byteOffset } = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
-  return dtype === 'int32'
-    ? new Int32Array(buffer, byteOffset, values.length)
-    : new Float32Array(buffer, byteOffset, values.length);
-}
-
 /** Pads, cuts and sorts into buckets with one gather, from the values with a pad block appended. */
 export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
-  const { TF_ATTR_INT, TF_ATTR_TYPE } = backend.binding;
-  const typeAttribute = (
-    name: string,
-    dtype: string,
-  ): { name: string; type: number; value: number } => ({
-    name,
-    type: TF_ATTR_TYPE,
-    value: backend.getDTypeInteger(dtype),
-  });
   return {
     name: 'tensorflow',
     device,
@@ -90,11 +73,11 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
       // tidy is slow to search a typed array that is returned from it.
       tf.tidy(() => {
         const values = tf.tensor2d(
-          typedArray(cells.values, dtype).subarray(from, to),
+          numbersOf(cells.values, dtype).subarray(from, to),
           [blocks, block],
           dtype,
         );
-        const padding = tf.tile(tf.tensor2d(typedArray(cells.fill, dtype), [1, 1], dtype), [
+        const padding = tf.tile(tf.tensor2d(numbersOf(cells.fill, dtype), [1, 1], dtype), [
           1,
           block,
         ]);
@@ -102,10 +85,10 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
         const gathered = backend.executeSingleOutput(
           'GatherV2',
           [
-            { name: 'batch_dims', type: TF_ATTR_INT, value: 0 },
-            typeAttribute('Tparams', dtype),
-            typeAttribute('Tindices', 'int32'),
-            typeAttribute('Taxis', 'int32'),
+            { name: 'batch_dims', type: backend.binding.TF_ATTR_INT, value: 0 },
+            typeAttribute(backend, 'Tparams', dtype),
+            typeAttribute(backend, 'Tindices', 'int32'),
+            typeAttribute(backend, 'Taxis', 'int32'),
           ],
           [tf.concat([values, padding]), tf.tensor1d(indices, 'int32'), tf.scalar(0, 'int32')],
         );

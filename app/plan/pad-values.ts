@@ -46,7 +46,7 @@ function toValue(text: string, dtype: Dtype): PadValue | undefined {
  * otherwise to the strings, so that `--pad-value -100` leaves words alone.
  */
 export function choosePadValues(
-  columns: readonly { name: string; dtype: Dtype; padded: boolean }[],
+  columns: readonly { name: string; dtype: Dtype; padded: boolean; usual?: number }[],
   { all, named }: Config['padValue'],
 ): PadValue[] {
   const open = columns.filter(({ name, padded }) => padded && !named.has(name));
@@ -61,9 +61,9 @@ export function choosePadValues(
           'text',
         ];
   const target = own.find((kind) => open.some(({ dtype }) => classOf(dtype) === kind));
-  return columns.map(({ name, dtype, padded }) => {
+  return columns.map(({ name, dtype, padded, usual }) => {
     const shared = padded && (target === undefined || target === classOf(dtype)) ? all : undefined;
-    const text = named.get(name) ?? shared ?? (isText(dtype) ? '' : '0');
+    const text = named.get(name) ?? shared ?? usual?.toString() ?? (isText(dtype) ? '' : '0');
     const value = toValue(text, dtype);
     if (value !== undefined) return value;
     const forget = { setting: 'padValue', column: named.has(name) ? name : undefined } as const;

@@ -1,5 +1,6 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
-import type { DataOutline } from '../columns/dataset.js';
+import type { Dataset } from '../columns/dataset.js';
+import { shapeSettings } from '../config/draft.js';
 import { shardSizeText, type Config, type Settings } from '../config/schema.js';
 import { dimensionName, raggedAxes, type Plan, type PlannedColumn } from './types.js';
 
@@ -39,7 +40,7 @@ function pinnedBuckets(plan: Plan): Settings {
 /** Every setting about the data, and none about files or the machine. */
 export function pinSettings(
   plan: Plan,
-  { columns: infos, skipped }: DataOutline,
+  { columns: infos, skipped, applied }: Dataset,
   config: Config,
 ): Settings {
   const { columns } = plan;
@@ -62,7 +63,12 @@ export function pinSettings(
             .map(({ name }) => name)
             .filter((name) => !config.dtype.has(name) || config.detected.includes(name))
         : undefined,
-    dtype: mapOrNothing(typed.map(({ name, dtype }) => [name, dtype])),
+    dtype: mapOrNothing(
+      typed.map(({ name, dtype }) => [name, applied?.shapeDtypes.get(name) ?? dtype]),
+    ),
+    shape: mapOrNothing(
+      [...shapeSettings(config)].filter(([name]) => applied?.shapeDtypes.has(name)),
+    ),
     axes: new Map(
       columns.map(({ name, shape, jagged }) => [
         name,

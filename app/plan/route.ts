@@ -8,7 +8,7 @@ import { measureAxes } from '../profile/row-shapes.js';
 import { nullReading } from '../profile/survey.js';
 import { grouped, quoted } from '../wording.js';
 import { SplitDraw } from './split-draw.js';
-import { raggedAxes, type Rules } from './types.js';
+import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 const NO_LIMIT = 2 ** 31 - 1;
 const OVERFLOW_FIXES: Fix[] = [
@@ -159,6 +159,17 @@ export class Router {
     if (dimension === null) return length;
     const rest = length - this.keptStart(routes, record, dimension, length);
     return Math.max(0, Math.min(rest, this.caps[routes.buckets[record]!]![dimension]!));
+  }
+
+  /**
+   * For a list that is cut to `count` and has special tokens at its `ends`: how many of the kept
+   * items are from its start. The others are its last ones. Undefined where the kept are one run.
+   */
+  keptHead({ ends }: PlannedColumn, length: number, count: number): number | undefined {
+    const { overflow } = this.#rules;
+    if (!ends || count === length || overflow === 'split') return undefined;
+    const room = Math.max(0, count - ends[1]);
+    return overflow === 'keep-end' ? Math.min(ends[0], room) : room;
   }
 
   /** Whether the record loses part of its row. */

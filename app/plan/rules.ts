@@ -98,9 +98,10 @@ function planColumns(
   for (const [dimension, members] of tied.entries()) {
     for (const [column, axis] of members) dimensions[column]![axis] = dimension;
   }
-  const columns = data.columns.map(({ name, dtype }, column) => ({
+  const columns = data.columns.map(({ name, dtype, ends }, column) => ({
     name,
     dtype,
+    ...(ends && { ends }),
     shape: shapeOf(kinds[column]!),
     jagged: axesOfKind(kinds[column]!, 'jagged'),
     dimensions: dimensions[column]!,
@@ -109,7 +110,11 @@ function planColumns(
       (surveys[column]!.firstNull !== undefined || config.valid.includes(name)),
   }));
   const padValues = choosePadValues(
-    columns.map((column) => ({ ...column, padded: column.valid || column.shape.includes(null) })),
+    columns.map((column, index) => ({
+      ...column,
+      usual: data.columns[index]!.padValue,
+      padded: column.valid || column.shape.includes(null),
+    })),
     config.padValue,
   );
   return columns.map((column, index) => ({ ...column, padValue: padValues[index]! }));

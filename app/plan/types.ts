@@ -17,6 +17,8 @@ export interface PlannedColumn {
   padValue: PadValue;
   /** Its nulls are filled, and the loader says which values are real. */
   valid: boolean;
+  /** How many special tokens open and close each list. A cut keeps them. */
+  ends?: [opening: number, closing: number];
 }
 
 /** Axes that vary together, and are cut and padded as one: a group's, or a lone column's. */

@@ -2,6 +2,7 @@
 // and a plan of those, each with its weight, has the same numbers and names the same first fault.
 import { descend, itemsOfRow, validityAt, type Batch, type Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
+import { fileOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
 import { countNulls, measureAxes, NO_LIST } from './row-shapes.js';
 
@@ -92,7 +93,12 @@ function takeBatch(samples: readonly Sample[]): Batch<Outline> {
   return {
     rows: samples.length,
     split,
-    origin: { ...origin, lines: pick('lines'), numbers: pick('numbers') },
+    origin: {
+      ...origin,
+      files: origin.files && samples.map(({ batch, row }) => fileOf(batch.origin, row)),
+      lines: pick('lines'),
+      numbers: pick('numbers'),
+    },
     columns: columns.map((_, column) => takeOutline(samples, column)),
     weights: Float64Array.from(samples, ({ weight }) => weight),
   };
@@ -100,7 +106,11 @@ function takeBatch(samples: readonly Sample[]): Batch<Outline> {
 
 /** Whether two batches' rows can stand in one, which has one file and one way to name a row. */
 function areAlike({ origin: a }: Batch<Outline>, { origin: b }: Batch<Outline>): boolean {
-  return a.file === b.file && !a.lines === !b.lines && !a.numbers === !b.numbers;
+  return (
+    (a.files ? !!b.files : !b.files && a.file === b.file) &&
+    !a.lines === !b.lines &&
+    !a.numbers === !b.numbers
+  );
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Cell } from '../columns/cell.js';
+import { valueReader, type Cell } from '../columns/cell.js';
 import type { Manifest } from '../write/manifest.js';
 import { readShard, type Extents } from './shard-records.js';
 
@@ -35,14 +35,14 @@ export async function* folderRows(
           plan.columns.map(({ name }, index) => {
             const { values, valid } = storage.columns[index]!;
             const extents = group.extents(index, record);
-            const cellAt = group.cells(values, record);
+            const cellAt = valueReader(group.values(values, record));
             if (withPadding) {
               const whole = extents.padded
                 ? { ...extents, shape: extents.padded, lists: new Map() }
                 : extents;
               return [name, nest(whole, false, cellAt)];
             }
-            const validAt = valid && group.cells(valid, record);
+            const validAt = valid && valueReader(group.values(valid, record));
             return [
               name,
               nest(extents, plan.padSide === 'left', (cell) =>

@@ -1,7 +1,7 @@
 // Reads an output folder's records back, and checks each against the manifest.
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { cellReader, valueReader, type Cell } from '../columns/cell.js';
+import { cellReader, type Cell } from '../columns/cell.js';
 import { castValues } from '../columns/cast.js';
 import { isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
@@ -122,14 +122,13 @@ export class RecordGroup {
   }
 
   /** A record's cells of one tensor, flat. */
-  cells(tensor: StoredTensor, record: number): (cell: number) => Cell {
-    const { dtype, encoding } = tensor;
-    const { values, start, end } = this.#list(tensor.key, encoding, record);
+  values({ key, dtype, encoding }: StoredTensor, record: number): Values {
+    const { values, start, end } = this.#list(key, encoding, record);
     const own = takeValues(values, [[start, end]]);
-    if (isText(dtype)) return valueReader({ ...own, dtype });
+    if (isText(dtype)) return { ...own, dtype };
     if (encoding === 'raw')
-      return valueReader({ dtype, length: own.data.length / sizeBytes(dtype), data: own.data });
-    return valueReader(dtype === 'uint64' ? { ...own, dtype } : castValues(own, dtype));
+      return { dtype, length: own.data.length / sizeBytes(dtype), data: own.data };
+    return dtype === 'uint64' ? { ...own, dtype } : castValues(own, dtype);
   }
 
   #list(

@@ -61,8 +61,11 @@ export function batchPicture(
           moreLines++;
           return;
         }
+        const head = router.keptHead(planned, length, kept);
+        const placeOf = (item: number): number =>
+          head === undefined ? start + item : item < head ? item : length - kept + item;
         const texts = Array.from({ length: cut ? 0 : Math.min(kept, textsPerLine) }, (_, item) =>
-          textOf(axis + 1, first + start + item),
+          textOf(axis + 1, first + placeOf(item)),
         );
         const [before, after] = lost ? [start, length - start - kept] : [0, 0];
         lines.push({ before, kept, after, fate: cut ? 'cut' : undefined, texts });

@@ -6,7 +6,7 @@ import { parseConfig } from '../config/schema.js';
 import { HemlineError } from '../errors.js';
 import { Job } from '../job.js';
 import { makeProfile } from '../profile/profile.js';
-import { withDataset } from '../sources/read.js';
+import { withDataset } from '../sources/open.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/splits.js';
 import { rowPage } from './row-page.js';
@@ -21,6 +21,7 @@ export function overviewOf(
     profile: makeProfile(dataset),
     leftOut: dataset.leftOut,
     files: { count: files.length, sizeBytes: files.reduce((sum, file) => sum + file.sizeBytes, 0) },
+    tensors: dataset.applied?.tensors,
     // The weighted rows of a histogram have no values.
     firstRows: first?.weights ? undefined : rowPage(dataset, 0),
     notices,

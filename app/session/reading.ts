@@ -4,14 +4,14 @@ import { statSync } from 'node:fs';
 import type { Notice } from '../advice.js';
 import type { Overview, Update } from '../api.js';
 import { explained } from '../calls/explained.js';
-import type { Dataset } from '../columns/dataset.js';
+import type { Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected, isWithin } from '../columns/names.js';
 import { fingerprint, readingKey, readingSettings, type Draft } from '../config/draft.js';
 import { parseConfig } from '../config/schema.js';
 import { UsageError } from '../errors.js';
 import { Job, type Progress } from '../job.js';
 import { readHistogram } from '../sources/histogram-file.js';
-import { openDataset, type OpenDataset } from '../sources/read.js';
+import { openDataset } from '../sources/open.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/splits.js';
 import { overviewOf } from './overview.js';
@@ -73,7 +73,11 @@ export class Reading {
   mayServe(draft: Draft): boolean {
     const own = this.#draft.columns;
     const fewer = draft.columns?.every((name) => isSelected(name, own)) ?? own === undefined;
-    return fewer && readingKey(draft) === readingKey(this.#draft);
+    // What a transform makes may depend on another column, such as a sample rate or tags.
+    return (
+      (draft.transform.size > 0 ? this.hasColumnsOf(draft) : fewer) &&
+      readingKey(draft) === readingKey(this.#draft)
+    );
   }
 
   hasColumnsOf({ columns }: Pick<Draft, 'columns'>): boolean {
@@ -106,27 +110,25 @@ export class Reading {
     const finding = new Job();
     const files = await filesOf(draft, finding);
     const stamp = stampOf(files);
-    let progress: Progress = { phase: 'read', done: 0, total: 0, unit: 'bytes' };
-    const job = new Job(
-      { signal: this.#stop.signal, onProgress: (now) => (progress = now) },
-      threads,
-    );
+    let progress: Progress;
+    let progressAt = 0;
+    const onProgress = (now: Progress): void => {
+      progress = now;
+      if (performance.now() < progressAt) return;
+      progressAt = performance.now() + PROGRESS_MS;
+      this.onUpdate?.({ progress });
+    };
+    const job = new Job({ signal: this.#stop.signal, onProgress }, threads);
     const overviewNow = (dataset: Dataset): Overview =>
       overviewOf(dataset, files, [...finding.advice, ...job.advice]);
 
-    let [progressAt, overviewAt] = [0, 0];
+    let overviewAt = 0;
     const onRows = (soFar: () => Dataset): void => {
       const start = performance.now();
-      if (start < progressAt) return;
-      progressAt = start + PROGRESS_MS;
-      if (start < overviewAt) {
-        this.onUpdate?.({ progress });
-        return;
-      }
+      if (start < overviewAt) return;
       this.onUpdate?.({ progress, overview: overviewNow(soFar()) });
       const end = performance.now();
-      overviewAt =
-        end + (overviewAt === 0 ? 0 : Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_PATIENCE));
+      overviewAt = end + Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_PATIENCE);
     };
     const dataset = draft.histogram
       ? await histogramRows(files)

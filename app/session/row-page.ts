@@ -1,7 +1,8 @@
+import path from 'node:path';
 import type { RowPage } from '../api.js';
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
-import { placeOf } from '../columns/origin.js';
+import { fileOf, placeOf } from '../columns/origin.js';
 import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
 import { itemText } from './cell-text.js';
 import type { RowTest } from './row-filters.js';
@@ -10,9 +11,10 @@ const PAGE_ROWS = 50;
 const PAGE_COLUMNS = 40;
 const CELL_CHARACTERS = 80;
 
-/** A row's place within its file, such as "line 812". */
+/** A row's place within its file, such as "line 812", or the name of a file that is one row. */
 export function placeInFile({ origin }: Pick<Batch, 'origin'>, row: number): string {
-  return placeOf(origin, row).slice(origin.file.length + 1);
+  const file = fileOf(origin, row);
+  return placeOf(origin, row).slice(file.length + 1) || path.basename(file);
 }
 
 function showRows(batch: Batch, rows: readonly number[], shown: number[]): RowPage['rows'] {
@@ -21,7 +23,7 @@ function showRows(batch: Batch, rows: readonly number[], shown: number[]): RowPa
     return { column, axes: measureAxes(column, batch.rows, {}) };
   });
   return rows.map((row) => ({
-    file: batch.origin.file,
+    file: fileOf(batch.origin, row),
     place: placeInFile(batch, row),
     cells: columns.map(({ column, axes }) => {
       const shape = axes.map(({ longest }) => longest[row]!).filter((size) => size !== NO_LIST);

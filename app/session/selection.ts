@@ -1,8 +1,7 @@
 // The columns that are kept of the rows that were read, with what plans need of them.
-import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline, Dataset } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
-import { selectColumns } from '../columns/names.js';
+import { narrow } from '../columns/narrow.js';
 import { fingerprint, planningConfig, type Draft } from '../config/draft.js';
 import { splitShares } from '../config/schema.js';
 import { makePlans } from '../plan/plan.js';
@@ -15,26 +14,6 @@ import { valueAt } from './cell-text.js';
 const MOST_WORK = 5e6;
 /** How many values are looked at for the estimate of size, over all the columns. */
 const SAMPLED_VALUES = 8192;
-
-function narrow(dataset: Dataset, names: readonly string[] | undefined): Dataset {
-  if (!names) return dataset;
-  const columns = selectColumns(dataset.columns, names);
-  const places = columns.map((column) => dataset.columns.indexOf(column));
-  const pick = <Part extends Outline>(batch: Batch<Part>): Batch<Part> => ({
-    ...batch,
-    columns: places.map((place) => batch.columns[place]!),
-  });
-  function* each<Part extends Outline>(batches: Iterable<Batch<Part>>): Generator<Batch<Part>> {
-    for (const batch of batches) yield pick(batch);
-  }
-  return {
-    ...dataset,
-    columns,
-    outlines: () => each(dataset.outlines()),
-    batches: () => each(dataset.batches()),
-    batchAt: (index) => pick(dataset.batchAt(index)),
-  };
-}
 
 /** From the first batch, for the columns whose values vary in size. */
 function sampleValueBytes(dataset: Dataset): Map<string, number> {

@@ -10,7 +10,7 @@ import { isSelected } from '../columns/names.js';
 import { fingerprint, toSettings, type Draft } from '../config/draft.js';
 import { DataError } from '../errors.js';
 import { assess } from '../plan/assess.js';
-import { withDataset } from '../sources/read.js';
+import { withDataset } from '../sources/open.js';
 import { batchPicture } from './batch-picture.js';
 import { jointCounts } from './joint-counts.js';
 import { peek } from './overview.js';

@@ -46,7 +46,7 @@ function sampleRows(text: string, dialect: Dialect, whole: boolean): CsvRow[] {
 }
 
 /** The delimiter that gives the most regular table, or nothing where none divides the rows. */
-export function findDelimiter(
+function findDelimiter(
   text: string,
   lineEnd: Dialect['lineEnd'],
   preferred: string,
@@ -67,6 +67,23 @@ export function findDelimiter(
   });
   const best = scores.reduce((a, b) => (b.score > a.score ? b : a));
   return best.score > 0 ? best.delimiter : undefined;
+}
+
+/** Prose has commas too, but not equally many in each line, and a space after each. */
+export function looksLikeTable(text: string): boolean {
+  const delimiter = findDelimiter(text, '\n', ',');
+  if (delimiter === undefined || delimiter === '\t') return delimiter !== undefined;
+  const rows = sampleRows(text, { delimiter, quotes: true, lineEnd: '\n' }, true);
+  const later = rows.flatMap(({ cells }) => cells.slice(1));
+  if (later.filter((cell) => kindOf(cell) !== 'text').length * 2 > later.length) return true;
+  const spaced = later.filter((cell) => cell.startsWith(' ') && kindOf(cell) === 'text');
+  const typed = rows
+    .slice(1)
+    .every(({ cells }) => cells.some((cell) => ['number', 'list'].includes(kindOf(cell))));
+  return (
+    commonWidth(rows).share >= 0.9 &&
+    (spaced.length * 2 <= later.length || (rows.length > 1 && typed))
+  );
 }
 
 function kindOf(cell: string): 'empty' | 'number' | 'list' | 'text' {
@@ -115,7 +132,7 @@ function countTitles(rows: readonly CsvRow[]): number {
 
 function chooseDialect({ file, config, job }: Reading, text: string, whole: boolean): Dialect {
   const lineEnd = text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
-  const preferred = config.format === 'tsv' || /\.(tsv|tab)$/i.test(file.path) ? '\t' : ',';
+  const preferred = config.format === 'tsv' || /\.(tsv|tab)(\.gz)?$/i.test(file.path) ? '\t' : ',';
   const delimiter =
     config.delimiter ??
     (config.format === 'tsv' ? undefined : findDelimiter(text, lineEnd, preferred)) ??

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { DataError } from '../errors.js';
 import { native, type RowFault } from '../native.js';
 import { counted, listed } from '../wording.js';
-import { findCsvLayout, findDelimiter, type CsvLayout } from './csv-layout.js';
+import { findCsvLayout, looksLikeTable, type CsvLayout } from './csv-layout.js';
 import { isBlank, joinsWholeLines, looksNumeric, splitRows, type CsvRow } from './csv-rows.js';
 import { countLines, type FileBytes, type TextPosition } from './file-bytes.js';
 import { CHUNK_BYTES, type Chunk, type Reading, type SourceKind } from './source.js';
@@ -127,10 +127,7 @@ export const csv: SourceKind = {
   formats: ['csv', 'tsv', 'csv-lists'],
   detect(head, path) {
     if (/\.(csv|tsv|tab)$/i.test(path)) return true;
-    return (
-      !head.includes(0) &&
-      findDelimiter(head.toString('latin1', 0, 2 ** 16), '\n', ',') !== undefined
-    );
+    return !head.includes(0) && looksLikeTable(head.toString('latin1', 0, 2 ** 16));
   },
   read,
 };

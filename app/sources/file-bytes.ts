@@ -1,4 +1,7 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { open, unlink, type FileHandle } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { DataError } from '../errors.js';
 import { MAX_ROW_BYTES } from './source.js';
 
@@ -27,6 +30,22 @@ export class FileBytes {
       throw error;
     }
     return bytes;
+  }
+
+  /** A nameless temporary file of `content`, which stands for the file `path`. */
+  static async holding(path: string, content: AsyncIterable<Buffer>): Promise<FileBytes> {
+    const name = join(tmpdir(), `hemline-${randomUUID()}`);
+    const handle = await open(name, 'wx+', 0o600);
+    try {
+      await unlink(name);
+      for await (const piece of content) await handle.appendFile(piece);
+      const bytes = new FileBytes(path, handle, (await handle.stat()).size);
+      bytes.head = await bytes.read(0, HEAD_BYTES);
+      return bytes;
+    } catch (error) {
+      await handle.close();
+      throw error;
+    }
   }
 
   /** Returns fewer than `count` bytes only at the end of the file. */

@@ -162,7 +162,7 @@ export async function findLayout(reading: Reading): Promise<Layout> {
   const start = await peekJson(bytes, textStart(bytes.head));
   const { character } = start;
   const head = bytes.head.subarray(start.position);
-  const byName = config.format === undefined && /\.(jsonl|ndjson)$/i.test(file.path);
+  const byName = config.format === undefined && /\.(jsonl|ndjson)(\.gz)?$/i.test(file.path);
   const container = character === '[' || character === '{';
   if (config.format === 'jsonl' || !container || startsLikeLines(head))
     return { kind: 'lines', start };

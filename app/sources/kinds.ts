@@ -1,15 +1,18 @@
 import { DataError } from '../errors.js';
+import { arrow } from './arrow.js';
+import { clip } from './clips.js';
 import { csv } from './csv.js';
 import { json } from './json.js';
+import { numpy } from './numpy.js';
 import { parquet } from './parquet.js';
 import { isCompressed, unzipHead } from './record-blocks.js';
 import type { Reading, SourceKind } from './source.js';
+import { text } from './text.js';
 import { tfrecord } from './tfrecord.js';
+import { gunzipped, isGzip, literalAt, python } from './unpack.js';
 
-export const BINARY_KINDS: readonly SourceKind[] = [parquet, tfrecord];
-const TEXT_KINDS: readonly SourceKind[] = [json, csv];
-
-const EXPORT = 'Export it as JSON Lines, JSON, CSV, Parquet or TFRecord.';
+const BINARY_KINDS: readonly SourceKind[] = [parquet, tfrecord, arrow, numpy, clip];
+const TEXT_KINDS: readonly SourceKind[] = [python, json, csv, text];
 
 /** Files that people mistake for a source, by their first bytes. */
 const OTHER_FILES: [start: RegExp, what: string][] = [
@@ -20,30 +23,65 @@ const OTHER_FILES: [start: RegExp, what: string][] = [
     /^\s*<(!doctype|html|\?xml)/i,
     'is a web page or XML, perhaps from a failed download. Fetch the data again.',
   ],
-  [/^\x93NUMPY/, `is a NumPy array, which Hemline does not read. ${EXPORT}`],
   // oxlint-disable-next-line no-control-regex
-  [/^PK\x03\x04/, `is a zip archive, a spreadsheet or an .npz file. ${EXPORT}`],
-  [/^(ARROW1|\xff{4})/, `is an Arrow file, which Hemline does not read. ${EXPORT}`],
-  [/^(RIFF....WAVE|fLaC\0)/s, 'is audio, which Hemline does not read.'],
+  [/^PK\x03\x04/, 'is a zip archive or a spreadsheet. Unpack it, or save it as CSV.'],
+  // oxlint-disable-next-line no-control-regex
+  [
+    /^\x80[\x02-\x05]/,
+    "is a pickle, which could run code. Load it in Python, and save it as the manual's recipes do.",
+  ],
+  [
+    /^(OggS|....ftyp|FORM....AIF)/s,
+    'is audio or video in a format that Hemline does not read. Convert it to WAV or FLAC.',
+  ],
 ];
 
 function describeOther(head: Buffer): string | undefined {
   if (isCompressed(head) && unzipHead(head))
-    return 'is compressed, and is no TFRecord. Unpack it first.';
+    return 'is compressed, and is neither text nor a TFRecord. Unpack it first.';
   const start = head.toString('latin1', 0, 256);
   return OTHER_FILES.find(([pattern]) => pattern.test(start))?.[1];
 }
 
-export function chooseKind({ file, bytes: { head }, config: { format } }: Reading): SourceKind {
+const gzippedText: Pick<SourceKind, 'read'> = {
+  async *read(reading) {
+    const bytes = await gunzipped(reading);
+    try {
+      if (bytes.sizeBytes === 0) reading.job.notice(`${bytes.path} is empty.`);
+      const inner = { ...reading, bytes };
+      for await (const chunk of bytes.sizeBytes > 0 ? chooseKind(inner).read(inner) : [])
+        yield {
+          ...chunk,
+          readBytes: (chunk.readBytes / bytes.sizeBytes) * reading.bytes.sizeBytes,
+        };
+    } finally {
+      await bytes.close();
+    }
+  },
+};
+
+/** Prose may open with a bracket too. */
+function mayBeJson(head: Buffer, name: string): boolean {
+  return !/\.(txt|text)$/i.test(name) || literalAt(head) !== undefined;
+}
+
+export function chooseKind({ file, bytes: { head }, config }: Reading): Pick<SourceKind, 'read'> {
+  // These two say how to read a folder's shards, and nothing of other files.
+  const format =
+    config.format === 'tfds' || config.format === 'hemline' ? undefined : config.format;
+  const name = file.path.replace(/\.gz$/i, '');
   const isNamed = (kind: SourceKind): boolean => !format || kind.formats.includes(format);
   const binary = BINARY_KINDS.find((kind) => kind.detect(head, file.path));
   if (binary && isNamed(binary)) return binary;
+  if (!binary && isGzip(head) && !unzipHead(head)?.includes(0)) return gzippedText;
   const other = binary ? undefined : describeOther(head);
-  const text = TEXT_KINDS.find((kind) => (format ? isNamed(kind) : kind.detect(head, file.path)));
-  if (text && !binary && !other) return text;
+  const found = TEXT_KINDS.find((kind) =>
+    format ? isNamed(kind) : kind.detect(head, name) && (kind !== json || mayBeJson(head, name)),
+  );
+  if (found && !binary && !other) return found;
   const unknown = format
     ? `does not start like ${format}. Leave out the format, or name another.`
-    : 'does not start like JSON, a table, Parquet or a TFRecord. If it is text, name its --format.';
+    : 'is neither text nor of a format that Hemline reads. Export it as JSON Lines or Parquet.';
   const fixes =
     format && !other ? [{ label: 'Detect the format', change: { format: undefined } }] : [];
   throw new DataError(`${file.path} ${other ?? unknown}`, { fixes });

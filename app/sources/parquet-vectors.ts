@@ -4,7 +4,7 @@ import { leaveOut } from '../advice.js';
 import type { Level } from '../columns/batch.js';
 import { castValues } from '../columns/cast.js';
 import { isText, sizeBytes, type Dtype } from '../columns/dtype.js';
-import { takeValues, type Ranges } from '../columns/take.js';
+import { takeValidity, takeValues, type Ranges } from '../columns/take.js';
 import { IntList, type Values } from '../columns/values.js';
 import { DataError } from '../errors.js';
 import { native, type ParsedColumn } from '../native.js';
@@ -46,12 +46,6 @@ function readValidity(vector: Vector, size: number): Uint8Array | undefined {
   const bits = duckdb.vector_get_validity(vector, Math.ceil(size / 64) * 8) as Uint8Array | null;
   if (!bits || bits.every((byte) => byte === 255)) return undefined;
   return new Uint8Array(size).map((_, index) => (bits[index >> 3]! >> (index & 7)) & 1);
-}
-
-function takeValidity(valid: Uint8Array | undefined, ranges: Ranges): Uint8Array | undefined {
-  const taken =
-    valid && takeValues({ dtype: 'bool', length: valid.length, data: valid }, ranges).data;
-  return taken?.includes(0) ? taken : undefined;
 }
 
 function readValues(

@@ -2,6 +2,8 @@ import { leaveOut, readAs, RELEASE_AXES, type Fix } from '../advice.js';
 import type { RowFault } from '../native.js';
 import { counted, quoted, shellWord } from '../wording.js';
 
+export const SKIP_REMEDY = 'To leave such rows out and count them, pass --bad-rows skip.';
+
 function mixesScalars({ found, expected }: Pick<RowFault, 'found' | 'expected'>): boolean {
   return !/list|object/.test(expected) && !/^(an? (list|object)|\[)/.test(found);
 }
@@ -26,6 +28,8 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
     limit: `this row passes the limit of ${expected} ${found}. Flatten it, or leave its column out with --columns.`,
     columns: `the rows pass the limit of ${expected} columns here. Choose fewer with --columns or, if keys are data, export them as a list.`,
     json: `this is not JSON: ${found}. Correct it.`,
+    unlisted: `this clip has no row in ${expected}. Add one, with the clip's path as its file_name, or move the clip away.`,
+    'no-clip': `the clip ${quoted(found)} does not exist. Add it, or remove this row.`,
     encoding: 'this is not UTF-8 text. Save the file as UTF-8.',
     tuple:
       `this row has ${counted(Number(found), 'item')}, where the first has ${expected}. ` +

@@ -30,6 +30,25 @@ function checkNames(
     : new UsageError(problem, options);
 }
 
+function dtypeFlag(name: string, dtype: string): string {
+  return `--dtype ${shellWord(`${name}=${dtype}`)}`;
+}
+
+export function noticeRounding(
+  { name, dtype, rounded }: ColumnInfo,
+  config: Config,
+  job: Job,
+): void {
+  if (rounded === 0) return;
+  job.notice({
+    text: `${quoted(name)}: ${dtype} rounds ${counted(rounded, 'value')}. ${dtypeFlag(name, 'float64')} keeps the digits.`,
+    column: name,
+    // A dtype that was asked for is applied as the rows are read, which leaves no trace.
+    rows: config.dtype.has(name) ? undefined : { kind: 'rounded', column: name },
+    fixes: [readAs(name, 'float64')],
+  });
+}
+
 /** The columns as the rows that have been admitted show them. */
 export function columnsSoFar({ types }: Admission, config: Config): ColumnInfo[] {
   const names = [...types.keys()];
@@ -52,20 +71,12 @@ export function settleColumns(admission: Admission, config: Config, job: Job): C
     job.notice(
       `Left out, as they are not among the columns to read: ${listed(leftOut.map(quoted))}.`,
     );
-  for (const { name, dtype, rounded, untyped } of columns) {
-    const flag = (as: string): string => `--dtype ${shellWord(`${name}=${as}`)}`;
-    if (rounded > 0) {
-      job.notice({
-        text: `${quoted(name)}: ${dtype} rounds ${counted(rounded, 'value')}. ${flag('float64')} keeps the digits.`,
-        column: name,
-        // A dtype that was asked for is applied as the rows are read, which leaves no trace.
-        rows: config.dtype.has(name) ? undefined : { kind: 'rounded', column: name },
-        fixes: [readAs(name, 'float64')],
-      });
-    }
+  for (const info of columns) {
+    noticeRounding(info, config, job);
+    const { name, dtype, untyped } = info;
     if (untyped)
       job.notice({
-        text: `${quoted(name)} has no value to show its type, and is ${dtype}. ${flag('T')} sets another.`,
+        text: `${quoted(name)} has no value to show its type, and is ${dtype}. ${dtypeFlag(name, 'T')} sets another.`,
         column: name,
       });
   }

@@ -2,6 +2,7 @@ import type { Origin } from '../columns/origin.js';
 import type { Config, Format } from '../config/schema.js';
 import type { Job } from '../job.js';
 import type { Parsed, ReadOptions, RowFault } from '../native.js';
+import type { Clips } from './clips.js';
 import type { FileBytes } from './file-bytes.js';
 
 /** About how much of a file makes one chunk. It does not depend on the machine. */
@@ -13,6 +14,8 @@ export interface SourceFile {
   path: string;
   sizeBytes: number;
   split: string;
+  /** What its folder says that it is. */
+  format?: Format;
   /** Each split has just one file. */
   lone: boolean;
 }
@@ -36,6 +39,7 @@ export interface Reading {
   bytes: FileBytes;
   config: Config;
   job: Job;
+  clips: Clips;
 }
 
 export interface SourceKind {

@@ -1,63 +1,14 @@
 // Decides which split each file belongs to.
 import { realpathSync, statSync } from 'node:fs';
-import path from 'node:path';
 import type { Config } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
 import type { Job } from '../job.js';
 import { checkShares } from '../plan/split-draw.js';
 import { counted, listed } from '../wording.js';
 import { listSource } from './files.js';
+import type { Listed } from './folder-files.js';
 import type { SourceFile } from './source.js';
-
-const SPLIT_WORDS = new Map([
-  ['train', 'train'],
-  ['training', 'train'],
-  ['validation', 'validation'],
-  ['valid', 'validation'],
-  ['val', 'validation'],
-  ['dev', 'validation'],
-  ['eval', 'eval'],
-  ['test', 'test'],
-  ['testing', 'test'],
-  ['testa', 'testa'],
-  ['testb', 'testb'],
-]);
-
-function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/)
-    .map((word) => word.replace(/(set|data|split)$/, ''));
-}
-
-/** The split that each path names, by the outermost part of it that tells the paths apart. */
-function splitsByName(files: readonly string[]): (string | undefined)[] {
-  const parts = files.map((file) => path.resolve(file).split(path.sep));
-  const shared = parts[0]!.findIndex((part, depth) => parts.some((other) => other[depth] !== part));
-  const named = parts.map((names) =>
-    names
-      .slice(shared)
-      .map((name) => new Set(wordsOf(name).flatMap((word) => SPLIT_WORDS.get(word) ?? []))),
-  );
-  // In test_data_train.csv and test_data_dev.csv, "test" tells nothing apart.
-  const everywhere = [...named[0]![0]!].filter((split) =>
-    named.every(([first]) => first!.has(split)),
-  );
-  return named.map(
-    (names) =>
-      names
-        .map((splits) =>
-          [...splits].filter((split) => splits.size === 1 || !everywhere.includes(split)),
-        )
-        .find((splits) => splits.length === 1)?.[0],
-  );
-}
-
-/** Whether the files' names tell several splits apart. */
-export function namesTellSplits(files: readonly string[]): boolean {
-  return files.length > 1 && new Set(splitsByName(files).filter(Boolean)).size > 1;
-}
+import { splitsByName } from './split-names.js';
 
 function detectSplits(files: readonly string[], { splitByName }: Config, job: Job): string[] {
   const splits = splitByName && files.length > 1 ? splitsByName(files) : [];
@@ -93,34 +44,43 @@ export interface SplitFile extends SourceFile {
 /** Every file to read, in order: the training split's first. */
 export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> {
   const owners = new Map<string, string | undefined>();
-  const list = async (sources: readonly string[], split?: string): Promise<string[]> => {
-    const files: string[] = [];
+  const list = async (sources: readonly string[], split?: string): Promise<Listed[]> => {
+    const files: Listed[] = [];
     for (const source of sources) {
       for (const file of await listSource(source, job)) {
-        const real = realpathSync(file);
+        const real = realpathSync(file.path);
         const owner = owners.get(real);
         if (!owners.has(real)) {
           owners.set(real, split);
           files.push(file);
         } else if (owner === split) {
-          job.notice(`${file} was named twice, and is read once.`, 'named twice');
+          job.notice(`${file.path} was named twice, and is read once.`, 'named twice');
         } else if (split !== undefined) {
-          throw new UsageError(`${file} is in both ${owner} and ${split}. Give it to one split.`);
+          throw new UsageError(
+            `${file.path} is in both ${owner} and ${split}. Give it to one split.`,
+          );
         }
       }
     }
     return files;
   };
 
-  const placed: { path: string; split: string; placed: boolean }[] = [];
+  const placed: (Listed & { split: string; placed: boolean })[] = [];
   for (const [split, sources] of config.split) {
     if (typeof sources === 'number') continue;
-    for (const file of await list(sources, split)) placed.push({ path: file, split, placed: true });
+    for (const file of await list(sources, split)) placed.push({ ...file, split, placed: true });
   }
   const rest = await list(config.sources);
-  const splits = detectSplits(rest, config, job);
+  const declared = (file: Listed): string | undefined =>
+    config.splitByName ? file.split : undefined;
+  const undeclared = rest.filter((file) => declared(file) === undefined).map((file) => file.path);
+  const splits = detectSplits(undeclared, config, job).values();
   const files = [
-    ...rest.map((file, index) => ({ path: file, split: splits[index]!, placed: false })),
+    ...rest.map((file) => ({
+      ...file,
+      split: declared(file) ?? splits.next().value!,
+      placed: false,
+    })),
     ...placed,
   ];
   if (files.length === 0)

@@ -1,7 +1,9 @@
 import { numbersFrom } from '../columns/origin.js';
 import { native } from '../native.js';
+import { ownOutputChunks } from './own-output.js';
 import { isCompressed, recordBlocks, startsWithFrame, unzipHead } from './record-blocks.js';
 import type { SourceKind } from './source.js';
+import { tfdsChunks } from './tfds.js';
 
 export const tfrecord: SourceKind = {
   formats: ['tfrecord'],
@@ -11,7 +13,13 @@ export const tfrecord: SourceKind = {
     const named = /\.tfrec/i.test(path) && (content.length === 0 || content.includes(0));
     return startsWithFrame(content) || named;
   },
-  async *read({ bytes: file }) {
+  async *read(reading) {
+    const { bytes: file, config } = reading;
+    const format = config.format ?? reading.file.format;
+    if (format === 'tfds' || format === 'hemline') {
+      yield* (format === 'tfds' ? tfdsChunks : ownOutputChunks)(reading);
+      return;
+    }
     for await (const { bytes, spans, firstRecord, readBytes } of recordBlocks(file)) {
       const rows = spans.length / 2;
       yield {

@@ -1,5 +1,6 @@
-import type { SkippedRow } from '../columns/dataset.js';
+import type { Applied, SkippedRow } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
+import type { Transform } from '../config/transforms.js';
 import type { Engine } from '../engines/engine.js';
 import type { Ledger, Plan, PlannedColumn } from '../plan/types.js';
 import type { Storage } from '../plan/storage.js';
@@ -27,11 +28,15 @@ export interface Manifest {
   engine: Pick<Engine, 'name' | 'device'> & {
     /** Under `tensorflow`, the columns that went through `native`, and why. */
     nativeColumns: { name: string; reason: string }[];
+    /** Where the tensor transforms ran, if there were any. */
+    tensors?: Applied['tensors'];
   };
   compression: Config['compression'];
   /** The paths are relative to the folder. */
   sources: { path: string; split: string; bytes: number }[];
   schema: Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'>[];
+  /** With their statistics and vocabularies. */
+  transforms?: { column: string; steps: Transform[] }[];
   storage: Storage;
   plan: Omit<Plan, 'ledger' | 'notices'>;
   shards: Shard[];

@@ -2,10 +2,12 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
+import { mapTransformPaths } from '../config/transforms.js';
 import { encodeSettings } from '../config/yaml.js';
 import { packageInfo } from '../installation.js';
 import { pinSettings } from '../plan/pin.js';
-import { namesTellSplits, type SplitFile } from '../sources/splits.js';
+import { namesTellSplits } from '../sources/split-names.js';
+import type { SplitFile } from '../sources/splits.js';
 import { quoted } from '../wording.js';
 import { publishFolder, realTarget, type Destination } from './folder.js';
 import { loaderSource } from './loader.js';
@@ -80,6 +82,8 @@ export function writeOutput(
   return publishFolder(destination, async (staging) => {
     const shards = await writeShards(staging, { ...work, storage, name });
     const { ledger, notices: _, ...planned } = plan;
+    const { applied } = dataset;
+    const transform = mapTransformPaths(applied?.transform ?? new Map(), relative);
     const manifest: Manifest = {
       format: FORMAT,
       hemline: packageInfo.version,
@@ -87,6 +91,7 @@ export function writeOutput(
       engine: {
         name: engine.name,
         device: engine.device,
+        ...(applied?.tensors && { tensors: applied.tensors }),
         nativeColumns: dataset.columns.flatMap((column, index) => {
           const reason = engine.refusal(column, plan.columns[index]!.padValue);
           return reason === undefined ? [] : { name: column.name, reason };
@@ -104,6 +109,9 @@ export function writeOutput(
         shape,
         jagged,
       })),
+      ...(transform.size > 0 && {
+        transforms: [...transform].map(([column, steps]) => ({ column, steps })),
+      }),
       storage,
       plan: planned,
       shards,
@@ -115,6 +123,8 @@ export function writeOutput(
       ...fileSettings(files, config, relative),
       name,
       ...pinSettings(plan, dataset, config),
+      format: config.format ?? files.find((file) => file.format)?.format,
+      transform: transform.size > 0 ? transform : undefined,
     };
     const texts = {
       [MANIFEST_FILE]: manifestText(manifest),

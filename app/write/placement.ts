@@ -87,7 +87,11 @@ export function place(
     if (count > shapes[shapeAt + axis]!) shapes[shapeAt + axis] = count;
     for (const list of lists) if (list.axis === axis) list.lengths.push(count);
     if (padded && left) addPadding(axis, shape[axis]! - count);
-    if (axis === last) addValues(start, axis + 1, count);
+    const head = router.keptHead(column, length, count);
+    if (head !== undefined) {
+      addValues(offsets[index]!, axis + 1, head);
+      addValues(offsets[index + 1]! - (count - head), axis + 1, count - head);
+    } else if (axis === last) addValues(start, axis + 1, count);
     else for (let item = start; item < start + count; item++) addList(item, axis + 1);
     if (padded && !left) addPadding(axis, shape[axis]! - count);
   };

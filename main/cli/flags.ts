@@ -49,6 +49,22 @@ function dtypes(text: string, before = new Map<string, string>()): Map<string, s
   return before.set(text.slice(0, equals), text.slice(equals + 1));
 }
 
+/** Splits COL=V at its first =, since V may hold more. */
+function named(usage: string, text: string): [name: string, value: string] {
+  const equals = text.indexOf('=');
+  if (equals < 1) throw new UsageError(`${text}: name the column, as in ${usage}.`);
+  return [text.slice(0, equals), text.slice(equals + 1)];
+}
+
+function shapes(text: string, before = new Map<string, string>()): Map<string, string> {
+  return before.set(...named("--shape 'frames=?x128'", text));
+}
+
+function transforms(text: string, before = new Map<string, string[]>()): Map<string, string[]> {
+  const [name, step] = named('--transform audio=log-mel', text);
+  return before.set(name, [...(before.get(name) ?? []), step]);
+}
+
 function splits(
   text: string,
   before = new Map<string, number | string[]>(),
@@ -73,6 +89,18 @@ const READ = 'Reading:';
 export const READING = [
   flag(READ, '--columns <A,B>', 'read only these columns', names),
   flag(READ, '--dtype <COL=T>', `read a column as one of ${DTYPES.join(', ')}; repeatable`, dtypes),
+  flag(
+    READ,
+    '--shape <COL=S>',
+    'the shape of a flat list, or with --dtype of raw bytes: ?x128, or @OTHER for a column that holds it',
+    shapes,
+  ),
+  flag(
+    READ,
+    '--transform <COL=KIND[:ARG]>',
+    'tokenize:PATH, vocab[:PATH], log-mel, audio[:RATE,mono], normalize or model:PATH; in place, repeatable',
+    transforms,
+  ),
   flag(
     READ,
     '--bad-rows <what>',

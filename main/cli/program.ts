@@ -11,7 +11,8 @@ import { showComparison, showConverted, showPlan } from './show-plan.js';
 import { showProfile } from './show-profile.js';
 import { addWindowCommands } from './window-commands.js';
 
-const SOURCES = 'files, folders or globs of JSON Lines, JSON, CSV, TSV, Parquet or TFRecord';
+const SOURCES =
+  'files, folders or globs of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio';
 const EXAMPLES = `
 Examples:
   hemline train.jsonl
@@ -121,7 +122,10 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
   );
 
   command('link-tensorflow', 'build the TensorFlow binding against a libtensorflow that you have')
-    .argument('<prefix>', 'the folder that holds its include and lib')
+    .argument(
+      '<prefix>',
+      "the folder that holds its include and lib, or Python's tensorflow package",
+    )
     .action(async (prefix: string, { json }: Flags) => {
       const { linkTensorflow } = await import('../../app/engines/link.js');
       const { loadBinding } = await import('../../app/engines/binding.js');

@@ -1,10 +1,8 @@
 import { createRequire } from 'node:module';
 import type * as CliProgress from 'cli-progress';
 import type { JobOptions, Progress } from '../../app/job.js';
-import { grouped, size } from '../../app/wording.js';
+import { grouped, PHASES, size } from '../../app/wording.js';
 import { printable } from './text.js';
-
-const PHASES = { read: 'Reading', write: 'Writing', verify: 'Checking' };
 
 /** Shows a job's notices on standard error and, where that is a terminal, a progress bar. */
 export class Reporter {

@@ -6,7 +6,7 @@ import { commandText } from '../../app/config/command.js';
 import { mapPaths, pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { encodeSettings } from '../../app/config/yaml.js';
 import { UsageError } from '../../app/errors.js';
-import { isOutputFolder } from '../../app/sources/files.js';
+import { isOutputFolder } from '../../app/sources/folder-files.js';
 import { listed } from '../../app/wording.js';
 import { realTarget } from '../../app/write/folder.js';
 import { PIPELINE_FILE } from '../../app/write/manifest.js';

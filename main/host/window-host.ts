@@ -17,6 +17,7 @@ import type {
 } from '../../app/api.js';
 import { explained } from '../../app/calls/explained.js';
 import { Answerer, CallError } from '../../app/channel.js';
+import type { Draft } from '../../app/config/draft.js';
 import { packageInfo } from '../../app/installation.js';
 import { clearDeadJobs } from '../../app/write/folder.js';
 import { Jobs, type Spawn } from '../jobs/jobs.js';
@@ -51,7 +52,7 @@ export class WindowHost {
   readonly #answerer: Answerer<CallName>;
   readonly #send: (message: string) => void;
   #conversion?: Promise<Converted>;
-  /** That of the job process's first conversion, which TensorFlow keeps. */
+  /** The device that the job process was first given, which TensorFlow keeps. */
   #device?: string;
 
   constructor(platform: Platform, send: (message: string) => void) {
@@ -88,11 +89,15 @@ export class WindowHost {
     await this.#answerer.cancelAll();
   }
 
+  #useDevice({ device }: Draft): void {
+    if ((this.#device ?? device) !== device) void this.#jobs.end();
+    this.#device = device;
+  }
+
   async #convert(input: Input<'convert'>, options: CallOptions<'convert'>): Promise<Converted> {
     const { desktop } = this.#platform;
-    const { device, output } = input.draft;
-    if ((this.#device ?? device) !== device) await this.#jobs.end();
-    this.#device = device;
+    const { output } = input.draft;
+    this.#useDevice(input.draft);
     try {
       return await this.#jobs.call('convert', input, {
         signal: options.signal,
@@ -149,7 +154,10 @@ export class WindowHost {
       reveal: (input) => desktop?.reveal(places.absolute(input.path)),
 
       peek: forward('peek'),
-      read: forward('read'),
+      read: (input, options) => {
+        if (input.draft.transform.size > 0) this.#useDevice(input.draft);
+        return this.#jobs.call('read', input, options);
+      },
       release: forward('release'),
       assess: forward('assess'),
       rows: forward('rows'),

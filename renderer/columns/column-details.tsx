@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
-import { DTYPES, isText } from '../../app/columns/dtype.js';
+import { DTYPES } from '../../app/columns/dtype.js';
 import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
 import { counted, grouped } from '../../app/wording.js';
 import { Check, Select, TextField } from '../controls/fields.js';
 import { withDtype, withPadValue, withPartner, withVerbatim } from '../state/column-edits.js';
 import { change } from '../state/history.js';
-import { useDraft } from '../state/store.js';
+import { planOf, useDraft, useStore } from '../state/store.js';
+import { TransformSettings } from './transform-settings.js';
 
 function bound(value: number): string {
   return Number.isSafeInteger(value) ? grouped(value) : String(Number(value.toPrecision(5)));
@@ -26,6 +27,9 @@ export function ColumnDetails({
   const lists = profile.columns
     .filter((other) => other.shape.length > 0 && other.name !== name)
     .map((other) => other.name);
+  const planned = useStore(
+    (state) => planOf(state)?.columns.find((own) => own.name === name)?.padValue,
+  );
   const asked = draft.dtype.get(name);
   if (draft.histogram) return null;
   return (
@@ -34,6 +38,7 @@ export function ColumnDetails({
         {counted(values, 'value')}
         {range && `, from ${bound(range[0])} to ${bound(range[1])}`}
       </p>
+      <TransformSettings name={name} />
       <Select
         label="Dtype"
         setting="dtype"
@@ -49,7 +54,7 @@ export function ColumnDetails({
         setting="padValue"
         value={draft.padValue.named.get(name) ?? ''}
         placeholder={
-          draft.padValue.all === undefined ? (isText(dtype) ? 'empty string' : '0') : 'as for all'
+          planned === undefined ? undefined : planned === '' ? 'empty string' : String(planned)
         }
         onCommit={(text) => change((now) => withPadValue(now, name, text || undefined))}
       />

@@ -60,6 +60,11 @@ export function SourcePane(): ReactNode {
             {overview.files.count > 1 && ` in ${counted(overview.files.count, 'file')}`}
           </p>
         )}
+        {overview?.tensors && (
+          <p className="muted">
+            Transforms run on {overview.tensors.backend} ({overview.tensors.device})
+          </p>
+        )}
         {splits.length > 1 && (
           <p className="muted">
             {splits.map((split) => `${split.name} ${grouped(split.rows)}`).join(' · ')}

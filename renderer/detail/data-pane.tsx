@@ -1,5 +1,6 @@
 // The middle pane: the chart over the rows, or what stands in their place.
 import type { ReactNode } from 'react';
+import { PHASES } from '../../app/wording.js';
 import { ChartPanel } from '../chart/chart-panel.js';
 import { Segmented } from '../controls/fields.js';
 import { ProblemCard } from '../controls/problem-card.js';
@@ -19,7 +20,10 @@ function ReadingStrip(): ReactNode {
   const progress = upload?.progress ?? (data.phase === 'reading' ? data.progress : undefined);
   return (
     <div className="reading-strip" key={upload ? 'upload' : 'read'}>
-      <ProgressBar label={upload ? 'Uploading' : 'Reading'} progress={progress} />
+      <ProgressBar
+        label={upload ? 'Uploading' : PHASES[progress?.phase ?? 'read']}
+        progress={progress}
+      />
       <button type="button" onClick={() => (upload ? upload.cancel() : void closeData())}>
         Stop
       </button>

@@ -28,7 +28,7 @@ const RowTable = memo(function RowTable(props: { page: RowPage; withFiles: boole
         {rows.map(({ file, place, cells }, row) => (
           <tr key={row}>
             <th scope="row" title={file}>
-              {props.withFiles && `${baseName(file)} `}
+              {props.withFiles && baseName(file) !== place && `${baseName(file)} `}
               {place}
             </th>
             {cells.map(({ text, shape }, column) => (

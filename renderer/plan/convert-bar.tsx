@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { READ_AGAIN, type Fix } from '../../app/advice.js';
 import { describeRows } from '../../app/plan/ledger.js';
-import { counted } from '../../app/wording.js';
+import { counted, PHASES } from '../../app/wording.js';
 import { baseName } from '../host/paths.js';
 import { TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
@@ -12,8 +12,6 @@ import { canConvert, cancelConversion, convert } from '../state/converting.js';
 import { change, readAgain } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { planOf, useDraft, useStore, type Conversion } from '../state/store.js';
-
-const PHASES = { read: 'Reading', write: 'Writing', verify: 'Checking' };
 
 /** Replacing a folder is agreed to once, and does not become a setting. */
 function mend(fix: Fix): void {

@@ -6,6 +6,7 @@ import { baseName } from '../host/paths.js';
 import { bridge } from '../host/connection.js';
 import { chooseAndOpen, open } from '../state/opening.js';
 import { useStore } from '../state/store.js';
+import { Recipes } from './recipes.js';
 
 const EXAMPLES: [name: ExampleName, title: string, shape: string, text: string][] = [
   ['token-ids', 'Token ids', 'int64 [?]', 'A long tail of lengths'],
@@ -36,7 +37,8 @@ export function Welcome(): ReactNode {
         <Emblem />
         <h2>Drop your data anywhere</h2>
         <p className="muted">
-          Files or folders of JSON Lines, JSON, CSV, TSV, Parquet or TFRecord, or a pipeline.yaml
+          Files or folders of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio, or a
+          pipeline.yaml
         </p>
         <div className="buttons">
           <button type="button" className="primary" onClick={() => void chooseAndOpen('sources')}>
@@ -77,6 +79,7 @@ export function Welcome(): ReactNode {
           </ul>
         </section>
       )}
+      <Recipes />
     </main>
   );
 }

@@ -1,7 +1,9 @@
 // What the controls of one column do to the settings.
 import type { Dtype } from '../../app/columns/dtype.js';
 import { isSelected } from '../../app/columns/names.js';
-import type { Draft } from '../../app/config/draft.js';
+import { fingerprint, type Draft } from '../../app/config/draft.js';
+import type { ShapeSetting } from '../../app/config/schema.js';
+import type { Transform } from '../../app/config/transforms.js';
 import { askedLength, groupOf } from './layout.js';
 
 function withEntry<Value>(map: Map<string, Value>, key: string, value?: Value): Map<string, Value> {
@@ -46,6 +48,32 @@ export function withDtype(draft: Draft, name: string, dtype?: Dtype): Draft {
     ...draft,
     dtype: withEntry(draft.dtype, name, dtype),
     detected: draft.detected.filter((other) => other !== name),
+  };
+}
+
+/** A column that becomes something else loses the settings that were for what it was. */
+function remade(draft: Draft, name: string): Draft {
+  return {
+    ...withPadValue(draft, name),
+    length: { ...draft.length, named: withEntry(draft.length.named, name) },
+    axes: draft.axes && withEntry(draft.axes, name),
+    widths: undefined,
+    otherWidths: undefined,
+    bucketBy: undefined,
+  };
+}
+
+export function withShape(draft: Draft, name: string, shape?: ShapeSetting): Draft {
+  return { ...remade(draft, name), shape: withEntry(draft.shape, name, shape) };
+}
+
+export function withTransforms(draft: Draft, name: string, steps: Transform[]): Draft {
+  if (fingerprint(steps) === fingerprint(draft.transform.get(name) ?? [])) return draft;
+  // Beside a shape, the dtype is that of the raw bytes.
+  const next = remade(draft.shape.has(name) ? draft : withDtype(draft, name), name);
+  return {
+    ...next,
+    transform: withEntry(draft.transform, name, steps.length > 0 ? steps : undefined),
   };
 }
 

@@ -28,12 +28,20 @@ export async function attempt(action: () => Promise<unknown>): Promise<void> {
   }
 }
 
-/** Whether the columns are the same, with as many axes. Those that were not read have only a name. */
-function haveSameColumns({ profile, leftOut }: Overview, { profile: other }: Overview): boolean {
+/** Whether the columns are the same, with as many axes. Those that were not read, or were transformed, have only a name. */
+function haveSameColumns(
+  { profile, leftOut }: Overview,
+  { profile: other }: Overview,
+  { shape: shaped, transform }: Draft,
+): boolean {
   const ranks = new Map(other.columns.map(({ name, shape }) => [name, shape.length]));
   return (
     ranks.size === profile.columns.length + leftOut.length &&
-    profile.columns.every(({ name, shape }) => ranks.get(name) === shape.length) &&
+    profile.columns.every(
+      ({ name, shape }) =>
+        ranks.get(name) === shape.length ||
+        (ranks.has(name) && (transform.size > 0 || shaped.has(name))),
+    ) &&
     leftOut.every((name) => ranks.has(name))
   );
 }
@@ -50,7 +58,9 @@ async function carryOver(before: Draft, fresh: Draft): Promise<Draft> {
   // A pipeline whose own files are missing has never had rows, and may name its columns.
   const alike =
     !peeked ||
-    (lastOverview ? haveSameColumns(lastOverview, peeked) : (before.columns?.every(has) ?? true));
+    (lastOverview
+      ? haveSameColumns(lastOverview, peeked, before)
+      : (before.columns?.every(has) ?? true));
   if (alike && !before.histogram) {
     const shares = [...before.split].filter(([, part]) => typeof part === 'number');
     const { sources, output } = fresh;

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { AxeResults } from 'axe-core';
 import { expect, test } from 'vitest';
-import { fileOf } from '../support/files.js';
+import { fileOf, folderOf, wav } from '../support/files.js';
 import { ids, lines, served, TAGGED } from './fixture.js';
 
 type Scene = Awaited<ReturnType<typeof served>>;
@@ -98,6 +98,18 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
     await scene.window.button('Heat map').click();
     await scene.window.choose('Batch');
     await scene.window.settled();
+  },
+  async audio({ window, page }) {
+    const clips = ids(40).map((at) => [
+      `${at % 2 ? 'yes' : 'no'}/${at}.wav`,
+      wav(900 + 11 * at ** 2),
+    ]);
+    await window.drop(folderOf(Object.fromEntries(clips)));
+    await window.settled();
+    await window.button(/^audio/).click();
+    await window.field('Transform').selectOption('log-mel');
+    await page.getByText('[null, 80]').first().waitFor();
+    await window.settled();
   },
   async 'one-length'({ window }) {
     await window.drop(

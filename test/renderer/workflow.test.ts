@@ -222,6 +222,8 @@ test('every flag has a control, and undo and redo cover each of them', async () 
     '--quotes no': select('Quotes', 'Are text'),
     '--bad-rows skip': select('Bad rows', 'Skip and list'),
     '--split-by-name no': tick('Tell splits by file name'),
+    "--shape 'a=?'": type('Shape', '?'),
+    '--transform a=vocab': select('Transform', 'vocab'),
     '--dtype a=uint8': select('Dtype', 'uint8'),
     '--pad-value a=9': type('Pad value', '9'),
     '--columns a,b': tick('Keep label'),

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { mix } from '../../app/profile/mix.js';
 import { SHARED } from '../environment.js';
 
 const made: string[] = [];
@@ -42,4 +43,21 @@ export const lacksShared = !existsSync(SHARED) && !process.env.HEMLINE_REQUIRE_S
 
 export function shared(name: string): string {
   return path.join(SHARED, name);
+}
+
+/** A clip of noise, in 16 bits on one channel. */
+export function wav(samples: number, rate = 16_000): Buffer {
+  const header = Buffer.from(
+    'RIFF....WAVEfmt \x10\0\0\0\x01\0\x01\0........\x02\0\x10\0data....',
+    'latin1',
+  );
+  for (const [at, value] of [
+    [4, 36 + samples * 2],
+    [24, rate],
+    [28, rate * 2],
+    [40, samples * 2],
+  ])
+    header.writeUInt32LE(value, at);
+  const noise = Int16Array.from({ length: samples }, (_, at) => mix(samples, at) >> 18);
+  return Buffer.concat([header, new Uint8Array(noise.buffer)]);
 }

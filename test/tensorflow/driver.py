@@ -20,9 +20,11 @@ needs_shared = pytest.mark.skipif(
 )
 
 
-def hemline(*args, status=0):
-    command = ["node", ROOT / "dist/bin/hemline.js", *args]
-    done = subprocess.run([str(part) for part in command], capture_output=True, encoding="utf-8")
+def hemline(*args, status=0, node="node", env=None):
+    command = [str(part) for part in [node, ROOT / "dist/bin/hemline.js", *args]]
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env={**os.environ, **(env or {})}
+    )
     assert done.returncode == status, done.stderr
     return done.stdout if status == 0 else done.stderr
 
@@ -35,15 +37,29 @@ def open_folder(path):
     )
 
 
-def write(scratch, *args):
+def write(scratch, *args, **how):
     """Runs convert or run into a new folder under `scratch`."""
     path = Path(tempfile.mkdtemp(dir=scratch)) / "run[1]"
-    hemline(*args, "-o", path)
+    hemline(*args, "-o", path, **how)
     return open_folder(path)
 
 
-def convert(source, *flags):
-    return write(source.parent, "convert", source, *flags)
+def convert(source, *flags, **how):
+    return write(source.parent, "convert", source, *flags, **how)
+
+
+def refusal(source, *flags, status=1, **how):
+    return hemline("profile", source, *flags, status=status, **how)
+
+
+def schema_of(folder):
+    return {c["name"]: (c["dtype"], c["shape"]) for c in folder.manifest["schema"]}
+
+
+def repeats(folder):
+    """Whether the folder's pipeline writes the same bytes again."""
+    again = write(folder.path.parent, "run", folder.path / "pipeline.yaml")
+    return shard_bytes(again) == shard_bytes(folder)
 
 
 def head(source, *flags):

@@ -39,6 +39,15 @@ const drafts = fc
       columns: names,
       dtype: byName(fc.constantFrom('int32', 'string')),
       verbatim: names,
+      shape: byName(fc.constantFrom('?x128', 4, '@other')),
+      transform: byName(
+        fc.constantFrom(
+          'vocab',
+          ['audio:8000,mono', 'log-mel:hop=2.5', 'normalize'],
+          'tokenize:/a=b/t.json',
+          { kind: 'vocab', values: ['1', 'null', ''] },
+        ),
+      ),
       badRows: fc.constant('skip'),
       nulls: fc.constantFrom('fill', 'drop'),
       strategy: fc.constant('bucket'),

@@ -6,7 +6,7 @@ import { parseConfig } from '../../../app/config/schema.js';
 import { Job } from '../../../app/job.js';
 import { assess } from '../../../app/plan/assess.js';
 import { asOutline, condense } from '../../../app/profile/condense.js';
-import { withDataset } from '../../../app/sources/read.js';
+import { withDataset } from '../../../app/sources/open.js';
 import { findFiles } from '../../../app/sources/splits.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { jsonl, manyLines } from '../../support/files.js';

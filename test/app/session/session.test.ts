@@ -30,7 +30,7 @@ describe('reading', () => {
     const whole = await opened(jsonl(text, { x: [0.5], y: 1 })).read({}, (update) =>
       updates.push(update),
     );
-    const { overview, progress } = updates[0];
+    const { overview, progress } = updates.find((update) => update.overview)!;
     expect(progress.done).toBeLessThan(progress.total);
     expect(overview!.profile.rows).toBeLessThan(count);
     expect(overview!.profile.columns).toMatchObject([{ dtype: 'int64', shape: [3] }]);

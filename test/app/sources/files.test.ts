@@ -80,20 +80,19 @@ test('--split NAME=PATH takes its files out of the other sources', async () => {
 });
 
 test('the wrong kind of file is named', async () => {
-  await expect(rowsOf(fileOf('a.npy', Buffer.from('\x93NUMPY\x01', 'latin1')))).rejects.toThrow(
-    'is a NumPy array',
-  );
-  await expect(rowsOf(fileOf('a.jsonl.gz', gzipSync(row(1))))).rejects.toThrow('is compressed');
+  await expect(rowsOf(fileOf('a.pkl', Buffer.of(0x80, 4, 0x95)))).rejects.toThrow('is a pickle');
+  await expect(rowsOf(fileOf('a.ogg', 'OggS\0'))).rejects.toThrow('Convert it to WAV');
+  await expect(rowsOf(fileOf('a.bin.gz', gzipSync('a\0b')))).rejects.toThrow('is compressed');
   await expect(
     rowsOf(fileOf('a.parquet', 'version https://git-lfs.github.com/spec/v1')),
   ).rejects.toThrow('Git LFS');
-  await expect(rowsOf(fileOf('a.txt', 'just some words\nand more\n'))).rejects.toThrow('--format');
+  await expect(rowsOf(fileOf('a.bin', 'some\0bytes'))).rejects.toThrow('is neither text nor');
   await expect(rowsOf(fileOf('a.jsonl', row(1)), { format: 'parquet' })).rejects.toThrow(
     'does not start like parquet',
   );
   await expect(rowsOf(fileOf('a.jsonl', ''))).rejects.toThrow('There are no rows');
-  await expect(rowsOf(folderOf({ 'state.json': '{}', 'data.arrow': 'ARROW1' }))).rejects.toThrow(
-    'holds no JSON',
+  await expect(rowsOf(folderOf({ 'state.json': '{}', 'data.h5': 'HDF' }))).rejects.toThrow(
+    'holds no file that Hemline reads',
   );
   await expect(rowsOf(path.join(folderOf(), 'absent.jsonl'))).rejects.toThrow('no such file');
 });

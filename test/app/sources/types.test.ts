@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { parseConfig } from '../../../app/config/schema.js';
 import { DataError, profile, UsageError } from '../../../app/index.js';
 import { Job } from '../../../app/job.js';
-import { withDataset } from '../../../app/sources/read.js';
+import { withDataset } from '../../../app/sources/open.js';
 import { findFiles } from '../../../app/sources/splits.js';
 import { rowsOf, schemaOf } from '../../support/calls.js';
 import { fileOf, jsonl, manyLines } from '../../support/files.js';

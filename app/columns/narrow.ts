@@ -1,0 +1,24 @@
+import type { Batch, Outline } from './batch.js';
+import type { Dataset } from './dataset.js';
+import { selectColumns } from './names.js';
+
+/** The same rows, with the columns that a `columns` setting keeps. */
+export function narrow(dataset: Dataset, names: readonly string[] | undefined): Dataset {
+  if (!names) return dataset;
+  const columns = selectColumns(dataset.columns, names);
+  const places = columns.map((column) => dataset.columns.indexOf(column));
+  const pick = <Part extends Outline>(batch: Batch<Part>): Batch<Part> => ({
+    ...batch,
+    columns: places.map((place) => batch.columns[place]!),
+  });
+  function* each<Part extends Outline>(batches: Iterable<Batch<Part>>): Generator<Batch<Part>> {
+    for (const batch of batches) yield pick(batch);
+  }
+  return {
+    ...dataset,
+    columns,
+    outlines: () => each(dataset.outlines()),
+    batches: () => each(dataset.batches()),
+    batchAt: (index) => pick(dataset.batchAt(index)),
+  };
+}

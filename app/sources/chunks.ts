@@ -1,0 +1,56 @@
+// The chunks of all a job's files, in order.
+import { statSync } from 'node:fs';
+import type { Config } from '../config/schema.js';
+import { DataError } from '../errors.js';
+import type { Job } from '../job.js';
+import { CLIP_NAME, Clips, type ReadTable } from './clips.js';
+import { FileBytes } from './file-bytes.js';
+import { chooseKind } from './kinds.js';
+import type { Chunk, SourceFile } from './source.js';
+
+const CLIPS_IN_CHUNK = 512;
+
+export function isClip({ path }: SourceFile, { format }: Config): boolean {
+  return format === 'audio' || (format === undefined && CLIP_NAME.test(path));
+}
+
+export async function* chunksOf(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+  readTable: ReadTable,
+): AsyncGenerator<{ chunk: Chunk; split: string; readBytes: number }> {
+  const clips = new Clips(files, config.columns, readTable);
+  let before = 0;
+  for (let next = 0; next < files.length;) {
+    const file = files[next]!;
+    const { split } = file;
+    if (isClip(file, config)) {
+      const run = files.slice(next, next + CLIPS_IN_CHUNK);
+      const end = run.findIndex((other) => other.split !== split || !isClip(other, config));
+      const chunk = await clips.chunk(end < 0 ? run : run.slice(0, end));
+      next += chunk.rows;
+      yield { chunk, split, readBytes: (before += chunk.readBytes) };
+      continue;
+    }
+    next++;
+    if (file.sizeBytes === 0) {
+      job.notice(`${file.path} is empty.`);
+      continue;
+    }
+    const bytes = await FileBytes.open(file.path, file.sizeBytes);
+    try {
+      const reading = { file, bytes, config, job, clips };
+      for await (const chunk of chooseKind(reading).read(reading))
+        yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
+    } finally {
+      await bytes.close();
+    }
+    if (statSync(file.path).size !== file.sizeBytes) {
+      throw new DataError(`${file.path} changed while it was read. Run again once it is whole.`);
+    }
+    before += file.sizeBytes;
+  }
+  for await (const chunk of clips.missing(job))
+    yield { chunk, split: files[0]!.split, readBytes: before };
+}

@@ -1,0 +1,136 @@
+// A job's rows: read from its files, and then shaped and transformed.
+import { cellJson, cellReader, type Cell } from '../columns/cell.js';
+import type { Dataset, OpenDataset } from '../columns/dataset.js';
+import { isFloat } from '../columns/dtype.js';
+import { isSelected } from '../columns/names.js';
+import { placeOf } from '../columns/origin.js';
+import { narrow } from '../columns/narrow.js';
+import { audioFormat } from '../audio/format.js';
+import { parseConfig, type Config } from '../config/schema.js';
+import { Job } from '../job.js';
+import { counted } from '../wording.js';
+import { isClip } from './chunks.js';
+import { AUDIO_COLUMN, type ReadTable } from './clips.js';
+import { FileBytes } from './file-bytes.js';
+import { floatText } from './json-text.js';
+import { readDataset, type ReadNeeds } from './read.js';
+import type { SourceFile } from './source.js';
+import { findFiles } from './splits.js';
+
+const NOTICED_SKIPS = 5;
+
+/** Its floats keep the digits that they were written with. */
+const readTable: ReadTable = async (file, header) => {
+  const [config, job] = [parseConfig({ sources: file, header, quotes: header }), new Job()];
+  const spell = (cell: Cell, float: boolean): string => {
+    if (Array.isArray(cell)) return `[${cell.map((item) => spell(item, float)).join()}]`;
+    return float && typeof cell === 'number' ? floatText(cell) : cellJson(cell);
+  };
+  return withDataset(await findFiles(config, job), config, job, { values: true }, (dataset) =>
+    [...dataset.batches()].flatMap(({ rows, origin, columns }) => {
+      const readers = columns.map((column) => ({ ...column, cellAt: cellReader(column) }));
+      return Array.from({ length: rows }, (_, row) => ({
+        place: placeOf(origin, row),
+        cells: new Map(
+          readers.map(({ name, dtype, cellAt }) => [
+            name,
+            { value: cellAt(row), json: spell(cellAt(row), isFloat(dtype)) },
+          ]),
+        ),
+      }));
+    }),
+  );
+};
+
+async function holdsClips(files: readonly SourceFile[], config: Config): Promise<boolean> {
+  if (files.some((file) => isClip(file, config))) return true;
+  const bytes = await FileBytes.open(files[0]!.path, Math.min(16, files[0]!.sizeBytes));
+  await bytes.close();
+  return audioFormat(bytes.head) !== undefined;
+}
+
+/** Audio files are read as their paths, which the first transform must decode. */
+async function withDecoding(files: readonly SourceFile[], config: Config): Promise<Config> {
+  const chain = config.transform.get(AUDIO_COLUMN) ?? [];
+  const decodes = chain[0]?.kind === 'audio' || chain[0]?.kind === 'log-mel';
+  if (decodes || !(await holdsClips(files, config))) return config;
+  return {
+    ...config,
+    transform: new Map(config.transform).set(AUDIO_COLUMN, [{ kind: 'audio' }, ...chain]),
+  };
+}
+
+/** What the settings say of a column is said of it as it is written, so reading must not act on that. */
+function beforeTransforms(config: Config): Config {
+  const changed = new Set([...config.transform.keys(), ...config.shape.keys()]);
+  const others = <Value>(map: Map<string, Value>): Map<string, Value> =>
+    new Map([...map].filter(([name]) => !changed.has(name)));
+  const holders = [...config.shape].flatMap(([name, shape]) =>
+    'column' in shape && isSelected(name, config.columns) ? shape.column : [],
+  );
+  return {
+    ...config,
+    columns: config.columns && [...config.columns, ...holders],
+    dtype: others(config.dtype),
+    axes: config.axes && others(config.axes),
+    length: { ...config.length, named: others(config.length.named) },
+  };
+}
+
+function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
+  const notice = (text: string): void => job.notice({ text, rows: { kind: 'skipped' } });
+  for (const { place, problem } of skippedRows.slice(0, NOTICED_SKIPS))
+    notice(`Skipped ${place}: ${problem}`);
+  if (skipped > NOTICED_SKIPS)
+    notice(
+      `Skipped ${counted(skipped, 'row')} in all. They are listed in manifest.json, and by profile --json.`,
+    );
+}
+
+/** The caller closes the data set. */
+export async function openDataset(
+  files: readonly SourceFile[],
+  given: Config,
+  job: Job,
+  needs: ReadNeeds,
+): Promise<OpenDataset> {
+  const config = await withDecoding(files, given);
+  const changes = [...config.transform.keys(), ...config.shape.keys()].some((name) =>
+    isSelected(name, config.columns),
+  );
+  let dataset: OpenDataset;
+  if (changes) {
+    const read = await readDataset(
+      files,
+      beforeTransforms(config),
+      job,
+      { ...needs, values: true, onRows: undefined },
+      readTable,
+    );
+    try {
+      const { applyTransforms } = await import('../transforms/apply.js');
+      const made = await applyTransforms(read, config, job, needs.onRows);
+      dataset = { ...made, ...narrow(made, config.columns) };
+    } finally {
+      read.close();
+    }
+  } else dataset = await readDataset(files, config, job, needs, readTable);
+  noticeSkips(dataset, job);
+  return dataset;
+}
+
+/** Reads the files, hands the data set to `use`, and frees it afterwards. */
+export async function withDataset<Result>(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+  needs: ReadNeeds,
+  use: (dataset: Dataset) => Result | Promise<Result>,
+): Promise<Result> {
+  const dataset = await openDataset(files, config, job, needs);
+  try {
+    return await use(dataset);
+  } finally {
+    dataset.close();
+  }
+}

@@ -1,0 +1,198 @@
+// Spells a Python literal as JSON, line for line, so that it has all of JSON's layouts. It is parsed
+// as data, and nothing is evaluated. The text is latin1, a character for each byte.
+import { isUtf8 } from 'node:buffer';
+
+export class NotALiteral extends Error {
+  readonly line: number;
+
+  constructor(problem: string, line: number) {
+    super(problem);
+    this.line = line;
+  }
+}
+
+const TOKEN = new RegExp(
+  [
+    /(?<space>[ \t\r\n]+|#.*)/,
+    /(?<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?![\w.]))/,
+    /(?<mark>[[\](){},:])/,
+    /(?<prefix>[ub]?)(?<string>'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*")/,
+    /(?<call>(?:(?:np|numpy)\.(?:array|str_|bool_?|u?int\d+|float\d+)|array|list|tensor)\()/,
+    /(?<keyword>(?:dtype|shape|device)=(?:\([\d, ]*\)|'[^']*'|[\w.]+))/,
+    /(?<word>-?[A-Za-z_][\w.]*(?: *=)?)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'y',
+);
+
+// prettier-ignore
+const WORDS = new Map([
+  ['True', 'true'], ['np.True_', 'true'], ['False', 'false'], ['np.False_', 'false'], ['None', 'null'],
+  ['nan', 'NaN'], ['np.nan', 'NaN'], ['inf', 'Infinity'], ['-inf', '-Infinity'],
+]);
+const JSON_WORDS = new Set(['true', 'false', 'null', 'NaN', 'Infinity', '-Infinity']);
+const LETTERS: Record<string, string> = {
+  n: '\n',
+  t: '\t',
+  r: '\r',
+  b: '\b',
+  f: '\f',
+  a: '\x07',
+  v: '\v',
+};
+const CLOSERS: Record<string, string> = { '[': ']', '(': ')', '{': '}' };
+
+function latin1(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+function stringJson(body: string, isBytes: boolean): string | undefined {
+  if (!/[^ !#-[\]-~]/.test(body)) return `"${body}"`;
+  const escape =
+    /\\(?:x(\w\w)|(u\w{4}(?:\\ud[c-f]\w\w)?)|U(000\w{5}|0010\w{4})|([0-7]{1,3})|(.))/gi;
+  const bytes = body.replace(
+    escape,
+    (whole, hex?: string, short?: string, long?: string, octal?: string, letter = '') => {
+      const byte = hex ? parseInt(hex, 16) : parseInt(octal ?? '', 8);
+      if (byte >= 0) return isBytes ? String.fromCharCode(byte) : latin1(String.fromCharCode(byte));
+      const units = short?.split('\\').map((unit) => parseInt(unit.slice(1), 16));
+      if (units && short![0] === 'u' && !isBytes) return latin1(String.fromCharCode(...units));
+      if (long && !isBytes) return latin1(String.fromCodePoint(parseInt(long, 16) || 0xfffd));
+      return (
+        LETTERS[letter as string] ??
+        (/^['"\\/]$/.test(letter as string) ? (letter as string) : whole)
+      );
+    },
+  );
+  return isUtf8(Buffer.from(bytes, 'latin1')) ? JSON.stringify(bytes) : undefined;
+}
+
+/** Takes a literal, or one a line, in pieces of any size. */
+export class PythonToJson {
+  /** Something has come that JSON does not have. */
+  isPython = false;
+  #rest = '';
+  #line = 1;
+  #started = false;
+  /** What is open. `array(` and the like are a `call`, which leaves no trace. */
+  readonly #open: { opener: string; items: number }[] = [];
+
+  /** The JSON for as much as is whole. `last` says that nothing follows. */
+  push(piece: string, last: boolean): string {
+    const text = this.#rest + piece;
+    const out: string[] = [];
+    let at = 0;
+    while (at < text.length) {
+      TOKEN.lastIndex = at;
+      const match = TOKEN.exec(text);
+      // The last token of a piece may go on in the next, and a string may be long.
+      const mayGoOn = match
+        ? text.length - TOKEN.lastIndex < 64
+        : text.length - at < 64 || /^[ub]?['"].*$/.test(text.slice(at));
+      if (!last && mayGoOn) break;
+      if (!match) throw this.#refusal(text.slice(at, at + 20));
+      out.push(this.#translate(match[0], match.groups!));
+      at = TOKEN.lastIndex;
+    }
+    this.#rest = text.slice(at);
+    if (last && this.#open.length > 0)
+      throw new NotALiteral('the file ends before its last bracket', this.#line);
+    return out.join('');
+  }
+
+  #refusal(found: string): NotALiteral {
+    const problem = found.startsWith('...')
+      ? '"..." stands for values that the printing lost'
+      : `${JSON.stringify(found.split('\n')[0])} is no number, string, list, tuple or dict`;
+    return new NotALiteral(problem, this.#line);
+  }
+
+  /** What goes before an item. Commas are made anew, since NumPy prints none and Python allows a last one. */
+  #item(json: string, isKey = false): string {
+    const parent = this.#open.findLast(({ opener }) => opener !== 'call');
+    this.#started = true;
+    if (!parent) return json;
+    const place = parent.items++;
+    if (parent.opener !== '{') return place > 0 ? `,${json}` : json;
+    if (place % 2 === 1) return `:${json}`;
+    return `${place > 0 ? ',' : ''}${isKey ? json : JSON.stringify(json)}`;
+  }
+
+  #translate(
+    token: string,
+    {
+      space,
+      number,
+      mark,
+      prefix,
+      string,
+      call,
+      keyword,
+      word,
+    }: Record<string, string | undefined>,
+  ): string {
+    if (space !== undefined) {
+      const breaks = token.replace(/[^\n]/g, '');
+      this.#line += breaks.length;
+      return breaks;
+    }
+    if (number !== undefined)
+      return this.#item(
+        number
+          .replace('+', (plus, at) => (at === 0 ? '' : plus))
+          .replace(/^(-?)\./, '$10.')
+          .replace(/\.(?!\d)/, '.0'),
+      );
+    if (string !== undefined) {
+      this.isPython ||= prefix !== '' || string.startsWith("'");
+      const json = stringJson(string.slice(1, -1), prefix === 'b');
+      if (json === undefined) throw new NotALiteral('a string here is not UTF-8 text', this.#line);
+      return this.#item(json, true);
+    }
+    if (mark !== undefined) return this.#mark(mark);
+    if (word !== undefined && JSON_WORDS.has(word)) return this.#item(word);
+    this.isPython = true;
+    if (call !== undefined) this.#open.push({ opener: 'call', items: 0 });
+    else if (word !== undefined && WORDS.has(word)) return this.#item(WORDS.get(word)!);
+    // What remains is passed over: an array's dtype, or the name that the literal is given.
+    else if (
+      keyword === undefined
+        ? this.#started || !token.endsWith('=')
+        : this.#open.at(-1)?.opener !== 'call'
+    )
+      throw this.#refusal(token);
+    return '';
+  }
+
+  #mark(mark: string): string {
+    if (mark === ',' || mark === ':') return '';
+    this.isPython ||= mark === '(';
+    if (mark in CLOSERS) {
+      const json = this.#item(mark === '{' ? mark : '[');
+      this.#open.push({ opener: mark, items: 0 });
+      return json;
+    }
+    const { opener = '' } = this.#open.pop() ?? {};
+    if ((opener === 'call' ? ')' : CLOSERS[opener]) !== mark)
+      throw new NotALiteral(`this ${mark} closes nothing`, this.#line);
+    return opener === 'call' ? '' : mark === '}' ? mark : ']';
+  }
+}
+
+/** What a file's first bytes are, if they are a literal at all. */
+export function literalKind(head: string, whole: boolean): 'json' | 'python' | undefined {
+  if (!/^\s*(\w+ *= *)?([[({]|(np\.)?array\()/.test(head)) return undefined;
+  const translator = new PythonToJson();
+  try {
+    translator.push(head, whole);
+  } catch (error) {
+    if (!(error instanceof NotALiteral)) throw error;
+    // Prose may open with a bracket, but is no literal for long. A later fault is one of the file's.
+    if (error.line === 1 && !/^[^A-Za-z]{24}|^\s*[[({]{2}|^\s*\{\s*['"]|\.\.\.[ ,]+-?\d/.test(head))
+      return undefined;
+  }
+  return translator.isPython || /\d +-?\d/.test(head.slice(0, 40).split('"')[0]!)
+    ? 'python'
+    : 'json';
+}

@@ -1,0 +1,42 @@
+import { isSelected } from '../columns/names.js';
+import type { Origin } from '../columns/origin.js';
+import { takeRows } from '../columns/rows.js';
+import { rangesWithout } from '../columns/take.js';
+import type { Parsed, ParsedColumn, ReadOptions } from '../native.js';
+import type { Chunk } from './source.js';
+
+/** Columns that are already in hand, as a parser would give them under `options`. */
+export function selectParsed(
+  columns: readonly ParsedColumn[],
+  rows: number,
+  options: ReadOptions,
+): Parsed {
+  const { wanted, skippedRows } = options;
+  const kept = skippedRows?.length ? rangesWithout(rows, skippedRows) : undefined;
+  return {
+    columns: columns
+      .filter(({ name }) => isSelected(name, wanted))
+      .map((column) => (kept ? takeRows(column, kept) : column)),
+    faults: [],
+    unwanted: columns.map(({ name }) => name).filter((name) => !isSelected(name, wanted)),
+  };
+}
+
+/** A chunk of a source whose values have their types already. */
+export function typedChunk(
+  columns: readonly ParsedColumn[],
+  rows: number,
+  origin: Origin,
+  readBytes: number,
+  unwanted: readonly string[] = [],
+): Chunk {
+  return {
+    rows,
+    origin,
+    readBytes,
+    parse(options) {
+      const parsed = selectParsed(columns, rows, options);
+      return Promise.resolve({ ...parsed, unwanted: [...parsed.unwanted, ...unwanted] });
+    },
+  };
+}

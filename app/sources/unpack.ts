@@ -1,0 +1,86 @@
+// Some files are read through a temporary copy: gzipped text as plain text, and Python as JSON.
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { codeOf, DataError, messageOf } from '../errors.js';
+import { FileBytes, textStart } from './file-bytes.js';
+import { json } from './json.js';
+import { literalKind, NotALiteral, PythonToJson } from './python-literal.js';
+import { CHUNK_BYTES, type Reading, type SourceKind } from './source.js';
+
+export function isGzip(head: Buffer): boolean {
+  return head[0] === 0x1f && head[1] === 0x8b;
+}
+
+export function gunzipped({ bytes, job }: Reading): Promise<FileBytes> {
+  async function* pieces(): AsyncGenerator<Buffer> {
+    const gunzip = createGunzip({ chunkSize: 2 ** 18 });
+    const damaged = (cause: string): DataError =>
+      new DataError(
+        `${bytes.path}: the compressed data is damaged or cut short (${cause}). Copy or pack it again.`,
+      );
+    try {
+      for await (const piece of pipeline(createReadStream(bytes.path), gunzip, () => undefined)) {
+        job.checkStop();
+        yield piece as Buffer;
+      }
+    } catch (error) {
+      throw codeOf(error)?.startsWith('Z_') ? damaged(messageOf(error)) : error;
+    }
+    if (gunzip.bytesWritten < bytes.sizeBytes) throw damaged('other data follows it');
+  }
+  return FileBytes.holding(bytes.path, pieces());
+}
+
+async function* asJson({ bytes, job }: Reading): AsyncGenerator<Buffer> {
+  const translator = new PythonToJson();
+  try {
+    for (
+      let { position } = textStart(bytes.head);
+      position < bytes.sizeBytes;
+      position += CHUNK_BYTES
+    ) {
+      job.checkStop();
+      const piece = (await bytes.read(position, CHUNK_BYTES)).toString('latin1');
+      yield Buffer.from(
+        translator.push(piece, position + CHUNK_BYTES >= bytes.sizeBytes),
+        'latin1',
+      );
+    }
+  } catch (error) {
+    if (!(error instanceof NotALiteral)) throw error;
+    throw new DataError(
+      `${bytes.path} line ${error.line}: ${error.message}. Save the data again as the manual's recipes do ` +
+        'or, if this is plain text, pass --format text.',
+      { fixes: [{ label: 'Read it as plain text', change: { format: 'text' } }] },
+    );
+  }
+}
+
+/** What the start of a file is, by the rules of JSON and of Python. */
+export function literalAt(head: Buffer): ReturnType<typeof literalKind> {
+  const most = 2 ** 16;
+  return literalKind(head.toString('latin1', textStart(head).position, most), head.length < most);
+}
+
+export const python: SourceKind = {
+  formats: ['python'],
+  detect: (head, path) =>
+    !/\.(jsonl?|ndjson|[ct]sv|tab)$/i.test(path) && literalAt(head) === 'python',
+  async *read(reading) {
+    const bytes = await FileBytes.holding(reading.file.path, asJson(reading));
+    try {
+      for await (const chunk of json.read({
+        ...reading,
+        bytes,
+        config: { ...reading.config, format: undefined },
+      }))
+        yield {
+          ...chunk,
+          readBytes: (chunk.readBytes / bytes.sizeBytes) * reading.bytes.sizeBytes,
+        };
+    } finally {
+      await bytes.close();
+    }
+  },
+};

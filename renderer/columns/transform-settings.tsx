@@ -1,0 +1,82 @@
+// One column's shape and transforms.
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { parseConfig, shapeSettingText } from '../../app/config/schema.js';
+import { TRANSFORM_KINDS, transformText, type Transform } from '../../app/config/transforms.js';
+import { Select, TextField } from '../controls/fields.js';
+import { IconButton } from '../controls/icon-button.js';
+import { withShape, withTransforms } from '../state/column-edits.js';
+import { change } from '../state/history.js';
+import { useDraft } from '../state/store.js';
+
+type Kind = Transform['kind'];
+
+const HINTS: Record<Kind, string> = {
+  audio: '16000,mono',
+  'log-mel': 'bands=80,hop=10',
+  normalize: 'from training rows',
+  model: 'folder or model.json',
+  vocab: 'from training rows',
+  tokenize: 'name or .json',
+};
+
+function parseStep(kind: Kind, argument: string): Transform {
+  return parseConfig({
+    transform: { [kind]: argument ? `${kind}:${argument}` : kind },
+  }).transform.get(kind)![0]!;
+}
+
+export function TransformSettings({ name }: { name: string }): ReactNode {
+  const draft = useDraft();
+  /** One that was chosen, and still needs its path. */
+  const [waiting, setWaiting] = useState<Kind>();
+  const steps = draft.transform.get(name) ?? [];
+  const shape = draft.shape.get(name);
+  const set = (next: Transform[]): void => {
+    setWaiting(undefined);
+    change((now) => withTransforms(now, name, next));
+  };
+  const add = (kind: Kind): void => {
+    if (kind === 'model' || kind === 'tokenize') setWaiting(kind);
+    else set([...steps, { kind }]);
+  };
+  const line = (kind: Kind, at: number): ReactNode => {
+    const text = steps[at] ? transformText(steps[at]) : kind;
+    return (
+      <TextField
+        key={at}
+        label={kind}
+        setting="transform"
+        value={text?.slice(kind.length + 1) ?? ''}
+        placeholder={text === undefined ? 'as in the pipeline' : HINTS[kind]}
+        onCommit={(argument) => set(steps.toSpliced(at, 1, parseStep(kind, argument.trim())))}
+      >
+        <IconButton icon={X} label={`Remove ${kind}`} onClick={() => set(steps.toSpliced(at, 1))} />
+      </TextField>
+    );
+  };
+  return (
+    <>
+      <TextField
+        label="Shape"
+        setting="shape"
+        value={shape ? shapeSettingText(shape) : ''}
+        placeholder="?x128 or @column"
+        onCommit={(text) => {
+          const given = text.trim()
+            ? parseConfig({ shape: new Map([[name, text.trim()]]) }).shape.get(name)
+            : undefined;
+          change((now) => withShape(now, name, given));
+        }}
+      />
+      {[...steps.map(({ kind }) => kind), ...(waiting ? [waiting] : [])].map(line)}
+      <Select<Kind | ''>
+        label="Transform"
+        setting="transform"
+        value=""
+        options={[['', 'Add…'], ...TRANSFORM_KINDS.map((kind) => [kind, kind] as const)]}
+        onChange={(kind) => kind && add(kind)}
+      />
+    </>
+  );
+}
