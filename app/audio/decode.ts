@@ -3,6 +3,7 @@
 import decodeWav from '@audio/decode-wav';
 import type { FLACDecoder } from '@wasm-audio-decoders/flac';
 import type { MPEGDecoder } from 'mpg123-decoder';
+import { bytesOf } from '../columns/values.js';
 import { reasonOf } from '../errors.js';
 import { audioFormat } from './format.js';
 
@@ -22,12 +23,13 @@ const CUT_SHORT = 'is damaged or cut short';
  * TensorFlow and libsndfile divide by the power of two, and so must we to agree with them.
  */
 function rescale(channels: Float32Array[], bits: number, negativesToo: boolean): void {
-  const whole = 2 ** (bits - 1);
+  const [whole, unit] = [2 ** (bits - 1), 2 ** (1 - bits)];
   for (const samples of bits > 24 ? [] : channels) {
     for (let at = 0; at < samples.length; at++) {
       const sample = samples[at]!;
-      const scale = negativesToo || sample > 0 ? whole - 1 : whole;
-      samples[at] = Math.floor(sample * scale + 0.5) / whole;
+      // Without a branch on the sign, which noise would mispredict half the time.
+      const excess = negativesToo ? sample : (sample + Math.abs(sample)) * 0.5;
+      samples[at] = Math.floor(sample * whole - excess + 0.5) * unit;
     }
   }
 }
@@ -52,9 +54,9 @@ function readWav(bytes: Buffer): Clip {
   const header = Buffer.from('RIFF\0\0\0\0WAVEfmt \0\0\0\0', 'latin1');
   header.writeUInt32LE(format.length, 16);
   const isPlain = at === 20 + format.length;
-  const { channelData } = decodeWav(
-    isPlain ? bytes : Buffer.concat([header, format, bytes.subarray(at)]),
-  );
+  const whole = isPlain ? bytes : Buffer.concat([header, format, bytes.subarray(at)]);
+  // Not as a Buffer, whose slice is not the copy that the library aligns its samples with.
+  const { channelData } = decodeWav(bytesOf(whole));
   const tag = format.readUInt16LE(0);
   if ((tag === 0xfffe ? format.readUInt16LE(24) : tag) === 1)
     rescale(channelData, format.readUInt16LE(14), false);

@@ -39,7 +39,7 @@ export class Tensors {
     for (let start = 0; start < count;) {
       const end = Math.min(count, start + Math.max(1, Math.floor(this.#pieceBytes / itemBytes)));
       try {
-        this.tf.tidy(() => void work(start, end));
+        this.tf.tidy(() => work(start, end));
         start = end;
       } catch (error) {
         if (!isOutOfMemory(error)) throw error;
@@ -74,6 +74,7 @@ export async function loadTensors({ engine, device }: Config, job: Job): Promise
   const tf = require('@tensorflow/tfjs') as typeof Tfjs;
   // Without this, tfjs prints its advice on Node to standard error.
   tf.enableProdMode();
+  // oxlint-disable-next-line import/no-unassigned-import -- Loading it registers the backend.
   require('@tensorflow/tfjs-backend-wasm');
   await tf.setBackend('wasm');
   return new Tensors({ tf, device: 'cpu' }, job);

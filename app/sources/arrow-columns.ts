@@ -175,7 +175,7 @@ function tensorLevels({ metadata }: Field, level: Level): Level[] {
 function leafNames({ type }: Field, name: string): string[] {
   if (type.typeId === Type.Struct)
     return type.children.flatMap((child) => leafNames(child, `${name}/${child.name}`));
-  return LISTS.has(type.typeId) && 'children' in type ? leafNames(type.children[0]!, name) : [name];
+  return LISTS.has(type.typeId) && 'children' in type ? leafNames(type.children[0], name) : [name];
 }
 
 export function readArrowColumns(
@@ -204,7 +204,7 @@ export function readArrowColumns(
       );
     if (LISTS.has(type.typeId) && 'children' in type) {
       const [level, items] = readLists(array, type, ranges, valid);
-      return walk(array.children[0]!, type.children[0]!, name, items, [
+      return walk(array.children[0]!, type.children[0], name, items, [
         ...levels,
         ...tensorLevels(field, level),
       ]);

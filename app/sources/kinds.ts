@@ -25,8 +25,8 @@ const OTHER_FILES: [start: RegExp, what: string][] = [
   ],
   // oxlint-disable-next-line no-control-regex
   [/^PK\x03\x04/, 'is a zip archive or a spreadsheet. Unpack it, or save it as CSV.'],
-  // oxlint-disable-next-line no-control-regex
   [
+    // oxlint-disable-next-line no-control-regex
     /^\x80[\x02-\x05]/,
     "is a pickle, which could run code. Load it in Python, and save it as the manual's recipes do.",
   ],

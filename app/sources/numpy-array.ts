@@ -76,7 +76,7 @@ export function objectJson(top: Pickled): string {
     if (Array.isArray(value)) return `[${value.map((item) => spell(item, depth + 1)).join()}]`;
     if (value instanceof Map)
       return objectText(
-        Array.from(value as Map<string, unknown>, ([key, item]) => [
+        Array.from(value as Map<string | number, unknown>, ([key, item]) => [
           String(key),
           spell(item, depth + 1),
         ]),

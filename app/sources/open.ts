@@ -1,4 +1,6 @@
 // A job's rows: read from its files, and then shaped and transformed.
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { cellJson, cellReader, type Cell } from '../columns/cell.js';
 import type { Dataset, OpenDataset } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
@@ -11,7 +13,6 @@ import { Job } from '../job.js';
 import { counted } from '../wording.js';
 import { isClip } from './chunks.js';
 import { AUDIO_COLUMN, type ReadTable } from './clips.js';
-import { FileBytes } from './file-bytes.js';
 import { floatText } from './json-text.js';
 import { readDataset, type ReadNeeds } from './read.js';
 import type { SourceFile } from './source.js';
@@ -44,9 +45,7 @@ const readTable: ReadTable = async (file, header) => {
 
 async function holdsClips(files: readonly SourceFile[], config: Config): Promise<boolean> {
   if (files.some((file) => isClip(file, config))) return true;
-  const bytes = await FileBytes.open(files[0]!.path, Math.min(16, files[0]!.sizeBytes));
-  await bytes.close();
-  return audioFormat(bytes.head) !== undefined;
+  return audioFormat(await buffer(createReadStream(files[0]!.path, { end: 15 }))) !== undefined;
 }
 
 /** Audio files are read as their paths, which the first transform must decode. */

@@ -50,14 +50,14 @@ function latin1(text: string): string {
 function stringJson(body: string, isBytes: boolean): string | undefined {
   if (!/[^ !#-[\]-~]/.test(body)) return `"${body}"`;
   const escape =
-    /\\(?:x(\w\w)|(u\w{4}(?:\\ud[c-f]\w\w)?)|U(000\w{5}|0010\w{4})|([0-7]{1,3})|(.))/gi;
+    /\\(?:x(\w\w)|(u\w{4}(?:\\u[dD][c-fC-F]\w\w)?)|U(000\w{5}|0010\w{4})|([0-7]{1,3})|(.))/g;
   const bytes = body.replace(
     escape,
     (whole, hex?: string, short?: string, long?: string, octal?: string, letter = '') => {
       const byte = hex ? parseInt(hex, 16) : parseInt(octal ?? '', 8);
       if (byte >= 0) return isBytes ? String.fromCharCode(byte) : latin1(String.fromCharCode(byte));
       const units = short?.split('\\').map((unit) => parseInt(unit.slice(1), 16));
-      if (units && short![0] === 'u' && !isBytes) return latin1(String.fromCharCode(...units));
+      if (units && !isBytes) return latin1(String.fromCharCode(...units));
       if (long && !isBytes) return latin1(String.fromCodePoint(parseInt(long, 16) || 0xfffd));
       return (
         LETTERS[letter as string] ??

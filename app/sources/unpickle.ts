@@ -27,7 +27,7 @@ export class NumpyArray {
   tensor?: Tensor;
   items: Pickled[] = [];
 
-  fill(shape: Pickled, { made: descr }: Made, fortran: Pickled, data: Pickled): this {
+  hold(shape: Pickled, { made: descr }: Made, fortran: Pickled, data: Pickled): this {
     this.shape = (shape as bigint[]).map(Number);
     const cells = this.shape.reduce((product, length) => product * length, 1);
     if (Array.isArray(data)) {
@@ -63,15 +63,15 @@ function record({ made }: Made, args: Pickled[]): Pickled {
   const [first, second, third, fourth] = args as [Pickled, Pickled, Pickled, Pickled];
   if (made === '_reconstruct') return new NumpyArray();
   if (made === 'dtype') return { made: first as string };
-  if (made === 'scalar') return new NumpyArray().fill([], first as Made, false, second);
+  if (made === 'scalar') return new NumpyArray().hold([], first as Made, false, second);
   if (made === '_frombuffer')
-    return new NumpyArray().fill(third, second as Made, fourth === 'F', first);
+    return new NumpyArray().hold(third, second as Made, fourth === 'F', first);
   if (made === 'encode') return Buffer.from(first as string, 'latin1');
   throw new Error(`${made} is called`);
 }
 
 function setState(target: Pickled, state: Pickled[]): void {
-  if (target instanceof NumpyArray) target.fill(state[1]!, state[2] as Made, state[3]!, state[4]!);
+  if (target instanceof NumpyArray) target.hold(state[1]!, state[2] as Made, state[3]!, state[4]!);
   else (target as Made).made = `${state[1] as string}${(target as Made).made}`;
 }
 

@@ -33,7 +33,7 @@ const MAKERS: {
 
 interface Planned {
   name: string;
-  make(context: StepContext): Step | Promise<Step>;
+  make: (context: StepContext) => Step | Promise<Step>;
   /** The column's `dtype` setting applies after this step. */
   casts: boolean;
 }
@@ -63,7 +63,7 @@ function planSteps(
 ): Planned[] {
   const isKept = ([name]: [string, unknown]): boolean => isSelected(name, config.columns);
   const chains = new Map([...config.transform].filter(isKept));
-  for (const [name, [first]] of [...chains]) {
+  for (const [name, [first]] of new Map(chains)) {
     if (first?.kind !== 'tokenize') continue;
     aligned.set(
       name,

@@ -113,7 +113,8 @@ export function clipColumn(
         yield tensor && { rate: own, channels: channelsOf(tensor), label: quoted(name) };
       } catch (error) {
         if (!(error instanceof BrokenClip)) throw error;
-        yield void fail(row, `${quoted(name)} ${error.message}. Correct the row.`);
+        fail(row, `${quoted(name)} ${error.message}. Correct the row.`);
+        yield undefined;
       }
     }
   }

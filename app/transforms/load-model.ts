@@ -22,7 +22,7 @@ export interface Model {
 interface Port {
   dtype: string;
   tfDtype?: string;
-  shape?: { array: [number?] }[];
+  shape?: { getSize(): number }[];
 }
 
 interface NodeApi {
@@ -89,7 +89,7 @@ async function loadSaved(settings: TransformOf<'model'>, { tf, backend }: Tensor
     const [inputName, input] = inputs[0]!;
     return {
       shape: input.shape?.length
-        ? input.shape.map(({ array: [length = 0] }) => (length < 0 ? null : length))
+        ? input.shape.map((axis) => (axis.getSize() < 0 ? null : axis.getSize()))
         : undefined,
       input: inputDtype(folder, input.dtype),
       takesInt64: input.tfDtype === 'DT_INT64',

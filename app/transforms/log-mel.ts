@@ -20,7 +20,7 @@ function spectrum(
   { tf, backend }: Tensors,
   length: number,
   size: number,
-): { width: number; constants: Tensor2D[]; of(frames: Tensor2D): Tensor2D } {
+): { width: number; constants: Tensor2D[]; of: (frames: Tensor2D) => Tensor2D } {
   if (backend) {
     const attributes = [
       typeAttribute(backend, 'Treal', 'float32'),
@@ -67,10 +67,12 @@ export async function logMelStep(
   const bins = size / 2 + 1;
   const tensors = await context.tensors();
   const { tf } = tensors;
-  const hann = hannWindow(length);
   const { width, constants, of } = spectrum(tensors, length, size);
+  const hann = tf.tensor1d([...hannWindow(length), ...Array<number>(width - length).fill(0)]);
   const mel = tf.tensor2d(melWeights(bins, bands, rate, low, high), [bins, bands]);
   const resampler = new Resampler();
+  /** Holds each piece's frames in turn. The end of every frame stays 0. */
+  let room = new Float32Array();
   let [resampled, mixed, short] = [0, 0, 0];
 
   /** `starts` has the number of each clip's first frame, and then the total. */
@@ -80,14 +82,15 @@ export async function logMelStep(
   ): Float32Array {
     const result = new Float32Array(starts.at(-1)! * bands);
     tensors.inPieces(starts.at(-1)!, width * 4, (first, end) => {
-      const frames = new Float32Array((end - first) * width);
+      const cells = (end - first) * width;
+      if (room.length < cells) room = new Float32Array(cells);
+      const frames = room.subarray(0, cells);
       for (let frame = first, clip = 0; frame < end; frame++) {
         while (starts[clip + 1]! <= frame) clip++;
-        const wave = waves[clip]!;
-        const [from, to] = [(frame - starts[clip]!) * stride, (frame - first) * width];
-        for (let at = 0; at < length; at++) frames[to + at] = wave[from + at]! * hann[at]!;
+        const from = (frame - starts[clip]!) * stride;
+        frames.set(waves[clip]!.subarray(from, from + length), (frame - first) * width);
       }
-      const magnitudes = of(tf.tensor2d(frames, [end - first, width]));
+      const magnitudes = of(tf.mul(tf.tensor2d(frames, [end - first, width]), hann));
       const energies = tf.matMul(power === 2 ? tf.square(magnitudes) : magnitudes, mel);
       result.set(tf.log(tf.add(energies, FLOOR)).dataSync(), first * bands);
     });
@@ -137,7 +140,7 @@ export async function logMelStep(
       return { kind: 'log-mel', rate, from: given.from, window, hop, bands, low, high, power };
     },
     close() {
-      tf.dispose([mel, ...constants]);
+      tf.dispose([hann, mel, ...constants]);
       clips.close();
       resampler.close();
     },

@@ -1,7 +1,7 @@
 // Applies a model to a column. No row is padded for it, so each gets what it would get alone.
 import { columnOf, joinValues, type Tensor } from '../columns/builder.js';
 import { numbersOf } from '../columns/cast.js';
-import { isFloat, isText, sizeBytes, type Dtype } from '../columns/dtype.js';
+import { isFloat, isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import { bytesOf } from '../columns/values.js';
 import type { TransformOf } from '../config/transforms.js';
@@ -63,7 +63,7 @@ export async function modelStep(
         throw new Error(
           `it gives ${output.dtype} of shape ${shapeText(output.shape)} for a batch of ${end - start}`,
         );
-      const dtype = model.output ?? (output.dtype as Dtype);
+      const dtype = model.output ?? output.dtype;
       const data = bytesOf(output.dataSync()).slice();
       parts.push({
         shape: output.shape,

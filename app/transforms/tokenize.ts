@@ -67,7 +67,7 @@ function spreadTags(
   words: readonly (readonly number[])[],
 ): Column {
   const source = new BigInt64Array(new Uint8Array(castValues(tags.values, 'int64').data).buffer);
-  const result = new BigInt64Array(offsets.at(-1)!).fill(BigInt(IGNORED));
+  const result = new BigInt64Array(offsets.at(-1)).fill(BigInt(IGNORED));
   const valid = tags.valid && new Uint8Array(result.length).fill(1);
   const ends = new Int32Array(offsets.length);
   const { offsets: firsts, valid: hasList } = tags.levels[0]!;

@@ -130,6 +130,15 @@ export const READING = [
     'whether names such as train and test keep files apart; yes by default',
     yesOrNo,
   ),
+  flag(
+    READ,
+    '--group <A,B>',
+    'columns that are cut and padded as one, or none; detected by default; repeatable',
+    (text, before: string[][] = []) => (text === 'none' ? [] : [...before, names(text)]),
+  ),
+  flag(READ, '--seed <N>', 'for --split; 0 by default', toNumber),
+  flag(READ, '--engine <name>', 'auto (default), native or tensorflow'),
+  flag(READ, '--device <name>', 'auto (default), cpu or gpu:N'),
   flag(READ, '--threads <N>', 'how many to use; one for each core by default', toNumber),
 ];
 
@@ -155,19 +164,12 @@ export const LAYOUT = [
     perColumn((text) => text.indexOf('=')),
   ),
   flag(LAY, '--nulls <what>', 'error (default), fill (and add COL_valid), or drop the row'),
-  flag(
-    LAY,
-    '--group <A,B>',
-    'columns that are cut and padded as one, or none; detected by default; repeatable',
-    (text, before: string[][] = []) => (text === 'none' ? [] : [...before, names(text)]),
-  ),
   flag(LAY, '--buckets <K>', 'choose the K widths that waste least; 8 by default', toNumber),
   flag(LAY, '--widths <A,B,C>', 'use these widths, each inclusive', (text) =>
     text.split(',').map(toNumber),
   ),
   flag(LAY, '--multiple-of <M>', 'round every width up to a multiple of M', toNumber),
   flag(LAY, '--bucket-by <COL[@AXIS]>', 'by default, the axis that padding would waste most on'),
-  flag(LAY, '--seed <N>', 'for --split; 0 by default', toNumber),
 ];
 
 const WRITE = 'Writing:';
@@ -177,8 +179,6 @@ export const WRITING = [
   flag(WRITE, '--name <name>', "the start of each shard's name; the source's by default"),
   flag(WRITE, '--shard-size <size>', 'a size such as 128MB (default), or a number of records'),
   flag(WRITE, '--compression <kind>', 'none (default), gzip or zlib'),
-  flag(WRITE, '--engine <name>', 'auto (default), native or tensorflow'),
-  flag(WRITE, '--device <name>', 'auto (default), cpu or gpu:N'),
 ];
 
 /** What commander collects: the settings, and the flags that only the command line has. */

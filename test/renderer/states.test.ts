@@ -108,7 +108,7 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
     await window.settled();
     await window.button(/^audio/).click();
     await window.field('Transform').selectOption('log-mel');
-    await page.getByText('[null, 80]').first().waitFor();
+    await page.getByText('[?, 80]').first().waitFor();
     await window.settled();
   },
   async 'one-length'({ window }) {

@@ -12,15 +12,15 @@ test('a dropped folder of clips becomes log-mel frames, whose lengths the chart 
   await window.button(/^audio/).click();
   await window.button('Remove audio').waitFor();
   await window.field('Transform').selectOption('log-mel');
-  await page.getByText('float32 [null, 80]').waitFor();
+  await page.getByText('float32 [?, 80]').waitFor();
   await window.type('log-mel', 'bands=40');
-  await page.getByText('float32 [null, 40]').waitFor();
+  await page.getByText('float32 [?, 40]').waitFor();
   await window.settled();
   expect(await window.valueOf(window.slider(/^Length/))).toBe(98);
   expect(await page.getByRole('complementary').first().innerText()).toMatch(
     /Transforms run on tensorflow \((cpu|gpu:0)\)/,
   );
-  expect((await exported(window)).command).toContain('--transform audio=log-mel:bands=40');
+  expect((await exported(window)).command).toContain("--transform 'audio=log-mel:bands=40'");
   const output = await window.convert();
   expect(manifestOf(output).schema).toMatchObject([{ shape: [null, 40] }, { name: 'label' }]);
   await submit(output);

@@ -39,7 +39,8 @@ def objects(items):
 def test_npz_columns_keep_their_dtypes(tmp_path, save):
     grid = np.arange(24).reshape(2, 3, 4)
     arrays = {
-        dtype: grid.astype(dtype) for dtype in "bool int8 uint16 uint64 float16 float64".split()
+        dtype: grid.astype(dtype)
+        for dtype in ["bool", "int8", "uint16", "uint64", "float16", "float64"]
     }
     arrays |= {
         "big": grid.astype(">i4"),

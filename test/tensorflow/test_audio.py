@@ -50,13 +50,19 @@ def save(path, samples, rate=16000, **how):
 
 
 def log_mel(wave, rate=16000, length=400, step=160, bands=80, low=80.0, high=7600.0, power=1):
+    if len(wave) < length:
+        # tf.signal.stft raises where there is no frame.
+        return np.zeros((0, bands))
     spectrum = tf.abs(tf.signal.stft(tf.constant(wave, tf.float32), length, step)) ** power
     weights = tf.signal.linear_to_mel_weight_matrix(bands, spectrum.shape[-1], rate, low, high)
     return tf.math.log(spectrum @ weights + 1e-6).numpy()
 
 
 def test_every_ordinary_form_gives_libsndfiles_samples(tmp_path):
-    forms = [("WAV", kind) for kind in "PCM_U8 PCM_16 PCM_24 PCM_32 FLOAT DOUBLE ULAW ALAW".split()]
+    forms = [
+        ("WAV", kind)
+        for kind in ["PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE", "ULAW", "ALAW"]
+    ]
     forms += [("WAVEX", "PCM_24"), ("WAVEX", "FLOAT"), ("FLAC", "PCM_16"), ("FLAC", "PCM_24")]
     files = [
         save(
@@ -242,7 +248,7 @@ def test_real_speech(tmp_path):
     flags = ["--transform", "audio=log-mel", "--buckets", "2"]
     folder = write(tmp_path, "convert", REAL / "wav_micro_speech", *flags)
     batches = list(folder.load(batch_size=2))
-    assert sorted(batch["audio"].shape[1:] for batch in batches) == [(1, 80), (98, 80)]
+    assert sorted(tuple(batch["audio"].shape[1:]) for batch in batches) == [(1, 80), (98, 80)]
     wave = tf.audio.decode_wav(tf.io.read_file(str(REAL / "wav_micro_speech/no_1000ms.wav"))).audio
     assert_allclose(next(iter(folder.load(bucket=1)))["audio"], log_mel(wave[:, 0]), 0, TOLERANCE)
 

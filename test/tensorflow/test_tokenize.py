@@ -1,6 +1,7 @@
 """Token ids against Python's tokenizers."""
 
 import json
+from pathlib import Path
 
 import pytest
 from huggingface_hub import hf_hub_download
@@ -47,7 +48,7 @@ def test_ids_are_those_of_tokenizers(tmp_path, name, pad):
 
 
 def test_a_files_own_truncation_is_off_and_its_pad_id_is_used(tmp_path):
-    settings = json.loads(open(hf_hub_download(BERT, "tokenizer.json"), encoding="utf-8").read())
+    settings = json.loads(Path(hf_hub_download(BERT, "tokenizer.json")).read_bytes())
     settings["truncation"] = {
         "direction": "Right",
         "max_length": 4,
