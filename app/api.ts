@@ -3,16 +3,18 @@
 import type { LengthSpan, Notice, RowFilter } from './advice.js';
 import type { Converted } from './calls/convert.js';
 import type { Health } from './calls/doctor.js';
+import type { Exported, ExportKind } from './calls/export.js';
 import type { Verified } from './calls/verify.js';
 import type { Applied } from './columns/dataset.js';
 import type { Draft } from './config/draft.js';
 import type { Problem } from './errors.js';
 import type { Progress } from './job.js';
 import type { Assessment } from './plan/assess.js';
+import type { Plan } from './plan/types.js';
 import type { Condensed } from './profile/condense.js';
 import type { Profile } from './profile/profile.js';
 
-export type { Converted, Health, Progress, Verified };
+export type { Converted, ExportKind, Health, Progress, Verified };
 
 export type ExampleName = 'token-ids' | 'tagged-words' | 'frames' | 'matrices';
 
@@ -51,6 +53,8 @@ export interface Overview {
   /** The columns that were left out before they were read. */
   leftOut: string[];
   files: { count: number; sizeBytes: number };
+  /** The column that losses are counted by. */
+  label?: string;
   /** Where the tensor transforms ran. */
   tensors?: Applied['tensors'];
   firstRows?: RowPage;
@@ -75,6 +79,8 @@ export interface BatchLine {
   fate?: 'padding' | 'cut';
   /** The first of the kept items. */
   texts: string[];
+  /** In a pack, the sequences that the kept items are of. */
+  segments?: { length: number; place: string }[];
 }
 
 export interface BatchPicture {
@@ -101,6 +107,8 @@ export interface HostCalls {
   pick: { input: { what: 'files' | 'folder' }; output: string[] };
   /** Asks where, on the desktop, and writes the pipeline there. */
   save: { input: { draft: Draft }; output: string | undefined };
+  /** The same, for an export. */
+  saveText: { input: { name: string; text: string }; output: string | undefined };
   reveal: { input: { path: string }; output: void };
 }
 
@@ -116,6 +124,7 @@ export interface JobCalls {
   /** Stops reading, and frees the rows. */
   release: { input: null; output: void };
   assess: { input: { draft: Draft }; output: Assessment };
+  losses: { input: { draft: Draft }; output: Plan['losses'] };
   rows: { input: { draft: Draft; filter: RowFilter; start: number }; output: RowPage };
   /** Counts the rows in each pair of spans, by x and then by y. */
   joint: { input: { draft: Draft; x: LengthSpan[]; y: LengthSpan[] }; output: number[][] };
@@ -126,7 +135,13 @@ export interface JobCalls {
   };
   /** It refuses files that have changed since `stamp`, as the user has not seen their figures. */
   convert: { input: { draft: Draft; stamp?: string }; update: Progress; output: Converted };
-  verify: { input: { folder: string }; update: Progress; output: Verified };
+  verify: {
+    input: { folder: string; againstSource?: boolean; python?: boolean };
+    update: Progress;
+    output: Verified;
+  };
+  /** From the pipeline of an output folder. */
+  export: { input: { kind: ExportKind; folder: string }; output: Exported };
   doctor: { input: null; output: Health };
 }
 

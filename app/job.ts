@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { Notice } from './advice.js';
 
 export interface Progress {
-  phase: 'read' | 'transform' | 'write' | 'verify';
+  phase: 'read' | 'transform' | 'shuffle' | 'write' | 'verify';
   done: number;
   total: number;
   unit: 'bytes' | 'records';

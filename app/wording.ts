@@ -38,6 +38,7 @@ export function shapeText(shape: readonly (number | null)[]): string {
 export const PHASES = {
   read: 'Reading',
   transform: 'Transforming',
+  shuffle: 'Shuffling',
   write: 'Writing',
   verify: 'Checking',
 };

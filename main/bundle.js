@@ -1,5 +1,6 @@
 // Bundles each process, which then starts in a fraction of the time that its modules take, and
-// builds the page.
+// builds the JSON Schema and the page.
+import { execFileSync } from 'node:child_process';
 import { build } from 'rolldown';
 import { build as buildPage } from 'vite';
 
@@ -27,6 +28,15 @@ await build({
   external: ['electron'],
   output: { file: 'dist/bin/preload.cjs', format: 'cjs' },
 });
+
+execFileSync(process.execPath, [
+  'dist/bin/hemline.js',
+  'export',
+  'schema',
+  '-o',
+  'dist/pipeline.schema.json',
+  '--overwrite',
+]);
 
 await buildPage({
   root: 'renderer',

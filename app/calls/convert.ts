@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
 import { chooseEngine } from '../engines/choose.js';
+import { solverFor } from '../engines/solver.js';
 import { UsageError } from '../errors.js';
 import { Job, type JobOptions } from '../job.js';
-import { makePlans } from '../plan/plan.js';
+import { planStrategy, surveyFor, withinBudget } from '../plan/plan.js';
 import { withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
 import { checkDestination, recoverFolder } from '../write/folder.js';
@@ -38,10 +39,12 @@ export function convertFrom(
     const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
     checkDestination(destination);
     const engine = chooseEngine(config, job);
-    const manifest = await read(files, config, job, { values: true }, (dataset) => {
-      const plan = makePlans(dataset, config, [strategyOf(config)])[0]!;
+    const manifest = await read(files, config, job, { values: true }, async (dataset) => {
+      const strategy = strategyOf(config);
+      const surveyed = surveyFor(dataset, config, await solverFor(strategy));
+      const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
       for (const notice of plan.notices) job.notice(notice);
-      return writeOutput(destination, files, { dataset, plan, engine, config, job });
+      return writeOutput(destination, files, { dataset, plan, patterns, engine, config, job });
     });
     return { output: path.resolve(output), ...manifest };
   }, settings.output);

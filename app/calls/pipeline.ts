@@ -33,12 +33,14 @@ export function readPipeline(file: string): Promise<Settings> {
 
 /** The saved settings, less those about buckets that `changes` would contradict. */
 function withoutStaleBuckets(saved: Settings, changes: Settings): Settings {
-  const { buckets, widths, bucketBy, otherWidths: _, ...rest } = saved;
-  if (changes.buckets ?? changes.widths ?? changes.bucketBy) rest.strategy = 'bucket';
+  const { buckets, widths, bucketBy, bucketCost, otherWidths: _, ...rest } = saved;
+  if (changes.buckets ?? changes.widths ?? changes.bucketBy ?? changes.bucketCost)
+    rest.strategy = 'bucket';
   if ((changes.strategy ?? 'bucket') !== 'bucket') return rest;
   if (changes.widths) return { ...rest, bucketBy };
-  if (!(changes.buckets ?? changes.bucketBy ?? changes.multipleOf)) return saved;
-  return { ...rest, bucketBy, buckets: widths ? [widths].flat().length : buckets };
+  if (!(changes.buckets ?? changes.bucketBy ?? changes.bucketCost ?? changes.multipleOf))
+    return saved;
+  return { ...rest, bucketBy, bucketCost, buckets: widths ? [widths].flat().length : buckets };
 }
 
 /** Which files to read. New sources replace all the saved ones, and new shares the saved shares. */
@@ -71,5 +73,12 @@ export function changePipeline(pipeline: Settings, changes: Settings): Settings 
   if (changes.dtype) delete saved.detected;
   // That is the default, except for a percentile.
   if (changes.length !== undefined && saved.overflow === 'error') delete saved.overflow;
-  return { ...withoutStaleBuckets(saved, given), ...given, ...chooseFiles(saved, given) };
+  if (changes.overlap) delete saved.overflow;
+  if ((changes.overflow ?? 'split') !== 'split') delete saved.overlap;
+  if (changes.maxSegments) given.strategy ??= 'pack';
+  if (changes.maxSegments ?? changes.length) delete saved.segmentSlots;
+  const changed = { ...withoutStaleBuckets(saved, given), ...given, ...chooseFiles(saved, given) };
+  return changed.strategy === saved.strategy
+    ? changed
+    : { ...changed, maxSegments: changes.maxSegments, segmentSlots: undefined };
 }

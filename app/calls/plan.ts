@@ -8,9 +8,10 @@ import {
   type Settings,
   type Strategy,
 } from '../config/schema.js';
-import { UsageError } from '../errors.js';
+import { solverFor } from '../engines/solver.js';
+import { HemlineError, UsageError } from '../errors.js';
 import { Job, type JobOptions } from '../job.js';
-import { makePlans } from '../plan/plan.js';
+import { planStrategy, surveyFor, withinBudget, type Planned } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { readHistogram } from '../sources/histogram-file.js';
 import { withDataset } from '../sources/open.js';
@@ -32,20 +33,25 @@ async function histogramOutline(file: string, config: Config): Promise<DataOutli
   return readHistogram(file);
 }
 
-function planEach(
+function withSurvey<Result>(
   { histogram, ...settings }: PlanSettings,
   options: JobOptions | undefined,
   strategiesFor: (config: Config) => readonly Strategy[],
-): Promise<Plan[]> {
+  use: (planOne: (strategy: Strategy) => Planned, config: Config, job: Job) => Result,
+): Promise<Result> {
   return explained(async () => {
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
-    const planFor = (data: DataOutline): Plan[] => {
+    const planFor = async (data: DataOutline): Promise<Result> => {
       const ofReading = job.notices;
-      return makePlans(data, config, strategiesFor(config)).map((made) => {
-        for (const notice of made.notices) job.notice(notice);
-        return { ...made, notices: [...ofReading, ...made.notices] };
-      });
+      const surveyed = surveyFor(data, config, await solverFor(...strategiesFor(config)));
+      const planOne = (strategy: Strategy): Planned => {
+        const planned = planStrategy(surveyed, strategy);
+        for (const notice of planned.plan.notices) job.notice(notice);
+        planned.plan.notices.unshift(...ofReading);
+        return planned;
+      };
+      return use(planOne, config, job);
     };
     if (histogram !== undefined) return planFor(await histogramOutline(histogram, config));
     return withDataset(await findFiles(config, job), config, job, { values: false }, planFor);
@@ -53,14 +59,43 @@ function planEach(
 }
 
 /** A dry run: the plan that `convert` would follow, with the very numbers that it would write. */
-export async function plan(settings: PlanSettings, options?: JobOptions): Promise<Plan> {
-  return (await planEach(settings, options, (config) => [strategyOf(config)]))[0]!;
+export function plan(settings: PlanSettings, options?: JobOptions): Promise<Plan> {
+  return withSurvey(
+    settings,
+    options,
+    (config) => [strategyOf(config)],
+    (planOne, config) => withinBudget(planOne(strategyOf(config))).plan,
+  );
 }
 
-/** A dry run of every strategy, from one reading of the sources. */
-export async function compare(
+export interface Comparison {
+  plans: Plan[];
+  /** Pack has no plan for data that cannot be packed, and is listed here instead. */
+  refused: { strategy: Strategy; reason: string }[];
+}
+
+/** A dry run of every strategy, from one reading of the sources. One over the budget has a notice. */
+export function compare(
   settings: Omit<PlanSettings, 'strategy'>,
   options?: JobOptions,
-): Promise<{ plans: Plan[] }> {
-  return { plans: await planEach(settings, options, () => STRATEGIES) };
+): Promise<Comparison> {
+  return withSurvey(
+    settings,
+    options,
+    () => STRATEGIES,
+    (planOne, _, job) => {
+      const { plans, refused }: Comparison = { plans: [], refused: [] };
+      for (const strategy of STRATEGIES) {
+        try {
+          const { plan: made, breaches } = planOne(strategy);
+          for (const breach of breaches) job.notice(`Under ${strategy}, ${breach}`);
+          plans.push({ ...made, notices: [...made.notices, ...breaches] });
+        } catch (error) {
+          if (strategy !== 'pack' || !(error instanceof HemlineError)) throw error;
+          refused.push({ strategy, reason: error.message });
+        }
+      }
+      return { plans, refused };
+    },
+  );
 }

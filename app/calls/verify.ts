@@ -1,11 +1,19 @@
 import { createReadStream, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import type { Dataset } from '../columns/dataset.js';
+import { parseConfig } from '../config/schema.js';
+import { DataError } from '../errors.js';
 import { inOrder } from '../in-order.js';
 import { Job, type JobOptions } from '../job.js';
 import { native } from '../native.js';
 import type { Ledger } from '../plan/types.js';
+import { compareWithSource } from '../proof/compare.js';
+import { readWithPython } from '../proof/python.js';
 import { readManifest } from '../read/manifest.js';
 import { damage, readShard } from '../read/shard-records.js';
+import { withDataset } from '../sources/open.js';
+import type { SourceFile } from '../sources/source.js';
+import { findFiles } from '../sources/splits.js';
 import { counted, grouped, quoted } from '../wording.js';
 import {
   LOADER_FILE,
@@ -17,12 +25,24 @@ import {
 } from '../write/manifest.js';
 import { checksumText } from '../write/shard-file.js';
 import { explained } from './explained.js';
+import { changePipeline, readPipeline } from './pipeline.js';
 
 export interface Verified {
   ok: true;
   shards: number;
   records: number;
   bytes: number;
+  /** With `againstSource`, the rows or pieces of rows that were compared. */
+  compared?: number;
+  /** With `python`, the version that read the folder. */
+  tensorflow?: string;
+}
+
+export interface VerifyOptions extends JobOptions {
+  /** Compares every value with the sources of the folder's pipeline, or with these in their place. */
+  againstSource?: boolean | readonly string[];
+  /** Reads the folder with TensorFlow, in this Python or else the usual one. That runs its loader.py. */
+  python?: boolean | string;
 }
 
 function findImbalance({ rows, columns }: Ledger): string | undefined {
@@ -65,11 +85,46 @@ async function checkBytes(file: string, shard: Shard): Promise<void> {
   }
 }
 
+/** What may explain a difference, other than a fault in the folder. */
+function likelyCause(
+  { sources, engine }: Manifest,
+  files: readonly SourceFile[],
+  { applied }: Dataset,
+): string {
+  if (sources.map(({ bytes }) => bytes).join() !== files.map(({ sizeBytes }) => sizeBytes).join())
+    return 'The sources are not of the sizes that they had, so they have changed.';
+  const [then, now] = [engine.tensors, applied?.tensors].map(
+    (ran) => ran && `${ran.backend} on ${ran.device}`,
+  );
+  if (then !== now)
+    return `The transforms ran with ${then} then and with ${now} now, which round differently.`;
+  return "If the sources are unchanged, run the folder's pipeline.yaml again.";
+}
+
+async function checkSources(
+  folder: string,
+  manifest: Manifest,
+  sources: readonly string[],
+  options: JobOptions,
+): Promise<number> {
+  const saved = await readPipeline(path.join(folder, PIPELINE_FILE));
+  const config = parseConfig(changePipeline(saved, { sources }));
+  // The notices of reading were given when the folder was written.
+  const job = new Job({ ...options, onNotice: undefined });
+  const files = await findFiles(config, job);
+  return withDataset(files, config, job, { values: true }, (dataset) =>
+    compareWithSource(folder, manifest, dataset, job).catch((error: unknown) => {
+      if (!(error instanceof DataError)) throw error;
+      throw new DataError(`${error.message} ${likelyCause(manifest, files, dataset)}`);
+    }),
+  );
+}
+
 /**
  * Checks an output folder: every checksum, every record's shape, and the ledger against the values
  * in the shards. It rejects with a DataError that names the first damage.
  */
-export function verify(folder: string, options?: JobOptions): Promise<Verified> {
+export function verify(folder: string, options: VerifyOptions = {}): Promise<Verified> {
   return explained(async () => {
     const job = new Job(options);
     const manifest = await readManifest(folder);
@@ -87,6 +142,8 @@ export function verify(folder: string, options?: JobOptions): Promise<Verified> 
             totals.padding += cells - values;
           }
         }
+        for (let record = 0; manifest.plan.packing && record < group.count; record++)
+          group.segments(record);
         records += group.count;
         job.progress({
           phase: 'verify',
@@ -112,6 +169,22 @@ export function verify(folder: string, options?: JobOptions): Promise<Verified> 
         folder,
         `the shards hold other numbers of values and pad cells for ${quoted(odd.name)} than the ledger says`,
       );
-    return { ok: true, shards: shards.length, records: ledger.records, bytes };
+    const { againstSource, python, signal } = options;
+    const verified: Verified = { ok: true, shards: shards.length, records: ledger.records, bytes };
+    if (againstSource)
+      verified.compared = await checkSources(
+        folder,
+        manifest,
+        againstSource === true ? [] : againstSource,
+        options,
+      );
+    if (python)
+      verified.tensorflow = await readWithPython(
+        folder,
+        manifest,
+        python === true ? undefined : python,
+        signal,
+      );
+    return verified;
   });
 }

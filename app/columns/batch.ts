@@ -25,6 +25,10 @@ export interface Column extends Outline {
   values: Values;
 }
 
+/** The settings that name a column whose values a plan must tell apart. */
+export const MARKS = ['label', 'stratify', 'keepTogether'] as const;
+export type Mark = (typeof MARKS)[number];
+
 /** Consecutive rows of one file. Its columns are the data set's, in the same order. */
 export interface Batch<Part extends Outline = Column> {
   rows: number;
@@ -33,6 +37,8 @@ export interface Batch<Part extends Outline = Column> {
   columns: Part[];
   /** How many rows each stands for, in a histogram or a condensed outline. */
   weights?: Float64Array;
+  /** Each row's value in those columns as it was read, numbered in the order of first sight. */
+  marks?: Partial<Record<Mark, Int32Array>>;
 }
 
 /** Follows item `index` of level `from` down to the first of its items in level `to`. */

@@ -31,6 +31,8 @@ export interface Applied {
   transform: Map<string, Transform[]>;
   /** Each shaped column's dtype, before any transform. */
   shapeDtypes: Map<string, Dtype>;
+  /** The padding that the source had, and that was stripped. */
+  unpadded: { column: string; rule: string; cells: number }[];
   /** Where the tensor transforms ran. */
   tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
 }
@@ -47,6 +49,8 @@ export interface DataOutline {
   splitRows: Map<string, number>;
   /** How many rows were unreadable. */
   skipped: number;
+  /** The column behind the batches' `label` marks, and the value that each number stands for. */
+  labels?: { column: string; values: string[] };
   outlines(): Iterable<Batch<Outline>>;
 }
 

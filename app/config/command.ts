@@ -1,7 +1,8 @@
 // Spells a window's settings as the command that does the same. main/cli/flags.ts is the mirror.
 import { shellWord } from '../wording.js';
 import { shapeSettings, toSettings, type Draft } from './draft.js';
-import { flagName, lengthText, splitShares, type PerColumn, type Settings } from './schema.js';
+import type { PerColumn } from './forms.js';
+import { flagName, lengthText, splitShares, type Settings } from './schema.js';
 import { transformText } from './transforms.js';
 
 /** The values of a flag, one for each time that it is given. Undefined where a flag cannot say it. */
@@ -40,6 +41,7 @@ function valuesOf(key: keyof Settings, settings: Settings, draft: Draft): Values
     case 'detected':
     case 'valid':
     case 'otherWidths':
+    case 'segmentSlots':
       return [undefined];
     case 'columns':
     case 'verbatim':
@@ -49,6 +51,10 @@ function valuesOf(key: keyof Settings, settings: Settings, draft: Draft): Values
     case 'shape':
       return [...shapeSettings(draft)].map(([name, text]) =>
         `${name}${text}`.includes('=') ? undefined : `${name}=${text}`,
+      );
+    case 'unpadBy':
+      return [...draft.unpadBy].map(([name, rule]) =>
+        name === '' || name.includes('=') ? undefined : `${name}=${rule}`,
       );
     case 'transform':
       return [...draft.transform].flatMap(([name, steps]) =>
@@ -78,7 +84,7 @@ function valuesOf(key: keyof Settings, settings: Settings, draft: Draft): Values
 
 /** The words after `hemline`, or nothing where only a pipeline can hold the settings. Paths must be absolute. */
 export function commandWords(draft: Draft): string[] | undefined {
-  const { sources: _, output, overwrite, ...settings } = toSettings(draft);
+  const { sources: _, output, overwrite, shuffle, unpad, ...settings } = toSettings(draft);
   const flags = (Object.keys(settings) as (keyof Settings)[]).flatMap((key) =>
     valuesOf(key, settings, draft).flatMap((value) => [`--${flagName(key)}`, value]),
   );
@@ -89,7 +95,7 @@ export function commandWords(draft: Draft): string[] | undefined {
     ...draft.sources,
     ...(output === undefined ? [] : ['-o', output]),
     ...flags,
-    ...(overwrite ? ['--overwrite'] : []),
+    ...Object.entries({ unpad, shuffle, overwrite }).flatMap(([key, on]) => (on ? `--${key}` : [])),
   ];
 }
 

@@ -1,5 +1,6 @@
 // A window's settings, and their way to and from those of a job.
 import type { Fix } from '../advice.js';
+import type { PerColumn } from './forms.js';
 import {
   HISTOGRAM_AXES,
   lengthText,
@@ -9,15 +10,14 @@ import {
   strategyOf,
   type Config,
   type Length,
-  type PerColumn,
   type Settings,
   type Strategy,
 } from './schema.js';
 import { mapTransformPaths, transformText } from './transforms.js';
 
 /**
- * It may contradict itself, since it is edited one setting at a time. It keeps its buckets under
- * any strategy, so that they can be compared with it.
+ * It may contradict itself, since it is edited one setting at a time. It keeps its buckets and
+ * packs under any strategy, so that they can be compared with it.
  */
 export interface Draft extends Config {
   strategy: Strategy;
@@ -67,6 +67,8 @@ function allSettings(draft: Draft): Settings {
   const { histogram: _, ...config } = draft;
   return {
     ...config,
+    // It is kept while another overflow is tried.
+    overlap: (draft.overflow ?? 'split') === 'split' ? draft.overlap : 0,
     shape: shapeSettings(draft),
     transform: new Map(
       [...draft.transform].map(([name, steps]) => [
@@ -93,17 +95,24 @@ const NO_BUCKETS = {
   widths: undefined,
   otherWidths: undefined,
   bucketBy: undefined,
-};
+  bucketCost: 'cells',
+} as const;
+const NO_PACKS = { maxSegments: undefined, segmentSlots: undefined };
 // prettier-ignore
 const KEY_ORDER = [
   'sources', 'output', 'format', 'delimiter', 'header', 'quotes', 'columns', 'dtype', 'detected',
-  'verbatim', 'shape', 'transform', 'axes', 'badRows', 'nulls', 'valid', 'strategy', 'length', 'overflow', 'group',
+  'verbatim', 'shape', 'unpad', 'unpadBy', 'transform', 'axes', 'badRows', 'nulls', 'valid',
+  'strategy', 'length', 'overflow', 'overlap', 'group',
   'padSide', 'padValue', 'buckets', 'widths', 'otherWidths', 'multipleOf', 'bucketBy',
 ];
 
 /** The job's settings: the strategy, and what differs from the defaults. */
 export function toSettings(draft: Draft): Settings {
-  const all = allSettings(draft.strategy === 'bucket' ? draft : { ...draft, ...NO_BUCKETS });
+  const all = allSettings({
+    ...draft,
+    ...(draft.strategy !== 'bucket' && NO_BUCKETS),
+    ...(draft.strategy !== 'pack' && NO_PACKS),
+  });
   const keys = [...new Set([...KEY_ORDER, ...Object.keys(all)])] as (keyof Settings)[];
   return Object.fromEntries(
     keys
@@ -121,12 +130,12 @@ export function planningConfig(draft: Draft): Config {
 /** The settings that decide what the rows are, `columns` aside. */
 export function readingSettings(draft: Draft): Settings {
   const { sources, format, delimiter, header, quotes, dtype, detected, verbatim } = draft;
-  const { axes, badRows, splitByName } = draft;
+  const { axes, badRows, splitByName, unpad, unpadBy, label, stratify, keepTogether } = draft;
   const split = new Map([...draft.split].filter(([, part]) => typeof part !== 'number'));
   // prettier-ignore
   const settings = {
     sources, format, delimiter, header, quotes, dtype, detected, verbatim, axes, badRows, split,
-    splitByName, shape: shapeSettings(draft),
+    splitByName, shape: shapeSettings(draft), unpad, unpadBy, label, stratify, keepTogether,
   };
   if (draft.transform.size === 0) return settings;
   // Statistics are of the training split, and tags follow their group.

@@ -2,9 +2,10 @@
 import * as z from 'zod';
 import { DTYPES, type Dtype } from '../columns/dtype.js';
 import { UsageError } from '../errors.js';
+import { byName, oneOrMore, perColumn, writtenAs } from './forms.js';
 import { transformSchema, type Transform } from './transforms.js';
 
-export const STRATEGIES = ['pad', 'bucket', 'ragged'] as const;
+export const STRATEGIES = ['pad', 'bucket', 'ragged', 'pack'] as const;
 // prettier-ignore
 export const FORMATS = [
   'jsonl', 'json', 'json-columns', 'json-example', 'json-index', 'json-tuples', 'json-lists',
@@ -18,57 +19,6 @@ export const MAX_WIDTH = 2 ** 27;
 /** The one column of a `length,count` file. It varies by definition, even with one length. */
 export const HISTOGRAM_COLUMN = 'sequence';
 export const HISTOGRAM_AXES = new Map([[HISTOGRAM_COLUMN, ['ragged' as const]]]);
-
-export type ByName<Value> = Record<string, Value> | ReadonlyMap<string, Value>;
-
-/** A setting for every column, for named ones, or for both. */
-export interface PerColumn<Value> {
-  all?: Value;
-  named: Map<string, Value>;
-}
-
-function isPlainObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-// Maps, because a column may have any name: `__proto__`, or digits that an object would reorder.
-function byName<Value extends z.ZodType>(
-  value: Value,
-  key = z.string(),
-): z.ZodType<Map<string, z.output<Value>>, ByName<z.input<Value>>> {
-  return z.preprocess(
-    (input: ByName<z.input<Value>>) =>
-      isPlainObject(input) && !(input instanceof Map) ? new Map(Object.entries(input)) : input,
-    z.map(key, value, 'expected a mapping from names to values'),
-  );
-}
-
-type PerColumnInput<Value> = Value | ByName<Value> | readonly (Value | ByName<Value>)[];
-
-function perColumn<Value extends z.ZodType>(
-  value: Value,
-): z.ZodType<PerColumn<z.output<Value>>, PerColumnInput<z.input<Value>>> {
-  return z.preprocess(
-    (input: PerColumnInput<z.input<Value>>) => {
-      const items: unknown[] = [input].flat();
-      const named = items
-        .filter(isPlainObject)
-        .flatMap((item) => (item instanceof Map ? [...item] : Object.entries(item)));
-      const all = items.filter((item) => !isPlainObject(item));
-      return { all: all.length > 1 ? all : all[0], named: new Map(named) };
-    },
-    z.object({ all: value.optional(), named: z.map(z.string(), value) }),
-  );
-}
-
-function oneOrMore<Item extends z.ZodType>(
-  item: Item,
-): z.ZodType<z.output<Item>[], z.input<Item> | readonly z.input<Item>[]> {
-  return z.preprocess(
-    (input: z.input<Item> | readonly z.input<Item>[]) => [input].flat(),
-    z.array(item),
-  );
-}
 
 const count = z.int('expected a whole number').min(1, 'expected 1 or more');
 const width = count.max(MAX_WIDTH, `expected at most ${MAX_WIDTH}`);
@@ -95,9 +45,13 @@ export function lengthText(axes: readonly Length[]): string {
   return axes.map((axis) => (typeof axis === 'object' ? `p${axis.percentile}` : axis)).join('x');
 }
 
+const anyNumber = writtenAs(
+  z.custom<number>((value) => typeof value === 'number'),
+  z.number(),
+);
 const padValue = z
   .union(
-    [z.string(), z.custom<number>((value) => typeof value === 'number'), z.bigint(), z.boolean()],
+    [z.string(), anyNumber, writtenAs(z.bigint(), z.int()), z.boolean()],
     'expected one string, number or bool',
   )
   .transform((value) => (Object.is(value, -0) ? '-0.0' : String(value)));
@@ -151,7 +105,28 @@ const splitName = z
 const paths = oneOrMore(z.string().min(1));
 const share = z.number().refine((part) => part > 0 && part <= 1, 'expected a share such as 0.9');
 
-const schema = z.strictObject({
+const AMOUNT_HELP = 'expected a count, or a share such as 2%';
+/** A count, or a share as its text. */
+const amount = z
+  .union([z.number(), z.string()], AMOUNT_HELP)
+  .transform((input, context): number | `${number}%` => {
+    const [, digits, sign] = /^(\d*\.?\d+(?:e-\d+)?) ?(%?)$/.exec(String(input)) ?? [];
+    const number = Number(digits);
+    if (!sign && Number.isSafeInteger(number)) return number;
+    const percent = sign ? number : Number((number * 100).toPrecision(12));
+    if (percent <= 100) return `${percent}%`;
+    context.issues.push({ code: 'custom', message: AMOUNT_HELP, input });
+    return z.NEVER;
+  });
+
+const unpadRule = z
+  .string()
+  .regex(
+    /^(mask|like|(left-)?(length|value)):/,
+    'expected mask:COL, length:COL, value:V, like:COL, left-length:COL or left-value:V',
+  );
+
+export const configSchema = z.strictObject({
   sources: paths.default([]),
   output: z.string().min(1).optional(),
 
@@ -167,6 +142,8 @@ const schema = z.strictObject({
   detected: oneOrMore(z.string()).default([]),
   verbatim: oneOrMore(z.string()).default([]),
   shape: byName(shapeSetting).default(() => new Map<string, ShapeSetting>()),
+  unpad: z.boolean().default(false),
+  unpadBy: byName(unpadRule).default(() => new Map<string, string>()),
   transform: byName(oneOrMore(transformSchema)).default(() => new Map<string, Transform[]>()),
   axes: byName(z.array(z.union([z.int().min(0), z.enum(['ragged', 'jagged'])]))).optional(),
   badRows: z.enum(['error', 'skip']).default('error'),
@@ -176,23 +153,36 @@ const schema = z.strictObject({
   strategy: z.enum(STRATEGIES).optional(),
   length: perColumn(lengths).prefault([]),
   overflow: z.enum(['error', 'keep-start', 'keep-end', 'drop', 'split']).optional(),
+  overlap: z.int('expected a whole number').min(0).max(MAX_WIDTH).default(0),
   group: z.array(z.array(z.string()).min(2, 'a group has two columns or more')).optional(),
   padSide: z.enum(['right', 'left']).default('right'),
   padValue: perColumn(padValue).prefault([]),
   buckets: count.max(1024, 'expected at most 1024').optional(),
   widths: oneOrMore(width)
-    .transform((widths) => [...new Set(widths)].toSorted((a, b) => a - b))
+    .transform((widths) => widths.toSorted((a, b) => a - b))
     .refine((widths) => widths.length >= 1 && widths.length <= 1024, 'expected 1 to 1024 widths')
     .optional(),
   otherWidths: byName(z.array(width)).optional(),
   multipleOf: width.default(1),
   bucketBy: z.string().optional(),
+  bucketCost: z.enum(['cells', 'attention']).default('cells'),
+  maxSegments: count.max(MAX_WIDTH).optional(),
+  segmentSlots: count.max(MAX_WIDTH).optional(),
+  store: z.enum(['padded', 'compact']).default('padded'),
+
+  label: z.string().optional(),
+  maxRowsLost: amount.optional(),
+  maxValuesLost: amount.optional(),
+  maxPadding: amount.optional(),
 
   split: byName(
     z.union([share, paths], 'expected a share above 0 and up to 1, or paths'),
     splitName,
   ).default(() => new Map<string, number | string[]>()),
   splitByName: z.boolean().default(true),
+  stratify: z.string().optional(),
+  keepTogether: z.string().optional(),
+  shuffle: z.boolean().default(false),
   seed: z
     .int()
     .min(0)
@@ -215,9 +205,9 @@ const schema = z.strictObject({
 });
 
 /** What a caller writes. Each key is a flag's name in camel case. */
-export type Settings = z.input<typeof schema>;
+export type Settings = z.input<typeof configSchema>;
 /** Settings, checked and with their defaults. */
-export type Config = z.output<typeof schema>;
+export type Config = z.output<typeof configSchema>;
 export type Strategy = (typeof STRATEGIES)[number];
 export type Overflow = NonNullable<Config['overflow']>;
 export type Format = (typeof FORMATS)[number];
@@ -233,12 +223,20 @@ export function splitShares({ split }: Config): [name: string, share: number][] 
 }
 
 function hasBucketSettings(config: Config): boolean {
-  return (config.buckets ?? config.widths ?? config.bucketBy) !== undefined;
+  return (
+    (config.buckets ?? config.widths ?? config.bucketBy) !== undefined ||
+    config.bucketCost !== 'cells'
+  );
 }
 
-/** The strategy that a config asks for. Buckets or widths alone are enough to ask for `bucket`. */
+/** The strategy that a config asks for. A setting of one strategy is enough to ask for it. */
 export function strategyOf(config: Config): Strategy {
-  return config.strategy ?? (hasBucketSettings(config) ? 'bucket' : 'pad');
+  if (config.strategy) return config.strategy;
+  if (!hasBucketSettings(config)) return config.maxSegments ? 'pack' : 'pad';
+  if (!config.maxSegments) return 'bucket';
+  throw new UsageError(
+    'max-segments is for packs, and the other settings are for buckets. Give one kind.',
+  );
 }
 
 function contradiction(config: Config): string | undefined {
@@ -249,8 +247,12 @@ function contradiction(config: Config): string | undefined {
     return `split: the shares add up to ${Number(total.toFixed(6))}. Make them add up to 1.`;
   }
   if (strategy !== 'bucket' && hasBucketSettings(config)) {
-    return `buckets, widths and bucket-by do nothing under ${strategy}. Choose --strategy bucket.`;
+    return `buckets, widths, bucket-by and bucket-cost do nothing under ${strategy}. Choose --strategy bucket.`;
   }
+  if (config.maxSegments && (config.strategy ?? 'pack') !== 'pack')
+    return `max-segments does nothing under ${strategy}. Choose --strategy pack.`;
+  if (config.overlap > 0 && (config.overflow ?? 'split') !== 'split')
+    return `overlap does nothing with --overflow ${config.overflow}. Choose --overflow split.`;
   if (widths && config.buckets !== undefined) return 'Give buckets or widths, not both.';
   if (stray)
     return `widths: ${stray} is not a multiple of ${multipleOf}. Change it or multiple-of.`;
@@ -266,11 +268,11 @@ function contradiction(config: Config): string | undefined {
 /** Checks settings. `where` names their file in a message. */
 export function parseConfig(settings: Settings, where?: string): Config {
   const prefix = where === undefined ? '' : `${where}: `;
-  const { data, error } = schema.safeParse(settings);
+  const { data, error } = configSchema.safeParse(settings);
   if (error) {
     const issue = error.issues[0]!;
     if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
-      const known = Object.keys(schema.shape).map(flagName).join(', ');
+      const known = Object.keys(configSchema.shape).map(flagName).join(', ');
       throw new UsageError(
         `${prefix}${flagName(issue.keys[0]!)} is no setting. There are: ${known}.`,
       );
@@ -279,6 +281,8 @@ export function parseConfig(settings: Settings, where?: string): Config {
     const key = [flagName(String(issue.path[0])), typeof name === 'string' ? name : ''];
     throw new UsageError(`${prefix}${key.join(' ').trim()}: ${issue.message}.`);
   }
+  // Buckets of one width differ only where other-widths tells them apart.
+  if (data.widths && !data.otherWidths) data.widths = [...new Set(data.widths)];
   const problem = contradiction(data);
   if (problem) throw new UsageError(prefix + problem);
   return data;

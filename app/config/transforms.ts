@@ -1,5 +1,6 @@
 // The settings of each transform, and their short form, KIND[:ARG].
 import * as z from 'zod';
+import { writtenAs } from './forms.js';
 
 const positive = z.number().positive();
 const rate = z.int().min(1000).max(768_000);
@@ -42,7 +43,9 @@ const SCHEMAS = [
       .max(2 ** 30)
       .optional(),
     unknown: z.union([z.literal('error'), z.int32()]).optional(),
-    values: z.array(z.union([z.string(), z.number(), z.bigint()]).transform(String)).optional(),
+    values: z
+      .array(z.union([z.string(), z.number(), writtenAs(z.bigint(), z.int())]).transform(String))
+      .optional(),
   }),
   z.strictObject({
     kind: z.literal('tokenize'),
@@ -78,14 +81,23 @@ function fromText(text: string): object {
   return { ...Object.fromEntries(entries), kind };
 }
 
-export const transformSchema: z.ZodType<Transform, TransformSetting> = z.preprocess(
-  (input: TransformSetting) =>
-    typeof input === 'string'
-      ? fromText(input)
-      : input instanceof Map
-        ? Object.fromEntries(input as Map<string, unknown>)
-        : input,
-  union,
+export const transformSchema: z.ZodType<Transform, TransformSetting> = writtenAs(
+  z.preprocess(
+    (input: TransformSetting) =>
+      typeof input === 'string'
+        ? fromText(input)
+        : input instanceof Map
+          ? Object.fromEntries(input as Map<string, unknown>)
+          : input,
+    union,
+  ),
+  z.union([
+    z
+      .string()
+      .regex(new RegExp(`^(${TRANSFORM_KINDS.join('|')})(:|$)`))
+      .meta({ examples: TRANSFORM_KINDS }),
+    union,
+  ]),
 );
 
 /** The short form, or nothing where that cannot hold the settings. */

@@ -2,10 +2,11 @@
 import type { Notice } from '../advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { planningConfig, type Draft } from '../config/draft.js';
-import { STRATEGIES, type Strategy } from '../config/schema.js';
+import { splitShares, STRATEGIES, type Strategy } from '../config/schema.js';
 import { HemlineError, problemOf, type Problem } from '../errors.js';
-import { survey } from '../profile/survey.js';
-import { keptLengths, planStrategy } from './plan.js';
+import { keptLengths } from './kept-lengths.js';
+import { COSTS } from './optimal-widths.js';
+import { planStrategy, surveyFor, type Planned } from './plan.js';
 import { recommend, type Recommendation } from './recommend.js';
 import { estimateBytes } from './size.js';
 import { checkShares } from './split-draw.js';
@@ -13,11 +14,11 @@ import type { Plan } from './types.js';
 import { wasteCurve, type WasteCurve } from './waste-curve.js';
 
 export type Outcome =
-  | { plan: Plan; sizeBytes: number; advice: Notice[]; problem?: undefined }
+  | { plan: Plan; sizeBytes: number; advice: Notice[]; breaches: string[]; problem?: undefined }
   | { plan?: undefined; problem: Problem };
 
 export interface Assessment {
-  /** The plans leave out the `split` shares, which change no total. */
+  /** The plans leave out the `split` shares, which change no total but that of packs. */
   outcomes: Record<Strategy, Outcome>;
   recommendation?: Recommendation;
   curve?: WasteCurve;
@@ -32,22 +33,28 @@ function attempt<Result>(work: () => Result): Result | { problem: Problem } {
   }
 }
 
+/** `planPacks` gives the writer's own packs. Without it they may be marked as provisional. */
 export function assess(
   data: DataOutline,
   draft: Draft,
   valueBytes: ReadonlyMap<string, number>,
+  planPacks?: () => Planned,
 ): Assessment {
   const surveyed = attempt(() => {
     checkShares(draft, data.splitRows);
-    const config = { ...planningConfig(draft), split: new Map() };
-    return { data, config, surveys: survey(data, config.nulls) };
+    const config = planningConfig(draft);
+    const undivided = { split: new Map(), stratify: undefined, keepTogether: undefined };
+    return surveyFor(data, splitShares(config).length > 0 ? { ...config, ...undivided } : config);
   });
   const outcomeOf = (strategy: Strategy): Outcome =>
     'problem' in surveyed
       ? surveyed
       : attempt(() => {
-          const { plan, advice } = planStrategy(surveyed, strategy);
-          return { plan, advice, sizeBytes: estimateBytes(plan, valueBytes) };
+          const { plan, advice, breaches } =
+            (strategy === 'pack' && planPacks?.()) || planStrategy(surveyed, strategy);
+          if (plan.packing && !planPacks && splitShares(draft).length > 0)
+            plan.packing.provisional = true;
+          return { plan, advice, breaches, sizeBytes: estimateBytes(plan, valueBytes) };
         });
   const outcomes = Object.fromEntries(
     STRATEGIES.map((strategy) => [strategy, outcomeOf(strategy)]),
@@ -58,7 +65,11 @@ export function assess(
     recommendation: pad && bucket && recommend(pad, bucket),
     curve:
       bucket && bucket.main !== null
-        ? wasteCurve(keptLengths(data, bucket, bucket.main), draft.multipleOf)
+        ? wasteCurve(
+            keptLengths(data, bucket, bucket.main),
+            draft.multipleOf,
+            COSTS[draft.bucketCost],
+          )
         : undefined,
   };
 }

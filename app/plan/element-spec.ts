@@ -1,7 +1,14 @@
 // What a folder's loader.py will give, told from the plan alone.
 import { isText } from '../columns/dtype.js';
 import { maskAxes, planStorage } from './storage.js';
-import { lastRaggedAxis, paddedShape, raggedAxes, type Bucket, type Plan } from './types.js';
+import {
+  lastRaggedAxis,
+  paddedShape,
+  raggedAxes,
+  recordColumns,
+  type Bucket,
+  type Plan,
+} from './types.js';
 
 /** The arguments of `load` that decide the shapes. */
 export interface LoadArguments {
@@ -10,7 +17,7 @@ export interface LoadArguments {
   bucket?: number;
 }
 
-type Planned = Pick<Plan, 'strategy' | 'columns' | 'dimensions' | 'buckets'>;
+type Planned = Pick<Plan, 'strategy' | 'store' | 'columns' | 'buckets'>;
 
 interface TensorSpec {
   name: string;
@@ -21,8 +28,9 @@ interface TensorSpec {
 }
 
 function exampleSpecs(plan: Planned, bucket: Bucket): TensorSpec[] {
-  return planStorage(plan).columns.flatMap(({ values, valid, padding }, index) => {
-    const column = plan.columns[index]!;
+  const columns = recordColumns(plan);
+  return planStorage(plan).columns.flatMap(({ values, valid, padding, segments }, index) => {
+    const column = columns[index]!;
     const ragged = raggedAxes(column).length;
     const raggedRank = !padding && ragged > 0 ? lastRaggedAxis(column) + 1 : undefined;
     const shape = padding ? paddedShape(column, bucket) : column.shape;
@@ -37,6 +45,11 @@ function exampleSpecs(plan: Planned, bucket: Bucket): TensorSpec[] {
       ...tensors,
       { name: padding.mask, dtype: 'bool', shape: maskAxes(column).map((axis) => shape[axis]!) },
       { name: padding.length, dtype: 'int64', shape: ragged > 1 ? [ragged] : [] },
+      ...Object.values(segments ?? {}).map((name) => ({
+        name,
+        dtype: 'int32',
+        shape: bucket.widths.slice(0, 1),
+      })),
       ...padding.rowLengths.map(({ axis, name }) => ({
         name,
         dtype: 'int64',
@@ -62,7 +75,7 @@ export function elementSpec(
   const buckets = bucket === undefined ? plan.buckets : [plan.buckets[bucket]!];
   // Every axis of every key follows one dimension, so these two show all that the buckets differ in.
   const [narrow, wide] = [Math.min, Math.max].map((extreme) => {
-    const widths = plan.dimensions.map((_, at) => extreme(...buckets.map((b) => b.widths[at]!)));
+    const widths = buckets[0]!.widths.map((_, at) => extreme(...buckets.map((b) => b.widths[at]!)));
     return exampleSpecs(plan, { widths, records: 0 });
   });
   const rows = remainder === 'keep' ? null : batchSize;

@@ -1,6 +1,6 @@
 // Reads a ledger out, for the terminal and the window alike.
 import { counted, grouped } from '../wording.js';
-import type { Ledger } from './types.js';
+import type { Ledger, Plan } from './types.js';
 
 // prettier-ignore
 const COUNTS = [
@@ -36,4 +36,18 @@ export function describeRows(ledger: Ledger): string {
   ];
   const pieces = divided > 0 ? `, ${grouped(divided)} of them split` : '';
   return `${counted(read, 'row')} read, ${grouped(kept)} kept${pieces}; ${losses.join('; ') || 'nothing cut or dropped'}.`;
+}
+
+/** How full the packs are, and how near their number is to the least possible. */
+export function describePacking({
+  packing,
+  records,
+  widths,
+}: Pick<Plan, 'packing' | 'records' | 'widths'>): string {
+  const { sequences, segments, bound, gap } = packing!;
+  const verdict =
+    records === bound
+      ? 'No packing has fewer.'
+      : `No packing has under ${grouped(bound)}, a gap of ${Math.ceil(gap * 1e6) / 1e4}%.`;
+  return `${counted(sequences, 'sequence')} in ${counted(records, 'pack')} of ${grouped(widths[0]!)}, up to ${grouped(segments)} in each. ${verdict}`;
 }

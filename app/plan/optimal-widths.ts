@@ -5,19 +5,38 @@ export function widthFor(length: number, multiple: number): number {
   return Math.ceil(Math.max(1, length) / multiple) * multiple;
 }
 
+/** What one row costs at a width. It must rise with the width. */
+export type Cost = (width: number) => number;
+
+export const COSTS = {
+  cells: (width) => width,
+  attention: (width) => width * width,
+} satisfies Record<string, Cost>;
+
+/** What the rows cost, each at the first of `widths` that holds it. */
+export function totalCost(histogram: Histogram, widths: readonly number[], cost: Cost): number {
+  let [total, bucket] = [0, 0];
+  for (const [length, count] of histogram) {
+    while (widths[bucket]! < length) bucket++;
+    total += cost(widths[bucket]!) * count;
+  }
+  return total;
+}
+
 /**
- * For 1 to `buckets` buckets, the widths that give the fewest cells, each a multiple of `multiple`.
+ * For 1 to `buckets` buckets, the widths that cost least, each a multiple of `multiple`.
  * The list ends early where every length has a bucket of its own.
  *
  * A best width is always one that some length needs, so those are the candidates. With rows[j]
  * the rows that fit the first j candidates, the best k buckets for them cost the least, over i, of
- * best[k - 1][i] + width[j] * (rows[j] - rows[i]). That cost obeys the quadrangle inequality, so
+ * best[k - 1][i] + cost[j] * (rows[j] - rows[i]). That cost obeys the quadrangle inequality, so
  * the best i never falls as j rises, and each k takes O(n log n) by divide and conquer.
  */
 export function optimalWidthsByCount(
   histogram: Histogram,
   buckets: number,
   multiple: number,
+  cost: Cost = COSTS.cells,
 ): number[][] {
   const widths = [0];
   const rows = [0];
@@ -32,7 +51,8 @@ export function optimalWidthsByCount(
   const candidates = widths.length - 1;
   if (candidates === 0) return [];
 
-  let best = Float64Array.from(widths, (width, end) => width * rows[end]!);
+  const costs = widths.map(cost);
+  let best = Float64Array.from(costs, (each, end) => each * rows[end]!);
   const starts: Int32Array[] = [];
   for (let used = 2; used <= Math.min(buckets, candidates); used++) {
     const before = best;
@@ -42,7 +62,7 @@ export function optimalWidthsByCount(
       if (low > high) return;
       const end = (low + high) >> 1;
       for (let cut = from; cut <= Math.min(to, end - 1); cut++) {
-        const cells = before[cut]! + widths[end]! * (rows[end]! - rows[cut]!);
+        const cells = before[cut]! + costs[end]! * (rows[end]! - rows[cut]!);
         if (cells >= next[end]!) continue;
         next[end] = cells;
         start[end] = cut;
@@ -61,7 +81,12 @@ export function optimalWidthsByCount(
   });
 }
 
-/** The at most `buckets` widths that give the fewest cells. */
-export function optimalWidths(histogram: Histogram, buckets: number, multiple = 1): number[] {
-  return optimalWidthsByCount(histogram, buckets, multiple).at(-1) ?? [];
+/** The at most `buckets` widths that cost least. */
+export function optimalWidths(
+  histogram: Histogram,
+  buckets: number,
+  multiple = 1,
+  cost?: Cost,
+): number[] {
+  return optimalWidthsByCount(histogram, buckets, multiple, cost).at(-1) ?? [];
 }

@@ -23,7 +23,7 @@ function toNumber(text: string): number | undefined {
 }
 
 /** `text` as a value of `dtype`, or nothing where it is none. */
-function toValue(text: string, dtype: Dtype): PadValue | undefined {
+export function toPadValue(text: string, dtype: Dtype): PadValue | undefined {
   if (isText(dtype)) return text;
   if (dtype === 'bool') return BOOLS.get(text.toLowerCase());
   const number = toNumber(text);
@@ -64,7 +64,7 @@ export function choosePadValues(
   return columns.map(({ name, dtype, padded, usual }) => {
     const shared = padded && (target === undefined || target === classOf(dtype)) ? all : undefined;
     const text = named.get(name) ?? shared ?? usual?.toString() ?? (isText(dtype) ? '' : '0');
-    const value = toValue(text, dtype);
+    const value = toPadValue(text, dtype);
     if (value !== undefined) return value;
     const forget = { setting: 'padValue', column: named.has(name) ? name : undefined } as const;
     throw new UsageError(

@@ -15,18 +15,21 @@ function pinnedLength(plan: Plan, { dimensions }: PlannedColumn): string | numbe
       const { limit } = plan.dimensions[dimension]!;
       if (limit !== null) return limit;
       const bounded =
-        plan.strategy === 'pad' || (plan.strategy === 'bucket' && dimension !== plan.main);
+        plan.strategy === 'bucket' ? dimension !== plan.main : plan.strategy !== 'ragged';
       return bounded ? Math.max(...plan.buckets.map(({ widths }) => widths[dimension]!)) : 'max';
     });
   return lengths.length === 1 ? lengths[0]! : lengths.join('x');
 }
 
-function pinnedBuckets(plan: Plan): Settings {
-  const { main, dimensions, buckets } = plan;
+function pinnedBuckets(plan: Plan, { bucketCost }: Config): Settings {
+  const { main, second, dimensions, buckets } = plan;
   if (plan.strategy !== 'bucket' || main === null) return {};
   const others = [...dimensions.entries()].filter(([dimension]) => dimension !== main);
   return {
-    bucketBy: dimensionName(plan, dimensions[main]!),
+    bucketBy: (second === null ? [main] : [main, second])
+      .map((at) => dimensionName(plan, dimensions[at]!))
+      .join(),
+    bucketCost: bucketCost === 'cells' ? undefined : bucketCost,
     widths: plan.widths,
     otherWidths: mapOrNothing(
       others.map(([index, dimension]) => [
@@ -35,6 +38,13 @@ function pinnedBuckets(plan: Plan): Settings {
       ]),
     ),
   };
+}
+
+function pinnedPacks({ strategy, columns, buckets }: Plan, { maxSegments }: Config): Settings {
+  if (strategy !== 'pack') return {};
+  const slots = buckets[0]!.widths[1];
+  const hasSlots = columns.some(({ shape }) => !shape.includes(null));
+  return { maxSegments, segmentSlots: hasSlots && slots !== maxSegments ? slots : undefined };
 }
 
 /** Every setting about the data, and none about files or the machine. */
@@ -69,6 +79,7 @@ export function pinSettings(
     shape: mapOrNothing(
       [...shapeSettings(config)].filter(([name]) => applied?.shapeDtypes.has(name)),
     ),
+    unpadBy: mapOrNothing((applied?.unpadded ?? []).map(({ column, rule }) => [column, rule])),
     axes: new Map(
       columns.map(({ name, shape, jagged }) => [
         name,
@@ -84,10 +95,25 @@ export function pinSettings(
     strategy: plan.strategy,
     length: mapOrNothing(ragged.map((column) => [column.name, pinnedLength(plan, column)])),
     overflow: plan.overflow,
-    ...pinnedBuckets(plan),
+    overlap: plan.overlap || undefined,
+    ...pinnedBuckets(plan, config),
+    ...pinnedPacks(plan, config),
+    store: plan.store === 'compact' ? plan.store : undefined,
     multipleOf: config.multipleOf,
     padSide: plan.padSide,
-    padValue: mapOrNothing([...ragged, ...valid].map(({ name, padValue }) => [name, padValue])),
+    padValue: mapOrNothing(
+      (plan.strategy === 'pack' ? columns : [...ragged, ...valid]).map(({ name, padValue }) => [
+        name,
+        padValue,
+      ]),
+    ),
+    label: config.label,
+    maxRowsLost: config.maxRowsLost,
+    maxValuesLost: config.maxValuesLost,
+    maxPadding: config.maxPadding,
+    stratify: plan.stratify,
+    keepTogether: plan.keepTogether,
+    shuffle: config.shuffle || undefined,
     seed: plan.seed,
     shardSize: shardSizeText(config.shardSize),
     compression: config.compression,

@@ -2,19 +2,23 @@ import type { Notice } from '../advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import type { Config, Strategy } from '../config/schema.js';
 import { DataError } from '../errors.js';
-import { HistogramBuilder, type Histogram } from '../profile/histogram.js';
 import { survey } from '../profile/survey.js';
-import { counted, grouped, listed, quoted } from '../wording.js';
-import { optimalWidths, widthFor } from './optimal-widths.js';
-import { Router } from './route.js';
+import { counted, grouped, quoted } from '../wording.js';
+import { gridWidths } from './grid-widths.js';
+import { keptLengths } from './kept-lengths.js';
+import { lossesOf, overBudget } from './losses.js';
+import { noticesFor } from './notices.js';
+import { COSTS, optimalWidths, widthFor } from './optimal-widths.js';
+import { packsOf, type Pattern } from './packing/pattern.js';
+import type { Solver } from './packing/programme.js';
+import { checkPackable, packSplits } from './packing/splits.js';
 import { makeRules } from './rules.js';
 import type { Surveyed } from './shapes.js';
 import { tally, type Tally } from './tally.js';
 import {
   cellsOf,
-  dimensionName,
   paddedShape,
-  raggedAxes,
+  recordColumns,
   type Bucket,
   type Plan,
   type Rules,
@@ -24,28 +28,13 @@ export const DEFAULT_BUCKETS = 8;
 /** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
 const MAX_RECORD_CELLS = 2 ** 27;
 
-/** The records' lengths on `main`, as they are after any cut, drop or division. */
-export function keptLengths(data: DataOutline, rules: Rules, main: number): Histogram {
-  const router = new Router(rules, data.splitRows.keys());
-  const histogram = new HistogramBuilder();
-  for (const batch of data.outlines()) {
-    const routes = router.route(batch);
-    for (let record = 0; record < routes.count; record++) {
-      const row = routes.rows[record]!;
-      const length = router.keptCount(routes, record, main, routes.lengths[main]![row]!);
-      histogram.add(length, batch.weights ? batch.weights[row]! : 1);
-    }
-  }
-  return histogram.build();
-}
-
 function sizeBuckets(rules: Rules, { splits, longest }: Tally, multipleOf: number): Bucket[] {
   return longest.map((lengths, bucket) => {
     const records = splits.reduce((sum, split) => sum + split.records[bucket]!, 0);
     const widths = rules.dimensions.map(({ limit }, dimension) => {
       const length = lengths[dimension]!;
       if (rules.strategy === 'ragged') return length;
-      if (rules.strategy === 'pad') return widthFor(limit ?? length, multipleOf);
+      if (rules.strategy !== 'bucket') return widthFor(limit ?? length, multipleOf);
       if (dimension === rules.main) return rules.widths[bucket]!;
       // A bucket that is empty today should still hold the rows of another source.
       const needed = records > 0 ? length : Math.max(...longest.map((other) => other[dimension]!));
@@ -55,7 +44,8 @@ function sizeBuckets(rules: Rules, { splits, longest }: Tally, multipleOf: numbe
   });
 }
 
-function checkRecordSize({ columns }: Rules, bucket: Bucket): void {
+function checkRecordSize(rules: Rules, bucket: Bucket): void {
+  const columns = recordColumns(rules);
   const shapes = columns.map((column) => paddedShape(column, bucket));
   const cells = shapes.map(cellsOf);
   if (bucket.records === 0 || cells.reduce((sum, count) => sum + count, 0) <= MAX_RECORD_CELLS)
@@ -63,63 +53,62 @@ function checkRecordSize({ columns }: Rules, bucket: Bucket): void {
   const largest = cells.indexOf(Math.max(...cells));
   throw new DataError(
     `Padded to ${shapes[largest]!.map(grouped).join(' x ')}, ${quoted(columns[largest]!.name)} takes a ` +
-      `record over the limit of ${grouped(MAX_RECORD_CELLS)} cells. Lower --length, or choose --strategy ragged.`,
+      `record over the limit of ${grouped(MAX_RECORD_CELLS)} cells. Lower --length${rules.strategy === 'pack' ? ' and --max-segments' : ''}, or choose --strategy ragged.`,
   );
 }
 
-/** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
-function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): Notice[] {
-  return columns.flatMap(({ name, dimensions: [dimension] }, index) => {
-    const [only, another] = surveys[index]!.axes[0]?.lengths ?? [];
-    const limit = dimensions[dimension ?? -1]?.limit ?? Infinity;
-    if (!only || another || only[0] <= limit) return [];
-    const alike = columns.filter(({ shape }) => shape[0] === only[0]).map((column) => column.name);
-    if (alike.length === 0) return [];
-    const groups = dimensions.map(({ members }) =>
-      members
-        .filter(
-          (member) =>
-            raggedAxes(columns.find((own) => own.name === member.column)!)[0] === member.axis,
-        )
-        .map(({ column }) => column),
+function chooseWidths({ data, config }: Surveyed, rules: Rules): void {
+  const { main, second } = rules;
+  if (rules.strategy !== 'bucket' || main === null || rules.widths.length > 0) return;
+  const count = config.buckets ?? DEFAULT_BUCKETS;
+  if (second === null) {
+    rules.widths = optimalWidths(
+      keptLengths(data, rules, main),
+      count,
+      config.multipleOf,
+      COSTS[config.bucketCost],
     );
-    const group = groups
-      .map((names) => (names.includes(name) ? [...names, ...alike] : names))
-      .filter((names) => names.length > 1);
-    return {
-      text: `${quoted(name)} is shortened, but not ${listed(alike.map(quoted))}, of the same length. If they are aligned, name them with --group.`,
-      fixes: [{ label: 'Cut them together', change: { group } }],
-    };
-  });
-}
-
-function noticesFor(rules: Rules, { splits }: Tally, surveyed: Surveyed): Notice[] {
-  const { config } = surveyed;
-  const notices = splits
-    .filter(({ records }) => records.every((count) => count === 0))
-    .map(({ name }) => `The split ${name} has no records.`);
-  if (rules.strategy === 'bucket' && rules.main === null)
-    notices.push('No column varies in length, so there is one bucket.');
-  if (rules.strategy === 'bucket' && rules.dimensions.length > 1 && config.bucketBy === undefined) {
-    const name = dimensionName(rules, rules.dimensions[rules.main!]!);
-    notices.push(
-      `The buckets follow ${quoted(name)}, which padding wastes most on. --bucket-by names another axis.`,
-    );
+    return;
   }
-  return [...notices.map((text) => ({ text })), ...noticeLoneCuts(rules, surveyed)];
+  const pairs = gridWidths(data, rules, count, config);
+  rules.widths = pairs.map(([width]) => width);
+  rules.fixedWidths[second] = pairs.map(([, width]) => width);
 }
 
-export function planStrategy(
-  surveyed: Surveyed,
-  strategy: Strategy,
-): { plan: Plan; advice: Notice[] } {
-  const { data, config } = surveyed;
+/** Adds the padding to the ledger, and returns the efficiency. */
+function countPadding(rules: Rules, buckets: readonly Bucket[], ledger: Tally['ledger']): number {
+  let [values, cells] = [0, 0];
+  for (const bucket of buckets) checkRecordSize(rules, bucket);
+  for (const [index, column] of recordColumns(rules).entries()) {
+    if (!column.shape.includes(null)) continue;
+    const account = ledger.columns[index]!;
+    const padded = buckets.reduce(
+      (sum, bucket) => sum + bucket.records * cellsOf(paddedShape(column, bucket)),
+      0,
+    );
+    account.padding = padded - account.written;
+    if (!rules.columns[index]!.shape.includes(null)) continue;
+    values += account.written;
+    cells += padded;
+  }
+  return cells > 0 ? values / cells : 1;
+}
+
+export interface Planned {
+  plan: Plan;
+  advice: Notice[];
+  /** Under `pack`, what the packs of each split hold. There may be too many for a manifest. */
+  patterns?: Pattern[][];
+  /** A sentence for each limit of the config that the plan exceeds. */
+  breaches: string[];
+}
+
+export function planStrategy(surveyed: Surveyed, strategy: Strategy): Planned {
+  const { data, config, solver } = surveyed;
   const rules = makeRules(surveyed, strategy);
-  const { main, columns } = rules;
-  if (strategy === 'bucket' && main !== null && rules.widths.length === 0) {
-    const count = config.buckets ?? DEFAULT_BUCKETS;
-    rules.widths = optimalWidths(keptLengths(data, rules, main), count, config.multipleOf);
-  }
+  const { main } = rules;
+  if (strategy === 'pack') checkPackable(rules);
+  chooseWidths(surveyed, rules);
   const counts = tally(data, rules);
   const { ledger, splits } = counts;
   if (ledger.records === 0) {
@@ -128,41 +117,50 @@ export function planStrategy(
     );
   }
   const buckets = sizeBuckets(rules, counts, config.multipleOf);
-  let values = 0;
-  let cells = 0;
-  for (const [index, column] of strategy === 'ragged' ? [] : columns.entries()) {
-    if (!column.shape.includes(null)) continue;
-    const account = ledger.columns[index]!;
-    const padded = buckets.reduce(
-      (sum, bucket) => sum + bucket.records * cellsOf(paddedShape(column, bucket)),
-      0,
-    );
-    account.padding = padded - account.written;
-    values += account.written;
-    cells += padded;
+  const packed =
+    strategy === 'pack'
+      ? packSplits(
+          data,
+          rules,
+          { splits: splits.length, width: buckets[0]!.widths[0]! },
+          config,
+          solver,
+        )
+      : undefined;
+  if (packed) {
+    for (const [at, split] of splits.entries()) split.records = [packsOf(packed.patterns[at]!)];
+    ledger.records = buckets[0]!.records = packsOf(packed.patterns.flat());
+    buckets[0]!.widths.push(config.segmentSlots ?? config.maxSegments ?? packed.packing.segments);
   }
-  if (strategy !== 'ragged') for (const bucket of buckets) checkRecordSize(rules, bucket);
-  const advice = noticesFor(rules, counts, surveyed);
-  const plan = {
+  const widths =
+    strategy === 'ragged' || main === null ? [] : buckets.map((own) => own.widths[main]!);
+  const pairs = widths.reduce((sum, width, at) => sum + width * width * buckets[at]!.records, 0);
+  const losses = lossesOf(data, counts);
+  const plan: Plan = {
     ...rules,
-    widths:
-      strategy === 'ragged' || main === null ? [] : buckets.map(({ widths }) => widths[main]!),
+    widths,
     records: ledger.records,
-    efficiency: cells > 0 ? values / cells : 1,
+    efficiency: strategy === 'ragged' ? 1 : countPadding(rules, buckets, ledger),
+    attentionEfficiency: pairs > 0 ? counts.squares / pairs : 1,
+    ...(packed && { packing: packed.packing }),
+    ...(losses && { losses }),
     buckets,
     splits,
     ledger,
-    notices: advice.map(({ text }) => text),
+    notices: [],
   };
-  return { plan, advice };
+  const advice = noticesFor(plan, surveyed);
+  plan.notices = advice.map(({ text }) => text);
+  return { plan, advice, patterns: packed?.patterns, breaches: overBudget(plan, config) };
 }
 
-/** A plan for each strategy. This reads no values and touches no file. */
-export function makePlans(
-  data: DataOutline,
-  config: Config,
-  strategies: readonly Strategy[],
-): Plan[] {
-  const surveyed = { data, config, surveys: survey(data, config.nulls) };
-  return strategies.map((strategy) => planStrategy(surveyed, strategy).plan);
+/** All that planning any strategy starts from. This reads no values and touches no file. */
+export function surveyFor(data: DataOutline, config: Config, solver?: Solver): Surveyed {
+  return { data, config, surveys: survey(data, config.nulls), solver };
+}
+
+/** Throws unless the plan keeps to its budget. */
+export function withinBudget(planned: Planned): Planned {
+  if (planned.breaches.length > 0) throw new DataError(planned.breaches.join(' '));
+  return planned;
 }

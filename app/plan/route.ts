@@ -1,9 +1,10 @@
 // Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
 import type { Fix } from '../advice.js';
 import type { Batch, Outline } from '../columns/batch.js';
+import type { DataOutline } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
-import { DataError } from '../errors.js';
+import { DataError, UsageError } from '../errors.js';
 import { measureAxes } from '../profile/row-shapes.js';
 import { nullReading } from '../profile/survey.js';
 import { grouped, quoted } from '../wording.js';
@@ -53,10 +54,12 @@ export class Router {
   readonly #leads: [column: number, axis: number][][];
   readonly #draw: SplitDraw;
 
-  /** `fileSplits` are the splits of the files. Batches must then come in order, from the first. */
-  constructor(rules: Rules, fileSplits: Iterable<string>) {
+  /** The batches of `data` must then come in order, from the first. */
+  constructor(rules: Rules, data: DataOutline) {
     const { draws, dimensions, columns, widths, main, fixedWidths } = rules;
-    const undivided = [...fileSplits].filter((split) => split !== 'train' || draws.length === 0);
+    const undivided = [...data.splitRows.keys()].filter(
+      (split) => split !== 'train' || draws.length === 0,
+    );
     this.splits = [...draws.map(({ name }) => name), ...undivided];
     this.splitRows = this.splits.map(() => 0);
     this.#rules = rules;
@@ -75,11 +78,11 @@ export class Router {
         .slice(0, rules.nulls === 'fill' ? undefined : 1)
         .map(({ column, axis }) => [indices.get(column)!, axis]),
     );
-    this.#draw = new SplitDraw(rules);
+    this.#draw = new SplitDraw(rules, data);
   }
 
   route(batch: Batch<Outline>): Routes {
-    const { overflow, nulls, draws } = this.#rules;
+    const { overflow, overlap, nulls, draws } = this.#rules;
     const limits = this.#limits;
     const reading = nullReading(batch, nulls);
     const lengths = this.#leads.map((axes) =>
@@ -102,7 +105,7 @@ export class Router {
     const kept = limits.map(() => 0);
 
     for (let row = 0; row < batch.rows; row++) {
-      const split = drawn ? this.#draw.next() : ownSplit;
+      const split = drawn ? this.#draw.next(batch, row) : ownSplit;
       this.splitRows[split]! += batch.weights ? batch.weights[row]! : 1;
       if (reading.dropped?.[row]) continue;
       let over = -1;
@@ -117,13 +120,17 @@ export class Router {
       }
       if (over >= 0 && overflow === 'drop') continue;
       const divided = overflow === 'split' ? over : -1;
-      const pieces = divided < 0 ? 1 : Math.ceil(lengths[divided]![row]! / limits[divided]!);
+      const stride = divided < 0 ? 0 : limits[divided]! - overlap;
+      if (divided >= 0 && stride < 1) {
+        throw new UsageError(
+          `overlap: ${overlap} leaves nothing new in a piece of length ${limits[divided]}. Make it less than the length.`,
+          { fixes: [{ label: 'Use no overlap', change: { overlap: 0 } }] },
+        );
+      }
+      const pieces = divided < 0 ? 1 : Math.ceil((lengths[divided]![row]! - overlap) / stride);
       for (let piece = 0; piece < pieces; piece++) {
         if (divided >= 0)
-          kept[divided] = Math.min(
-            limits[divided]!,
-            lengths[divided]![row]! - piece * limits[divided]!,
-          );
+          kept[divided] = Math.min(limits[divided]!, lengths[divided]![row]! - piece * stride);
         const bucket = this.#chooseBucket(kept, batch, row);
         if (bucket < 0) continue;
         out.rows.push(row);
@@ -148,7 +155,10 @@ export class Router {
   keptStart(routes: Routes, record: number, dimension: number | null, length: number): number {
     if (dimension === null) return 0;
     if (routes.divided[record] === dimension) {
-      return Math.min(length, routes.pieces[record]! * this.#limits[dimension]!);
+      return Math.min(
+        length,
+        routes.pieces[record]! * (this.#limits[dimension]! - this.#rules.overlap),
+      );
     }
     if (this.#rules.overflow !== 'keep-end') return 0;
     return Math.max(0, length - this.caps[routes.buckets[record]!]![dimension]!);
@@ -159,6 +169,12 @@ export class Router {
     if (dimension === null) return length;
     const rest = length - this.keptStart(routes, record, dimension, length);
     return Math.max(0, Math.min(rest, this.caps[routes.buckets[record]!]![dimension]!));
+  }
+
+  /** The length that the record keeps on a dimension; on a jagged one, of its longest list. */
+  keptLength(routes: Routes, record: number, dimension: number): number {
+    const length = routes.lengths[dimension]![routes.rows[record]!]!;
+    return this.keptCount(routes, record, dimension, length);
   }
 
   /**

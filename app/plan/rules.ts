@@ -8,6 +8,7 @@ import { quoted } from '../wording.js';
 import { widthFor } from './optimal-widths.js';
 import { choosePadValues } from './pad-values.js';
 import {
+  bucketAxes,
   chooseKinds,
   findAxis,
   findColumn,
@@ -113,7 +114,7 @@ function planColumns(
     columns.map((column, index) => ({
       ...column,
       usual: data.columns[index]!.padValue,
-      padded: column.valid || column.shape.includes(null),
+      padded: column.valid || column.shape.includes(null) || config.strategy === 'pack',
     })),
     config.padValue,
   );
@@ -134,6 +135,19 @@ function findDimensions(
   );
 }
 
+function checkDraw(config: Config): void {
+  if ((config.stratify ?? config.keepTogether) === undefined || splitShares(config).length > 0)
+    return;
+  throw new UsageError(
+    'stratify and keep-together act on the shares of a split. Add some, as in --split train=0.9,test=0.1.',
+    {
+      fixes: [
+        { label: 'Do without them', change: { stratify: undefined, keepTogether: undefined } },
+      ],
+    },
+  );
+}
+
 /** The rules, with `widths` only where the config gives them. */
 export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
   const { data, surveys } = surveyed;
@@ -142,7 +156,7 @@ export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
     bucketBy: undefined,
     otherWidths: undefined,
   };
-  const config = strategy === 'bucket' ? surveyed.config : { ...surveyed.config, ...unbucketed };
+  const config = { ...surveyed.config, ...(strategy !== 'bucket' && unbucketed), strategy };
   const context = { ...surveyed, config };
   if (config.nulls === 'error') refuseNulls(context);
   const kinds = chooseKinds(context);
@@ -159,16 +173,24 @@ export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
     );
   });
 
-  const named =
-    config.bucketBy === undefined
-      ? []
-      : findDimensions(context, columns, config.bucketBy, 'bucket-by');
+  const names = columns.map(({ name }) => name);
+  const [named = [], other] = bucketAxes(config.bucketBy, names).map((text) =>
+    findDimensions(context, columns, text, 'bucket-by'),
+  );
   const candidates = lengths.map((histogram, dimension): Histogram =>
     named.length === 0 || named.includes(dimension)
       ? histogram
       : [[limits[dimension] ?? longestOf(histogram), 1]],
   );
   const main = named.length === 1 ? named[0]! : mostWasteful(columns, candidates, limits);
+  const second = other?.find((dimension) => dimension !== main) ?? null;
+  if (other?.length && second === null)
+    throw new UsageError(
+      `bucket-by: the two in ${config.bucketBy} vary together. Name one of them.`,
+      {
+        fixes: [{ label: 'Bucket by one', change: { bucketBy: undefined } }],
+      },
+    );
   const widths = main === null ? [] : (config.widths ?? []);
   if (widths.length > 0) limits[main!] = Math.min(limits[main!] ?? Infinity, widths.at(-1)!);
   const fixedWidths = tied.map((): number[] | null => null);
@@ -176,12 +198,15 @@ export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
     const [dimension] = findDimensions(context, columns, text, 'other-widths');
     if (dimension !== undefined && dimension !== main) fixedWidths[dimension] = fixed;
   }
+  checkDraw(config);
+  const cuts = asked.some((length) => typeof length === 'object');
 
   return {
     strategy,
-    overflow:
-      config.overflow ??
-      (asked.some((length) => typeof length === 'object') ? 'keep-start' : 'error'),
+    overflow: config.overflow ?? (config.overlap > 0 ? 'split' : cuts ? 'keep-start' : 'error'),
+    overlap: config.overlap,
+    store: strategy === 'ragged' ? 'padded' : config.store,
+    shuffle: config.shuffle || strategy === 'pack',
     nulls: config.nulls,
     padSide: config.padSide,
     columns,
@@ -190,9 +215,13 @@ export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
       limit: limits[dimension] ?? null,
     })),
     main,
+    // Given widths are of one axis.
+    second: second !== null && (widths.length === 0 || fixedWidths[second]) ? second : null,
     widths,
     fixedWidths,
     seed: config.seed,
     draws: divideRows(data.splitRows.get('train') ?? 0, splitShares(config)),
+    stratify: config.stratify,
+    keepTogether: config.keepTogether,
   };
 }

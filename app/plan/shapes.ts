@@ -18,11 +18,14 @@ import {
   type ColumnSurvey,
 } from '../profile/survey.js';
 import { grouped, listed, quoted } from '../wording.js';
+import type { Solver } from './packing/programme.js';
 
 export interface Surveyed {
   data: DataOutline;
   surveys: ColumnSurvey[];
   config: Config;
+  /** Without one, packs are planned by best fit alone. */
+  solver?: Solver;
 }
 
 /** An axis of a column, by their indices. */
@@ -61,6 +64,22 @@ export function findAxis(
     );
   }
   return { column, axis: Number(digits) };
+}
+
+/** The one or two axes that `bucket-by` names. A comma parts them, unless it is in a column's name. */
+export function bucketAxes(bucketBy: string | undefined, names: readonly string[]): string[] {
+  if (bucketBy === undefined) return [];
+  const isAxis = (text: string): boolean =>
+    names.includes(text) || names.includes(text.replace(/@\d+$/, ''));
+  const pairs = [...bucketBy.matchAll(/,/g)].map(({ index }) => [
+    bucketBy.slice(0, index),
+    bucketBy.slice(index + 1),
+  ]);
+  return (
+    (isAxis(bucketBy) ? undefined : (pairs.find((pair) => pair.every(isAxis)) ?? pairs[0])) ?? [
+      bucketBy,
+    ]
+  );
 }
 
 /** The place of the first row whose lengths on `axes` are wrong, and those lengths. */
@@ -140,15 +159,21 @@ export function chooseKinds(surveyed: Surveyed): AxisKind[][] {
   const { all, named } = config.length;
   const noneVaries = kinds.every((own) => varyingAxes(own).length === 0);
   for (const [column, own] of kinds.entries()) {
-    const bare = noneVaries && (all ?? config.widths) && !named.has(data.columns[column]!.name);
+    const bare =
+      noneVaries &&
+      (all ?? config.widths ?? config.strategy === 'pack') &&
+      !named.has(data.columns[column]!.name);
     if (bare) require(column, Math.min(own.length, all?.length ?? 1), 'length');
   }
   for (const [name, lengths] of named)
     require(findColumn(surveyed, name, 'length'), lengths.length, 'length');
   for (const name of config.group?.flat() ?? [])
     require(findColumn(surveyed, name, 'group'), 1, 'group');
-  if (config.bucketBy !== undefined) {
-    const { column, axis } = findAxis(surveyed, config.bucketBy, 'bucket-by');
+  for (const text of bucketAxes(
+    config.bucketBy,
+    data.columns.map(({ name }) => name),
+  )) {
+    const { column, axis } = findAxis(surveyed, text, 'bucket-by');
     if (axis === undefined) require(column, 1, 'bucket-by');
     else if (column >= 0) loosen(column, axis);
   }

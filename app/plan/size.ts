@@ -1,7 +1,14 @@
 // Estimates what a plan takes on disk, before compression.
 import { isText, sizeBytes } from '../columns/dtype.js';
-import { planStorage, type StoredTensor } from './storage.js';
-import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from './types.js';
+import { planStorage, storedSegments, type StoredTensor } from './storage.js';
+import {
+  cellsOf,
+  paddedShape,
+  raggedAxes,
+  recordColumns,
+  type Plan,
+  type PlannedColumn,
+} from './types.js';
 
 /** A record's length and two checksums, and the Example's own header. */
 const RECORD_BYTES = 19;
@@ -27,8 +34,9 @@ export function estimateBytes(plan: Plan, valueBytes: ReadonlyMap<string, number
   const { records, buckets, ledger } = plan;
   const keyBytes = (key: string): number => records * (FEATURE_BYTES + key.length);
   let bytes = records * RECORD_BYTES;
-  for (const [index, { values, valid, padding }] of planStorage(plan).columns.entries()) {
-    const column = plan.columns[index]!;
+  const [storage, columns] = [planStorage(plan), recordColumns(plan)];
+  for (const [index, { values, valid, padding }] of storage.columns.entries()) {
+    const column = columns[index]!;
     const account = ledger.columns[index]!;
     const lists = (axis: number): number => {
       const padded = buckets.reduce(
@@ -46,13 +54,22 @@ export function estimateBytes(plan: Plan, valueBytes: ReadonlyMap<string, number
       bytes +=
         keyBytes(tensor.key) +
         account.written * cellBytes(tensor, () => (own ? (valueBytes.get(column.name) ?? 1) : 1)) +
-        account.padding * cellBytes(tensor, () => (own ? padBytes(column) : 1));
+        (storage.compact ? 0 : account.padding) *
+          cellBytes(tensor, () => (own ? padBytes(column) : 1));
       if (tensor.shapeKey) bytes += keyBytes(tensor.shapeKey) + records * column.shape.length;
       for (const [level, key] of (tensor.rowLengthKeys ?? []).entries())
         bytes += keyBytes(key) + lists(level + 1);
     }
     if (padding) bytes += keyBytes(padding.length) + records * raggedAxes(column).length;
     for (const { axis, name } of padding?.rowLengths ?? []) bytes += keyBytes(name) + lists(axis);
+  }
+  if (plan.packing) bytes += keyBytes(storage.segmentLengths!) + plan.packing.sequences * 2;
+  const segments = storedSegments(storage);
+  if (segments) {
+    // An id takes a byte, and a position another from 128 on.
+    const cells = records * plan.widths[0]!;
+    const late = Math.max(0, cells * plan.efficiency - 128 * plan.packing!.sequences);
+    bytes += keyBytes(segments.ids) + keyBytes(segments.positions) + 2 * cells + late;
   }
   return Math.round(bytes);
 }

@@ -1,3 +1,5 @@
+import type { Batch } from '../columns/batch.js';
+import type { DataOutline } from '../columns/dataset.js';
 import { splitShares, type Config } from '../config/schema.js';
 import { UsageError } from '../errors.js';
 import { mix } from '../profile/mix.js';
@@ -28,29 +30,100 @@ export function divideRows(rows: number, shares: readonly [string, number][]): R
   return draws;
 }
 
+type DrawRules = Pick<Rules, 'seed' | 'draws'>;
+
+/** The split that `place` falls in, where each has as many places as it has `left`. */
+function splitAt(left: readonly number[], chance: number): number {
+  let place = Math.floor(chance * left.reduce((sum, rows) => sum + rows, 0));
+  return left.findIndex((rows) => (place -= rows) < 0);
+}
+
+/** How many rows of each stratum each split is owed. What one stratum's rounding takes, the next gives back. */
+function quotasOf(sizes: readonly (number | undefined)[], { draws }: DrawRules): number[][] {
+  const total = draws.reduce((sum, { rows }) => sum + rows, 0);
+  const owed = draws.map(() => 0);
+  return Array.from(sizes, (size = 0) => {
+    const quotas = draws.map(({ rows }, split) => {
+      const exact = (size * rows) / total;
+      owed[split]! += exact % 1;
+      return Math.floor(exact);
+    });
+    const odd = size - quotas.reduce((sum, rows) => sum + rows, 0);
+    for (const split of [...owed.keys()].toSorted((a, b) => owed[b]! - owed[a]!).slice(0, odd)) {
+      quotas[split]!++;
+      owed[split]!--;
+    }
+    return quotas;
+  });
+}
+
+interface Families {
+  /** By key. A family is in the stratum of its first row. */
+  sizes: number[];
+  strata: number[];
+}
+
+/** Each family's split. The largest go first, so that the small ones can even out the sizes. */
+function placeFamilies({ sizes, strata }: Families, rules: DrawRules): Int32Array {
+  const stratumSizes: number[] = [];
+  const keys = [...sizes.keys()].filter((key) => sizes[key]);
+  for (const key of keys)
+    stratumSizes[strata[key]!] = (stratumSizes[strata[key]!] ?? 0) + sizes[key]!;
+  const quotas = quotasOf(stratumSizes, rules);
+  const overall = rules.draws.map(({ rows }) => rows);
+  const splits = new Int32Array(sizes.length);
+  const order = (key: number): number => mix(~rules.seed, key);
+  for (const key of keys.toSorted((a, b) => sizes[b]! - sizes[a]! || order(a) - order(b))) {
+    const [left, size] = [quotas[strata[key]!]!, sizes[key]!];
+    const roomy = left.map((rows) => (rows >= size ? rows : 0));
+    const drawn = splitAt(roomy, mix(rules.seed, key) / 2 ** 32);
+    splits[key] = drawn >= 0 ? drawn : overall.indexOf(Math.max(...overall));
+    left[splits[key]]! -= size;
+    overall[splits[key]]! -= size;
+  }
+  return splits;
+}
+
 /**
  * Deals the training rows out, in order. Each row goes to a split with the chance of the places
- * that it has left, which gives exact sizes and makes every division equally likely.
+ * that it has left, which gives exact sizes and makes every division equally likely. With marks,
+ * that is done in each stratum, or for whole families of rows.
  */
 export class SplitDraw {
   readonly #seed: number;
-  readonly #left: number[];
-  readonly #rows: number;
+  /** By stratum, then by split. */
+  readonly #left: number[][];
+  readonly #families?: Int32Array;
   #row = 0;
 
-  constructor({ seed, draws }: Pick<Rules, 'seed' | 'draws'>) {
-    this.#seed = seed;
-    this.#left = draws.map(({ rows }) => rows);
-    this.#rows = this.#left.reduce((sum, rows) => sum + rows, 0);
+  constructor(rules: DrawRules, data: Pick<DataOutline, 'outlines'>) {
+    this.#seed = rules.seed;
+    this.#left = [rules.draws.map(({ rows }) => rows)];
+    const families: Families = { sizes: [], strata: [] };
+    const stratumSizes: number[] = [];
+    for (const { split, rows, marks } of rules.draws.length > 0 ? data.outlines() : []) {
+      const { stratify, keepTogether } = marks ?? {};
+      if (!stratify && !keepTogether) return;
+      if (split !== 'train') continue;
+      for (let row = 0; row < rows; row++) {
+        const stratum = stratify?.[row] ?? 0;
+        stratumSizes[stratum] = (stratumSizes[stratum] ?? 0) + 1;
+        const key = keepTogether?.[row];
+        if (key === undefined) continue;
+        families.sizes[key] = (families.sizes[key] ?? 0) + 1;
+        families.strata[key] ??= stratum;
+      }
+    }
+    if (families.sizes.length > 0) this.#families = placeFamilies(families, rules);
+    else this.#left = quotasOf(stratumSizes, rules);
   }
 
-  /** The next row's place in `draws`. */
-  next(): number {
-    let place = Math.floor((mix(this.#seed, this.#row) / 2 ** 32) * (this.#rows - this.#row));
-    this.#row++;
-    let split = 0;
-    while ((place -= this.#left[split]!) >= 0) split++;
-    this.#left[split]!--;
+  /** The place in `draws` of the next training row, which is `row` of `batch`. */
+  next({ marks }: Pick<Batch, 'marks'>, row: number): number {
+    if (this.#families) return this.#families[marks!.keepTogether![row]!]!;
+    const left = this.#left[marks?.stratify?.[row] ?? 0]!;
+    const split = splitAt(left, mix(this.#seed, this.#row++) / 2 ** 32);
+    left[split]!--;
     return split;
   }
 }

@@ -1,7 +1,7 @@
 // Where each column is kept in an Example, and what the loader calls it. docs/format.md has the table.
 import { isFloat, isText, type Dtype } from '../columns/dtype.js';
 import type { Encoding } from '../native.js';
-import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
+import { raggedAxes, recordColumns, type PlannedColumn, type Rules } from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
 export interface StoredTensor {
@@ -27,12 +27,18 @@ export interface StoredColumn {
     /** For each jagged axis, the padded lengths of its lists. */
     rowLengths: { axis: number; name: string }[];
   };
+  /** For a column that is packed. Only the first one's are on disk, as all have the same. */
+  segments?: { ids: string; positions: string };
 }
 
 export interface Storage {
   columns: StoredColumn[];
   /** What `remainder="fill"` calls its weights. */
   sampleWeight: string;
+  /** The values are stored as under `ragged`, and there are no segment ids or positions on disk. */
+  compact?: true;
+  /** In a pack, the key of its segments' lengths. */
+  segmentLengths?: string;
 }
 
 /** Lists under a fixed axis may still differ, so a mask covers every axis above a jagged one. */
@@ -56,7 +62,7 @@ function storeTensor(
         ? 'raw'
         : 'int64';
   const jagged = strategy === 'ragged' && column.jagged.length > 0;
-  if (strategy === 'pad' || (ragged.length < 2 && !jagged))
+  if (strategy === 'pad' || strategy === 'pack' || (ragged.length < 2 && !jagged))
     return { name, dtype, key: name, encoding: listed };
   // TFDS has no raw encoding for strings, so a matrix of them is kept as lists of lists.
   if (!jagged && !isText(dtype)) {
@@ -82,9 +88,13 @@ function storeTensor(
 
 /** `onRenamed` hears of each derived name that a column of the source had taken. */
 export function planStorage(
-  { columns, strategy }: Pick<Rules, 'columns' | 'strategy'>,
+  plan: Pick<Rules, 'columns' | 'strategy' | 'store'>,
   onRenamed?: (wanted: string, given: string) => void,
 ): Storage {
+  const { strategy } = plan;
+  const columns = recordColumns(plan);
+  const compact = plan.store === 'compact' && strategy !== 'ragged';
+  const layout = compact ? 'ragged' : strategy;
   const taken = new Set(columns.map(({ name }) => name));
   const claim = (wanted: string): string => {
     let name = wanted;
@@ -93,13 +103,13 @@ export function planStorage(
     if (name !== wanted) onRenamed?.(wanted, name);
     return name;
   };
-  const stored = columns.map((column): StoredColumn => {
+  const stored = columns.map((column, index): StoredColumn => {
     const { name, dtype, shape, jagged } = column;
     const padded = strategy !== 'ragged' && shape.includes(null);
     return {
-      values: storeTensor(name, dtype, column, strategy, claim),
+      values: storeTensor(name, dtype, column, layout, claim),
       valid: column.valid
-        ? storeTensor(claim(`${name}_valid`), 'bool', column, strategy, claim)
+        ? storeTensor(claim(`${name}_valid`), 'bool', column, layout, claim)
         : undefined,
       padding: padded
         ? {
@@ -111,7 +121,21 @@ export function planStorage(
             })),
           }
         : undefined,
+      segments:
+        strategy === 'pack' && plan.columns[index]!.shape.includes(null)
+          ? { ids: claim(`${name}_segment_ids`), positions: claim(`${name}_positions`) }
+          : undefined,
     };
   });
-  return { columns: stored, sampleWeight: claim('sample_weight') };
+  return {
+    columns: stored,
+    sampleWeight: claim('sample_weight'),
+    ...(compact && { compact }),
+    ...(strategy === 'pack' && { segmentLengths: claim('segment_lengths') }),
+  };
+}
+
+/** The keys of the segment ids and positions, where records hold them. */
+export function storedSegments({ columns, compact }: Storage): StoredColumn['segments'] {
+  return compact ? undefined : columns.find(({ segments }) => segments)?.segments;
 }

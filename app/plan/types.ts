@@ -1,6 +1,7 @@
 // The plan is plain data: the dry run prints it, the writer follows it and the manifest keeps it.
 import type { Dtype } from '../columns/dtype.js';
 import type { Config, Overflow, Strategy } from '../config/schema.js';
+import type { Histogram } from '../profile/histogram.js';
 
 /** A number that JSON cannot hold exactly, such as NaN or a long integer, is its text. */
 export type PadValue = string | number | boolean;
@@ -28,9 +29,9 @@ export interface Dimension {
   limit: number | null;
 }
 
-/** `pad` has one bucket. So has `ragged`, whose widths are only the longest lengths. */
+/** `pad` and `pack` have one bucket. So has `ragged`, whose widths are only the longest lengths. */
 export interface Bucket {
-  /** One for each dimension. */
+  /** One for each dimension. A pack has one more: its slots for the columns that do not vary. */
   widths: number[];
   records: number;
 }
@@ -50,7 +51,7 @@ export interface ColumnLedger {
   read: number;
   /** Null values that became the pad value. */
   filled: number;
-  /** Copies that the pieces of a split row take of its other columns. */
+  /** Copies that the pieces of a split row take of its other columns, and of their overlap. */
   repeated: number;
   written: number;
   cut: number;
@@ -79,12 +80,18 @@ export interface Ledger {
 export interface Rules {
   strategy: Strategy;
   overflow: Overflow;
+  /** Under `split`, the items that each piece repeats of the one before. */
+  overlap: number;
+  store: Config['store'];
+  shuffle: boolean;
   nulls: Config['nulls'];
   padSide: Config['padSide'];
   columns: PlannedColumn[];
   dimensions: Dimension[];
   /** The dimension that `widths` are of: the one that is bucketed, or that padding wastes most on. */
   main: number | null;
+  /** The other dimension that buckets follow, if there are two. A width of `main` may then repeat. */
+  second: number | null;
   /** The widths of `main`, rising. There are none under `ragged`, or where nothing varies. */
   widths: number[];
   /** For each dimension, the width that the config fixes in each bucket, where it does. */
@@ -92,12 +99,45 @@ export interface Rules {
   seed: number;
   /** How many of the training files' rows each split draws. Empty where they are not divided. */
   draws: { name: string; rows: number }[];
+  /** The columns that the draw goes by. With either, a split's rows may differ a little from its draw. */
+  stratify?: string;
+  keepTogether?: string;
+}
+
+export interface Packing {
+  sequences: number;
+  /** The most sequences that any pack holds. */
+  segments: number;
+  /** No packing has fewer packs than this, and `gap` is the share by which this one exceeds it. */
+  bound: number;
+  gap: number;
+  method: 'best-fit' | 'linear-programme';
+  /** The figures are a first estimate, as the window makes without a solver. */
+  provisional?: true;
+  /** The lengths in some of the packs, evenly spaced from those that start with the longest. */
+  samples: Histogram[];
+}
+
+/** What becomes of the rows with one value of the label. Values are those of the columns that vary. */
+export interface ClassLoss {
+  /** As JSON. */
+  label: string;
+  rows: number;
+  rowsCut: number;
+  rowsDropped: number;
+  values: number;
+  valuesLost: number;
 }
 
 export interface Plan extends Rules {
   records: number;
   /** The share of real values among the cells of the columns that vary, from 0 to 1. */
   efficiency: number;
+  /** The same for the pairs of items along `main`, which attention's cost follows. */
+  attentionEfficiency: number;
+  packing?: Packing;
+  /** Where rows are cut or dropped and there is a label: its values, the hardest hit first. */
+  losses?: { column: string; classes: ClassLoss[] };
   buckets: Bucket[];
   splits: PlannedSplit[];
   ledger: Ledger;
@@ -123,6 +163,23 @@ export function paddedShape(
   { widths }: Pick<Bucket, 'widths'>,
 ): number[] {
   return shape.map((length, axis) => length ?? widths[dimensions[axis]!]!);
+}
+
+/** The columns as records hold them. In a pack, one that does not vary gains an axis of segments. */
+export function recordColumns({
+  strategy,
+  columns,
+}: Pick<Rules, 'strategy' | 'columns'>): PlannedColumn[] {
+  return columns.map((column) =>
+    strategy !== 'pack' || column.shape.includes(null)
+      ? column
+      : { ...column, shape: [null, ...column.shape], dimensions: [1, ...column.dimensions] },
+  );
+}
+
+/** Segment k's value is in slot k - 1, so slots are padded on the right whatever the side. */
+export function padsLeft(plan: Pick<Rules, 'columns' | 'padSide'>, index: number): boolean {
+  return plan.padSide === 'left' && plan.columns[index]!.shape.includes(null);
 }
 
 export function cellsOf(shape: readonly number[]): number {

@@ -7,7 +7,7 @@ import { IntList } from '../columns/values.js';
 import { countNulls, measureAxes, NO_LIST } from './row-shapes.js';
 
 /** A DataOutline as plain data. */
-export interface Condensed extends Omit<DataOutline, 'outlines'> {
+export interface Condensed extends Omit<DataOutline, 'outlines' | 'labels'> {
   batches: Batch<Outline>[];
   /** About how many steps a pass over it takes. */
   work: number;

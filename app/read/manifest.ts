@@ -63,6 +63,9 @@ const readable = z
     'its lists of columns differ in length',
   );
 
+/** Keys that a manifest of format 1 may lack. */
+const LATER_RULES = { overlap: 0, store: 'padded', shuffle: false, second: null } as const;
+
 export async function readManifest(folder: string): Promise<Manifest> {
   await recoverFolder(folder);
   const file = path.join(folder, MANIFEST_FILE);
@@ -91,5 +94,6 @@ export async function readManifest(folder: string): Promise<Manifest> {
   }
   const issue = readable.safeParse(manifest).error?.issues[0];
   if (issue) throw damaged([issue.path.join('.'), issue.message].filter(Boolean).join(': '));
-  return manifest as Manifest;
+  const read = manifest as Manifest;
+  return { ...read, plan: { ...LATER_RULES, ...read.plan } };
 }

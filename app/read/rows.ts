@@ -1,57 +1,57 @@
-import { valueReader, type Cell } from '../columns/cell.js';
-import type { Manifest } from '../write/manifest.js';
-import { readShard, type Extents } from './shard-records.js';
+import { scalarOf } from '../columns/cast.js';
+import { cellReader, valueReader, type Cell } from '../columns/cell.js';
+import { paddedShape, padsLeft } from '../plan/types.js';
+import type { Manifest, Shard } from '../write/manifest.js';
+import { columnsOf } from './columns.js';
+import { readShard, type RecordGroup } from './shard-records.js';
 
-/** Nests a record's flat cells into lists, passing over any padding. */
-function nest(
-  { shape, lists, padded }: Extents,
-  left: boolean,
-  cellAt: (cell: number) => Cell,
+/** One column of a record as the loader gives it. */
+function paddedCell(
+  { plan, storage }: Manifest,
+  { bucket }: Shard,
+  group: RecordGroup,
+  index: number,
+  record: number,
 ): Cell {
+  const column = group.columns[index]!;
+  const { values, padding } = storage.columns[index]!;
+  const { shape, lists, padded } = group.extents(index, record);
+  const cellAt = valueReader(group.values(values, record));
+  const widths = padding && paddedShape(column, plan.buckets[bucket]!);
+  const fill = valueReader(scalarOf(column.dtype, column.padValue))(0);
   const seen = shape.map(() => 0);
   let cells = 0;
-  // `index` counts the lists on this axis, or below the last axis the cells, padding included.
-  const build = (axis: number, index: number): Cell => {
-    if (axis === shape.length) return cellAt(padded ? index : cells++);
-    const length = lists.get(axis)?.[padded ? index : seen[axis]!++] ?? shape[axis]!;
-    const width = padded?.[axis] ?? length;
-    const first = index * width + (left ? width - length : 0);
-    return Array.from({ length }, (_, item) => build(axis + 1, first + item));
+  const build = (axis: number, isStored: boolean): Cell => {
+    if (axis === shape.length) return isStored ? cellAt(cells++) : fill;
+    const length = isStored
+      ? (padded?.[axis] ?? lists.get(axis)?.[seen[axis]!++] ?? shape[axis]!)
+      : 0;
+    const width = widths?.[axis] ?? length;
+    const first = padsLeft(plan, index) ? width - length : 0;
+    return Array.from({ length: width }, (_, item) =>
+      build(axis + 1, item >= first && item < first + length),
+    );
   };
-  return build(0, 0);
+  return build(0, true);
 }
 
-/** Each record as a row: without its padding, unless `withPadding`. A filled value is then null again. */
+/** The rows that the records were made of or, `withPadding`, the records themselves. */
 export async function* folderRows(
   folder: string,
   manifest: Manifest,
   withPadding: boolean,
 ): AsyncGenerator<Map<string, Cell>> {
-  const { plan, storage } = manifest;
+  const names = manifest.plan.columns.map(({ name }) => name);
   for (const shard of manifest.shards) {
     for await (const group of readShard(folder, manifest, shard)) {
-      for (let record = 0; record < group.count; record++) {
-        yield new Map(
-          plan.columns.map(({ name }, index) => {
-            const { values, valid } = storage.columns[index]!;
-            const extents = group.extents(index, record);
-            const cellAt = valueReader(group.values(values, record));
-            if (withPadding) {
-              const whole = extents.padded
-                ? { ...extents, shape: extents.padded, lists: new Map() }
-                : extents;
-              return [name, nest(whole, false, cellAt)];
-            }
-            const validAt = valid && valueReader(group.values(valid, record));
-            return [
-              name,
-              nest(extents, plan.padSide === 'left', (cell) =>
-                validAt?.(cell) === false ? null : cellAt(cell),
-              ),
-            ];
-          }),
-        );
-      }
+      const { columns, rows } = withPadding
+        ? { columns: undefined, rows: group.count }
+        : columnsOf(manifest, group);
+      const readers =
+        columns?.map(cellReader) ??
+        names.map((_, index) => (row: number) => paddedCell(manifest, shard, group, index, row));
+      for (let row = 0; row < rows; row++)
+        yield new Map(names.map((name, index) => [name, readers[index]!(row)]));
     }
   }
 }

@@ -8,7 +8,15 @@ import { takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
 import { DataError } from '../errors.js';
 import { native, type ParsedColumn } from '../native.js';
-import { blockCells, cellsOf, lastRaggedAxis, paddedShape, raggedAxes } from '../plan/types.js';
+import {
+  blockCells,
+  cellsOf,
+  lastRaggedAxis,
+  paddedShape,
+  raggedAxes,
+  recordColumns,
+  type PlannedColumn,
+} from '../plan/types.js';
 import { FileBytes } from '../sources/file-bytes.js';
 import { recordBlocks } from '../sources/record-blocks.js';
 import { quoted } from '../wording.js';
@@ -25,9 +33,9 @@ export interface Extents {
   shape: number[];
   /** For axes whose lists differ, the length of each list; in a padded record, with its padding. */
   lists: Map<number, number[]>;
-  /** The shape with padding, where there is any. */
+  /** The shape with padding, where the record holds any. */
   padded?: number[];
-  /** The cells that are not padding. */
+  /** The cells that are not padding, and all those that the loader gives. */
   values: number;
   cells: number;
 }
@@ -44,6 +52,8 @@ const sum = (numbers: readonly number[]): number =>
 /** Some consecutive records of a shard. */
 export class RecordGroup {
   readonly count: number;
+  /** As the records hold them. */
+  readonly columns: PlannedColumn[];
   readonly #manifest: Manifest;
   readonly #shard: Shard;
   readonly #features: Map<string, ParsedColumn>;
@@ -58,6 +68,7 @@ export class RecordGroup {
     placeOf: (record: number) => string,
   ) {
     this.count = count;
+    this.columns = recordColumns(manifest.plan);
     this.#manifest = manifest;
     this.#shard = shard;
     this.#features = new Map(features.map((feature) => [feature.name, feature]));
@@ -67,14 +78,15 @@ export class RecordGroup {
   /** Throws unless the record holds just the cells that its lengths and the plan call for. */
   extents(index: number, record: number): Extents {
     const { plan, storage } = this.#manifest;
-    const column = plan.columns[index]!;
+    const column = this.columns[index]!;
     const { values, valid, padding } = storage.columns[index]!;
     const ragged = raggedAxes(column);
     const block = blockCells(column);
-    const padded = padding && paddedShape(column, plan.buckets[this.#shard.bucket]!);
+    const loaded = padding && paddedShape(column, plan.buckets[this.#shard.bucket]!);
+    const padded = storage.compact ? undefined : loaded;
     const lists = new Map<number, number[]>();
     let lengths: number[];
-    if (padding) {
+    if (padding && padded) {
       lengths = this.#intsOf(padding.length, record);
       for (const { axis, name } of padding.rowLengths) lists.set(axis, this.#intsOf(name, record));
     } else {
@@ -97,8 +109,13 @@ export class RecordGroup {
       lengths.length === ragged.length &&
       shape.every(
         (length, axis) =>
-          Number.isInteger(length) && length >= 0 && length <= (padded?.[axis] ?? length),
+          Number.isInteger(length) && length >= 0 && length <= (loaded?.[axis] ?? length),
       );
+    if (padding && !padded) {
+      // Where an outer axis is empty, the lists cannot tell the lengths below it.
+      const stated = this.#intsOf(padding.length, record);
+      sound &&= ragged.every((axis, at) => stated[at] === shape[axis] || shape.includes(0));
+    }
     let items = 1;
     for (const [axis, length] of shape.slice(0, lastRaggedAxis(column) + 1).entries()) {
       const own = lists.get(axis);
@@ -118,7 +135,19 @@ export class RecordGroup {
         `the values of ${quoted(column.name)} do not match its lengths and the plan's shape`,
       );
     }
-    return { shape, lists, padded, values: items * block, cells };
+    return { shape, lists, padded, values: items * block, cells: loaded ? cellsOf(loaded) : cells };
+  }
+
+  /** The lengths of a pack's segments. Throws unless they agree with every column. */
+  segments(record: number): number[] {
+    const { storage } = this.#manifest;
+    const lengths = this.#intsOf(storage.segmentLengths!, record);
+    const agree = storage.columns.every(
+      ({ padding, segments }) =>
+        this.#intsOf(padding!.length, record)[0] === (segments ? sum(lengths) : lengths.length),
+    );
+    if (agree && lengths.every((length) => length >= 0)) return lengths;
+    throw damage(this.#placeOf(record), "the lengths of its segments do not match its columns'");
   }
 
   /** A record's cells of one tensor, flat. */

@@ -2,9 +2,14 @@
 import type { BatchLine, BatchPicture, Input } from '../api.js';
 import type { Column } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
+import { IntList } from '../columns/values.js';
 import { firstSplit } from '../plan/element-spec.js';
+import { Dealer, shuffleKey } from '../plan/packing/deal.js';
+import { packsOf } from '../plan/packing/pattern.js';
+import type { Planned } from '../plan/plan.js';
 import { Router, type Routes } from '../plan/route.js';
-import { cellsOf, lastRaggedAxis, paddedShape, type Plan } from '../plan/types.js';
+import { cellsOf, lastRaggedAxis, paddedShape, padsLeft } from '../plan/types.js';
+import { counted } from '../wording.js';
 import { itemText } from './cell-text.js';
 import { columnIndex } from './row-filters.js';
 import { placeInFile } from './row-page.js';
@@ -14,9 +19,29 @@ const MOST_LINES = 48;
 const MOST_TEXTS = 4096;
 const ITEM_CHARACTERS = 12;
 
+/** A pack's lines, from those of its sequences. */
+function joinSequences(sequences: BatchPicture['records']): BatchPicture['records'][number] {
+  const [{ lines, moreLines }] = sequences as [BatchPicture['records'][number]];
+  const joined = lines.map((_, at): BatchLine => {
+    const parts = sequences.map(({ lines: own, place }) => ({ ...own[at]!, place }));
+    const isWhole = (part: BatchLine): boolean => part.texts.length === part.kept;
+    const spelt = parts.every(isWhole)
+      ? parts
+      : parts.slice(0, parts.findIndex((part) => !isWhole(part)) + 1);
+    return {
+      before: 0,
+      kept: parts.reduce((sum, { kept }) => sum + kept, 0),
+      after: 0,
+      texts: spelt.flatMap(({ texts }) => texts),
+      segments: parts.map(({ kept, place }) => ({ length: kept, place })),
+    };
+  });
+  return { place: counted(sequences.length, 'sequence'), lines: joined, moreLines };
+}
+
 export function batchPicture(
   dataset: Dataset,
-  plan: Plan,
+  { plan, patterns }: Planned,
   { column: name, bucket, size, index: batchIndex }: Omit<Input<'batch'>, 'draft'>,
 ): BatchPicture {
   const index = columnIndex(dataset, name);
@@ -24,7 +49,7 @@ export function batchPicture(
   const padded = plan.strategy !== 'ragged';
   const shape = paddedShape(planned, plan.buckets[bucket]!);
   const last = Math.max(0, lastRaggedAxis(planned));
-  const router = new Router(plan, dataset.splitRows.keys());
+  const router = new Router(plan, dataset);
   const split = router.splits.indexOf(firstSplit(plan));
   const padText = JSON.stringify(planned.padValue);
   const textsPerLine = Math.ceil(
@@ -88,21 +113,50 @@ export function batchPicture(
 
   const total = plan.splits[split]!.records[bucket]!;
   const wanted = Math.min(size, total - batchIndex * size);
-  const records: BatchPicture['records'] = [];
-  let [passed, at] = [0, 0];
-  for (const outline of dataset.outlines()) {
-    if (records.length >= wanted) break;
-    const routes = router.route(outline);
-    let column: Column | undefined;
-    for (let record = 0; record < routes.count && records.length < wanted; record++) {
-      if (routes.splits[record] !== split || routes.buckets[record] !== bucket) continue;
-      if (passed++ < batchIndex * size) continue;
-      column ??= dataset.batchAt(at).columns[index]!;
-      const place = placeInFile(outline, routes.rows[record]!);
-      records.push({ ...draw(column, routes, record), place });
+  /** Each record of this split and bucket, with the key that it is written by. */
+  function* candidates(): Generator<{ key: number; draw: () => BatchPicture['records'][number] }> {
+    const own = new Router(plan, dataset);
+    const packs = patterns && new Dealer(patterns, plan.seed);
+    let [all, passed, at] = [0, 0, 0];
+    for (const outline of dataset.outlines()) {
+      const routes = own.route(outline);
+      let column: Column | undefined;
+      for (let record = 0; record < routes.count; record++, all++) {
+        if (routes.splits[record] !== split || routes.buckets[record] !== bucket) continue;
+        const number = packs?.next(split, own.keptLength(routes, record, 0)) ?? all;
+        yield {
+          key: plan.shuffle ? shuffleKey(plan.seed, number) : passed++,
+          draw: () => ({
+            ...draw((column ??= dataset.batchAt(at).columns[index]!), routes, record),
+            place: placeInFile(outline, routes.rows[record]!),
+          }),
+        };
+      }
+      at++;
     }
-    at++;
   }
-  const width = padded ? (shape[last] ?? 1) : null;
-  return { total, width, padSide: padded ? plan.padSide : 'right', padText, records };
+  const keys = new IntList();
+  const firstPack = patterns && packsOf(patterns.slice(0, split).flat());
+  if (patterns)
+    for (let pack = 0; pack < total; pack++) keys.push(shuffleKey(plan.seed, firstPack! + pack));
+  else if (plan.shuffle) for (const { key } of candidates()) keys.push(key);
+  const first = batchIndex * size;
+  const shown = plan.shuffle
+    ? new Uint32Array(keys.toArray()).toSorted().subarray(first, first + size)
+    : Array.from({ length: Math.max(0, wanted) }, (_, at) => first + at);
+  const drawn = new Map(Array.from(shown, (key): [number, BatchPicture['records']] => [key, []]));
+  for (const candidate of candidates()) {
+    if (!plan.shuffle && candidate.key >= first + size) break;
+    drawn.get(candidate.key)?.push(candidate.draw());
+  }
+  const records = [...drawn.values()].map((own) => (patterns ? joinSequences(own) : own[0]!));
+  const slots = patterns && !planned.shape.includes(null) ? plan.buckets[0]!.widths[1]! : 1;
+  const width = padded ? (shape[last] ?? 1) * slots : null;
+  return {
+    total,
+    width,
+    padSide: padded && padsLeft(plan, index) ? 'left' : 'right',
+    padText,
+    records,
+  };
 }

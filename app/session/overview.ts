@@ -1,14 +1,17 @@
 import type { Notice } from '../advice.js';
 import type { Overview } from '../api.js';
+import { auditPadding, paddedShare } from '../audit/audit.js';
+import { MASK_NAME } from '../audit/evidence.js';
 import { explained } from '../calls/explained.js';
 import type { Dataset } from '../columns/dataset.js';
 import { parseConfig } from '../config/schema.js';
 import { HemlineError } from '../errors.js';
 import { Job } from '../job.js';
-import { makeProfile } from '../profile/profile.js';
+import { makeProfile, type Profile } from '../profile/profile.js';
 import { withDataset } from '../sources/open.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/splits.js';
+import { listed, percent, quoted } from '../wording.js';
 import { rowPage } from './row-page.js';
 
 export function overviewOf(
@@ -21,11 +24,30 @@ export function overviewOf(
     profile: makeProfile(dataset),
     leftOut: dataset.leftOut,
     files: { count: files.length, sizeBytes: files.reduce((sum, file) => sum + file.sizeBytes, 0) },
+    label: dataset.labels?.column,
     tensors: dataset.applied?.tensors,
     // The weighted rows of a histogram have no values.
     firstRows: first?.weights ? undefined : rowPage(dataset, 0),
     notices,
   };
+}
+
+/** The audit reads values, so it is spared where no list has one length and no column is a mask. */
+export function noticePadding(dataset: Dataset, { columns }: Profile, job: Job): Notice[] {
+  if (!columns.some(({ name, shape }) => typeof shape[0] === 'number' || MASK_NAME.test(name)))
+    return [];
+  const padded = auditPadding(dataset, job).filter(({ padding }) => padding);
+  const findings = padded.map(
+    ({ name, padding }) =>
+      `${quoted(name)} with ${padding!.value || 'the empty string'} on ${padding!.side === 'both' ? 'either side' : `the ${padding!.side}`}`,
+  );
+  if (padded.length === 0) return [];
+  return [
+    {
+      text: `This data is already padded: ${listed(findings, 4)}. ${percent(paddedShare(padded))} of those cells are padding.`,
+      fixes: [{ label: 'Strip the padding', change: { unpad: true } }],
+    },
+  ];
 }
 
 /** The first chunk of some sources. A fault in them is left for the real reading to report. */

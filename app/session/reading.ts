@@ -14,7 +14,7 @@ import { readHistogram } from '../sources/histogram-file.js';
 import { openDataset } from '../sources/open.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/splits.js';
-import { overviewOf } from './overview.js';
+import { noticePadding, overviewOf } from './overview.js';
 
 export interface Rows {
   dataset: OpenDataset;
@@ -133,6 +133,14 @@ export class Reading {
     const dataset = draft.histogram
       ? await histogramRows(files)
       : await openDataset(files, config, job, { values: true, onRows });
-    return { dataset, overview: overviewNow(dataset), notices: job.advice, stamp };
+    const overview = overviewNow(dataset);
+    try {
+      if (!draft.histogram && !dataset.applied?.unpadded.length && draft.transform.size === 0)
+        overview.notices.push(...noticePadding(dataset, overview.profile, job));
+    } catch (error) {
+      dataset.close();
+      throw error;
+    }
+    return { dataset, overview, notices: job.advice, stamp };
   }
 }

@@ -30,7 +30,7 @@ function isWithin(length: number, { from, to }: Span): boolean {
 }
 
 function fateTest(dataset: Dataset, plan: Plan, fate: 'cut' | 'dropped' | 'divided'): RowTest {
-  const router = new Router(plan, dataset.splitRows.keys());
+  const router = new Router(plan, dataset);
   return (batch) => {
     const routes = router.route(batch);
     const marks = new Uint8Array(batch.rows).fill(Number(fate === 'dropped'));

@@ -4,8 +4,13 @@ import { isFloat } from '../columns/dtype.js';
 import { narrow } from '../columns/narrow.js';
 import { fingerprint, planningConfig, type Draft } from '../config/draft.js';
 import { splitShares } from '../config/schema.js';
-import { makePlans } from '../plan/plan.js';
+import { solverFor } from '../engines/solver.js';
+import type { Solver } from '../plan/packing/programme.js';
+import { planStrategy, surveyFor, type Planned } from '../plan/plan.js';
+import { lossesOf } from '../plan/losses.js';
+import { makeRules } from '../plan/rules.js';
 import { listedBytes } from '../plan/size.js';
+import { tally } from '../plan/tally.js';
 import type { Plan } from '../plan/types.js';
 import { asOutline, condense, type Condensed } from '../profile/condense.js';
 import { valueAt } from './cell-text.js';
@@ -43,7 +48,7 @@ export class Selection {
   /** The quickest outline that gives a plan's totals. */
   readonly outline: DataOutline;
   readonly valueBytes: Map<string, number>;
-  #planned?: { key: string; plan: Plan };
+  #planned?: { key: string; planned: Planned };
 
   constructor(all: Dataset, columns: readonly string[] | undefined) {
     this.dataset = narrow(all, columns);
@@ -52,13 +57,29 @@ export class Selection {
     this.valueBytes = sampleValueBytes(this.dataset);
   }
 
-  plan(draft: Draft): Plan {
+  /** Gives a function for the plan, which is made only if that is called. */
+  async planner(draft: Draft): Promise<() => Planned> {
+    const solver = await solverFor(draft.strategy);
+    return () => this.#plan(draft, solver);
+  }
+
+  /** Labels are not in the condensed outline, so this takes a pass over all the rows. */
+  losses(draft: Draft): Plan['losses'] {
+    if (!this.dataset.labels) return undefined;
+    const rules = makeRules(surveyFor(this.outline, planningConfig(draft)), draft.strategy);
+    return lossesOf(this.dataset, tally(this.dataset, { ...rules, draws: [] }));
+  }
+
+  #plan(draft: Draft, solver?: Solver): Planned {
     const key = fingerprint(draft);
     if (this.#planned?.key !== key) {
       const config = planningConfig(draft);
       const data = splitShares(config).length > 0 ? this.dataset : this.outline;
-      this.#planned = { key, plan: makePlans(data, config, [draft.strategy])[0]! };
+      this.#planned = {
+        key,
+        planned: planStrategy(surveyFor(data, config, solver), draft.strategy),
+      };
     }
-    return this.#planned.plan;
+    return this.#planned.planned;
   }
 }

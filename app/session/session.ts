@@ -1,16 +1,19 @@
 // Answers a window's calls about its data. Every call carries all the settings, so the only state
 // here is a cache, and a new process can take over from one that crashed.
+import path from 'node:path';
 import { READ_AGAIN, type RowFilter } from '../advice.js';
 import type { Answers, CallOptions, Input, JobCalls } from '../api.js';
 import { convertFrom } from '../calls/convert.js';
 import { doctor } from '../calls/doctor.js';
 import { explained } from '../calls/explained.js';
+import { exportPlan } from '../calls/export.js';
 import { verify } from '../calls/verify.js';
 import { isSelected } from '../columns/names.js';
 import { fingerprint, toSettings, type Draft } from '../config/draft.js';
 import { DataError } from '../errors.js';
 import { assess } from '../plan/assess.js';
 import { withDataset } from '../sources/open.js';
+import { PIPELINE_FILE } from '../write/manifest.js';
 import { batchPicture } from './batch-picture.js';
 import { jointCounts } from './joint-counts.js';
 import { peek } from './overview.js';
@@ -106,15 +109,18 @@ export function openSession(): Answers<keyof JobCalls> {
       }),
     release,
     async assess({ draft }, { signal }) {
-      const { outline, valueBytes } = await selectionFor(draft, signal);
-      return assess(outline, draft, valueBytes);
+      const selection = await selectionFor(draft, signal);
+      const planPacks = draft.strategy === 'pack' ? await selection.planner(draft) : undefined;
+      return assess(selection.outline, draft, selection.valueBytes, planPacks);
     },
+    losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),
     async rows({ draft, filter, start }, { signal }) {
       const selection = await selectionFor(draft, signal);
       const { dataset } = selection;
       if (filter.kind === 'all') return rowPage(dataset, start);
       if (filter.kind === 'skipped') return skippedPage(dataset, start);
-      const test = rowTest(dataset, filter, () => selection.plan(draft));
+      const planned = await selection.planner(draft);
+      const test = rowTest(dataset, filter, () => planned().plan);
       return rowPage(dataset, start, test, columnsOf(filter));
     },
     async joint({ draft, x, y }, { signal }) {
@@ -122,7 +128,7 @@ export function openSession(): Answers<keyof JobCalls> {
     },
     async batch({ draft, ...which }, { signal }) {
       const selection = await selectionFor(draft, signal);
-      return batchPicture(selection.dataset, selection.plan(draft), which);
+      return batchPicture(selection.dataset, (await selection.planner(draft))(), which);
     },
     convert(input, { signal, onUpdate }) {
       const result = convertFrom(reuse(input), toSettings(input.draft), {
@@ -132,7 +138,10 @@ export function openSession(): Answers<keyof JobCalls> {
       converting = Promise.allSettled([converting, result]);
       return result;
     },
-    verify: ({ folder }, { signal, onUpdate }) => verify(folder, { signal, onProgress: onUpdate }),
+    verify: ({ folder, againstSource, python }, { signal, onUpdate }) =>
+      verify(folder, { againstSource, python: python === true, signal, onProgress: onUpdate }),
+    export: ({ kind, folder }, { signal }) =>
+      exportPlan(kind, path.join(folder, PIPELINE_FILE), {}, { signal }),
     doctor,
   };
 }

@@ -6,10 +6,10 @@ import { DataError, reasonOf } from '../errors.js';
 import type { Job } from '../job.js';
 import { readManifest } from '../read/manifest.js';
 import { listed } from '../wording.js';
+import { TFDS_FEATURES_FILE, TFDS_INFO_FILE } from '../write/manifest.js';
 import { CLIP_NAME, CLIP_TABLE } from './clips.js';
 import { FileBytes } from './file-bytes.js';
 import { parquet } from './parquet.js';
-import { TFDS_FEATURES } from './tfds.js';
 import { tfrecord } from './tfrecord.js';
 
 /** A file, with what its folder says of it. */
@@ -82,7 +82,7 @@ function declaredFiles(folder: string): Listed[] | undefined {
       );
     }
   }
-  if (!has(TFDS_FEATURES) || !has('dataset_info.json')) return undefined;
+  if (!has(TFDS_FEATURES_FILE) || !has(TFDS_INFO_FILE)) return undefined;
   const shards = readdirSync(folder).flatMap((name): Listed | [] => {
     const split = /^[^.].*-([^-.]+)\.tfrecord-\d+-of-\d+$/.exec(name)?.[1];
     return split ? { path: path.join(folder, name), split: splitName(split), format: 'tfds' } : [];

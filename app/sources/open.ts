@@ -14,6 +14,7 @@ import { counted } from '../wording.js';
 import { isClip } from './chunks.js';
 import { AUDIO_COLUMN, type ReadTable } from './clips.js';
 import { floatText } from './json-text.js';
+import { markedColumns } from './marks.js';
 import { readDataset, type ReadNeeds } from './read.js';
 import type { SourceFile } from './source.js';
 import { findFiles } from './splits.js';
@@ -64,16 +65,25 @@ function beforeTransforms(config: Config): Config {
   const changed = new Set([...config.transform.keys(), ...config.shape.keys()]);
   const others = <Value>(map: Map<string, Value>): Map<string, Value> =>
     new Map([...map].filter(([name]) => !changed.has(name)));
-  const holders = [...config.shape].flatMap(([name, shape]) =>
-    'column' in shape && isSelected(name, config.columns) ? shape.column : [],
-  );
   return {
     ...config,
-    columns: config.columns && [...config.columns, ...holders],
     dtype: others(config.dtype),
     axes: config.axes && others(config.axes),
     length: { ...config.length, named: others(config.length.named) },
   };
+}
+
+function guidingColumns(config: Config): string[] {
+  const isKept = ([name]: [string, unknown]): boolean => isSelected(name, config.columns);
+  return [
+    ...[...config.shape]
+      .filter(isKept)
+      .flatMap(([, shape]) => ('column' in shape ? shape.column : [])),
+    ...[...config.unpadBy].flatMap(
+      ([, rule]) => /^(?:mask|like|(?:left-)?length):(.*)/s.exec(rule)?.[1] ?? [],
+    ),
+    ...markedColumns(config),
+  ];
 }
 
 function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
@@ -94,28 +104,34 @@ export async function openDataset(
   needs: ReadNeeds,
 ): Promise<OpenDataset> {
   const config = await withDecoding(files, given);
-  const changes = [...config.transform.keys(), ...config.shape.keys()].some((name) =>
-    isSelected(name, config.columns),
-  );
+  const changes =
+    config.unpad ||
+    [...config.transform.keys(), ...config.shape.keys(), ...config.unpadBy.keys()].some((name) =>
+      isSelected(name, config.columns),
+    );
+  // A column may guide a setting although it is not written.
+  const guides = guidingColumns(config).filter((name) => !isSelected(name, config.columns));
+  const reading = { ...config, columns: config.columns && [...config.columns, ...new Set(guides)] };
   let dataset: OpenDataset;
   if (changes) {
     const read = await readDataset(
       files,
-      beforeTransforms(config),
+      beforeTransforms(reading),
       job,
       { ...needs, values: true, onRows: undefined },
       readTable,
     );
     try {
       const { applyTransforms } = await import('../transforms/apply.js');
-      const made = await applyTransforms(read, config, job, needs.onRows);
-      dataset = { ...made, ...narrow(made, config.columns) };
+      dataset = await applyTransforms(read, config, job, needs.onRows);
     } finally {
       read.close();
     }
-  } else dataset = await readDataset(files, config, job, needs, readTable);
+  } else dataset = await readDataset(files, reading, job, needs, readTable);
   noticeSkips(dataset, job);
-  return dataset;
+  if (!changes && guides.length === 0) return dataset;
+  const leftOut = [...new Set([...dataset.leftOut, ...guides])];
+  return { ...dataset, ...narrow(dataset, config.columns), leftOut };
 }
 
 /** Reads the files, hands the data set to `use`, and frees it afterwards. */

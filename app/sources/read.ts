@@ -17,6 +17,7 @@ import { chunksOf } from './chunks.js';
 import type { ReadTable } from './clips.js';
 import type { ColumnType } from './column-type.js';
 import { conformSpill } from './conform.js';
+import { Marker } from './marks.js';
 import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import type { SourceFile } from './source.js';
@@ -44,6 +45,7 @@ async function readOnce(
   readTable: ReadTable,
 ): Promise<Dataset> {
   const admission = new Admission(config, lessons);
+  const marker = new Marker(config);
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
   const skippedRows: SkippedRow[] = [];
@@ -80,7 +82,7 @@ async function readOnce(
       }
       skippedRows.push({ place, problem });
     }
-    const batch = { ...admitted, split };
+    const batch = { ...admitted, split, marks: marker.mark(admitted) };
     noticeStrayText(batch, job);
     if (batch.rows > 0) spill.add(batch);
     splitRows.set(split, splitRows.get(split)! + batch.rows);
@@ -101,7 +103,8 @@ async function readOnce(
         : `There are no rows in ${listed(files.map(({ path }) => path))}. Check that this is the right source.`,
     );
   }
-  return datasetOf(settleColumns(admission, config, job));
+  const columns = settleColumns(admission, config, job);
+  return { ...datasetOf(columns), labels: marker.finish(columns) };
 }
 
 /** Reads the files. The caller closes the data set. */

@@ -1,21 +1,17 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import type { Batch } from '../columns/batch.js';
 import type { Origin } from '../columns/origin.js';
 import { bytesOf } from '../columns/values.js';
-import { codeOf, DataError } from '../errors.js';
 import type { ParsedColumn } from '../native.js';
+import { TempFile, type Extent } from '../temp-file.js';
 
 export interface ParsedBatch {
   rows: number;
   split: string;
   origin: Origin;
   columns: ParsedColumn[];
+  marks?: Batch['marks'];
 }
-
-type Extent = [position: number, sizeBytes: number];
 
 /** A batch in memory, or its outline and the arrays of its values on disk. */
 type Entry =
@@ -44,15 +40,13 @@ function sizeOf({ rows, columns }: ParsedBatch): number {
 
 /**
  * Keeps parsed batches, so that text is parsed once however often the rows are needed. The first
- * stay in memory and the rest go to a temporary file, which has no name: the system removes it
- * when the process ends, however it ends.
+ * stay in memory and the rest go to a temporary file.
  */
 export class Spill {
   readonly #entries: Entry[] = [];
   readonly #keepValues: boolean;
   #roomBytes: number;
-  #file?: number;
-  #sizeBytes = 0;
+  readonly #file = new TempFile();
 
   constructor(keepValues: boolean, memoryBytes = MEMORY_BYTES) {
     this.#keepValues = keepValues;
@@ -67,10 +61,10 @@ export class Spill {
       return;
     }
     this.#entries.push({
-      outline: this.#write(serialize(withoutValues(batch))),
+      outline: this.#file.append(serialize(withoutValues(batch))),
       values: batch.columns.map(({ values: { data, offsets } }) => ({
-        data: this.#write(data),
-        offsets: offsets && this.#write(bytesOf(offsets)),
+        data: this.#file.append(data),
+        offsets: offsets && this.#file.append(bytesOf(offsets)),
       })),
     });
   }
@@ -83,46 +77,17 @@ export class Spill {
   read(index: number, withValues: boolean): ParsedBatch {
     const entry = this.#entries[index]!;
     if ('batch' in entry) return entry.batch;
-    const batch = deserialize(this.#read(entry.outline)) as ParsedBatch;
+    const batch = deserialize(this.#file.read(entry.outline)) as ParsedBatch;
     for (const [column, { values }] of withValues ? batch.columns.entries() : []) {
       const { data, offsets } = entry.values[column]!;
-      values.data = this.#read(data);
-      values.offsets = offsets && new Int32Array(this.#read(offsets).buffer);
+      values.data = this.#file.read(data);
+      values.offsets = offsets && new Int32Array(this.#file.read(offsets).buffer);
     }
     return batch;
   }
 
   close(): void {
-    if (this.#file !== undefined) closeSync(this.#file);
-    this.#file = undefined;
+    this.#file.close();
     this.#entries.length = 0;
-  }
-
-  #write(bytes: Uint8Array): Extent {
-    const position = this.#sizeBytes;
-    try {
-      if (this.#file === undefined) {
-        const name = path.join(tmpdir(), `hemline-${randomUUID()}`);
-        this.#file = openSync(name, 'wx+', 0o600);
-        unlinkSync(name);
-      }
-      for (let done = 0; done < bytes.length;) {
-        done += writeSync(this.#file, bytes, done, bytes.length - done, position + done);
-      }
-    } catch (error) {
-      throw new DataError(
-        `The rows could not be kept in ${tmpdir()} (${codeOf(error)}). Free space there, or set TMPDIR to another folder.`,
-      );
-    }
-    this.#sizeBytes += bytes.length;
-    return [position, bytes.length];
-  }
-
-  #read([position, sizeBytes]: Extent): Buffer {
-    const buffer = Buffer.allocUnsafeSlow(sizeBytes);
-    if (sizeBytes > 0 && readSync(this.#file!, buffer, 0, sizeBytes, position) !== sizeBytes) {
-      throw new Error('The spill file is shorter than what was written to it');
-    }
-    return buffer;
   }
 }

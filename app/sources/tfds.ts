@@ -15,11 +15,10 @@ import { DataError, reasonOf } from '../errors.js';
 import { native, type ParsedColumn } from '../native.js';
 import { cellsOf } from '../plan/types.js';
 import { quoted } from '../wording.js';
+import { TFDS_FEATURES_FILE } from '../write/manifest.js';
 import { recordBlocks } from './record-blocks.js';
 import type { Chunk, Reading } from './source.js';
 import { typedChunk } from './typed-chunk.js';
-
-export const TFDS_FEATURES = 'features.json';
 
 interface TensorInfo {
   dtype?: string;
@@ -147,7 +146,7 @@ function restore(
 }
 
 export async function* tfdsChunks({ file, bytes }: Reading): AsyncGenerator<Chunk> {
-  const featuresFile = path.join(path.dirname(file.path), TFDS_FEATURES);
+  const featuresFile = path.join(path.dirname(file.path), TFDS_FEATURES_FILE);
   const text = await readFile(featuresFile, 'utf8');
   const mismatch = (what: string, error: unknown): DataError =>
     new DataError(

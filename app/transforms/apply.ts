@@ -1,5 +1,5 @@
 // Runs a job's shapes and transforms over the rows that were read, one pass for each.
-import type { Dataset, OpenDataset } from '../columns/dataset.js';
+import type { Applied, Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import { splitShares, type Config, type ShapeSetting } from '../config/schema.js';
@@ -18,6 +18,7 @@ import { runPass, type PassOptions } from './pass.js';
 import { shapeStep } from './shape.js';
 import { columnIn, type Step, type StepContext } from './step.js';
 import { tokenizeStep } from './tokenize.js';
+import { unpadStep } from './unpad.js';
 import { vocabStep } from './vocab.js';
 
 const MAKERS: {
@@ -44,22 +45,23 @@ function* trainingRows(
   config: Config,
 ): ReturnType<StepContext['training']> {
   const draws = divideRows(dataset.splitRows.get('train') ?? 0, splitShares(config));
-  const draw = new SplitDraw({ seed: config.seed, draws });
+  const draw = new SplitDraw({ seed: config.seed, draws }, dataset);
   for (const batch of dataset.batches()) {
     if (batch.split !== 'train') continue;
-    const isTraining = new Uint8Array(batch.rows).map(() =>
-      Number(draws.length === 0 || draws[draw.next()]!.name === 'train'),
+    const isTraining = new Uint8Array(batch.rows).map((_, row) =>
+      Number(draws.length === 0 || draws[draw.next(batch, row)]!.name === 'train'),
     );
     yield { column: columnIn(batch, name), isTraining };
   }
 }
 
-/** Shapes come first, and tokenizers last, since the tags that they spread must be ids by then. */
+/** Shapes come first, then the stripping of padding, and tokenizers last, since the tags that they spread must be ids by then. */
 function planSteps(
   read: Dataset,
   config: Config,
   aligned: StepContext['aligned'],
   job: Job,
+  unpadded: Applied['unpadded'],
 ): Planned[] {
   const isKept = ([name]: [string, unknown]): boolean => isSelected(name, config.columns);
   const chains = new Map([...config.transform].filter(isKept));
@@ -96,7 +98,12 @@ function planSteps(
         casts: at === chain.length - 1 && !config.shape.has(name),
       })),
     );
-  return [...shapes, ...steps];
+  const unpad: Planned = {
+    name: '',
+    make: (context) => unpadStep(context, unpadded),
+    casts: false,
+  };
+  return [...shapes, ...(config.unpad || config.unpadBy.size > 0 ? [unpad] : []), ...steps];
 }
 
 /** A step that only skips the rows at some places. */
@@ -123,7 +130,8 @@ export async function applyTransforms(
   onRows?: PassOptions['onRows'],
 ): Promise<OpenDataset> {
   const aligned = new Map<string, string[]>();
-  const planned = planSteps(read, config, aligned, job);
+  const unpadded: Applied['unpadded'] = [];
+  const planned = planSteps(read, config, aligned, job, unpadded);
   const skips = new Map<string, string>();
   let loading: Promise<Tensors> | undefined;
 
@@ -132,6 +140,7 @@ export async function applyTransforms(
     const transform = new Map<string, Transform[]>();
     const shapeDtypes = new Map<string, Dataset['columns'][number]['dtype']>();
     const rates = new Map<string, number>();
+    unpadded.length = 0;
     /** How many training rows there were when statistics were first taken of them. */
     let measuredRows: number | undefined;
     for (const [at, { name, make, casts }] of steps.entries()) {
@@ -179,7 +188,7 @@ export async function applyTransforms(
         backend: tensors.backend ? ('tensorflow' as const) : ('wasm' as const),
         device: tensors.device,
       };
-      return { ...dataset, applied: { transform, shapeDtypes, tensors: ranOn } };
+      return { ...dataset, applied: { transform, shapeDtypes, unpadded, tensors: ranOn } };
     }
     dataset.close();
   }

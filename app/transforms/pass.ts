@@ -1,6 +1,6 @@
 // One step over all the rows, from one spill into the next.
 import { SKIP_BAD_ROWS, type Fix } from '../advice.js';
-import type { Batch } from '../columns/batch.js';
+import { MARKS, type Batch } from '../columns/batch.js';
 import {
   MOST_LISTED_SKIPS,
   type ColumnInfo,
@@ -42,6 +42,12 @@ function takeBatch(batch: Batch, ranges: Ranges): Batch {
     rows: rows.length,
     origin: originOfRows(batch.origin, rows),
     columns: batch.columns.map((column) => takeRows(column, ranges)),
+    marks: Object.fromEntries(
+      MARKS.map((mark) => {
+        const ids = batch.marks?.[mark];
+        return [mark, ids && Int32Array.from(rows, (row) => ids[row]!)];
+      }),
+    ),
   };
 }
 
@@ -75,6 +81,7 @@ export async function runPass(
       skipped,
       skippedRows,
       leftOut: dataset.leftOut,
+      labels: dataset.labels,
       ...conformSpill(spill, columns),
     };
   };

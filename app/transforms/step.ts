@@ -18,7 +18,7 @@ export interface Step {
   /** The columns that give way to what it makes. */
   replaces: string[];
   /** What the planner must know of the columns that it makes. */
-  traits?: Map<string, Pick<ColumnInfo, 'padValue' | 'ends'>>;
+  traits?: Map<string, Partial<Pick<ColumnInfo, 'padValue' | 'ends' | 'rounded'>>>;
   /** The new columns, with a row for each of the batch's. What a failed row holds does not matter. */
   apply(batch: Batch, fail: Fail): Column[] | Promise<Column[]>;
   /** Gives its notices, and returns its settings with every automatic choice filled in. */

@@ -9,13 +9,13 @@ import type { Engine } from '../engines/engine.js';
 import { native, type Cells, type FeatureColumn } from '../native.js';
 import type { Router, Routes } from '../plan/route.js';
 import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
-import { place, type RecordInts } from './placement.js';
+import { place, type Placement, type RecordInts } from './placement.js';
 import type { StoredColumn, StoredTensor } from '../plan/storage.js';
 
-const ZERO = valuesOf('int32', Int32Array.of(0));
-const FALSE = valuesOf('bool', Uint8Array.of(0));
+export const ZERO = valuesOf('int32', Int32Array.of(0));
+export const FALSE = valuesOf('bool', Uint8Array.of(0));
 
-function intFeature(key: string, { values, ends }: RecordInts): FeatureColumn {
+export function intFeature(key: string, { values, ends }: RecordInts): FeatureColumn {
   return {
     key,
     encoding: 'int64',
@@ -93,10 +93,14 @@ export class ColumnWriter {
     const [plan, column] = [this.#plan, this.#column];
     const { values, valid, padding } = this.#stored;
     const rank = column.shape.length;
-    const listAxes = padding
-      ? column.jagged
-      : (values.rowLengthKeys ?? []).map((_, level) => level + 1);
-    const placement = place(plan, column, source, router, routes, records, listAxes);
+    const padded = padding !== undefined && plan.store !== 'compact';
+    const placed = (withPadding: boolean): Placement => {
+      const listAxes = withPadding
+        ? column.jagged
+        : (values.rowLengthKeys ?? []).map((_, level) => level + 1);
+      return place(plan, column, source, router, routes, records, listAxes, withPadding);
+    };
+    const placement = placed(padded);
     const { runs, firstRuns, block, shapes, listLengths } = placement;
     this.written += placement.written;
 
@@ -106,11 +110,11 @@ export class ColumnWriter {
       return Array.from(records, (record) => bucketShapes[routes.buckets[record]!]!);
     };
     const storedShapes = (): RecordInts =>
-      padding
+      padded
         ? fromShapes(stored(), (shape) => shape)
         : pickAxes(shapes, rank, [...column.shape.keys()]);
     const storedLists = (axis: number): RecordInts =>
-      padding
+      padded
         ? fromShapes(stored(), (shape) =>
             Array<number>(cellsOf(shape.slice(0, axis))).fill(shape[axis]!),
           )
@@ -140,8 +144,9 @@ export class ColumnWriter {
     }
     if (padding) {
       features.push(intFeature(padding.length, pickAxes(shapes, rank, raggedAxes(column))));
+      const lists = padded || column.jagged.length === 0 ? listLengths : placed(true).listLengths;
       for (const { axis, name } of padding.rowLengths)
-        features.push(intFeature(name, listLengths.get(axis)!));
+        features.push(intFeature(name, lists.get(axis)!));
     }
     return features;
   }

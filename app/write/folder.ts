@@ -14,7 +14,17 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import { codeOf, DataError } from '../errors.js';
 import { listed } from '../wording.js';
-import { LOADER_FILE, MANIFEST_FILE, PIPELINE_FILE, type Manifest } from './manifest.js';
+import {
+  INDEX_SUFFIX,
+  LOADER_FILE,
+  MANIFEST_FILE,
+  PIPELINE_FILE,
+  SCHEMA_FILE,
+  TFDS_FEATURES_FILE,
+  TFDS_INFO_FILE,
+  TORCH_FILE,
+  type Manifest,
+} from './manifest.js';
 
 /** Files that tools leave behind, and that no one would miss. */
 const LITTER = [
@@ -94,7 +104,16 @@ function ownFiles(folder: string): string[] | undefined {
       readFileSync(path.join(folder, MANIFEST_FILE), 'utf8'),
     ) as Manifest;
     return hemline
-      ? [MANIFEST_FILE, PIPELINE_FILE, LOADER_FILE, ...shards.map(({ name }) => name)]
+      ? [
+          MANIFEST_FILE,
+          PIPELINE_FILE,
+          SCHEMA_FILE,
+          LOADER_FILE,
+          TFDS_FEATURES_FILE,
+          TFDS_INFO_FILE,
+          TORCH_FILE,
+          ...shards.flatMap(({ name }) => [name, name + INDEX_SUFFIX]),
+        ]
       : undefined;
   } catch {
     return undefined;

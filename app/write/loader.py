@@ -6,7 +6,6 @@ dataset = loader.load("train", batch_size=32, shuffle=True)
 
 from __future__ import annotations
 
-import math
 import warnings
 from pathlib import Path
 from typing import Any
@@ -16,12 +15,13 @@ import tensorflow as tf
 # <spec>
 COMPRESSION = ""
 SAMPLE_WEIGHT = "sample_weight"
-PAD_SIDE = "right"
+SEGMENT_LENGTHS = "segment_lengths"
 WIDTHS: list[int] = []
 BUCKETS = 1
 SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
 FEATURES: list[dict[str, Any]] = []
 MASKS: list[dict[str, Any]] = []
+SEGMENTS: list[dict[str, str]] = []
 # </spec>
 
 _FOLDER = Path(__file__).resolve().parent
@@ -61,8 +61,9 @@ def load(
     if batch_tokens is not None:
         if batch_size is not None or not WIDTHS:
             raise ValueError("batch_tokens needs padded data, and takes the place of batch_size.")
-        if batch_tokens < WIDTHS[buckets[-1]]:
-            raise ValueError(f"batch_tokens is below the width {WIDTHS[buckets[-1]]}. Raise it.")
+        widest = max(WIDTHS[index] for index in buckets)
+        if batch_tokens < widest:
+            raise ValueError(f"batch_tokens is below the width {widest}. Raise it.")
 
     datasets = []
     for index in buckets:
@@ -79,6 +80,18 @@ def load(
     return dataset.prefetch(tf.data.AUTOTUNE)
 
 
+# <pack>
+def attention_mask(segment_ids: tf.Tensor, causal: bool = False) -> tf.Tensor:
+    """[..., width, width] bools: true where a query and a key are in one sequence of the pack.
+
+    Pass it as MultiHeadAttention's attention_mask, and embed COL_positions in place of a range.
+    """
+    mask = (segment_ids[..., :, None] == segment_ids[..., None, :]) & (segment_ids[..., None] > 0)
+    places = tf.range(tf.shape(segment_ids)[-1])
+    return mask & (places[:, None] >= places) if causal else mask
+
+
+# </pack>
 def _with_length(dataset: tf.data.Dataset, length: int) -> tf.data.Dataset:
     """Gives len(), and makes it an error to read any other number of elements."""
     return dataset.apply(tf.data.experimental.assert_cardinality(length))
@@ -157,24 +170,49 @@ def _decode(stored: tf.Tensor, feature: dict[str, Any]) -> tf.Tensor:
 
 # <padded>
 def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
-    spec = {}
+    spec: dict[str, Any] = {}
     for feature in FEATURES:
         shape = [] if feature["encoding"] == "raw" else feature["shapes"][bucket]
         spec[feature["key"]] = tf.io.FixedLenFeature(shape, _STORED[feature["encoding"]])
+        # <compact>
+        if "pad" in feature:
+            spec[feature["key"]] = tf.io.RaggedFeature(_STORED[feature["encoding"]])
+        # </compact>
+    # <pack>
+    spec[SEGMENT_LENGTHS] = tf.io.RaggedFeature(tf.int64)
+    # </pack>
     parsed = tf.io.parse_example(batch, spec)
     rows = tf.size(batch) if batch.shape[0] is None else batch.shape[0]
     out = {}
     for feature in FEATURES:
+        # <compact>
+        if "pad" in feature:
+            continue
+        # </compact>
         values = _decode(parsed[feature["key"]], feature)
         out[feature["name"]] = tf.reshape(values, [rows, *feature["shapes"][bucket]])
     for mask in MASKS:
-        out[mask["name"]] = _mask(out, mask)
+        out[mask["name"]] = _mask(out, mask, mask["shapes"][bucket])
+    # <compact>
+    for feature in FEATURES:
+        if "pad" in feature:
+            mask = MASKS[feature["mask"]]
+            out[feature["name"]] = _pad(parsed[feature["key"]], feature, mask, out, bucket)
+    # </compact>
+    # <pack>
+    lengths = tf.cast(parsed[SEGMENT_LENGTHS], tf.int32)
+    real = out[SEGMENTS[0]["mask"]]
+    ids = tf.repeat(tf.ragged.range(lengths.row_lengths()).values + 1, lengths.values)
+    ids = _spread(ids, real, tf.constant(0))
+    positions = _spread(tf.ragged.range(lengths.values).values, real, tf.constant(0))
+    for names in SEGMENTS:
+        out[names["ids"]], out[names["positions"]] = ids, positions
+    # </pack>
     return out
 
 
-def _mask(out: dict[str, Any], mask: dict[str, Any]) -> tf.Tensor:
+def _mask(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> tf.Tensor:
     """True over real values. It comes from the lengths, since a real value may equal the pad."""
-    shape = out[mask["column"]].shape[1:]
     axes = mask["axes"]
     lengths = tf.reshape(out[mask["length"]], [-1, len(mask["ragged"])])
     result = tf.constant(True)
@@ -185,15 +223,43 @@ def _mask(out: dict[str, Any], mask: dict[str, Any]) -> tf.Tensor:
         above = list(shape[:axis]) if jagged else []
         length = tf.reshape(length, [-1, *above] + [1] * (len(axes) - len(above)))
         places = tf.range(shape[axis], dtype=tf.int64)
-        places = places[::-1] if PAD_SIDE == "left" else places
+        places = places[::-1] if mask["left"] else places
         result &= tf.reshape(places, [-1] + [1] * (len(axes) - 1 - axes.index(axis))) < length
-    static = [out[mask["column"]].shape[0], *(shape[axis] for axis in axes)]
+    static = [out[mask["length"]].shape[0], *(shape[axis] for axis in axes)]
     return tf.ensure_shape(result, static)
 
 
 # </padded>
+# <spread>
+def _spread(items: tf.Tensor, real: tf.Tensor, pad: tf.Tensor) -> tf.Tensor:
+    """Puts the items, in order, where `real` is true, and `pad` elsewhere."""
+    flags = tf.cast(tf.reshape(real, [-1]), tf.int32)
+    places = tf.reshape(tf.cumsum(flags) * flags, tf.shape(real))
+    spread = tf.gather(tf.concat([pad[None], items], 0), places)
+    return tf.ensure_shape(spread, [*real.shape, *pad.shape])
+
+
+# </spread>
+# <compact>
+def _pad(
+    stored: Any, feature: dict[str, Any], mask: dict[str, Any], out: dict[str, Any], bucket: int
+) -> tf.Tensor:
+    """Pads a column that is stored flat and without padding."""
+    shape, last, real = feature["shapes"][bucket], mask["axes"][-1], out[mask["name"]]
+    raw = feature["encoding"] == "raw"
+    values = _decode(tf.strings.reduce_join(stored.values) if raw else stored.values, feature)
+    pad = tf.constant([feature["pad"]], _STORED[feature["encoding"]])
+    pad = tf.fill(shape[last + 1 :], tf.reshape(_decode(pad, feature), []))
+    for axis in range(last):
+        if axis not in mask["axes"]:
+            real = tf.repeat(tf.expand_dims(real, axis + 1), shape[axis], axis + 1)
+    padded = _spread(tf.reshape(values, [-1, *pad.shape]), real, pad)
+    return tf.ensure_shape(padded, [out[mask["name"]].shape[0], *shape])
+
+
+# </compact>
 # <ragged>
-def _parse_ragged(batch: tf.Tensor, _bucket: int) -> dict[str, Any]:
+def _parse_ragged(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
     spec = {}
     for feature in FEATURES:
         stored = _STORED[feature["encoding"]]
@@ -226,7 +292,7 @@ def _nest(parsed: dict[str, Any], feature: dict[str, Any], rows: Any) -> Any:
             cells = stored.row_lengths()
             if raw:
                 cells = tf.cast(tf.strings.length(stored.values), tf.int64) // values.dtype.size
-            unknown = cells // math.prod(length for length in shape if length is not None)
+            unknown = cells // tf.TensorShape([n or 1 for n in shape]).num_elements()
             sizes = [unknown if n is None else tf.ones_like(unknown) * n for n in shape]
         lengths, above = [], tf.ones_like(sizes[0])
         for size in sizes[: last + 1]:
@@ -246,5 +312,8 @@ def _nest(parsed: dict[str, Any], feature: dict[str, Any], rows: Any) -> Any:
     return result
 
 
+_parse = _parse_ragged
 # </ragged>
+# <padded>
 _parse = _parse_padded
+# </padded>

@@ -9,6 +9,12 @@ export const FORMAT = 1;
 export const MANIFEST_FILE = 'manifest.json';
 export const PIPELINE_FILE = 'pipeline.yaml';
 export const LOADER_FILE = 'loader.py';
+export const SCHEMA_FILE = 'pipeline.schema.json';
+export const TFDS_FEATURES_FILE = 'features.json';
+export const TFDS_INFO_FILE = 'dataset_info.json';
+/** `hemline export torch` adds this, and an index for each shard. */
+export const TORCH_FILE = 'torch_dataset.py';
+export const INDEX_SUFFIX = '.index';
 
 export interface Shard {
   name: string;
@@ -37,6 +43,8 @@ export interface Manifest {
   schema: Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'>[];
   /** With their statistics and vocabularies. */
   transforms?: { column: string; steps: Transform[] }[];
+  /** The padding that the sources had, which was stripped before the ledger counted. */
+  unpadded?: Applied['unpadded'];
   storage: Storage;
   plan: Omit<Plan, 'ledger' | 'notices'>;
   shards: Shard[];

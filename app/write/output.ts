@@ -1,19 +1,28 @@
 // Writes a whole output folder.
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { jsonSchemaText } from '../config/json-schema.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { encodeSettings } from '../config/yaml.js';
 import { packageInfo } from '../installation.js';
 import { pinSettings } from '../plan/pin.js';
+import { planStorage } from '../plan/storage.js';
 import { namesTellSplits } from '../sources/split-names.js';
 import type { SplitFile } from '../sources/splits.js';
 import { quoted } from '../wording.js';
 import { publishFolder, realTarget, type Destination } from './folder.js';
 import { loaderSource } from './loader.js';
-import { FORMAT, LOADER_FILE, MANIFEST_FILE, PIPELINE_FILE, type Manifest } from './manifest.js';
+import {
+  FORMAT,
+  LOADER_FILE,
+  MANIFEST_FILE,
+  PIPELINE_FILE,
+  SCHEMA_FILE,
+  type Manifest,
+} from './manifest.js';
 import { writeShards, type WriteJob } from './shards.js';
-import { planStorage } from '../plan/storage.js';
+import { tfdsFiles, tfdsRefusal } from './tfds.js';
 
 /** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
 function defaultName(files: readonly SplitFile[], { sources }: Config): string {
@@ -73,6 +82,8 @@ export function writeOutput(
       `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`,
     );
   });
+  const unfit = tfdsRefusal(config);
+  if (unfit) job.notice(`The files for TFDS are left out, since ${unfit}.`);
   const target = realTarget(destination.folder);
   const relative = (file: string): string =>
     path
@@ -112,6 +123,7 @@ export function writeOutput(
       ...(transform.size > 0 && {
         transforms: [...transform].map(([column, steps]) => ({ column, steps })),
       }),
+      ...(applied?.unpadded.length && { unpadded: applied.unpadded }),
       storage,
       plan: planned,
       shards,
@@ -128,8 +140,10 @@ export function writeOutput(
     };
     const texts = {
       [MANIFEST_FILE]: manifestText(manifest),
-      [PIPELINE_FILE]: encodeSettings(settings),
+      [PIPELINE_FILE]: `# yaml-language-server: $schema=${SCHEMA_FILE}\n${encodeSettings(settings)}`,
+      [SCHEMA_FILE]: jsonSchemaText(),
       [LOADER_FILE]: loaderSource(manifest),
+      ...(!unfit && tfdsFiles(manifest)),
     };
     await Promise.all(
       Object.entries(texts).map(([file, text]) =>

@@ -39,11 +39,11 @@ export function place(
   routes: Routes,
   records: Int32Array,
   listAxes: readonly number[],
+  padded: boolean,
 ): Placement {
   const rank = levels.length;
   const last = lastRaggedAxis(column);
   const block = blockCells(column);
-  const padded = plan.strategy !== 'ragged';
   const left = plan.padSide === 'left';
   const bucketShapes = plan.buckets.map((bucket) => paddedShape(column, bucket));
   const runs = new IntList();

@@ -4,7 +4,7 @@ import type { Routes } from '../plan/route.js';
 import { cellsOf, paddedShape, type Plan } from '../plan/types.js';
 
 /** The cells in a slice, which bounds memory however much padding there is. */
-const SLICE_CELLS = 2 ** 20;
+export const SLICE_CELLS = 2 ** 20;
 /** About what a feature's key and headers cost, in cells. */
 const COLUMN_CELLS = 16;
 
@@ -56,7 +56,7 @@ export function sliceRecords(
   rows: number,
   routes: Routes,
 ): Int32Array[] {
-  const ragged = plan.strategy === 'ragged';
+  const ragged = plan.strategy === 'ragged' || plan.store === 'compact';
   const bucketCells = Float64Array.from(plan.buckets, (bucket) =>
     plan.columns.reduce(
       (sum, column) => sum + COLUMN_CELLS + (ragged ? 0 : cellsOf(paddedShape(column, bucket))),
@@ -71,15 +71,4 @@ export function sliceRecords(
     rowCells,
     bucketCells,
   );
-}
-
-/** Where the records of a slice pass from one split or bucket to another, and the end. */
-export function shardEdges({ splits, buckets }: Routes, records: Int32Array): number[] {
-  const edges = [0];
-  for (let at = 1; at < records.length; at++) {
-    const before = records[at - 1]!;
-    if (splits[records[at]!] !== splits[before] || buckets[records[at]!] !== buckets[before])
-      edges.push(at);
-  }
-  return [...edges, records.length];
 }

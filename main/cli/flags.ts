@@ -1,14 +1,15 @@
 // The flags, and how their text becomes settings. The config schema checks the values.
 import { Option } from 'commander';
-import { DTYPES } from '../../app/columns/dtype.js';
-import { FORMATS, STRATEGIES, type Settings } from '../../app/config/schema.js';
+import { HELP } from '../../app/config/help.js';
+import type { Settings } from '../../app/config/schema.js';
 import { UsageError } from '../../app/errors.js';
 
 type Parse = (text: string, before: never) => unknown;
 
-function flag(heading: string, usage: string, help: string, parse?: Parse): () => Option {
+function flag(heading: string, usage: string, parse?: Parse): () => Option {
   return () => {
-    const option = new Option(usage, help).helpGroup(heading);
+    const option = new Option(usage).helpGroup(heading);
+    option.description = HELP[option.attributeName() as keyof Settings];
     return parse ? option.argParser(parse as (text: string, before: unknown) => unknown) : option;
   };
 }
@@ -60,6 +61,10 @@ function shapes(text: string, before = new Map<string, string>()): Map<string, s
   return before.set(...named("--shape 'frames=?x128'", text));
 }
 
+function unpadRules(text: string, before = new Map<string, string>()): Map<string, string> {
+  return before.set(...named('--unpad-by ids=value:0', text));
+}
+
 function transforms(text: string, before = new Map<string, string[]>()): Map<string, string[]> {
   const [name, step] = named('--transform audio=log-mel', text);
   return before.set(name, [...(before.get(name) ?? []), step]);
@@ -87,98 +92,70 @@ function splits(
 
 const READ = 'Reading:';
 export const READING = [
-  flag(READ, '--columns <A,B>', 'read only these columns', names),
-  flag(READ, '--dtype <COL=T>', `read a column as one of ${DTYPES.join(', ')}; repeatable`, dtypes),
-  flag(
-    READ,
-    '--shape <COL=S>',
-    'the shape of a flat list, or with --dtype of raw bytes: ?x128, or @OTHER for a column that holds it',
-    shapes,
+  flag(READ, '--columns <A,B>', names),
+  flag(READ, '--dtype <COL=T>', dtypes),
+  flag(READ, '--shape <COL=S>', shapes),
+  flag(READ, '--unpad'),
+  flag(READ, '--unpad-by <COL=RULE>', unpadRules),
+  flag(READ, '--transform <COL=KIND[:ARG]>', transforms),
+  flag(READ, '--bad-rows <what>'),
+  flag(READ, '--format <name>'),
+  flag(READ, '--delimiter <char>', (text) => (/^(tab|\\t)$/.test(text) ? '\t' : text)),
+  flag(READ, '--header <yes|no>', yesOrNo),
+  flag(READ, '--quotes <yes|no>', yesOrNo),
+  flag(READ, '--verbatim <A,B>', names),
+  flag(READ, '--split <NAME=PART>', splits),
+  flag(READ, '--split-by-name <yes|no>', yesOrNo),
+  flag(READ, '--stratify <COL>'),
+  flag(READ, '--keep-together <COL>'),
+  flag(READ, '--group <A,B>', (text, before: string[][] = []) =>
+    text === 'none' ? [] : [...before, names(text)],
   ),
-  flag(
-    READ,
-    '--transform <COL=KIND[:ARG]>',
-    'tokenize:PATH, vocab[:PATH], log-mel, audio[:RATE,mono], normalize or model:PATH; in place, repeatable',
-    transforms,
-  ),
-  flag(
-    READ,
-    '--bad-rows <what>',
-    'error (default), or skip: count and list the rows that cannot be read',
-  ),
-  flag(READ, '--format <name>', `told from the content by default: ${FORMATS.join(', ')}`),
-  flag(READ, '--delimiter <char>', "a table's delimiter; tab for a tab", (text) =>
-    /^(tab|\\t)$/.test(text) ? '\t' : text,
-  ),
-  flag(READ, '--header <yes|no>', "whether a table's first row names the columns", yesOrNo),
-  flag(READ, '--quotes <yes|no>', 'whether quotes in a table enclose cells', yesOrNo),
-  flag(
-    READ,
-    '--verbatim <A,B>',
-    'keep these cells or bytes as they are: no lists, numbers or tensors',
-    names,
-  ),
-  flag(
-    READ,
-    '--split <NAME=PART>',
-    'shares, as in train=0.9,test=0.1, or files, as in test=PATH; repeatable',
-    splits,
-  ),
-  flag(
-    READ,
-    '--split-by-name <yes|no>',
-    'whether names such as train and test keep files apart; yes by default',
-    yesOrNo,
-  ),
-  flag(
-    READ,
-    '--group <A,B>',
-    'columns that are cut and padded as one, or none; detected by default; repeatable',
-    (text, before: string[][] = []) => (text === 'none' ? [] : [...before, names(text)]),
-  ),
-  flag(READ, '--seed <N>', 'for --split; 0 by default', toNumber),
-  flag(READ, '--engine <name>', 'auto (default), native or tensorflow'),
-  flag(READ, '--device <name>', 'auto (default), cpu or gpu:N'),
-  flag(READ, '--threads <N>', 'how many to use; one for each core by default', toNumber),
+  flag(READ, '--seed <N>', toNumber),
+  flag(READ, '--engine <name>'),
+  flag(READ, '--device <name>'),
+  flag(READ, '--threads <N>', toNumber),
 ];
 
 const LAY = 'Layout:';
+const LOSS = 'Losses:';
 export const LAYOUT = [
-  flag(LAY, '--strategy <name>', `${STRATEGIES.join(', ')}; pad by default`),
+  flag(LAY, '--strategy <name>'),
   flag(
     LAY,
     '--length <[COL=]L>',
-    'max (default), a number, a percentile such as p99, or 20x20 for two axes; repeatable',
     perColumn((text) => text.lastIndexOf('=')),
   ),
-  flag(
-    LAY,
-    '--overflow <what>',
-    'for a row that is too long: error (default), keep-start, keep-end, drop, split',
-  ),
-  flag(LAY, '--pad-side <side>', 'right (default) or left'),
+  flag(LAY, '--overflow <what>'),
+  flag(LAY, '--overlap <N>', toNumber),
+  flag(LAY, '--pad-side <side>'),
   flag(
     LAY,
     '--pad-value <[COL=]V>',
-    '0 or the empty string by default; repeatable',
     perColumn((text) => text.indexOf('=')),
   ),
-  flag(LAY, '--nulls <what>', 'error (default), fill (and add COL_valid), or drop the row'),
-  flag(LAY, '--buckets <K>', 'choose the K widths that waste least; 8 by default', toNumber),
-  flag(LAY, '--widths <A,B,C>', 'use these widths, each inclusive', (text) =>
-    text.split(',').map(toNumber),
-  ),
-  flag(LAY, '--multiple-of <M>', 'round every width up to a multiple of M', toNumber),
-  flag(LAY, '--bucket-by <COL[@AXIS]>', 'by default, the axis that padding would waste most on'),
+  flag(LAY, '--nulls <what>'),
+  flag(LAY, '--buckets <K>', toNumber),
+  flag(LAY, '--widths <A,B,C>', (text) => text.split(',').map(toNumber)),
+  flag(LAY, '--multiple-of <M>', toNumber),
+  flag(LAY, '--bucket-by <COL[@AXIS]>'),
+  flag(LAY, '--bucket-cost <what>'),
+  flag(LAY, '--max-segments <N>', toNumber),
+  flag(LAY, '--store <how>'),
+  flag(LAY, '--shuffle'),
+  flag(LOSS, '--label <COL>'),
+  flag(LOSS, '--max-rows-lost <N|P%>'),
+  flag(LOSS, '--max-values-lost <N|P%>'),
+  flag(LOSS, '--max-padding <N|P%>'),
 ];
 
 const WRITE = 'Writing:';
 export const WRITING = [
-  flag(WRITE, '-o, --output <DIR>', 'the folder to write'),
-  flag(WRITE, '--overwrite', 'replace a folder that Hemline wrote'),
-  flag(WRITE, '--name <name>', "the start of each shard's name; the source's by default"),
-  flag(WRITE, '--shard-size <size>', 'a size such as 128MB (default), or a number of records'),
-  flag(WRITE, '--compression <kind>', 'none (default), gzip or zlib'),
+  flag(WRITE, '-o, --output <DIR>'),
+  flag(WRITE, '--overwrite'),
+  flag(WRITE, '--name <name>'),
+  flag(WRITE, '--shard-size <size>'),
+  flag(WRITE, '--compression <kind>'),
 ];
 
 /** What commander collects: the settings, and the flags that only the command line has. */

@@ -1,18 +1,22 @@
 // The commands. Each loads its call only when it runs, which keeps start-up short.
 import { Command, type Option } from 'commander';
+import type { ExportKind, ExportSettings } from '../../app/calls/export.js';
 import type { Row } from '../../app/calls/head.js';
 import { cellJson } from '../../app/columns/cell.js';
+import { HELP } from '../../app/config/help.js';
+import { UsageError } from '../../app/errors.js';
 import { packageInfo } from '../../app/installation.js';
 import type { JobOptions } from '../../app/job.js';
-import { counted, size } from '../../app/wording.js';
+import { describeVerified } from '../../app/verdict-text.js';
+import { listed } from '../../app/wording.js';
 import { LAYOUT, READING, toNumber, WRITING, type Flags } from './flags.js';
+import { showAudit } from './show-audit.js';
 import { showHealth } from './show-health.js';
 import { showComparison, showConverted, showPlan } from './show-plan.js';
 import { showProfile } from './show-profile.js';
 import { addWindowCommands } from './window-commands.js';
 
-const SOURCES =
-  'files, folders or globs of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio';
+const SOURCES = HELP.sources;
 const EXAMPLES = `
 Examples:
   hemline train.jsonl
@@ -105,13 +109,66 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
     });
 
   command('verify', "check an output folder's checksums, records and ledger")
-    .argument('<dir>', 'an output folder')
-    .action(async (folder: string, { json }: Flags) => {
-      const { verify } = await import('../../app/calls/verify.js');
-      report(await verify(folder, options), json, ({ records, shards, bytes }) => [
-        `${folder} is sound: ${counted(records, 'record')} in ${counted(shards, 'shard')} (${size(bytes)}), and the ledger balances.`,
-      ]);
+    .argument('[dir]', 'an output folder')
+    .argument('[source...]', 'where its sources are now, if they have moved')
+    .option('--against-source', 'compare every value, length and pad cell with the sources')
+    .option(
+      '--python [PATH]',
+      'read it through its loader.py with your own TensorFlow; python3 by default',
+    )
+    .action(
+      async (
+        given: string | undefined,
+        sources: string[],
+        { json, ...flags }: Flags & { againstSource?: true; python?: true | string },
+      ) => {
+        const { verify } = await import('../../app/calls/verify.js');
+        // In `verify --python DIR`, the flag has taken the folder.
+        const [folder, python] = given === undefined ? [flags.python, true] : [given, flags.python];
+        if (typeof folder !== 'string') throw new UsageError('Name the output folder to verify.');
+        if (sources.length > 0 && !flags.againstSource)
+          throw new UsageError(
+            'Sources are read only with --against-source. Add it, or name one folder.',
+          );
+        const againstSource = flags.againstSource && sources;
+        report(await verify(folder, { ...options, againstSource, python }), json, (verified) => [
+          `${folder} is sound: ${describeVerified(verified)}`,
+        ]);
+      },
+    );
+
+  command('audit', 'look for padding that the data already has', READING)
+    .argument('<source...>', SOURCES)
+    .action(async (sources: string[], { json, ...flags }: Flags) => {
+      const { audit } = await import('../../app/calls/audit.js');
+      report(await audit({ ...flags, sources }, options), json, showAudit);
     });
+
+  command('export', "give a pipeline's plan to another tool")
+    .argument(
+      '<kind>',
+      "torch (index files and a PyTorch dataset), tf-data (Python for a dataset of your own), report (HTML) or schema (pipeline.yaml's JSON Schema)",
+    )
+    .argument('[pipeline]', 'a pipeline.yaml, or an output folder')
+    .option(
+      '-o, --output <PATH>',
+      "the file, in place of standard output; for torch the folder, in place of the shards' own",
+    )
+    .option('--overwrite', 'replace that file')
+    .action(
+      async (
+        kind: ExportKind,
+        pipeline: string | undefined,
+        { json, ...flags }: Flags & ExportSettings,
+      ) => {
+        const { exportPlan } = await import('../../app/calls/export.js');
+        report(await exportPlan(kind, pipeline, flags, options), json, ({ files, text }) =>
+          text === undefined
+            ? [`Wrote ${listed(files.toReversed(), 3)}.`]
+            : text.trimEnd().split(/\r?\n/),
+        );
+      },
+    );
 
   const reportHealth = async (json?: boolean): Promise<void> => {
     const { doctor } = await import('../../app/calls/doctor.js');

@@ -1,19 +1,44 @@
 import type { Converted } from '../../app/calls/convert.js';
+import type { Comparison } from '../../app/calls/plan.js';
 import { firstSplit } from '../../app/plan/element-spec.js';
-import { describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
-import { dimensionName, paddedShape, type Plan } from '../../app/plan/types.js';
+import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
+import { lostShare } from '../../app/plan/losses.js';
+import { dimensionName, paddedShape, recordColumns, type Plan } from '../../app/plan/types.js';
 import { counted, grouped, listed, percent, shapeText, size } from '../../app/wording.js';
 import { table } from './text.js';
 
-function showColumns({ columns, strategy, buckets, ledger }: Omit<Plan, 'notices'>): string[] {
+const MOST_CLASSES = 10;
+
+function showColumns(plan: Omit<Plan, 'notices'>): string[] {
+  const { strategy, buckets, ledger } = plan;
   const keys = usedCounts(ledger);
-  const rows = columns.map((column, index) => [
+  const rows = recordColumns(plan).map((column, index) => [
     column.name,
     column.dtype,
-    shapeText(strategy === 'pad' ? paddedShape(column, buckets[0]!) : column.shape),
+    shapeText(
+      strategy === 'pad' || strategy === 'pack' ? paddedShape(column, buckets[0]!) : column.shape,
+    ),
     ...keys.map((key) => grouped(ledger.columns[index]![key])),
   ]);
   return table([['column', 'dtype', 'shape', ...keys], ...rows], `lll${'r'.repeat(keys.length)}`);
+}
+
+function showLosses({ column, classes }: NonNullable<Plan['losses']>): string[] {
+  const rows = classes
+    .slice(0, MOST_CLASSES)
+    .map((own) => [
+      own.label,
+      ...[own.rows, own.rowsCut, own.rowsDropped, own.valuesLost].map(grouped),
+      percent(lostShare(own)),
+    ]);
+  return [
+    ...table([[column, 'rows', 'cut', 'dropped', 'values lost', 'share'], ...rows], 'lrrrrr'),
+    ...(classes.length > MOST_CLASSES
+      ? [
+          `The other ${grouped(classes.length - MOST_CLASSES)} lose no larger a share; --json lists all.`,
+        ]
+      : []),
+  ];
 }
 
 export function showPlan(plan: Omit<Plan, 'notices'>): string[] {
@@ -38,28 +63,43 @@ export function showPlan(plan: Omit<Plan, 'notices'>): string[] {
     );
     lines.push('', ...table([header, ...rows], 'r'.repeat(header.length)));
   }
+  if (plan.packing) lines.push('', describePacking(plan));
+  if (plan.losses) lines.push('', ...showLosses(plan.losses));
   return [...lines, '', describeRows(ledger)];
 }
 
-export function showComparison({ plans }: { plans: Plan[] }): string[] {
-  const rows = plans.map(({ strategy, records, efficiency, ledger, widths }) => [
-    strategy,
-    grouped(records),
-    percent(efficiency),
-    grouped(ledger.rows.cut),
-    grouped(ledger.rows.dropped),
-    grouped(valuesLost(ledger)),
-    listed(widths.map(String), 16),
-  ]);
+export function showComparison({ plans, refused }: Comparison): string[] {
+  const rows = plans.map(
+    ({ strategy, records, efficiency, attentionEfficiency, ledger, widths }) => [
+      strategy,
+      grouped(records),
+      percent(efficiency),
+      percent(attentionEfficiency),
+      grouped(ledger.rows.cut),
+      grouped(ledger.rows.dropped),
+      grouped(valuesLost(ledger)),
+      listed(widths.map(String), 16),
+    ],
+  );
   return [
     ...table(
       [
-        ['strategy', 'records', 'real values', 'rows cut', 'rows dropped', 'values lost', 'widths'],
+        [
+          'strategy',
+          'records',
+          'real values',
+          'real attention',
+          'rows cut',
+          'rows dropped',
+          'values lost',
+          'widths',
+        ],
         ...rows,
       ],
-      'lrrrrrl',
+      'lrrrrrrl',
     ),
     '',
+    ...refused.map(({ strategy, reason }) => `No ${strategy}: ${reason}`),
     'Add --strategy NAME to see one plan in full.',
   ];
 }

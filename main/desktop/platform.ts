@@ -42,7 +42,9 @@ export function desktopPlatform(
       async askWhereToSave(defaultPath) {
         const { canceled, filePath } = await dialog.showSaveDialog(window, {
           defaultPath,
-          filters: [{ name: 'Pipeline', extensions: ['yaml', 'yml'] }],
+          filters: defaultPath.endsWith('.yaml')
+            ? [{ name: 'Pipeline', extensions: ['yaml', 'yml'] }]
+            : [],
           properties: ['showOverwriteConfirmation'],
         });
         return canceled ? undefined : filePath;

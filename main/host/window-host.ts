@@ -151,6 +151,12 @@ export class WindowHost {
           memory.addRecent([file]);
           return file;
         }),
+      saveText: ({ name, text }) =>
+        explained(async () => {
+          const file = await desktop?.askWhereToSave(places.absolute(path.basename(name)));
+          if (file !== undefined) await writeFile(file, text);
+          return file;
+        }),
       reveal: (input) => desktop?.reveal(places.absolute(input.path)),
 
       peek: forward('peek'),
@@ -160,10 +166,12 @@ export class WindowHost {
       },
       release: forward('release'),
       assess: forward('assess'),
+      losses: forward('losses'),
       rows: forward('rows'),
       joint: forward('joint'),
       batch: forward('batch'),
       verify: forward('verify'),
+      export: forward('export'),
       convert: (input, options) =>
         (this.#conversion = this.#convert(input, options).finally(() => {
           this.#conversion = undefined;

@@ -8,7 +8,7 @@ export interface Cells {
 }
 
 /** What becomes of some lengths along one axis. */
-export function cellsOf(lengths: Histogram, { limit, widths, overflow }: Layout): Cells {
+export function cellsOf(lengths: Histogram, { limit, widths, overflow, overlap }: Layout): Cells {
   const cells = { real: 0, padding: 0, lost: 0 };
   const keep = (length: number, count: number): void => {
     cells.real += length * count;
@@ -18,8 +18,10 @@ export function cellsOf(lengths: Histogram, { limit, widths, overflow }: Layout)
     if (length <= limit) keep(length, count);
     else if (overflow === 'drop') cells.lost += length * count;
     else if (overflow === 'split') {
-      keep(limit, Math.floor(length / limit) * count);
-      if (length % limit > 0) keep(length % limit, count);
+      const stride = Math.max(1, limit - overlap);
+      const whole = Math.ceil((length - limit) / stride);
+      keep(limit, whole * count);
+      keep(length - whole * stride, count);
     } else {
       keep(limit, count);
       cells.lost += (length - limit) * count;

@@ -1,11 +1,11 @@
-// One column's shape and transforms.
+// One column's shape, stripping and transforms.
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { parseConfig, shapeSettingText } from '../../app/config/schema.js';
 import { TRANSFORM_KINDS, transformText, type Transform } from '../../app/config/transforms.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
-import { withShape, withTransforms } from '../state/column-edits.js';
+import { withShape, withTransforms, withUnpadRule } from '../state/column-edits.js';
 import { change } from '../state/history.js';
 import { useDraft } from '../state/store.js';
 
@@ -67,6 +67,18 @@ export function TransformSettings({ name }: { name: string }): ReactNode {
             ? parseConfig({ shape: new Map([[name, text.trim()]]) }).shape.get(name)
             : undefined;
           change((now) => withShape(now, name, given));
+        }}
+      />
+      <TextField
+        label="Unpad by"
+        setting="unpadBy"
+        value={draft.unpadBy.get(name) ?? ''}
+        placeholder="value:0 or mask:column"
+        onCommit={(text) => {
+          const rule = text
+            ? parseConfig({ unpadBy: new Map([[name, text]]) }).unpadBy.get(name)
+            : undefined;
+          change((now) => withUnpadRule(now, name, rule));
         }}
       />
       {[...steps.map(({ kind }) => kind), ...(waiting ? [waiting] : [])].map(line)}

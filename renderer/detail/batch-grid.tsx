@@ -51,6 +51,28 @@ function Run(props: {
   );
 }
 
+function Segments(props: {
+  segments: NonNullable<BatchLine['segments']>;
+  at: number;
+  frame: Frame;
+}): ReactNode {
+  const { segments, at, frame } = props;
+  return (
+    <div className="segments" style={{ left: at * frame.cell }}>
+      {segments.map(
+        ({ length, place }, index) =>
+          length > 0 && (
+            <span
+              key={index}
+              style={{ width: length * frame.cell }}
+              title={`Segment ${index + 1}: ${place}, length ${grouped(length)}`}
+            />
+          ),
+      )}
+    </div>
+  );
+}
+
 function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
   const { picture, before, body, after } = frame;
   const padding = picture.width === null || line.fate === 'cut' ? 0 : body - line.kept;
@@ -75,6 +97,7 @@ function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
         count={line.kept}
         texts={line.texts}
       />
+      {line.segments && <Segments segments={line.segments} at={before + realAt} frame={frame} />}
       <Run kind="padding" frame={frame} at={before + padAt} count={padding} texts={padTexts} />
       <Run
         kind="lost"

@@ -111,7 +111,14 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
                 options={[
                   ['', 'all'],
                   ...plan.widths.map(
-                    (width, at) => [String(at), `${at}: width ${grouped(width)}`] as const,
+                    (width, at) =>
+                      [
+                        String(at),
+                        `${at}: width ${[width]
+                          .concat(buckets[at]!.widths[plan.second ?? -1] ?? [])
+                          .map(grouped)
+                          .join(' × ')}`,
+                      ] as const,
                   ),
                 ]}
                 onChange={(text) => choose({ bucket: text === '' ? undefined : Number(text) })}

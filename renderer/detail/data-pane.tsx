@@ -1,5 +1,7 @@
 // The middle pane: the chart over the rows, or what stands in their place.
 import type { ReactNode } from 'react';
+import type { Overview } from '../../app/api.js';
+import { noticeUnevenLoss } from '../../app/plan/losses.js';
 import { PHASES } from '../../app/wording.js';
 import { ChartPanel } from '../chart/chart-panel.js';
 import { Segmented } from '../controls/fields.js';
@@ -8,7 +10,9 @@ import { ProgressBar } from '../controls/progress-bar.js';
 import { readAgain, undo } from '../state/history.js';
 import { closeData } from '../state/opening.js';
 import { setState, useStore } from '../state/store.js';
+import { useLosses } from '../state/use-losses.js';
 import { BatchView } from './batch-view.js';
+import { LossTable } from './loss-table.js';
 import { ResultView } from './result-view.js';
 import { RowsView } from './rows-view.js';
 import { Warnings } from './warnings.js';
@@ -31,8 +35,11 @@ function ReadingStrip(): ReactNode {
   );
 }
 
-function Detail(): ReactNode {
-  const tab = useStore((state) => state.tab);
+function Detail({ overview }: { overview: Overview }): ReactNode {
+  const { losses, pending } = useLosses();
+  const tab = useStore((state) =>
+    state.tab === 'losses' && overview.label === undefined ? 'rows' : state.tab,
+  );
   const tabs = (
     <Segmented
       bare
@@ -41,14 +48,31 @@ function Detail(): ReactNode {
       options={[
         ['rows', 'Rows'],
         ['batch', 'Batch'],
+        ...(overview.label === undefined ? [] : [['losses', 'Losses'] as const]),
       ]}
       onChange={(value) => setState({ tab: value })}
     />
   );
   return (
-    <section className="detail" aria-label="Rows and batches">
-      {tab === 'rows' ? <RowsView tabs={tabs} /> : <BatchView tabs={tabs} />}
-    </section>
+    <>
+      <Warnings overview={overview} uneven={noticeUnevenLoss(losses)} />
+      <section className="detail" aria-label="Rows and batches">
+        {tab === 'rows' && <RowsView tabs={tabs} />}
+        {tab === 'batch' && <BatchView tabs={tabs} />}
+        {tab === 'losses' && (
+          <>
+            <div className="toolbar">{tabs}</div>
+            <div className="scroll losses" aria-busy={pending}>
+              {losses ? (
+                <LossTable {...losses} />
+              ) : (
+                <p className="blank muted">{pending ? 'Counting…' : 'No row is cut or dropped.'}</p>
+              )}
+            </div>
+          </>
+        )}
+      </section>
+    </>
   );
 }
 
@@ -91,8 +115,7 @@ export function DataPane(): ReactNode {
         {overview ? (
           <>
             <ChartPanel names={overview.profile.columns.map(({ name }) => name)} />
-            <Warnings overview={overview} />
-            <Detail />
+            <Detail overview={overview} />
           </>
         ) : (
           <p className="blank muted">The lengths appear with the first rows.</p>

@@ -1,8 +1,8 @@
 import { ArrowLeft, CircleCheck } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { Converted } from '../../app/api.js';
 import { firstSplit } from '../../app/plan/element-spec.js';
-import { describeRows, usedCounts } from '../../app/plan/ledger.js';
+import { describePacking, describeRows, usedCounts } from '../../app/plan/ledger.js';
 import { counted, grouped, percent, size } from '../../app/wording.js';
 import { Code } from '../controls/code.js';
 import { Message } from '../controls/problem-card.js';
@@ -10,7 +10,8 @@ import { duration } from '../controls/progress-bar.js';
 import { bridge, host } from '../host/connection.js';
 import { attempt } from '../state/opening.js';
 import { setState } from '../state/store.js';
-import { useCall } from '../state/use-call.js';
+import { LossTable } from './loss-table.js';
+import { Exports, Verify } from './result-actions.js';
 
 function pythonFor({ output, plan }: Converted): string {
   return [
@@ -20,23 +21,6 @@ function pythonFor({ output, plan }: Converted): string {
     '',
     `dataset = loader.load("${firstSplit(plan)}", batch_size=32, shuffle=True)`,
   ].join('\n');
-}
-
-function Verify({ folder }: { folder: string }): ReactNode {
-  const [asked, setAsked] = useState(false);
-  const { output, problem } = useCall('verify', asked ? { folder } : undefined);
-  const verdict =
-    output && `Sound: ${counted(output.records, 'record')} read back, and the ledger balances.`;
-  return (
-    <>
-      <button type="button" aria-disabled={asked} onClick={() => setAsked(true)}>
-        Verify
-      </button>
-      <span role="status" className={problem ? 'lost-text' : 'muted'}>
-        {asked && (problem?.message ?? verdict ?? 'Reading every record…')}
-      </span>
-    </>
-  );
 }
 
 export function ResultView({ result, seconds }: { result: Converted; seconds: number }): ReactNode {
@@ -70,23 +54,25 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
 
       <h3 className="eyebrow">Folder</h3>
       <Code label="folder" text={output} />
-      <div className="cluster">
-        {bridge && (
+      {bridge && (
+        <div className="cluster">
           <button
             type="button"
             onClick={() => void attempt(() => host.call('reveal', { path: output }))}
           >
             Show in folder
           </button>
-        )}
-        <Verify folder={output} />
-      </div>
+        </div>
+      )}
+      <Verify folder={output} />
 
       <h3 className="eyebrow">Load it</h3>
       <Code label="Python" text={pythonFor(result)} />
+      <Exports folder={output} />
 
       <h3 className="eyebrow">Ledger</h3>
       <p data-figure="ledger">{describeRows(ledger)}</p>
+      {plan.packing && <p>{describePacking(plan)}</p>}
       <div className="ledger" role="group" aria-label="Values by column" tabIndex={0}>
         <table>
           <thead>
@@ -120,6 +106,8 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
           </tbody>
         </table>
       </div>
+
+      {plan.losses && <LossTable {...plan.losses} />}
 
       {notices.length > 0 && <h3 className="eyebrow">Notices</h3>}
       {notices.map((text) => (

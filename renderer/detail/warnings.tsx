@@ -87,7 +87,13 @@ function Warning({ notice: { text, rows, fixes = [] } }: { notice: Notice }): Re
   );
 }
 
-export function Warnings({ overview: { profile, notices } }: { overview: Overview }): ReactNode {
+export function Warnings({
+  overview: { profile, notices },
+  uneven,
+}: {
+  overview: Overview;
+  uneven: Notice[];
+}): ReactNode {
   const outcome = useStore(({ upload, draft, assessment }) =>
     upload ? undefined : assessment?.outcomes[draft!.strategy],
   );
@@ -98,6 +104,7 @@ export function Warnings({ overview: { profile, notices } }: { overview: Overvie
   };
   const all = [
     ...(outcome?.plan ? ofPlan(outcome.plan, outcome.advice) : []),
+    ...uneven.filter(({ text }) => !outcome?.plan?.notices.includes(text)),
     ...(profile.skipped > 0 ? [skipped] : []),
     ...profile.columns.filter(({ name }) => isSelected(name, columns)).flatMap(ofColumn),
     ...notices.filter(({ rows }) => rows?.kind !== 'skipped'),

@@ -2,9 +2,10 @@ import { Minus, Plus } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { parseConfig } from '../../app/config/schema.js';
 import { DEFAULT_BUCKETS } from '../../app/plan/plan.js';
+import { bucketAxes } from '../../app/plan/shapes.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
-import { parseSetting } from '../controls/settings.js';
+import { ChoiceSetting, parseSetting } from '../controls/settings.js';
 import { useSettled } from '../controls/use-settled.js';
 import { change } from '../state/history.js';
 import { withBucketBy, withOptimal, withWidths } from '../state/length-edits.js';
@@ -30,11 +31,12 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
     <WasteChart
       curve={curve}
       count={count}
+      measure={draft.bucketCost === 'attention' ? 'Attention on padding' : 'Padding'}
       axis={layout.hasOthers ? main.label : undefined}
       onPick={setCount}
     />
   );
-  if (draft.strategy !== 'bucket') return chart;
+  if (draft.strategy !== 'bucket') return draft.strategy !== 'pack' && chart;
 
   const setWidths = (text: string): void => {
     const given = text.split(/[\s,]+/).filter(Boolean);
@@ -45,7 +47,14 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
     const { widths } = parseConfig({ widths: given.map(Number), multipleOf: draft.multipleOf });
     change((now) => withWidths(now, layout, widths!));
   };
-  const names = [...new Set([...varying.map(({ name }) => name), draft.bucketBy ?? main.name])];
+  const [first, second] = bucketAxes(
+    draft.bucketBy,
+    varying.map(({ column }) => column),
+  );
+  const names = [...new Set([...varying.map(({ name }) => name), first ?? main.name])];
+  const others = varying
+    .filter(({ column, ordinal }) => !(ordinal === main.ordinal && layout.members.includes(column)))
+    .map(({ name }) => name);
   return (
     <>
       <TextField
@@ -74,17 +83,41 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
         onCommit={setWidths}
       />
       {layout.hasOthers && (
-        <Select
-          label="Bucket by"
-          setting="bucketBy"
-          value={String(draft.bucketBy === undefined ? -1 : names.indexOf(draft.bucketBy))}
-          options={[
-            ['-1', 'The most wasteful axis'],
-            ...names.map((name, at) => [String(at), name] as const),
-          ]}
-          onChange={(at) => change((now) => withBucketBy(now, names[Number(at)]))}
-        />
+        <>
+          <Select
+            label="Bucket by"
+            setting="bucketBy"
+            value={String(first === undefined ? -1 : names.indexOf(first))}
+            options={[
+              ['-1', 'The most wasteful axis'],
+              ...names.map((name, at) => [String(at), name] as const),
+            ]}
+            onChange={(at) => change((now) => withBucketBy(now, names[Number(at)]))}
+          />
+          <Select
+            label="And by"
+            setting="bucketBy"
+            value={String(second === undefined ? -1 : others.indexOf(second))}
+            options={[
+              ['-1', 'No other axis'],
+              ...others.map((name, at) => [String(at), name] as const),
+            ]}
+            onChange={(at) =>
+              change((now) =>
+                withBucketBy(now, [first ?? main.name].concat(others[Number(at)] ?? []).join()),
+              )
+            }
+          />
+        </>
       )}
+      <ChoiceSetting
+        label="Best for"
+        setting="bucketCost"
+        options={[
+          ['cells', 'The fewest cells'],
+          ['attention', 'The cost of attention'],
+        ]}
+      />
       {chart}
     </>
   );

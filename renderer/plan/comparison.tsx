@@ -1,6 +1,6 @@
 import { Star } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STRATEGIES, type Strategy } from '../../app/config/schema.js';
+import type { Strategy } from '../../app/config/schema.js';
 import { valuesLost } from '../../app/plan/ledger.js';
 import { batchShapes } from '../../app/plan/recommend.js';
 import type { Plan } from '../../app/plan/types.js';
@@ -8,7 +8,13 @@ import { grouped, percent, size } from '../../app/wording.js';
 import { change } from '../state/history.js';
 import { getState, setState, useDraft, useStore } from '../state/store.js';
 
-const NAMES: Record<Strategy, string> = { pad: 'Pad', bucket: 'Bucket', ragged: 'Ragged' };
+const NAMES: Record<Strategy, string> = {
+  pad: 'Pad',
+  bucket: 'Bucket',
+  pack: 'Pack',
+  ragged: 'Ragged',
+};
+const STRATEGIES = Object.keys(NAMES) as Strategy[];
 
 interface Figure {
   label: string;
@@ -16,10 +22,12 @@ interface Figure {
   /** It is left out while it reads 0 for every strategy. */
   rare?: boolean;
   isLoss?: boolean;
+  /** It follows from the number of packs. */
+  ofPacks?: boolean;
 }
 
 const FIGURES: Figure[] = [
-  { label: 'Real values', text: ({ efficiency }) => percent(efficiency) },
+  { label: 'Real values', text: ({ efficiency }) => percent(efficiency), ofPacks: true },
   { label: 'Rows cut', text: ({ ledger }) => grouped(ledger.rows.cut), isLoss: true },
   {
     label: 'Rows dropped',
@@ -46,7 +54,8 @@ export function Comparison(): ReactNode {
   const pending = useStore((state) => state.pending);
   const textOf = (figure: Figure, strategy: Strategy): string | undefined => {
     const outcome = outcomes?.[strategy];
-    return outcome?.plan && figure.text(outcome.plan, outcome.sizeBytes);
+    const about = figure.ofPacks && outcome?.plan?.packing?.provisional ? '~' : '';
+    return outcome?.plan && about + figure.text(outcome.plan, outcome.sizeBytes);
   };
   const figures = FIGURES.filter(
     (figure) =>
@@ -96,6 +105,7 @@ export function Comparison(): ReactNode {
                   <td
                     key={strategy}
                     className={classes.filter(Boolean).join(' ')}
+                    title={outcomes?.[strategy].problem?.message}
                     onClick={() => choose(strategy)}
                   >
                     {text ?? '–'}
@@ -106,6 +116,9 @@ export function Comparison(): ReactNode {
           ))}
         </tbody>
       </table>
+      {chosen !== 'pack' && outcomes?.pack.plan?.packing!.provisional && (
+        <p className="muted">~ A first estimate, until Pack is chosen.</p>
+      )}
       {compression !== 'none' && <p className="muted">Sizes are before compression.</p>}
       {recommendation && (
         <p className="recommendation" aria-busy={pending}>

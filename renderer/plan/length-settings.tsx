@@ -3,7 +3,7 @@ import { lengthText, type Length } from '../../app/config/schema.js';
 import { UsageError } from '../../app/errors.js';
 import { quoted } from '../../app/wording.js';
 import { Segmented, Select, TextField, Toggle } from '../controls/fields.js';
-import { parseSetting } from '../controls/settings.js';
+import { parseSetting, TextSetting } from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { layoutOf, overflowOf } from '../state/layout.js';
 import { withLength } from '../state/length-edits.js';
@@ -84,6 +84,7 @@ export function LengthSettings(): ReactNode {
         ]}
         onChange={(overflow) => change({ overflow })}
       />
+      {overflowOf(draft) === 'split' && <TextSetting label="Overlap" setting="overlap" />}
       {draft.strategy !== 'ragged' && (
         <Segmented
           label="Pad side"

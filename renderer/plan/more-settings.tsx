@@ -4,7 +4,13 @@ import { RELEASE_AXES } from '../../app/advice.js';
 import { lengthText, shardSizeText } from '../../app/config/schema.js';
 import { Check, Fold, TextField } from '../controls/fields.js';
 import { applyFix } from '../controls/problem-card.js';
-import { ChoiceSetting, parseSetting, TextSetting } from '../controls/settings.js';
+import {
+  CheckSetting,
+  ChoiceSetting,
+  ColumnSetting,
+  parseSetting,
+  TextSetting,
+} from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { withMultiple } from '../state/length-edits.js';
 import { useDraft } from '../state/store.js';
@@ -52,6 +58,7 @@ export function LayoutOptions(): ReactNode {
         checked={group === undefined}
         onChange={(on) => change({ group: on ? undefined : [], otherWidths: undefined })}
       />
+      <CheckSetting label="Strip padding that the data has" setting="unpad" />
       {axes && (
         <p className="muted">
           The pipeline fixes each column&apos;s shape.{' '}
@@ -64,8 +71,19 @@ export function LayoutOptions(): ReactNode {
   );
 }
 
+export function BudgetOptions(): ReactNode {
+  return (
+    <Fold title="Losses and budget">
+      <ColumnSetting label="Losses by" setting="label" none="A column named label" />
+      <TextSetting label="Most rows lost" setting="maxRowsLost" placeholder="A count, or 1%" />
+      <TextSetting label="Most values lost" setting="maxValuesLost" placeholder="A count, or 1%" />
+      <TextSetting label="Most padding" setting="maxPadding" placeholder="A count, or 20%" />
+    </Fold>
+  );
+}
+
 export function OutputOptions(): ReactNode {
-  const { shardSize, overwrite } = useDraft();
+  const { shardSize } = useDraft();
   const plain = <const Value extends string>(...values: Value[]): [Value, string][] =>
     values.map((value) => [value, value]);
   return (
@@ -76,6 +94,14 @@ export function OutputOptions(): ReactNode {
         setting="shardSize"
         value={String(shardSizeText(shardSize))}
         onCommit={(text) => change({ shardSize: parseSetting('shardSize', text) })}
+      />
+      <ChoiceSetting
+        label="Store"
+        setting="store"
+        options={[
+          ['padded', 'With padding'],
+          ['compact', 'Compact, padded on loading'],
+        ]}
       />
       <ChoiceSetting
         label="Compression"
@@ -89,12 +115,8 @@ export function OutputOptions(): ReactNode {
       />
       <TextSetting label="Device" setting="device" />
       <TextSetting label="Threads" setting="threads" placeholder="One for each core" />
-      <Check
-        label="Replace an earlier output"
-        setting="overwrite"
-        checked={overwrite}
-        onChange={(on) => change({ overwrite: on })}
-      />
+      <CheckSetting label="Shuffle the records" setting="shuffle" />
+      <CheckSetting label="Replace an earlier output" setting="overwrite" />
     </Fold>
   );
 }

@@ -1,17 +1,19 @@
 import type { ReactNode } from 'react';
 import { ProblemCard } from '../controls/problem-card.js';
-import { isLocked, useStore } from '../state/store.js';
+import { breachOf, isLocked, useStore } from '../state/store.js';
 import { BucketSettings } from './bucket-settings.js';
 import { Comparison } from './comparison.js';
 import { ConvertBar } from './convert-bar.js';
 import { LengthSettings } from './length-settings.js';
-import { LayoutOptions, OutputOptions } from './more-settings.js';
+import { BudgetOptions, LayoutOptions, OutputOptions } from './more-settings.js';
+import { PackSettings } from './pack-settings.js';
 import { SplitSettings } from './split-settings.js';
 
 function Settings(): ReactNode {
   const problem = useStore(
     ({ assessment, draft }) => assessment?.outcomes[draft!.strategy].problem,
   );
+  const breach = useStore(breachOf);
   const waiting = useStore(({ pending, data }) => {
     if (!pending || data.phase === 'failed') return '';
     return data.phase === 'reading' ? 'waiting for all rows' : 'pending';
@@ -24,12 +26,20 @@ function Settings(): ReactNode {
         </h2>
         <Comparison />
         {problem && <ProblemCard title="This cannot be written yet" problem={problem} />}
+        {breach && (
+          <ProblemCard
+            title="This is over the budget"
+            problem={{ kind: 'mistake', message: breach, fixes: [] }}
+          />
+        )}
       </div>
       <div className="fields">
         <LengthSettings />
         <BucketSettings />
+        <PackSettings />
       </div>
       <LayoutOptions />
+      <BudgetOptions />
       <SplitSettings />
       <OutputOptions />
     </>

@@ -7,7 +7,7 @@ import { counted } from '../../app/wording.js';
 import { baseName } from '../host/paths.js';
 import { Fold, TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
-import { TextSetting } from '../controls/settings.js';
+import { ColumnSetting, TextSetting } from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { useDraft, useStore } from '../state/store.js';
@@ -33,7 +33,8 @@ function setSplits(entries: Entry[]): void {
   const rest = tidy(shares.reduce((left, share) => left - share, 1));
   if (rest < 0) throw new UsageError('The shares come to more than 100%.');
   const train: Entry[] = shares.length > 0 && rest > 0 ? [['train', rest]] : [];
-  change({ split: parseConfig({ split: new Map([...train, ...entries]) }).split });
+  const { split } = parseConfig({ split: new Map([...train, ...entries]) });
+  change({ split, ...(shares.length === 0 && { stratify: undefined, keepTogether: undefined }) });
 }
 
 function freeName({ split }: Config, taken: readonly string[]): string {
@@ -88,7 +89,12 @@ export function SplitSettings(): ReactNode {
       ))}
       {draws.length > 0 && (
         <p className="muted">
-          {draws.map(({ name, rows }) => `${name}: ${counted(rows, 'row')}`).join(' · ')}
+          {draws
+            .map(
+              ({ name, rows }) =>
+                `${name}: ${(draft.stratify ?? draft.keepTogether) ? 'about ' : ''}${counted(rows, 'row')}`,
+            )
+            .join(' · ')}
         </p>
       )}
       <div className="buttons" data-setting="split">
@@ -102,6 +108,12 @@ export function SplitSettings(): ReactNode {
           Hold out files…
         </button>
       </div>
+      {draws.length > 0 && (
+        <>
+          <ColumnSetting label="Stratify by" setting="stratify" none="Nothing" />
+          <ColumnSetting label="Keep together" setting="keepTogether" none="Nothing" />
+        </>
+      )}
       <TextSetting label="Seed" setting="seed" />
     </Fold>
   );

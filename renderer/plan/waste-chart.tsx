@@ -11,11 +11,13 @@ interface Props {
   count: number;
   /** The axis that the padding is counted along, where others vary too. */
   axis?: string;
+  /** What the curve shows. */
+  measure: string;
   onPick(count: number): void;
 }
 
 function Point(
-  props: { cx?: number; cy?: number; index?: number } & Omit<Props, 'axis'>,
+  props: { cx?: number; cy?: number; index?: number } & Omit<Props, 'axis' | 'measure'>,
 ): ReactNode {
   const { cx, cy, index = 0, curve } = props;
   return (
@@ -31,7 +33,7 @@ function Point(
 }
 
 export const WasteChart = memo(
-  function WasteChart({ axis, ...props }: Props): ReactNode {
+  function WasteChart({ axis, measure: title, ...props }: Props): ReactNode {
     const { wastes, enough } = props.curve;
     const [size, measure] = useSize();
     const data = wastes.map((waste, index) => ({ count: index + 1, waste }));
@@ -71,8 +73,9 @@ export const WasteChart = memo(
           )}
         </div>
         <figcaption className="muted">
-          Padding{axis && ` along ${axis}`} by number of buckets. After {enough}, one more saves
-          under {WORTH_A_BUCKET * 100} points.
+          {title}
+          {axis && ` along ${axis}`} by number of buckets. After {enough}, one more saves under{' '}
+          {WORTH_A_BUCKET * 100} points.
         </figcaption>
       </figure>
     );

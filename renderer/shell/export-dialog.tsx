@@ -4,15 +4,9 @@ import { problemOfCall } from '../../app/channel.js';
 import { Code } from '../controls/code.js';
 import { Modal } from '../controls/modal.js';
 import { bridge, host } from '../host/connection.js';
+import { download } from '../host/save.js';
 import { closeDialog, useDraft } from '../state/store.js';
 import { useCall } from '../state/use-call.js';
-
-function download(yaml: string): void {
-  const link = document.createElement('a');
-  link.href = `data:application/yaml;charset=utf-8,${encodeURIComponent(yaml)}`;
-  link.download = 'pipeline.yaml';
-  link.click();
-}
 
 export function ExportDialog(): ReactNode {
   const draft = useDraft();
@@ -34,7 +28,7 @@ export function ExportDialog(): ReactNode {
             <button
               type="button"
               className="primary"
-              onClick={() => (bridge ? save() : download(output.yaml))}
+              onClick={() => (bridge ? save() : download('pipeline.yaml', output.yaml))}
             >
               <Download size={14} /> {bridge ? 'Save…' : 'Download'}
             </button>

@@ -4,6 +4,7 @@ import { isSelected } from '../../app/columns/names.js';
 import { fingerprint, type Draft } from '../../app/config/draft.js';
 import type { ShapeSetting } from '../../app/config/schema.js';
 import type { Transform } from '../../app/config/transforms.js';
+import { bucketAxes } from '../../app/plan/shapes.js';
 import { askedLength, groupOf } from './layout.js';
 
 function withEntry<Value>(map: Map<string, Value>, key: string, value?: Value): Map<string, Value> {
@@ -38,7 +39,9 @@ export function withKept(
     ...(draft.length.named.has(name) ? withOneLength(draft, [...mates, name]) : draft),
     columns: needsNames ? columns : undefined,
   };
-  const bucketed = draft.bucketBy === name || draft.bucketBy?.replace(/@\d+$/, '') === name;
+  const bucketed = bucketAxes(draft.bucketBy, all).some(
+    (axis) => axis === name || axis.replace(/@\d+$/, '') === name,
+  );
   if (kept || !bucketed) return next;
   return { ...next, bucketBy: undefined, widths: undefined, otherWidths: undefined };
 }
@@ -65,6 +68,10 @@ function remade(draft: Draft, name: string): Draft {
 
 export function withShape(draft: Draft, name: string, shape?: ShapeSetting): Draft {
   return { ...remade(draft, name), shape: withEntry(draft.shape, name, shape) };
+}
+
+export function withUnpadRule(draft: Draft, name: string, rule?: string): Draft {
+  return { ...remade(draft, name), unpadBy: withEntry(draft.unpadBy, name, rule) };
 }
 
 export function withTransforms(draft: Draft, name: string, steps: Transform[]): Draft {

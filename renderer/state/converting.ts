@@ -1,14 +1,14 @@
 import { problemOfCall } from '../../app/channel.js';
 import { host } from '../host/connection.js';
 import { pacer } from './pace.js';
-import { getState, isLocked, planOf, setState, type State } from './store.js';
+import { breachOf, getState, isLocked, planOf, setState, type State } from './store.js';
 
 let stop: AbortController | undefined;
 
 export function canConvert(state: State): boolean {
   const { draft, data, pending } = state;
   const planned = data.phase === 'ready' && !pending && planOf(state) !== undefined;
-  return planned && !draft!.histogram && !isLocked(state);
+  return planned && !draft!.histogram && !breachOf(state) && !isLocked(state);
 }
 
 /** With `once`, settings that hold for this conversion only. */

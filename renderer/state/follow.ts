@@ -18,7 +18,9 @@ async function askHost(): Promise<void> {
   const isCurrent = (): boolean => getState().data === data;
   try {
     const assessment = await host.call('assess', { draft });
-    if (isCurrent()) setState({ assessment, pending: getState().draft !== draft });
+    const pending = getState().draft !== draft;
+    // The page's own figures for later settings are better than the host's for earlier ones.
+    if (isCurrent() && !(pending && data.overview.outline)) setState({ assessment, pending });
   } catch (error) {
     const { overview } = data;
     if (isCurrent())
@@ -32,12 +34,11 @@ function reassess(): void {
   const { draft, data } = getState();
   if (!draft || data.phase !== 'ready') return;
   const { outline, valueBytes } = data.overview;
-  if (outline)
-    setState({ assessment: assess(asOutline(outline), draft, valueBytes), pending: false });
-  else {
-    setState({ pending: true });
-    void askHost();
-  }
+  const assessment = outline && assess(asOutline(outline), draft, valueBytes);
+  const pending =
+    !assessment || assessment.outcomes[draft.strategy].plan?.packing?.provisional === true;
+  setState({ pending, ...(assessment && { assessment }) });
+  if (pending) void askHost();
 }
 
 async function read(draft: Draft, sameFiles: boolean, signal: AbortSignal): Promise<void> {

@@ -18,6 +18,7 @@ export interface Layout {
   /** Anything longer overflows. */
   limit: number;
   overflow: Overflow;
+  overlap: number;
   /** Buckets follow this axis, or would under `bucket`. */
   isMain: boolean;
   /** Other axes vary too. */
@@ -29,8 +30,8 @@ export interface Layout {
   edges: number[];
 }
 
-export function overflowOf({ overflow, length }: Draft): Overflow {
-  return overflow ?? (hasPercentile(length) ? 'keep-start' : 'error');
+export function overflowOf({ overflow, overlap, length }: Draft): Overflow {
+  return overflow ?? (overlap > 0 ? 'split' : hasPercentile(length) ? 'keep-start' : 'error');
 }
 
 export function askedLength(
@@ -92,13 +93,14 @@ export function layoutOf(
   if (current && dimension !== undefined) {
     limit = current.dimensions[dimension]!.limit ?? Infinity;
     if (strategy === 'pad' || (strategy === 'bucket' && isMain))
-      widths = current.buckets.map((own) => own.widths[dimension]!);
+      widths = [...new Set(current.buckets.map((own) => own.widths[dimension]!))];
   } else if (strategy === 'bucket' && isMain) {
     limit = Math.min(limit, draft.widths?.at(-1) ?? Infinity);
     const last = widthFor(Math.min(limit, longest), multipleOf);
-    widths = draft.widths ?? [
-      ...(bucket?.plan?.widths ?? []).filter((width) => width < last),
-      last,
+    widths = [
+      ...new Set(
+        draft.widths ?? [...(bucket?.plan?.widths ?? []).filter((width) => width < last), last],
+      ),
     ];
   } else if (strategy === 'pad' && !(track.fixed && asked === 'max')) {
     widths = [widthFor(limit === Infinity ? longest : limit, multipleOf)];
@@ -111,6 +113,7 @@ export function layoutOf(
     asked,
     limit,
     overflow: overflowOf(draft),
+    overlap: draft.overlap,
     isMain,
     hasOthers: others.length > 0,
     widths,

@@ -45,7 +45,7 @@ export function withLength(draft: Draft, layout: Layout, length: Length): Draft 
   const longest = longestOf(track.histogram);
   const limit = limitOf(length, track, draft.multipleOf);
   const next = withNamedLength(draft, layout, length);
-  if (limit < longest) next.overflow ??= 'keep-start';
+  if (limit < longest) next.overflow ??= draft.overlap > 0 ? 'split' : 'keep-start';
   else if (
     layout.limit < longest &&
     draft.overflow === 'keep-start' &&
@@ -57,7 +57,7 @@ export function withLength(draft: Draft, layout: Layout, length: Length): Draft 
     const edges = draft.widths.slice(0, -1).filter((width) => width < last);
     next.widths = rising([...edges, last], draft.multipleOf);
   }
-  return { ...next, otherWidths: undefined };
+  return { ...next, otherWidths: undefined, segmentSlots: undefined };
 }
 
 export function withEdges(draft: Draft, layout: Layout, edges: readonly number[]): Draft {

@@ -45,7 +45,7 @@ export interface State {
   pending: boolean;
   conversion: Conversion;
   focus?: { column: string; axis: number };
-  tab: 'rows' | 'batch';
+  tab: 'rows' | 'batch' | 'losses';
   listing?: { title: string; filter: RowFilter };
   dialog?: Dialog;
   /** What went wrong outside the data and the job, as with a pipeline that cannot be opened. */
@@ -70,6 +70,12 @@ export function useDraft(): Draft {
 
 export function planOf({ draft, assessment }: State): Plan | undefined {
   return draft && assessment?.outcomes[draft.strategy].plan;
+}
+
+/** How the plan exceeds its budget, or the empty string. */
+export function breachOf({ draft, assessment, pending }: State): string {
+  const outcome = draft && !pending ? assessment?.outcomes[draft.strategy] : undefined;
+  return outcome?.plan ? outcome.breaches.join(' ') : '';
 }
 
 export function isLocked({ conversion, upload }: State): boolean {

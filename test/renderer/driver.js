@@ -146,7 +146,7 @@ export class Window {
     const lines = await this.page.locator('.comparison tbody tr').allInnerTexts();
     const rows = lines.map((line) => line.split('\t'));
     return Object.fromEntries(
-      ['pad', 'bucket', 'ragged'].map((strategy, at) => [
+      ['pad', 'bucket', 'pack', 'ragged'].map((strategy, at) => [
         strategy,
         Object.fromEntries(rows.map((cells) => [cells[0], cells[at + 1]])),
       ]),

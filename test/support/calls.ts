@@ -30,7 +30,7 @@ export function newOutput(): string {
 
 /** Verifies a folder, and leaves it with its rows and specs for test/tensorflow/test_written.py to read. */
 export async function submit(output: string): Promise<void> {
-  await verify(output);
+  await verify(output, { againstSource: true });
   if (!process.env.HEMLINE_WRITTEN) return;
   const copy = path.join(process.env.HEMLINE_WRITTEN, randomUUID());
   cpSync(output, copy, { recursive: true });

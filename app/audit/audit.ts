@@ -1,0 +1,174 @@
+// Judges which columns are already padded. To strip a real value is worse than to leave padding, so
+// it wants evidence. docs/proof.md has the rules.
+import { shortFloat32 } from '../columns/cell.js';
+import type { ColumnInfo, Dataset } from '../columns/dataset.js';
+import type { Job } from '../job.js';
+import { quoted } from '../wording.js';
+import { gatherEvidence, isBinary, MASK_NAME, type Family, type Trial } from './evidence.js';
+import type { Probe } from './items.js';
+
+/** Losses skip this label, and real tokens carry it too. */
+const IGNORED = -100;
+/** Padding by value is believed where at most this share of the other items hold the value, */
+const MOST_LOOKALIKES = 0.1;
+/** and the rows that end in it have this many on average. */
+const LEAST_RUN = 1.5;
+/** A column follows another whose padding lies within its own, and is this share of it. */
+const NEARLY_ALIGNED = 0.8;
+
+export interface ColumnAudit {
+  name: string;
+  /** The length of its first axis, where all rows have one. */
+  length: number | null;
+  cells: number;
+  paddingCells: number;
+  /** Given where it is padded. `rule` is as `unpad-by` takes it, and the value is as text. */
+  padding?: { rule: string; value: string; side: 'left' | 'right' | 'both' };
+  /** What shows that it is padded, or that it is not. */
+  reason: string;
+}
+
+export function probeText({ dtype }: ColumnInfo, value: Probe): string {
+  if (typeof value === 'string') return Buffer.from(value, 'latin1').toString();
+  if (Object.is(value, -0)) return '-0.0';
+  return String(dtype === 'float32' && Number.isFinite(value) ? shortFloat32(value!) : value);
+}
+
+/** A column that can vouch for a guide: it holds real data, which no mask or ignored label is. */
+function isWitness(column: ColumnInfo, { followers }: Trial): boolean {
+  const [min, max] = column.range ?? [0, 1];
+  return (
+    followers.has(column.name) &&
+    followers.get(column.name)!.value !== IGNORED &&
+    !isBinary(column) &&
+    min !== max
+  );
+}
+
+function standsOut({ amounts, padding, paddedRows, real, lookalikes }: Trial): boolean {
+  return (
+    amounts.size > 1 &&
+    real > 0 &&
+    padding >= paddedRows * LEAST_RUN &&
+    lookalikes <= real * MOST_LOOKALIKES
+  );
+}
+
+/** Which trial each column follows. */
+function assign({ columns, trials }: Family): Map<string, Trial> {
+  const found = trials.filter(({ fits, padding }) => fits && padding > 0);
+  const vouched = found.filter((trial) =>
+    columns.some((column) => column.name !== trial.guide.column && isWitness(column, trial)),
+  );
+  const stated = vouched.filter(({ guide }) => guide.by !== 'value');
+  const assigned = new Map<string, Trial>();
+  const follow = (
+    choose: (column: ColumnInfo, among: (trials: Trial[]) => Trial[]) => Trial | undefined,
+  ): void => {
+    for (const column of columns.filter(({ name }) => !assigned.has(name))) {
+      const trial = choose(column, (all) =>
+        all.filter(({ followers }) => followers.has(column.name)),
+      );
+      if (trial) assigned.set(column.name, trial);
+    }
+  };
+  follow((column, among) => {
+    const own = among(stated);
+    const most = own.toSorted((a, b) => b.padding - a.padding)[0];
+    return (
+      own.find(({ guide }) => guide.column === column.name) ??
+      (most && isWitness(column, most) ? most : own[0])
+    );
+  });
+  if (stated.length === 0 && allReal(trials)) return assigned;
+
+  const byValue = found.filter(
+    (trial) => trial.guide.by === 'value' && standsOut(trial) && !assigned.has(trial.guide.column),
+  );
+  const leads = byValue.filter(
+    ({ guide, followers }) => followers.get(guide.column)!.value !== IGNORED,
+  );
+  const ownOf = (all: Trial[], name: string): Trial | undefined =>
+    all.filter(({ guide }) => guide.column === name).toSorted((a, b) => b.padding - a.padding)[0];
+  const best = leads.filter((trial) => trial === ownOf(leads, trial.guide.column));
+  follow(
+    ({ name }, among) =>
+      among(best)
+        .filter(({ padding }) => padding >= (ownOf(best, name)?.padding ?? 0) * NEARLY_ALIGNED)
+        .toSorted((a, b) => a.padding - b.padding)[0],
+  );
+  // A column that others follow may itself follow one with less padding, and they then do too.
+  for (const [name, first] of assigned) {
+    let trial = first;
+    while (trial.guide.by === 'value' && assigned.get(trial.guide.column) !== trial)
+      trial = assigned.get(trial.guide.column)!;
+    assigned.set(name, trial);
+  }
+  // Labels are their own evidence only where nothing else could be aligned with them.
+  if (assigned.size === columns.length - 1)
+    follow(({ name }) =>
+      ownOf(
+        byValue.filter(({ sides }) => !sides.has('left')),
+        name,
+      ),
+    );
+  return assigned;
+}
+
+/** A mask or a length that says that every item is real. */
+function allReal(trials: readonly Trial[]): Trial | undefined {
+  return trials.find(
+    ({ guide, fits, padding }) =>
+      fits &&
+      padding === 0 &&
+      (guide.by === 'length' || (guide.by === 'mask' && MASK_NAME.test(guide.column))),
+  );
+}
+
+function describe(
+  column: Family['columns'][number],
+  family: Family,
+  assigned: Map<string, Trial>,
+): ColumnAudit {
+  const { name, cells } = column;
+  const base = { name, length: family.length ?? null, cells };
+  const trial = assigned.get(name);
+  if (!trial) {
+    const [guide, [other]] = [allReal(family.trials)?.guide, assigned.keys()];
+    let reason =
+      family.length === undefined
+        ? 'its lengths vary'
+        : 'no value at either end stands out as padding';
+    if (guide) reason = `${quoted(guide.column)} says that every item is real`;
+    if (other !== undefined) reason = `its values vary where ${quoted(other)} has padding`;
+    return { ...base, paddingCells: 0, reason };
+  }
+  const { guide, sides, followers } = trial;
+  const { value: probe, paddingCells } = followers.get(name)!;
+  const value = probeText(column, probe);
+  const side = sides.size > 1 ? 'both' : sides.has('left') ? 'left' : 'right';
+  const isOwn = guide.by === 'value' && guide.column === name;
+  const by = guide.by === 'value' && !isOwn ? 'like' : guide.by;
+  const rule = `${by !== 'like' && 'left' in guide && guide.left ? 'left-' : ''}${by}:${isOwn ? value : guide.column}`;
+  const reason = isOwn
+    ? 'rows end in runs of a value that is rare elsewhere'
+    : `it has one value wherever ${quoted(guide.column)} ${by === 'like' ? 'has' : 'marks'} padding`;
+  return { ...base, paddingCells, padding: { rule, value, side }, reason };
+}
+
+/** One for each column of lists that has values. Only padding on the first axis is looked for. */
+export function auditPadding(dataset: Dataset, job: Job): ColumnAudit[] {
+  const audits = gatherEvidence(dataset, job).flatMap((family) => {
+    const assigned = assign(family);
+    return family.columns.map((column) => describe(column, family, assigned));
+  });
+  return dataset.columns.flatMap(({ name }) => audits.find((audit) => audit.name === name) ?? []);
+}
+
+/** The share of padding among the cells of the columns that have any. */
+export function paddedShare(audits: readonly ColumnAudit[]): number {
+  const padded = audits.filter(({ padding }) => padding);
+  const sum = (key: 'cells' | 'paddingCells'): number =>
+    padded.reduce((total, audit) => total + audit[key], 0);
+  return sum('paddingCells') / (sum('cells') || 1);
+}

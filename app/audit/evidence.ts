@@ -1,0 +1,171 @@
+// Tries every guide that the columns suggest against all the rows, and keeps what it finds.
+import type { ColumnInfo, Dataset } from '../columns/dataset.js';
+import { isInteger } from '../columns/dtype.js';
+import type { Job } from '../job.js';
+import { survey } from '../profile/survey.js';
+import { realSpan, type Guide } from './guide.js';
+import { itemsIn, type Items, type Probe } from './items.js';
+
+export const MASK_NAME = /mask/i;
+const LENGTH_NAME = /len(gth)?s?($|[^a-z])|size|count|(^|[^a-z])n(um)?_/i;
+/** A value is tried as padding if it ends this share of the rows. */
+const LEAST_ENDINGS = 0.1;
+const MOST_ENDINGS = 1000;
+
+/** A column that has one value wherever a guide says that there is padding. */
+export interface Follower {
+  value: Probe;
+  paddingCells: number;
+}
+
+export interface Trial {
+  guide: Guide;
+  /** The guide fits every row. */
+  fits: boolean;
+  followers: Map<string, Follower>;
+  /** The items that it takes for padding, and on which sides. */
+  padding: number;
+  sides: Set<'left' | 'right'>;
+  paddedRows: number;
+  /** How much padding rows have: the first few amounts. */
+  amounts: Set<number>;
+  /** The other items and, for a guide by value, how many of those hold that value too. */
+  real: number;
+  lookalikes: number;
+}
+
+/** Lists that are equally long in every row. */
+export interface Family {
+  columns: (ColumnInfo & { cells: number })[];
+  /** Where all rows have one. */
+  length?: number;
+  trials: Trial[];
+}
+
+export function isBinary({ dtype, range }: ColumnInfo): boolean {
+  return (
+    dtype === 'bool' ||
+    (!!range && range[0] >= 0 && range[1] <= 1 && (isInteger(dtype) || range[0] === 1))
+  );
+}
+
+function findFamilies(dataset: Dataset): Family[] {
+  const families = new Map<string, Family>();
+  for (const [index, { axes, values }] of survey(dataset, 'error').entries()) {
+    const [first] = axes;
+    if (!first || values === 0) continue;
+    const length = first.lengths.length === 1 ? first.lengths[0]![0] : undefined;
+    const family = families.get(first.rowSignature) ?? { columns: [], length, trials: [] };
+    family.columns.push({ ...dataset.columns[index]!, cells: values });
+    families.set(first.rowSignature, family);
+  }
+  return [...families.values()];
+}
+
+/** For each column and side, the value that most rows end in, if many do. */
+function commonEndings(dataset: Dataset, names: readonly string[], job: Job): Guide[] {
+  const ends = names.flatMap((column) =>
+    [false, true].map((left) => ({ column, left, counts: new Map<Probe, number>() })),
+  );
+  let rows = 0;
+  for (const batch of ends.length > 0 ? dataset.batches() : []) {
+    const itemsOf = itemsIn(batch.columns);
+    rows += batch.rows;
+    for (const { column, left, counts } of ends) {
+      const items = itemsOf(column);
+      for (let row = 0; row < batch.rows; row++) {
+        const [start, end] = [items.cellOf(row, 0), items.cellOf(row, items.length(row))];
+        const value = start < end ? items.valueAt(left ? start : end - 1) : undefined;
+        counts.set(value, (counts.get(value) ?? 0) + 1);
+        if (counts.size <= MOST_ENDINGS) continue;
+        // Every count falls by one, which keeps any value that is common.
+        for (const [other, count] of counts)
+          if (count > 1) counts.set(other, count - 1);
+          else counts.delete(other);
+      }
+    }
+    job.checkStop();
+  }
+  return ends.flatMap(({ column, left, counts }) => {
+    const [value, count = 0] = [...counts].toSorted((a, b) => b[1] - a[1])[0] ?? [];
+    return value !== undefined && count >= rows * LEAST_ENDINGS
+      ? { by: 'value', column, left, value }
+      : [];
+  });
+}
+
+function tryBatch(trial: Trial, lead: Items, itemsOf: (name: string) => Items, rows: number): void {
+  const { guide, followers } = trial;
+  const own = itemsOf(guide.column);
+  for (let row = 0; row < rows && trial.fits; row++) {
+    const length = lead.length(row);
+    if (length === 0) continue;
+    const span = realSpan(guide, own, row, length);
+    trial.fits = span !== undefined && followers.size > 0;
+    const [start, end] = span ?? [0, length];
+    const padding = length - (end - start);
+    trial.real += end - start;
+    if (trial.amounts.size < 3) trial.amounts.add(padding);
+    for (let item = start; guide.by === 'value' && item < end; item++)
+      if (own.holdOnly(row, item, item + 1, guide.value)) trial.lookalikes++;
+    if (padding === 0) continue;
+    trial.padding += padding;
+    trial.paddedRows++;
+    if (end > start) trial.sides.add(start > 0 ? 'left' : 'right');
+    const [from, to] = start > 0 ? [0, start] : [end, length];
+    for (const [name, follower] of followers) {
+      const items = itemsOf(name);
+      if (follower.paddingCells === 0) follower.value = items.valueAt(items.cellOf(row, from));
+      follower.paddingCells += items.cellOf(row, to) - items.cellOf(row, from);
+      if (!items.holdOnly(row, from, to, follower.value)) followers.delete(name);
+    }
+  }
+}
+
+export function gatherEvidence(dataset: Dataset, job: Job): Family[] {
+  const families = findFamilies(dataset);
+  const even = families.filter(({ length = 0 }) => length > 1).flatMap(({ columns }) => columns);
+  const endings = commonEndings(
+    dataset,
+    even.filter((column) => !isBinary(column)).map(({ name }) => name),
+    job,
+  );
+  const counts = dataset.columns.filter(
+    ({ name, rank, dtype }) => rank === 0 && isInteger(dtype) && LENGTH_NAME.test(name),
+  );
+  for (const family of families) {
+    const { columns, length } = family;
+    const masks = columns.filter(
+      (own) =>
+        own.rank === 1 && (MASK_NAME.test(own.name) || (length !== undefined && isBinary(own))),
+    );
+    const guides: Guide[] = [
+      ...masks.map(({ name }): Guide => ({ by: 'mask', column: name })),
+      ...counts.flatMap(({ name }) =>
+        [false, true].map((left): Guide => ({ by: 'length', column: name, left })),
+      ),
+      ...endings.filter((guide) => columns.some(({ name }) => name === guide.column)),
+    ];
+    family.trials = guides.map((guide) => ({
+      guide,
+      fits: true,
+      followers: new Map(columns.map(({ name }) => [name, { value: undefined, paddingCells: 0 }])),
+      padding: 0,
+      sides: new Set(),
+      paddedRows: 0,
+      amounts: new Set(),
+      real: 0,
+      lookalikes: 0,
+    }));
+  }
+  const isOpen = (): boolean => families.some(({ trials }) => trials.some(({ fits }) => fits));
+  for (const batch of isOpen() ? dataset.batches() : []) {
+    const itemsOf = itemsIn(batch.columns);
+    for (const { columns, trials } of families)
+      for (const trial of trials)
+        if (trial.fits) tryBatch(trial, itemsOf(columns[0]!.name), itemsOf, batch.rows);
+    job.checkStop();
+    if (!isOpen()) break;
+  }
+  return families;
+}

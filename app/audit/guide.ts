@@ -1,0 +1,38 @@
+// The ways to tell a row's real items from its padding.
+import type { Items, Probe } from './items.js';
+
+export type Guide =
+  | { by: 'mask'; column: string }
+  | { by: 'length'; column: string; left: boolean }
+  | { by: 'value'; column: string; left: boolean; value: Probe };
+
+export type Span = [start: number, end: number];
+
+/** The real items of a row that has `length` with its padding, or nothing where the guide does not fit it. */
+export function realSpan(
+  guide: Guide,
+  items: Items,
+  row: number,
+  length: number,
+): Span | undefined {
+  const fromCount = (real: number, left: boolean): Span =>
+    left ? [length - real, length] : [0, real];
+  if (guide.by === 'length') {
+    const real = items.valueAt(row);
+    const fits = typeof real === 'number' && Number.isInteger(real) && real >= 0 && real <= length;
+    return fits ? fromCount(real, guide.left) : undefined;
+  }
+  if (items.length(row) !== length) return undefined;
+  const strip = (value: Probe, left: boolean): Span => {
+    let real = length;
+    for (; real > 0; real--) {
+      const item = left ? length - real : real - 1;
+      if (!items.holdOnly(row, item, item + 1, value)) break;
+    }
+    return fromCount(real, left);
+  };
+  if (guide.by === 'value') return strip(guide.value, guide.left);
+  return [strip(0, false), strip(0, true)].find(([start, end]) =>
+    items.holdOnly(row, start, end, 1),
+  );
+}

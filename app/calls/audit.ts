@@ -1,0 +1,27 @@
+import { auditPadding, paddedShare, type ColumnAudit } from '../audit/audit.js';
+import { parseConfig, type Settings } from '../config/schema.js';
+import { Job, type JobOptions } from '../job.js';
+import { withDataset } from '../sources/open.js';
+import { findFiles } from '../sources/splits.js';
+import { explained } from './explained.js';
+
+export interface Audit {
+  rows: number;
+  columns: ColumnAudit[];
+  /** The share of padding among the cells of the columns that are padded, from 0 to 1. */
+  waste: number;
+  notices: string[];
+}
+
+/** Looks for padding that the sources already have. The setting `unpad` strips what this finds. */
+export function audit(settings: Settings, options?: JobOptions): Promise<Audit> {
+  return explained(async () => {
+    const config = parseConfig(settings);
+    const job = new Job(options, config.threads);
+    return withDataset(await findFiles(config, job), config, job, { values: true }, (dataset) => {
+      const columns = auditPadding(dataset, job);
+      const rows = [...dataset.splitRows.values()].reduce((sum, count) => sum + count, 0);
+      return { rows, columns, waste: paddedShare(columns), notices: job.notices };
+    });
+  });
+}

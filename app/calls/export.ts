@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { jsonSchemaText } from '../config/json-schema.js';
+import { parseConfig, strategyOf, type Config } from '../config/schema.js';
+import { solverFor } from '../engines/solver.js';
+import { DataError, UsageError } from '../errors.js';
+import { reportHtml } from '../export/report.js';
+import { tfDataSource } from '../export/tf-data.js';
+import { exportTorch } from '../export/torch.js';
+import { Job, type JobOptions } from '../job.js';
+import { planStrategy, surveyFor } from '../plan/plan.js';
+import type { Plan } from '../plan/types.js';
+import { makeProfile, type Profile } from '../profile/profile.js';
+import { readManifest } from '../read/manifest.js';
+import { isOutputFolder } from '../sources/folder-files.js';
+import { withDataset } from '../sources/open.js';
+import { findFiles } from '../sources/splits.js';
+import { PIPELINE_FILE } from '../write/manifest.js';
+import { explained } from './explained.js';
+import { readPipeline } from './pipeline.js';
+
+export const EXPORT_KINDS = ['torch', 'tf-data', 'report', 'schema'] as const;
+export type ExportKind = (typeof EXPORT_KINDS)[number];
+
+export interface ExportSettings {
+  /** The file to write; for `torch` the folder, which is the shards' own by default. */
+  output?: string;
+  /** Replaces a file that is there. */
+  overwrite?: boolean;
+}
+
+export interface Exported {
+  kind: ExportKind;
+  /** Those that were written. */
+  files: string[];
+  /** The export itself, where it is one file and no output was named. */
+  text?: string;
+}
+
+/** Reads the sources, so that the plan is today's even for a pipeline that has never been run. */
+async function planOf(config: Config, job: Job): Promise<{ plan: Plan; profile: Profile }> {
+  return withDataset(
+    await findFiles(config, job),
+    config,
+    job,
+    { values: false },
+    async (dataset) => {
+      const strategy = strategyOf(config);
+      const { plan, breaches } = planStrategy(
+        surveyFor(dataset, config, await solverFor(strategy)),
+        strategy,
+      );
+      for (const notice of [...plan.notices, ...breaches]) job.notice(notice);
+      return { plan: { ...plan, notices: job.notices }, profile: makeProfile(dataset) };
+    },
+  );
+}
+
+/** A pipeline's plan for another tool. `pipeline` may be an output folder, and `schema` needs none. */
+export function exportPlan(
+  kind: ExportKind,
+  pipeline?: string,
+  { output, overwrite = false }: ExportSettings = {},
+  options?: JobOptions,
+): Promise<Exported> {
+  return explained(async () => {
+    if (!EXPORT_KINDS.includes(kind))
+      throw new UsageError(`There is no export ${kind}. There are: ${EXPORT_KINDS.join(', ')}.`);
+    if (kind !== 'torch' && output !== undefined && !overwrite && existsSync(output))
+      throw new DataError(
+        `${output} is already there. Pass --overwrite to replace it, or name another file with -o.`,
+      );
+    const deliver = async (text: string): Promise<Exported> => {
+      if (output === undefined) return { kind, files: [], text };
+      await writeFile(output, text);
+      return { kind, files: [output] };
+    };
+    if (kind === 'schema') return deliver(jsonSchemaText());
+    if (pipeline === undefined)
+      throw new UsageError(
+        `Name the pipeline.yaml to export, as in: hemline export ${kind} out/pipeline.yaml`,
+      );
+    const file = isOutputFolder(pipeline) ? path.join(pipeline, PIPELINE_FILE) : pipeline;
+    const config = parseConfig(await readPipeline(file));
+    const job = new Job(options, config.threads);
+    if (kind === 'torch') {
+      const folder = config.output;
+      if (folder === undefined || !isOutputFolder(folder))
+        throw new DataError(
+          `${file} has not been run, so there are no shards to index. Run it, and export the pipeline.yaml in its output folder.`,
+        );
+      return {
+        kind,
+        files: await exportTorch(folder, await readManifest(folder), output ?? folder, job),
+      };
+    }
+    const { plan, profile } = await planOf(config, job);
+    if (kind === 'tf-data') return deliver(tfDataSource(plan, config));
+    const title = config.name ?? path.basename(config.sources[0] ?? file);
+    return deliver(reportHtml(title, profile, plan, await readFile(file, 'utf8')));
+  }, output);
+}

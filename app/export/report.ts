@@ -1,0 +1,103 @@
+// One HTML file, with no script and nothing to fetch, that shows what a job does to its data.
+import { describePacking, describeRows, usedCounts } from '../plan/ledger.js';
+import { lostShare } from '../plan/losses.js';
+import { dimensionName, type Plan } from '../plan/types.js';
+import type { Profile } from '../profile/profile.js';
+import { counted, grouped, percent, shapeText } from '../wording.js';
+import { markup, render, table, type Html } from './html.js';
+import { histogramChart, packsChart } from './report-charts.js';
+
+const MOST_CLASSES = 50;
+
+const STYLE = markup`
+:root { color-scheme: light dark; --page: #fff; --text: #1b1f27; --muted: #5a6270; --rule: #e2e5ea; --real: #3a73de; --lost: #b92a1f }
+@media (prefers-color-scheme: dark) { :root { --page: #16181d; --text: #e6e8ec; --muted: #a0a8b6; --rule: #2c313a; --real: #5b8fee; --lost: #ff948a } }
+body { max-width: 760px; margin: 32px auto; padding: 0 16px; background: var(--page); color: var(--text); font: 14px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere }
+h1 { font-size: 24px; margin: 0 } h2 { font-size: 16px; margin: 32px 0 8px } figure { margin: 0 0 20px } span { color: var(--muted) }
+table { width: 100%; border-collapse: collapse } th, td { padding: 3px 0 3px 12px; border-bottom: 1px solid var(--rule); text-align: right; font-weight: 400 }
+th:first-child { padding-left: 0; text-align: left } thead th { color: var(--muted) } pre { white-space: pre-wrap; font-size: 12px }
+svg text { fill: var(--muted); font-size: 11px; text-anchor: middle } line { stroke: var(--text); stroke-dasharray: 3 2 }
+.real { fill: var(--real) } .over { fill: var(--lost) } .padding { fill: var(--rule) } .packs rect { stroke: var(--page) }
+`;
+
+function histograms({ columns }: Profile, plan: Plan): Html {
+  return plan.dimensions.flatMap(({ members, limit }, dimension) => {
+    const { column, axis } = members[0]!;
+    const own = columns
+      .find(({ name }) => name === column)!
+      .lengths.find((lengths) => lengths.axis === axis);
+    if (!own) return [];
+    const names = members
+      .map((member) => dimensionName(plan, { members: [member], limit }))
+      .join(', ');
+    const widths =
+      plan.strategy === 'ragged'
+        ? [limit ?? []].flat()
+        : plan.buckets.map((bucket) => bucket.widths[dimension]!);
+    const figures = Object.entries({ min: own.min, ...own.percentiles, max: own.max }).map(
+      ([name, length]) => `${name} ${grouped(length)}`,
+    );
+    const over = own.max > (limit ?? Infinity) && ` · beyond ${grouped(limit!)}: ${plan.overflow}`;
+    return markup`<figure><figcaption><b>${names}</b> <span>${figures.join(' · ')}${over}</span></figcaption>${histogramChart(`Lengths of ${names}`, own.histogram, widths, limit ?? Infinity)}</figure>\n`;
+  });
+}
+
+function layout(plan: Plan): Html {
+  const { packing, buckets, dimensions, strategy } = plan;
+  if (packing)
+    return markup`<h2>Packs</h2><p>${describePacking(plan)}</p>${packsChart(packing.samples, plan.widths[0]!)}`;
+  const header = [
+    'Bucket',
+    ...dimensions.map((dimension) => `Width of ${dimensionName(plan, dimension)}`),
+    'Records',
+  ];
+  return (
+    strategy === 'bucket' &&
+    markup`<h2>Buckets</h2>${table(
+      header,
+      buckets.map(({ widths, records }, at) => [at, ...widths, records].map(grouped)),
+    )}`
+  );
+}
+
+function losses({ column, classes }: NonNullable<Plan['losses']>): Html {
+  const rows = classes
+    .slice(0, MOST_CLASSES)
+    .map((own) => [
+      own.label,
+      ...[own.rows, own.rowsCut, own.rowsDropped, own.valuesLost].map(grouped),
+      percent(lostShare(own)),
+    ]);
+  const more =
+    classes.length > MOST_CLASSES &&
+    markup`<p>The other ${grouped(classes.length - MOST_CLASSES)} lose no larger a share.</p>`;
+  return markup`<h2>Losses by ${column}</h2>${table([column, 'Rows', 'Cut', 'Dropped', 'Values lost', 'Share'], rows)}${more}`;
+}
+
+export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline: string): string {
+  const { ledger, notices } = plan;
+  const keys = usedCounts(ledger);
+  const columns = plan.columns.map(({ name, dtype, shape }, at) => [
+    name,
+    dtype,
+    shapeText(shape),
+    ...keys.map((key) => grouped(ledger.columns[at]![key])),
+  ]);
+  const splits = plan.splits.map(
+    ({ name, records }) => `${name} ${grouped(records.reduce((sum, count) => sum + count, 0))}`,
+  );
+  return render(markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${title} · Hemline</title><style>${STYLE}</style></head>
+<body><main><h1>${title}</h1>
+<p>${plan.strategy}: ${counted(plan.records, 'record')} (${splits.join(', ')}), ${percent(plan.efficiency)} real values.</p>
+<h2>Lengths</h2>${plan.dimensions.length > 0 ? histograms(profile, plan) : markup`<p>No column varies in length.</p>`}
+${layout(plan)}
+<h2>Ledger</h2><p>${describeRows(ledger)}</p>${table(['Values of', 'dtype', 'shape', ...keys], columns)}
+${plan.losses && losses(plan.losses)}
+${notices.length > 0 && markup`<h2>Notices</h2><ul>${notices.map((notice) => markup`<li>${notice}</li>`)}</ul>`}
+<h2>Pipeline</h2><details><summary>pipeline.yaml</summary><pre>${pipeline}</pre></details>
+</main></body></html>
+`);
+}

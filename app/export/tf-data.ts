@@ -1,0 +1,61 @@
+// The plan as tf.data code, for data that never becomes shards.
+import { isFloat, isText } from '../columns/dtype.js';
+import type { Config } from '../config/schema.js';
+import { maskAxes, planStorage } from '../plan/storage.js';
+import type { Plan, PlannedColumn } from '../plan/types.js';
+import { block, fromTemplate, literal, type Literal } from '../write/python.js';
+
+/** Stands for no limit, and leaves room in an int32 for a sum. */
+const UNLIMITED = 2 ** 30;
+
+function padOf({ dtype, padValue }: PlannedColumn): Literal {
+  if (isText(dtype) || dtype === 'bool') return padValue;
+  return isFloat(dtype) ? Number(padValue) : BigInt(padValue);
+}
+
+export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
+  const { strategy, dimensions, buckets } = plan;
+  const columns = planStorage(plan).columns.map(({ padding, segments }, index) => {
+    const column = plan.columns[index]!;
+    const described: Literal = {
+      dtype: isText(column.dtype) ? 'string' : column.dtype,
+      shape: column.shape,
+      dimensions: column.dimensions,
+      jagged: column.jagged.length > 0,
+      ...(column.ends && { ends: column.ends }),
+      ...(padding && {
+        pad: padOf(column),
+        length: padding.length,
+        mask: padding.mask,
+        mask_axes: maskAxes(column),
+        row_lengths: new Map(padding.rowLengths.map(({ axis, name }) => [axis, name])),
+      }),
+      ...segments,
+    };
+    return `${literal(column.name)}: ${literal(described)}`;
+  });
+  const limits = dimensions.map(
+    ({ limit }, at) =>
+      limit ??
+      (strategy === 'ragged' ? UNLIMITED : Math.max(...buckets.map(({ widths }) => widths[at]!))),
+  );
+  const hasSlots = plan.columns.some(({ shape }) => !shape.includes(null));
+  return fromTemplate(
+    'app/export/apply_plan.py',
+    [strategy === 'bucket' || strategy === 'pad' ? 'padded' : strategy],
+    [
+      `OVERFLOW = ${literal(plan.overflow)}`,
+      `OVERLAP = ${plan.overlap}`,
+      `LEFT = ${literal(plan.padSide === 'left')}`,
+      '# Axes that are cut and padded as one are a dimension. Buckets follow the main one.',
+      `MAIN = ${plan.main ?? 0}`,
+      `LIMITS: list[int] = ${literal(limits)}`,
+      '# By bucket, and then by dimension.',
+      `WIDTHS: list[list[int]] = ${literal(strategy === 'ragged' ? [limits] : buckets.map(({ widths }) => widths))}`,
+      ...(plan.packing
+        ? [`SEGMENTS = ${hasSlots ? buckets[0]!.widths[1] : (maxSegments ?? UNLIMITED)}`]
+        : []),
+      `COLUMNS: dict[str, dict[str, Any]] = ${block('{', columns, '}')}`,
+    ],
+  );
+}

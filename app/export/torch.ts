@@ -1,0 +1,74 @@
+// An index for each shard, and a PyTorch dataset that reads by them.
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { DataError } from '../errors.js';
+import type { Job } from '../job.js';
+import { damage } from '../read/shard-records.js';
+import { FileBytes } from '../sources/file-bytes.js';
+import { recordBlocks } from '../sources/record-blocks.js';
+import { realTarget } from '../write/folder.js';
+import { partsFor, recordSpec } from '../write/loader.js';
+import { INDEX_SUFFIX, TORCH_FILE, type Manifest, type Shard } from '../write/manifest.js';
+import { fromTemplate, literal } from '../write/python.js';
+
+const FRAME_BYTES = 16;
+
+/** A line `offset size` for each record, as DALI and the tfrecord package take it. */
+async function indexOf(folder: string, shard: Shard): Promise<string[]> {
+  const file = await FileBytes.open(path.join(folder, shard.name), shard.bytes);
+  const lines: string[] = [];
+  let offset = 0;
+  try {
+    for await (const { spans } of recordBlocks(file)) {
+      for (let at = 0; at < spans.length; at += 2) {
+        const size = spans[at + 1]! - spans[at]! + FRAME_BYTES;
+        lines.push(`${offset} ${size}\n`);
+        offset += size;
+      }
+    }
+  } finally {
+    await file.close();
+  }
+  if (lines.length !== shard.records)
+    throw damage(file.path, `it holds ${lines.length} records, not ${shard.records}`);
+  return lines;
+}
+
+/** Returns the files that it wrote in `target`. */
+export async function exportTorch(
+  folder: string,
+  manifest: Manifest,
+  target: string,
+  job: Job,
+): Promise<string[]> {
+  if (manifest.compression !== 'none')
+    throw new DataError(
+      'An index cannot point into a compressed shard. Run the pipeline with --compression none, and export that.',
+    );
+  await mkdir(target, { recursive: true });
+  const files: string[] = [];
+  const write = async (name: string, text: string): Promise<void> => {
+    files.push(path.join(target, name));
+    await writeFile(files.at(-1)!, text);
+  };
+  let done = 0;
+  for (const shard of manifest.shards) {
+    await write(shard.name + INDEX_SUFFIX, (await indexOf(folder, shard)).join(''));
+    job.progress({
+      phase: 'write',
+      done: (done += shard.records),
+      total: manifest.ledger.records,
+      unit: 'records',
+    });
+  }
+  const relative =
+    path.relative(realTarget(target), realTarget(folder)).replaceAll(path.sep, '/') || '.';
+  await write(
+    TORCH_FILE,
+    fromTemplate('app/export/torch_dataset.py', partsFor(manifest), [
+      `SHARD_FOLDER = ${literal(relative)}`,
+      ...recordSpec(manifest),
+    ]),
+  );
+  return files;
+}

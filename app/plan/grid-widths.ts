@@ -1,0 +1,102 @@
+// Buckets in two dimensions: the first is cut into strips, and each strip along the second.
+import type { DataOutline } from '../columns/dataset.js';
+import type { Config } from '../config/schema.js';
+import { percentileOf, type Histogram } from '../profile/histogram.js';
+import { eachRecord, keptLengths } from './kept-lengths.js';
+import {
+  COSTS,
+  optimalWidths,
+  optimalWidthsByCount,
+  totalCost,
+  widthFor,
+} from './optimal-widths.js';
+import { cellsOf, paddedShape, type Rules } from './types.js';
+
+/** The widths are the best of those whose edges lie at this many quantiles, or at the best 1-D edges. */
+const QUANTILES = 24;
+
+type Pair = [first: number, second: number];
+
+function candidates(histogram: Histogram, buckets: number, multiple: number): number[] {
+  const quantiles = Array.from({ length: QUANTILES }, (_, at) =>
+    widthFor(percentileOf(histogram, ((at + 1) * 100) / QUANTILES), multiple),
+  );
+  const edges = [QUANTILES, Math.min(buckets, 4 * QUANTILES)].flatMap((count) =>
+    optimalWidths(histogram, count, multiple),
+  );
+  return [...new Set([...quantiles, ...edges])].toSorted((a, b) => a - b);
+}
+
+/** Under `attention`, the two sequences attend to themselves and to each other. */
+function costOfPair(
+  { columns, dimensions, main, second }: Rules,
+  kind: Config['bucketCost'],
+): (pair: Pair) => number {
+  if (kind === 'attention') return ([a, b]) => COSTS.attention(a + b);
+  const cells = (a: number, b: number): number => {
+    const widths = dimensions.map((_, at) => (at === main ? a : at === second ? b : 1));
+    return columns.reduce((sum, column) => sum + cellsOf(paddedShape(column, { widths })), 0);
+  };
+  // A column's cells go with one width, with the other, or with their product.
+  const base = cells(0, 0);
+  const [first, other] = [cells(1, 0) - base, cells(0, 1) - base];
+  const both = cells(1, 1) - first - other - base;
+  return ([a, b]) => first * a + other * b + both * a * b;
+}
+
+/** At most `buckets` pairs of widths, by rising first width and then by rising second. */
+export function gridWidths(
+  data: DataOutline,
+  rules: Rules,
+  buckets: number,
+  { multipleOf, bucketCost }: Config,
+): Pair[] {
+  const [main, second] = [rules.main!, rules.second!];
+  const [xs, ys] = [main, second].map((dimension) =>
+    candidates(keptLengths(data, rules, dimension), buckets, multipleOf),
+  ) as [number[], number[]];
+  const grid = xs.map(() => ys.map((): Histogram[number] => [0, 0]));
+  eachRecord(data, rules, (lengthOn, weight) => {
+    const [x, y] = [lengthOn(main), lengthOn(second)];
+    const cell = grid[xs.findIndex((edge) => edge >= x)]![ys.findIndex((edge) => edge >= y)]!;
+    cell[0] = Math.max(cell[0], y);
+    cell[1] += weight;
+  });
+
+  const costOf = costOfPair(rules, bucketCost);
+  interface Choice {
+    cost: number;
+    strip?: { first: number; seconds: number[]; before: Choice };
+  }
+  // By how many of `xs` are covered, and then by how many buckets that takes.
+  const best: (Choice | undefined)[][] = [[{ cost: 0 }]];
+  for (const [last, first] of xs.entries()) {
+    const own: (typeof best)[number] = (best[last + 1] = []);
+    const cost = (width: number): number => costOf([first, width]);
+    let strip = ys.map((): Histogram[number] => [0, 0]);
+    for (let start = last; start >= 0; start--) {
+      strip = strip.map(([longest, rows], y) => [
+        Math.max(longest, grid[start]![y]![0]),
+        rows + grid[start]![y]![1],
+      ]);
+      const lengths = strip.filter(([, rows]) => rows > 0);
+      for (const seconds of optimalWidthsByCount(lengths, buckets, multipleOf, cost)) {
+        const added = totalCost(lengths, seconds, cost);
+        for (const [used, before] of best[start]!.entries()) {
+          const count = used + seconds.length;
+          if (before && count <= buckets && before.cost + added < (own[count]?.cost ?? Infinity))
+            own[count] = { cost: before.cost + added, strip: { first, seconds, before } };
+        }
+      }
+    }
+  }
+  const choices = best.at(-1)!.filter((choice) => choice !== undefined);
+  const pairs: Pair[] = [];
+  for (
+    let { strip } = choices.toSorted((a, b) => a.cost - b.cost)[0]!;
+    strip;
+    { strip } = strip.before
+  )
+    pairs.unshift(...strip.seconds.map((width): Pair => [strip.first, width]));
+  return pairs;
+}

@@ -1,0 +1,105 @@
+// Who pays for a cut, and whether the job keeps to its budget.
+import type { Notice } from '../advice.js';
+import type { DataOutline } from '../columns/dataset.js';
+import { flagName, type Config } from '../config/schema.js';
+import { counted, grouped, percent, quoted } from '../wording.js';
+import { valuesLost } from './ledger.js';
+import type { Tally } from './tally.js';
+import type { ClassLoss, Plan } from './types.js';
+
+/** A class is pointed out where it loses this many times the others' share, and this much more. */
+const UNEVEN_FACTOR = 2;
+const UNEVEN_MARGIN = 0.02;
+
+export function lostShare({
+  values,
+  valuesLost: lost,
+}: Pick<ClassLoss, 'values' | 'valuesLost'>): number {
+  return lost / (values || 1);
+}
+
+export function lossesOf({ labels }: DataOutline, { classes, ledger }: Tally): Plan['losses'] {
+  if (!labels || ledger.rows.cut + ledger.rows.dropped === 0) return undefined;
+  return {
+    column: labels.column,
+    classes: classes
+      .map((own, at) => ({ label: labels.values[at]!, ...own }))
+      .filter(({ rows }) => rows > 0)
+      .toSorted((a, b) => lostShare(b) - lostShare(a)),
+  };
+}
+
+/** Nothing, where the classes lose much the same. */
+export function noticeUnevenLoss(losses: Plan['losses']): Notice[] {
+  const [worst, ...others] = losses?.classes ?? [];
+  if (!worst || others.length === 0) return [];
+  const sum = (key: 'values' | 'valuesLost'): number =>
+    others.reduce((total, own) => total + own[key], 0);
+  const [own, rest] = [
+    lostShare(worst),
+    lostShare({ values: sum('values'), valuesLost: sum('valuesLost') }),
+  ];
+  if (own < rest * UNEVEN_FACTOR || own < rest + UNEVEN_MARGIN) return [];
+  const whole = (share: number): string =>
+    `${Number((share * 100).toFixed(share < 0.01 ? 2 : 0))}%`;
+  return [
+    {
+      text: `Class ${worst.label} of ${quoted(losses!.column)} loses ${whole(own)} of its values, the others ${whole(rest)}.`,
+    },
+  ];
+}
+
+/** A sentence for each limit that the plan exceeds, with the way out. */
+export function overBudget({ ledger, columns }: Plan, config: Config): string[] {
+  const breach = (
+    key: 'maxRowsLost' | 'maxValuesLost' | 'maxPadding',
+    count: number,
+    share: number,
+    found: string,
+    remedy: string,
+  ): string[] => {
+    const most = config[key];
+    const over =
+      typeof most === 'string'
+        ? share * 100 > Number.parseFloat(most) * (1 + 1e-12)
+        : count > (most ?? Infinity);
+    const limit = typeof most === 'number' ? grouped(most) : most;
+    return over
+      ? [`${found}, over the budget of ${limit}. ${remedy}, or raise --${flagName(key)}.`]
+      : [];
+  };
+  const { read, dropped, skipped } = ledger.rows;
+  const rows = dropped + skipped;
+  const [worst] = ledger.columns
+    .map((own) => ({
+      name: own.name,
+      share: (own.cut + own.dropped) / (own.read + own.filled || 1),
+    }))
+    .toSorted((a, b) => b.share - a.share);
+  const varying = ledger.columns.filter((_, index) => columns[index]!.shape.includes(null));
+  const padding = varying.reduce((sum, own) => sum + own.padding, 0);
+  const padded = padding / (varying.reduce((sum, own) => sum + own.written, padding) || 1);
+  return [
+    ...breach(
+      'maxRowsLost',
+      rows,
+      rows / read,
+      `${counted(rows, 'row')} (${percent(rows / read)}) would be dropped or skipped`,
+      'Change --length, --overflow, --nulls or --bad-rows',
+    ),
+    ...breach(
+      'maxValuesLost',
+      valuesLost(ledger),
+      worst!.share,
+      `${counted(valuesLost(ledger), 'value')} would be lost (${percent(worst!.share)} of ${quoted(worst!.name)})`,
+      'Raise --length, choose --overflow split',
+    ),
+    ...breach(
+      'maxPadding',
+      padding,
+      padded,
+      `${counted(padding, 'cell')} (${percent(padded)}) would be padding`,
+      'Choose --strategy bucket or pack, lower --length',
+    ),
+  ];
+}

@@ -1,0 +1,92 @@
+// What a user should know about a plan.
+import type { Notice } from '../advice.js';
+import { counted, grouped, listed, quoted } from '../wording.js';
+import { noticeUnevenLoss } from './losses.js';
+import { bucketAxes, type Surveyed } from './shapes.js';
+import { dimensionName, raggedAxes, type Plan, type Rules } from './types.js';
+
+/** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
+function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): Notice[] {
+  return columns.flatMap(({ name, dimensions: [dimension] }, index) => {
+    const [only, another] = surveys[index]!.axes[0]?.lengths ?? [];
+    const limit = dimensions[dimension ?? -1]?.limit ?? Infinity;
+    if (!only || another || only[0] <= limit) return [];
+    const alike = columns.filter(({ shape }) => shape[0] === only[0]).map((column) => column.name);
+    if (alike.length === 0) return [];
+    const groups = dimensions.map(({ members }) =>
+      members
+        .filter(
+          (member) =>
+            raggedAxes(columns.find((own) => own.name === member.column)!)[0] === member.axis,
+        )
+        .map(({ column }) => column),
+    );
+    const group = groups
+      .map((names) => (names.includes(name) ? [...names, ...alike] : names))
+      .filter((names) => names.length > 1);
+    return {
+      text: `${quoted(name)} is shortened, but not ${listed(alike.map(quoted))}, of the same length. If they are aligned, name them with --group.`,
+      fixes: [{ label: 'Cut them together', change: { group } }],
+    };
+  });
+}
+
+/** The slots of the columns that do not vary follow the fullest pack, and may outweigh the rest. */
+function noticeSlots({ packing, columns, ledger }: Plan): Notice[] {
+  const cells = (varies: boolean, key: 'written' | 'padding'): number =>
+    ledger.columns.reduce(
+      (sum, own, at) => sum + (columns[at]!.shape.includes(null) === varies ? own[key] : 0),
+      0,
+    );
+  if (!packing || cells(false, 'padding') <= cells(true, 'written')) return [];
+  return [
+    {
+      text: 'The empty slots of the columns that do not vary take more cells than the sequences do. A lower --max-segments leaves fewer.',
+    },
+  ];
+}
+
+/** Families cannot be parted, so a few large ones may leave a share far from what was asked. */
+function noticeShares({ draws, splits, keepTogether }: Plan): Notice[] {
+  return draws
+    .filter(
+      ({ rows }, at) =>
+        keepTogether !== undefined && Math.abs(splits[at]!.rows - rows) > Math.max(1, rows / 10),
+    )
+    .map(({ name, rows }) => ({
+      text: `With rows kept together by ${quoted(keepTogether!)}, ${name} has ${counted(splits.find((own) => own.name === name)!.rows, 'row')}, not ${grouped(rows)}.`,
+    }));
+}
+
+export function noticesFor(plan: Plan, surveyed: Surveyed): Notice[] {
+  const { config } = surveyed;
+  const notices = plan.splits
+    .filter(({ records }) => records.every((count) => count === 0))
+    .map(({ name }) => `The split ${name} has no records.`);
+  if (plan.strategy === 'bucket' && plan.main === null)
+    notices.push('No column varies in length, so there is one bucket.');
+  if (plan.strategy === 'bucket' && plan.dimensions.length > 1 && config.bucketBy === undefined) {
+    const name = dimensionName(plan, plan.dimensions[plan.main!]!);
+    notices.push(
+      `The buckets follow ${quoted(name)}, which padding wastes most on. --bucket-by names another axis.`,
+    );
+  }
+  if (
+    plan.strategy === 'bucket' &&
+    plan.second === null &&
+    bucketAxes(
+      config.bucketBy,
+      plan.columns.map(({ name }) => name),
+    ).length > 1
+  )
+    notices.push(
+      'Given widths are of one axis, so the buckets follow only the first of --bucket-by.',
+    );
+  return [
+    ...notices.map((text) => ({ text })),
+    ...noticeLoneCuts(plan, surveyed),
+    ...noticeSlots(plan),
+    ...noticeShares(plan),
+    ...noticeUnevenLoss(plan.losses),
+  ];
+}

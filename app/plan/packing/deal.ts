@@ -1,0 +1,73 @@
+// Gives each sequence its pack, as the patterns say.
+import { mix } from '../../profile/mix.js';
+import type { Pattern } from './pattern.js';
+
+/** The slots that one split has for one length, pattern by pattern. */
+interface Slots {
+  ends: number[];
+  firstPacks: number[];
+  perPack: number[];
+  dealt: number;
+}
+
+/** Maps 0 to `count` - 1 onto itself at random: a Feistel network, repeated until it lands inside. */
+function permute(index: number, count: number, key: number): number {
+  const side = Math.ceil(Math.sqrt(count));
+  let at = index;
+  do {
+    let [high, low] = [Math.floor(at / side), at % side];
+    for (let round = 0; round < 4; round++) {
+      const next = (high + mix(key + round, low)) % side;
+      high = low;
+      low = next;
+    }
+    at = high * side + low;
+  } while (at >= count);
+  return at;
+}
+
+/** Packs are numbered through all the splits. Sequences of one length take their slots at random. */
+export class Dealer {
+  readonly #slots: Map<number, Slots>[];
+  readonly #seed: number;
+
+  constructor(splits: readonly Pattern[][], seed: number) {
+    this.#seed = seed;
+    let firstPack = 0;
+    this.#slots = splits.map((patterns) => {
+      const byLength = new Map<number, Slots>();
+      for (const { packs, lengths } of patterns) {
+        for (const [length, count] of lengths) {
+          const slots = byLength.get(length) ?? { ends: [], firstPacks: [], perPack: [], dealt: 0 };
+          byLength.set(length, slots);
+          slots.ends.push((slots.ends.at(-1) ?? 0) + packs * count);
+          slots.firstPacks.push(firstPack);
+          slots.perPack.push(count);
+        }
+        firstPack += packs;
+      }
+      return byLength;
+    });
+  }
+
+  /** The pack of the split's next sequence of this length. */
+  next(split: number, length: number): number {
+    const slots = this.#slots[split]!.get(length);
+    if (!slots || slots.dealt === slots.ends.at(-1))
+      throw new Error('A sequence has no slot in the plan');
+    const { ends, firstPacks, perPack } = slots;
+    const slot = permute(slots.dealt++, ends.at(-1)!, mix(this.#seed, length));
+    let [low, high] = [0, ends.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (ends[middle]! <= slot) low = middle + 1;
+      else high = middle;
+    }
+    return firstPacks[low]! + Math.floor((slot - (low > 0 ? ends[low - 1]! : 0)) / perPack[low]!);
+  }
+}
+
+/** Shuffled records, and packs, are written by this number. No two of the first 2^32 share one. */
+export function shuffleKey(seed: number, index: number): number {
+  return mix(seed ^ 0x5bd1e995, index);
+}

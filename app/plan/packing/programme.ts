@@ -1,0 +1,88 @@
+// The cutting-stock programme, by column generation: a row for each length, a column for each kind
+// of pack, and one for each length that lets its slot take the next shorter one.
+import type { Highs } from 'highs';
+import { HistogramBuilder, type Histogram } from '../../profile/histogram.js';
+import type { Capacity, Pattern } from './pattern.js';
+import { dearestPacks } from './pricing.js';
+
+export type Solver = Pick<Highs, 'withModel'>;
+
+export interface Relaxed {
+  /** Their `packs` are fractions, and their lengths are of slots, which shorter ones may take. */
+  patterns: Pattern[];
+  /** For each length, rising. At these prices no pack is worth more than 1. */
+  prices: Float64Array;
+}
+
+/** It stops on work done and never on time, so that every machine makes the same plan. */
+const MOST_ROUNDS = 400;
+const MOST_PIVOTS = 60_000;
+const MOST_STEPS = 1e9;
+const PULLS = [0.98, 0.8, 0];
+const PRIMAL_SIMPLEX = 4;
+
+function histogramOf(lengths: readonly number[]): Histogram {
+  const builder = new HistogramBuilder();
+  for (const length of lengths) builder.add(length, 1);
+  return builder.build();
+}
+
+/** `start` must hold all of `histogram`. */
+export function relax(
+  solver: Solver,
+  histogram: Histogram,
+  capacity: Capacity,
+  start: readonly Pattern[],
+): Relaxed {
+  const lengths = histogram.map(([length]) => length);
+  const rowOf = new Map(lengths.map((length, row) => [length, row]));
+  return solver.withModel((model) => {
+    model.options.set({ output_flag: false, presolve: 'off', simplex_strategy: PRIMAL_SIMPLEX });
+    for (const [, count] of histogram) model.addRow(count, Infinity, { indices: [], values: [] });
+    for (let row = 1; row < lengths.length; row++)
+      model.addCol(0, 0, Infinity, { indices: [row - 1, row], values: [1, -1] });
+    const columns = new Map<string, Histogram>();
+    const add = (slots: Histogram): void => {
+      if (columns.has(slots.join())) return;
+      columns.set(slots.join(), slots);
+      model.addCol(1, 0, Infinity, {
+        indices: slots.map(([length]) => rowOf.get(length)!),
+        values: slots.map(([, count]) => count),
+      });
+    };
+    for (const pattern of start) add(pattern.lengths);
+
+    const worthOf = (prices: Float64Array): number =>
+      histogram.reduce((sum, [, count], row) => sum + count * prices[row]!, 0);
+    let best = Float64Array.from(lengths, (length) => length / capacity.width);
+    let [pivots, steps] = [0, 0];
+    for (let round = 1; ; round++) {
+      model.run();
+      pivots += Number(model.info.get('simplex_iteration_count'));
+      const { rowDual, colValue } = model.getSolution();
+      const patterns = [...columns.values()]
+        .map((slots, at) => ({ lengths: slots, packs: colValue[lengths.length - 1 + at]! }))
+        .filter(({ packs }) => packs > 0);
+      const [known, fewest] = [columns.size, model.getObjectiveValue()];
+      // The duals swing from round to round, so prices nearer the best so far are tried first.
+      for (const pull of PULLS) {
+        if (columns.size > known) break;
+        const prices = new Float64Array(lengths.length);
+        for (const [row, dual] of rowDual.entries())
+          prices[row] = Math.max(pull * best[row]! + (1 - pull) * dual, prices[row - 1] ?? 0);
+        const priced = dearestPacks(lengths, prices, capacity);
+        steps += priced.steps;
+        const dearest = Math.max(1, ...priced.packs.map(({ worth }) => worth));
+        if (worthOf(prices) / dearest > worthOf(best))
+          best = prices.map((price) => price / dearest);
+        for (const { items } of priced.packs) {
+          if (items.reduce((sum, item) => sum + rowDual[item]!, 0) > 1 + 1e-7)
+            add(histogramOf(items.map((item) => lengths[item]!)));
+        }
+      }
+      const spent = round >= MOST_ROUNDS || pivots >= MOST_PIVOTS || steps >= MOST_STEPS;
+      if (spent || columns.size === known || fewest <= Math.ceil(worthOf(best) - 1e-6))
+        return { patterns, prices: best };
+    }
+  });
+}

@@ -1,0 +1,112 @@
+// Packs each split of a plan, and sums them up.
+import { leaveOut, type Fix } from '../../advice.js';
+import type { DataOutline } from '../../columns/dataset.js';
+import type { Config } from '../../config/schema.js';
+import { DataError } from '../../errors.js';
+import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
+import { listed, quoted } from '../../wording.js';
+import { eachRecord } from '../kept-lengths.js';
+import { raggedAxes, type Packing, type Rules } from '../types.js';
+import { pack, type Packed } from './pack.js';
+import { packsOf, type Capacity, type Pattern } from './pattern.js';
+import type { Solver } from './programme.js';
+
+const SAMPLES = 24;
+const USE_BUCKETS: Fix = { label: 'Use buckets', change: { strategy: 'bucket' } };
+
+/** A pack has one axis of segments, so everything that varies must vary along that. */
+export function checkPackable({ columns, dimensions }: Rules): void {
+  const names = columns.map(({ name }) => name);
+  const deep = columns.find((column) => raggedAxes(column).length > 1 || column.jagged.length > 0);
+  if (deep)
+    throw new DataError(
+      `${quoted(deep.name)} ${deep.jagged.length > 0 ? 'holds lists of unequal lengths' : 'varies on several axes'}, and a pack joins rows along one. Choose --strategy bucket, or leave it out with --columns.`,
+      { fixes: [USE_BUCKETS, ...leaveOut(deep.name, names)] },
+    );
+  if (dimensions.length === 0)
+    throw new DataError(
+      'No column holds lists, so there is nothing to pack. Choose --strategy pad, or --transform text into tokens.',
+      {
+        fixes: [{ label: 'Pad', change: { strategy: 'pad' } }],
+      },
+    );
+  if (dimensions.length === 1) return;
+  const groups = dimensions.map(({ members }) => members.map(({ column }) => column));
+  const others = groups.slice(1).flat();
+  throw new DataError(
+    `The lengths of ${listed(groups.map(([lead]) => quoted(lead!)))} vary apart, so they cannot share a pack's segments. ` +
+      'Keep one group with --columns, or choose --strategy bucket, where --bucket-by A,B follows two.',
+    {
+      fixes: [
+        USE_BUCKETS,
+        {
+          label: `Leave out ${listed(others.map(quoted), 3)}`,
+          change: { columns: names.filter((name) => !others.includes(name)) },
+        },
+      ],
+    },
+  );
+}
+
+function deepest(patterns: readonly Pattern[]): number {
+  return patterns.reduce((most, { lengths }) => Math.max(most, countOf(lengths)), 0);
+}
+
+/** A window asks about one plan several times, and a programme may take seconds. */
+const solved = new Map<string, Packed>();
+const MOST_REMEMBERED = 8;
+
+function packOnce(histogram: Histogram, capacity: Capacity, solver?: Solver): Packed {
+  if (!solver) return pack(histogram, capacity);
+  const key = `${capacity.width} ${capacity.segments} ${histogram.join()}`;
+  if (!solved.has(key)) solved.set(key, pack(histogram, capacity, solver));
+  if (solved.size > MOST_REMEMBERED) solved.delete(solved.keys().next().value!);
+  return solved.get(key)!;
+}
+
+function sample(patterns: readonly Pattern[]): Histogram[] {
+  const total = packsOf(patterns);
+  const count = Math.min(SAMPLES, total);
+  const samples: Histogram[] = [];
+  let passed = 0;
+  for (const { packs, lengths } of patterns.toSorted(
+    (a, b) => longestOf(b.lengths) - longestOf(a.lengths),
+  )) {
+    passed += packs;
+    while (((samples.length + 0.5) * total) / count < passed) samples.push(lengths);
+  }
+  return samples;
+}
+
+/** `patterns` has a list for each of the plan's `splits`. */
+export function packSplits(
+  data: DataOutline,
+  rules: Rules,
+  { splits, width }: { splits: number; width: number },
+  { maxSegments, segmentSlots }: Config,
+  solver?: Solver,
+): { patterns: Pattern[][]; packing: Packing } {
+  const builders = Array.from({ length: splits }, () => new HistogramBuilder());
+  eachRecord(data, rules, (lengthOn, weight, split) => builders[split]!.add(lengthOn(0), weight));
+  const histograms = builders.map((builder) => builder.build());
+  const packed = histograms.map((histogram) => {
+    const free = packOnce(histogram, { width, segments: maxSegments ?? Infinity }, solver);
+    // Slots that a pipeline pins must not change the packs that they were counted from.
+    if (segmentSlots === undefined || deepest(free.patterns) <= segmentSlots) return free;
+    return packOnce(histogram, { width, segments: segmentSlots }, solver);
+  });
+  const all = packed.flatMap(({ patterns }) => patterns);
+  const bound = packed.reduce((sum, own) => sum + own.bound, 0);
+  return {
+    patterns: packed.map(({ patterns }) => patterns),
+    packing: {
+      sequences: histograms.reduce((sum, histogram) => sum + countOf(histogram), 0),
+      segments: deepest(all),
+      bound,
+      gap: packsOf(all) / bound - 1,
+      method: packed.find(({ method }) => method !== 'best-fit')?.method ?? 'best-fit',
+      ...(packed.some(({ provisional }) => provisional) && { provisional: true }),
+      samples: sample(all),
+    },
+  };
+}

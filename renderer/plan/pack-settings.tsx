@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { describePacking } from '../../app/plan/ledger.js';
+import type { Histogram } from '../../app/profile/histogram.js';
+import { counted, grouped, percent } from '../../app/wording.js';
+import { TextField } from '../controls/fields.js';
+import { parseSetting } from '../controls/settings.js';
+import { change } from '../state/history.js';
+import { planOf, useDraft, useStore } from '../state/store.js';
+
+/** Sequences below this share of the width are too narrow to tell apart, and are drawn as one. */
+const LEAST_SHARE = 0.01;
+
+function Pack({ lengths, width }: { lengths: Histogram; width: number }): ReactNode {
+  const longestFirst = lengths.toReversed();
+  const parts = longestFirst.flatMap(([length, count]) =>
+    length < width * LEAST_SHARE ? [length * count] : Array<number>(count).fill(length),
+  );
+  const title = longestFirst.map(
+    ([length, count]) => (count > 1 ? `${count} × ` : '') + grouped(length),
+  );
+  return (
+    <div title={title.join(' + ')}>
+      {parts.map(
+        (cells, at) => cells > 0 && <i key={at} style={{ width: percent(cells / width) }} />,
+      )}
+    </div>
+  );
+}
+
+export function PackSettings(): ReactNode {
+  const { strategy, maxSegments } = useDraft();
+  const plan = useStore(planOf);
+  const pending = useStore((state) => state.pending);
+  if (strategy !== 'pack') return null;
+  const samples = plan?.packing?.samples;
+  return (
+    <>
+      <TextField
+        label="Most in a pack"
+        setting="maxSegments"
+        value={String(maxSegments ?? '')}
+        placeholder="No limit"
+        onCommit={(text) =>
+          change({ maxSegments: parseSetting('maxSegments', text), segmentSlots: undefined })
+        }
+      />
+      {samples && (
+        <figure className="packs" aria-busy={pending}>
+          <div
+            role="img"
+            aria-label={`${counted(samples.length, 'pack')}, evenly spaced among all`}
+          >
+            {samples.map((lengths, at) => (
+              <Pack key={at} lengths={lengths} width={plan.widths[0]!} />
+            ))}
+          </div>
+          <figcaption className="muted">{describePacking(plan)}</figcaption>
+        </figure>
+      )}
+    </>
+  );
+}
