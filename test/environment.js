@@ -57,11 +57,11 @@ function firstWorking(commands, args, remedy) {
 }
 
 /**
- * A Python environment with TensorFlow and the linters.
+ * A Python environment: by default the one with TensorFlow and the linters.
  * @returns {(name: string) => string} the path of one of its programs
  */
-export function pythonEnvironment() {
-  const requirements = path.join(ROOT, 'test/requirements.txt');
+export function pythonEnvironment(list = 'requirements.txt') {
+  const requirements = path.join(ROOT, 'test', list);
   const hash = createHash('sha256').update(readFileSync(requirements)).digest('hex').slice(0, 12);
   const bin = process.platform === 'win32' ? 'Scripts' : 'bin';
   const folder = cached(`python-${hash}`, (target) => {

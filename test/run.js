@@ -74,12 +74,16 @@ if (!fix) {
     '--strict',
     '--ignore-missing-imports',
     `--cache-dir=${scratch}/mypy`,
-    'app/write/loader.py',
+    ...readdirSync('app', { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.py'))
+      .map((name) => path.join('app', name)),
   ]);
 
   linkBinding();
   chromiumPath();
   process.env.HEMLINE_NODE_24 = node24();
+  process.env.HEMLINE_PYTHON = python('python');
+  process.env.HEMLINE_TORCH_PYTHON = pythonEnvironment('requirements-torch.txt')('python');
   // The Vitest tests leave each folder that they write here, and TensorFlow then reads them all.
   process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
   process.env.PYTHONDONTWRITEBYTECODE = '1';

@@ -33,6 +33,7 @@ export function convertFrom(
     const { output, overwrite } = config;
     if (output === undefined)
       throw new UsageError('There is no folder to write. Name one with -o DIR.');
+    const strategy = strategyOf(config);
     const job = new Job(options, config.threads);
     await recoverFolder(output);
     const files = await findFiles(config, job);
@@ -40,7 +41,6 @@ export function convertFrom(
     checkDestination(destination);
     const engine = chooseEngine(config, job);
     const manifest = await read(files, config, job, { values: true }, async (dataset) => {
-      const strategy = strategyOf(config);
       const surveyed = surveyFor(dataset, config, await solverFor(strategy));
       const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
       for (const notice of plan.notices) job.notice(notice);

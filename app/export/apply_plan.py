@@ -4,7 +4,7 @@ batches = apply_plan(dataset, batch_size=32)
 
 `dataset` gives single examples, as dicts with the columns below. Their shapes may be unknown, and a
 jagged column is a tf.RaggedTensor. They must be as the plan saw them: after any transforms, and
-without nulls. The batches have the keys and shapes of loader.py's.
+without nulls. The batches have the keys and shapes of loader.py's, and your own dtypes.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ Example = dict[str, Any]
 
 def apply_plan(dataset: Any, batch_size: int, drop_remainder: bool = False) -> Any:
     """With drop_remainder the batch axis is static too, and each bucket's last rows may be lost."""
-    examples = _map(dataset, _typed)
+    examples = _map(dataset, _shaped)
     if OVERFLOW == "drop":
         examples = examples.filter(_as_is(lambda one: tf.reduce_any(_holding(one))))
     if OVERFLOW == "split":
@@ -79,15 +79,11 @@ def _slice(value: Any, axis: int, *bounds: Any) -> Any:
     return value[(slice(None),) * axis + (slice(*bounds),)]
 
 
-def _typed(example: Example) -> Example:
-    out = {}
-    for name, column in COLUMNS.items():
-        value = example[name]
-        if not column["jagged"]:
-            value = value.to_tensor() if isinstance(value, tf.RaggedTensor) else value
-            value = tf.ensure_shape(value, column["shape"])
-        out[name] = value if column["dtype"] == "string" else tf.cast(value, column["dtype"])
-    return out
+def _shaped(example: Example) -> Example:
+    return {
+        name: example[name] if column["jagged"] else tf.ensure_shape(example[name], column["shape"])
+        for name, column in COLUMNS.items()
+    }
 
 
 def _shape(value: Any) -> Any:
@@ -164,16 +160,13 @@ def _cut(example: Example) -> Example:
     return _changed(example, cut)
 
 
-def _pad_value(column: dict[str, Any]) -> Any:
-    return tf.constant(column["pad"], column["dtype"])
-
-
 # <padded>
 def _pad(value: Any, shape: list[Any], pad: Any) -> Any:
     """Pads on the right, and for the left does so between two reversals."""
+    pad = tf.constant(pad, value.dtype)
     flip = (slice(None, None, -1 if LEFT else 1),) * len(shape)
     if isinstance(value, tf.RaggedTensor):
-        padded = value[flip].to_tensor(pad, tf.stack(shape))
+        padded = value[flip].to_tensor(pad, shape=tf.stack(shape))
     else:
         room = [[0, width - tf.shape(value)[axis]] for axis, width in enumerate(shape)]
         padded = tf.pad(value[flip], room, constant_values=pad)
@@ -191,7 +184,7 @@ def _padded(example: Example, widths: list[Any]) -> Example:
             n if own is None else widths[own]
             for n, own in zip(column["shape"], column["dimensions"])
         ]
-        out[name] = _pad(value, shape, _pad_value(column))
+        out[name] = _pad(value, shape, column["pad"])
         real = _pad(tf.ones_like(value, tf.bool), shape, False)
         out[column["mask"]] = tf.reduce_any(
             real, [axis for axis in range(len(shape)) if axis not in column["mask_axes"]]
@@ -199,7 +192,7 @@ def _padded(example: Example, widths: list[Any]) -> Example:
         lengths = [tf.cast(_shape(value)[axis], tf.int64) for axis, _ in axes]
         out[column["length"]] = tf.stack(lengths) if len(axes) > 1 else lengths[0]
         for axis, key in column["row_lengths"].items():
-            out[key] = _pad(value.row_lengths(axis), shape[:axis], tf.constant(0, tf.int64))
+            out[key] = _pad(value.row_lengths(axis), shape[:axis], 0)
     return out
 
 
@@ -250,7 +243,7 @@ def _packs(window: Example) -> Any:
                 out[column["positions"]] = _fill(positions, width, left, 0)
             back = [*range(1, axis + 1), 0, *range(axis + 1, len(shape))]
             out[name] = tf.ensure_shape(
-                tf.transpose(_fill(value, room, left, _pad_value(column)), back), shape
+                tf.transpose(_fill(value, room, left, column["pad"]), back), shape
             )
             out[column["mask"]] = _fill(tf.ones(tf.shape(value)[:1], tf.bool), room, left, False)
             out[column["length"]] = tf.shape(value, tf.int64)[0]
@@ -260,7 +253,7 @@ def _packs(window: Example) -> Any:
 
 
 def _fill(items: Any, room: int, left: bool, pad: Any) -> Any:
-    spare = room - tf.shape(items)[0]
+    pad, spare = tf.constant(pad, items.dtype), room - tf.shape(items)[0]
     sides = [[spare, 0] if left else [0, spare]] + [[0, 0]] * (items.shape.rank - 1)
     return tf.ensure_shape(tf.pad(items, sides, constant_values=pad), [room, *items.shape[1:]])
 

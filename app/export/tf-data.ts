@@ -18,7 +18,6 @@ export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
   const columns = planStorage(plan).columns.map(({ padding, segments }, index) => {
     const column = plan.columns[index]!;
     const described: Literal = {
-      dtype: isText(column.dtype) ? 'string' : column.dtype,
       shape: column.shape,
       dimensions: column.dimensions,
       jagged: column.jagged.length > 0,

@@ -44,7 +44,12 @@ export function assess(
     checkShares(draft, data.splitRows);
     const config = planningConfig(draft);
     const undivided = { split: new Map(), stratify: undefined, keepTogether: undefined };
-    return surveyFor(data, splitShares(config).length > 0 ? { ...config, ...undivided } : config);
+    // Losses by label are asked for apart, as a condensed outline has no labels.
+    const unlabelled = { ...data, labels: undefined };
+    return surveyFor(
+      unlabelled,
+      splitShares(config).length > 0 ? { ...config, ...undivided } : config,
+    );
   });
   const outcomeOf = (strategy: Strategy): Outcome =>
     'problem' in surveyed

@@ -5,6 +5,7 @@ import { MARKS, type Batch, type Mark } from '../columns/batch.js';
 import { numbersOf } from '../columns/cast.js';
 import { cellJson, valueReader } from '../columns/cell.js';
 import type { ColumnInfo, DataOutline } from '../columns/dataset.js';
+import { isFloat } from '../columns/dtype.js';
 import { flagName, type Config } from '../config/schema.js';
 import { DataError, UsageError } from '../errors.js';
 import type { ParsedColumn } from '../native.js';
@@ -63,7 +64,9 @@ export class Marker {
       this.#mayGuess = false;
       const name =
         this.#config.stratify ??
-        columns.find((own) => own.levels.length === 0 && LABEL_NAME.test(own.name))?.name;
+        columns.find(
+          (own) => own.levels.length === 0 && !isFloat(own.dtype) && LABEL_NAME.test(own.name),
+        )?.name;
       if (name !== undefined) this.#marks.set('label', { name, numbering: new Numbering() });
     }
     const marks: Batch['marks'] = {};

@@ -22,7 +22,7 @@ import {
   type Manifest,
 } from './manifest.js';
 import { writeShards, type WriteJob } from './shards.js';
-import { tfdsFiles, tfdsRefusal } from './tfds.js';
+import { tfdsFiles, tfdsNotices } from './tfds.js';
 
 /** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
 function defaultName(files: readonly SplitFile[], { sources }: Config): string {
@@ -82,8 +82,7 @@ export function writeOutput(
       `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`,
     );
   });
-  const unfit = tfdsRefusal(config);
-  if (unfit) job.notice(`The files for TFDS are left out, since ${unfit}.`);
+  for (const notice of tfdsNotices(config.compression, storage)) job.notice(notice);
   const target = realTarget(destination.folder);
   const relative = (file: string): string =>
     path
@@ -143,7 +142,7 @@ export function writeOutput(
       [PIPELINE_FILE]: `# yaml-language-server: $schema=${SCHEMA_FILE}\n${encodeSettings(settings)}`,
       [SCHEMA_FILE]: jsonSchemaText(),
       [LOADER_FILE]: loaderSource(manifest),
-      ...(!unfit && tfdsFiles(manifest)),
+      ...tfdsFiles(manifest),
     };
     await Promise.all(
       Object.entries(texts).map(([file, text]) =>

@@ -1,7 +1,8 @@
 // The two files with which tfds.builder_from_directory opens a folder.
 import { isText } from '../columns/dtype.js';
-import { storedSegments, type StoredTensor } from '../plan/storage.js';
+import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
 import { paddedShape, raggedAxes, recordColumns } from '../plan/types.js';
+import { quoted } from '../wording.js';
 import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from './manifest.js';
 
 type Shape = readonly (number | null)[];
@@ -38,10 +39,12 @@ function featuresOf({ plan, storage }: Manifest): [string, object][] {
       return above.filter((length) => length === null).length > 1 ? [null] : above;
     };
     return [
-      ...(valid ? [values, valid] : [values]).map((own): [string, object] => [
-        own.name,
-        featureOf(own, isStatic ? padded : column.shape),
-      ]),
+      ...(valid ? [values, valid] : [values])
+        .filter((own) => !isUnreadable(own))
+        .map((own): [string, object] => [
+          own.name,
+          featureOf(own, isStatic ? padded : column.shape),
+        ]),
       ...(padding
         ? [[padding.length, tensor('int64', ragged > 1 ? [ragged] : [])] as [string, object]]
         : []),
@@ -58,14 +61,27 @@ function featuresOf({ plan, storage }: Manifest): [string, object][] {
   return features;
 }
 
-/** Why TFDS could not read the shards, or nothing where it can. */
-export function tfdsRefusal({ compression }: Pick<Manifest, 'compression'>): string | undefined {
-  return compression === 'none' ? undefined : 'it cannot read compressed shards';
+/** TFDS would pass these to decode_raw, which refuses them, and then could read no column at all. */
+function isUnreadable({ dtype, encoding }: StoredTensor): boolean {
+  return encoding === 'raw' && (dtype === 'uint32' || dtype === 'uint64');
+}
+
+/** What TFDS will not be able to read. */
+export function tfdsNotices(compression: Manifest['compression'], { columns }: Storage): string[] {
+  if (compression !== 'none')
+    return ['The files for TFDS are left out, since it cannot read compressed shards.'];
+  return columns
+    .filter(({ values }) => isUnreadable(values))
+    .map(
+      ({ values: { name, dtype } }) =>
+        `TFDS cannot read matrices of ${dtype}, so features.json leaves out ${quoted(name)}. The loader reads it; for TFDS give it --dtype int64.`,
+    );
 }
 
 /** By the name of each file, its text. */
 export function tfdsFiles(manifest: Manifest): Record<string, string> {
-  const { name, plan, shards } = manifest;
+  const { name, plan, shards, compression } = manifest;
+  if (compression !== 'none') return {};
   const features = {
     pythonClassName: `${CLASSES}.features_dict.FeaturesDict`,
     featuresDict: { features: Object.fromEntries(featuresOf(manifest)) },

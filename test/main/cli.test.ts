@@ -42,7 +42,7 @@ test('plan gives one plan, or compares them', () => {
     json('plan', source(), '--buckets', '2').plans.map(
       ({ widths }: { widths: number[] }) => widths,
     ),
-  ).toEqual([[5], [2, 5], []]);
+  ).toEqual([[5], [2, 5], [], [5]]);
   expect(hemline(['plan', source()]).stdout).toMatch(/pad +2 +70.00%/);
 });
 
@@ -116,8 +116,15 @@ test.each([
   [['frobnicate']],
   [['profile']],
   [['convert', 'a.jsonl']],
-  [['convert', 'a.jsonl', '-o', 'out', '--strategy', 'pack']],
-  [['convert', 'a.jsonl', '-o', 'out', '--shuffle']],
+  [['convert', 'a.jsonl', '-o', 'out', '--strategy', 'stack']],
+  [['convert', 'a.jsonl', '-o', 'out', '--scramble']],
+  [['convert', 'a.jsonl', '-o', 'out', '--strategy', 'pad', '--max-segments', '2']],
+  [['convert', 'a.jsonl', '-o', 'out', '--buckets', '2', '--max-segments', '2']],
+  [['convert', 'a.jsonl', '-o', 'out', '--overflow', 'drop', '--overlap', '2']],
+  [['convert', 'a.jsonl', '-o', 'out', '--max-padding', '120%']],
+  [['export', 'onnx', 'pipeline.yaml']],
+  [['export', 'report']],
+  [['verify']],
   [['plan', 'a.jsonl', '--buckets', 'many']],
   [['plan', 'a.jsonl', '--dtype', 'int32']],
   [['plan']],

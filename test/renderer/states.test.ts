@@ -84,6 +84,30 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
     await scene.window.choose('Batch');
     await scene.window.settled();
   },
+  async pack(scene) {
+    await example(scene, 'Token ids');
+    await scene.window.type('Length', '256');
+    await scene.window.choose('Pack');
+    await scene.window.choose('Batch');
+    await scene.window.settled();
+  },
+  async losses({ window, page }) {
+    await window.drop(
+      fileOf(
+        'train.jsonl',
+        lines(300, (row) => ({
+          ids: ids(1 + (row % 40) * (row % 4 === 3 ? 3 : 1)),
+          label: row % 4,
+        })),
+      ),
+    );
+    await window.settled();
+    await window.type('Length', '36');
+    await window.choose('Losses');
+    await page.getByText('Losses and budget').click();
+    await window.type('Most values lost', '5%');
+    await page.getByText(/^Class 3 of/).waitFor();
+  },
   async ragged(scene) {
     await example(scene, 'Tagged words');
     await scene.window.choose('Ragged');

@@ -205,8 +205,8 @@ test('progress has a speed and the time left, and Cancel leaves nothing', async 
 });
 
 test('every flag has a control, and undo and redo cover each of them', async () => {
-  const table = `a;b;label\n${ids(30)
-    .map((row) => `[${ids(row).join()}];[${ids(1 + (row % 4)).join()}];${row}\n`)
+  const table = `a;b;y;label\n${ids(30)
+    .map((row) => `[${ids(row).join()}];[${ids(1 + (row % 4)).join()}];${row % 2};${row}\n`)
     .join('')}`;
   const { window, page } = await served({ 'a.csv': table }, { args: ['a.csv'] });
   await window.settled();
@@ -226,18 +226,34 @@ test('every flag has a control, and undo and redo cover each of them', async () 
     '--transform a=vocab': select('Transform', 'vocab'),
     '--dtype a=uint8': select('Dtype', 'uint8'),
     '--pad-value a=9': type('Pad value', '9'),
-    '--columns a,b': tick('Keep label'),
+    '--columns a,b,y': tick('Keep label'),
     '--group none': tick('Detect groups of columns'),
     '--strategy bucket': () => window.choose('Bucket'),
     '--length a=p95': () => window.button('p95').click(),
     '--overflow drop': select('Longer rows', 'Drop the row'),
     '--pad-side left': () => window.choose('Left'),
+    '--bucket-cost attention': select('Best for', 'The cost of attention'),
     '--bucket-by a': select('Bucket by', 'a'),
+    '--bucket-by a,b': select('And by', 'b'),
     '--buckets 7': () => window.button('Fewer buckets').click(),
     '--widths 8,32': type('Optimal widths', '8, 32'),
     '--multiple-of 4': type('Multiple of', '4'),
     '--nulls fill': select('Nulls', 'Fill with the pad value'),
     '--split train=0.9,validation=0.1': () => window.button('Hold out a share').click(),
+    '--stratify y': select('Stratify by', 'y'),
+    '--keep-together y': select('Keep together', 'y'),
+    '--label y': select('Losses by', 'y'),
+    '--max-rows-lost 9': type('Most rows lost', '9'),
+    "--max-values-lost '50%'": type('Most values lost', '0.5'),
+    "--max-padding '90%'": type('Most padding', '90%'),
+    '--store compact': select('Store', 'Compact, padded on loading'),
+    '--shuffle': tick('Shuffle the records'),
+    '--overflow split': select('Longer rows', 'Split into several records'),
+    '--overlap 2': type('Overlap', '2'),
+    '--strategy pack': () => window.choose('Pack'),
+    '--max-segments 3': type('Most in a pack', '3'),
+    '--unpad': tick('Strip padding that the data has'),
+    '--unpad-by a=value:0': type('Unpad by', 'value:0'),
     '--seed 5': type('Seed', '5'),
     '--name corpus': type('Name', 'corpus'),
     '--shard-size 5MB': type('Shard size', '5mb'),

@@ -37,6 +37,8 @@ export const arbitraryLayout: fc.Arbitrary<Settings> = fc.record(
     nulls: fc.constantFrom('fill', 'drop'),
     padSide: fc.constantFrom('left', 'right'),
     multipleOf: fc.constantFrom(1, 2),
+    store: fc.constant('compact'),
+    shuffle: fc.constant(true),
     buckets: fc.integer({ min: 1, max: 4 }),
   },
   { requiredKeys: [] },

@@ -3,7 +3,15 @@ import { randomUUID } from 'node:crypto';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { cellJson } from '../../app/columns/cell.js';
-import { convert, head, profile, verify, type Converted, type Settings } from '../../app/index.js';
+import {
+  convert,
+  exportPlan,
+  head,
+  profile,
+  verify,
+  type Converted,
+  type Settings,
+} from '../../app/index.js';
 import { elementSpec, firstSplit, loadCall } from '../../app/plan/element-spec.js';
 import { readManifest } from '../../app/read/manifest.js';
 import { CLI } from '../environment.js';
@@ -34,7 +42,8 @@ export async function submit(output: string): Promise<void> {
   if (!process.env.HEMLINE_WRITTEN) return;
   const copy = path.join(process.env.HEMLINE_WRITTEN, randomUUID());
   cpSync(output, copy, { recursive: true });
-  const { plan } = await readManifest(output);
+  const { plan, compression } = await readManifest(output);
+  if (compression === 'none') await exportPlan('torch', copy);
   const loads = [
     { batchSize: 3, remainder: 'keep' },
     { batchSize: 2, remainder: 'fill', bucket: plan.buckets.length - 1 },

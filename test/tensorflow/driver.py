@@ -81,9 +81,27 @@ def as_lists(tensor):
 
 
 def rows_of(folder, split="train"):
+    return unbatched(folder.load(split, batch_size=512))
+
+
+def canonical(value):
+    """Text that tells every bit of a number apart, and makes a string equal its UTF-8."""
+    if isinstance(value, dict):
+        return {name: canonical(item) for name, item in sorted(value.items())}
+    if isinstance(value, list):
+        return [canonical(item) for item in value]
+    return repr(value.encode() if isinstance(value, str) else value)
+
+
+def as_bag(rows):
+    """Equal for the same rows in any order."""
+    return sorted(str(canonical(row)) for row in rows)
+
+
+def unbatched(batches):
     """Each example as a dict of nested lists."""
     rows = []
-    for batch in folder.load(split, batch_size=512):
+    for batch in batches:
         columns = {name: as_lists(tensor) for name, tensor in batch.items()}
         rows += [dict(zip(columns, values)) for values in zip(*columns.values())]
     return rows

@@ -12,8 +12,9 @@ import pytest
 import tensorflow as tf
 
 import reference as ref
-from driver import as_lists, convert, head, hemline, shard_bytes, write
+from driver import as_lists, canonical, convert, head, hemline, shard_bytes, write
 from random_data import random_columns, write_source
+from readers import check_tfds
 
 FIRST = 1000 * int(os.environ.get("HEMLINE_SEED", "1"))
 CASES = range(FIRST, FIRST + int(os.environ.get("HEMLINE_CASES", "90")))
@@ -38,6 +39,8 @@ class Case:
             *("--shard-size", random.choice(["3", "600B", "1MB"])),
             *(("--buckets", random.randint(1, 4)) if self.strategy == "bucket" else ()),
             *(("--split", "train=0.6,test=0.4", "--seed", seed) if seed % 4 == 0 else ()),
+            *(("--store", "compact") if seed % 5 < 2 else ()),
+            *(("--shuffle",) if seed % 11 < 3 else ()),
         ]
         self.fills = {column.name: self.choose_fill(column) for column in self.columns}
 
@@ -70,7 +73,7 @@ class Case:
 
     def choose_limits(self):
         """Limits one varying axis of one column, and so every axis that is tied to it."""
-        self.limited, self.limit = {}, None
+        self.limited, self.limit, self.overlap = {}, None, 0
         self.overflow = self.random.choice(["keep-start", "keep-end", "drop", "split"])
         ragged = {
             name: ref.varying(kinds) for name, kinds in self.kinds.items() if ref.varying(kinds)
@@ -110,6 +113,9 @@ class Case:
             "--overflow",
             self.overflow,
         ]
+        if self.overflow == "split":
+            self.overlap = self.random.randrange(self.limit)
+            self.flags += ["--overlap", self.overlap]
 
     def limited_length(self, at):
         lengths = (ref.longest(self.values[name][at], axis) for name, axis in self.limited.items())
@@ -124,7 +130,10 @@ class Case:
             "keep-start": [slice(self.limit)],
             "keep-end": [slice(-self.limit, None)],
             "drop": [],
-            "split": [slice(start, start + self.limit) for start in range(0, length, self.limit)],
+            "split": [
+                slice(start, start + self.limit)
+                for start in range(0, length - self.overlap, self.limit - self.overlap)
+            ],
         }[self.overflow]
         return [
             {name: ref.cut(value, {self.limited.get(name): window}) for name, value in row.items()}
@@ -146,15 +155,6 @@ class Case:
             if name in self.filled:
                 out[f"{name}_valid"] = valid
         return out
-
-
-def canonical(value):
-    """Text that tells every bit of a number apart, and makes a string equal its UTF-8."""
-    if isinstance(value, dict):
-        return {name: canonical(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [canonical(item) for item in value]
-    return repr(value.encode() if isinstance(value, str) else value)
 
 
 def check_loader(case, folder):
@@ -248,7 +248,9 @@ def test_round_trip(seed, tmp_path):
     }
     check_ledger(case, folder.manifest["ledger"], check_loader(case, folder))
     check_head(case, folder)
-    hemline("verify", folder.path)
+    hemline("verify", folder.path, "--against-source")
+    if folder.manifest["compression"] == "none" and seed % 2 == 0:
+        check_tfds(folder)
     engine = "tensorflow" if seed % 2 else "native"
     again = write(tmp_path, "run", folder.path / "pipeline.yaml", "--engine", engine)
     assert shard_bytes(again) == shard_bytes(folder)

@@ -9,6 +9,7 @@ import pytest
 import tensorflow as tf
 
 from driver import open_folder, rows_of
+from readers import check_torch
 
 pytestmark = pytest.mark.skipif(
     "HEMLINE_WRITTEN" not in os.environ, reason="it follows Vitest, in npm test"
@@ -52,3 +53,9 @@ def test_tensorflow_reads_what_the_other_tests_wrote():
             for rows in (loaded, seen)
         ]
         assert texts[0] == texts[1], folder.manifest["sources"]
+
+
+def test_pytorch_reads_what_the_other_tests_wrote():
+    modules = sorted(Path(os.environ["HEMLINE_WRITTEN"]).glob("*/torch_dataset.py"))
+    assert modules
+    check_torch([open_folder(module.parent) for module in modules[::3]])

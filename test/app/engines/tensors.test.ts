@@ -25,7 +25,8 @@ test('no tensor outlives a job, whether it ends well or not', async () => {
   const before = tf.memory().numTensors;
   const sizes = limitMemory(Infinity);
   await converted(clips(), settings);
-  expect(sizes.reduce((a, b) => a + b)).toBe(98 + 23 + 54);
+  // Once to write, and once more to verify against the source.
+  expect(sizes.reduce((a, b) => a + b)).toBe(2 * (98 + 23 + 54));
   limitMemory(0);
   await expect(rowsOf(clips(), settings)).rejects.toThrow('One item does not fit the memory');
   expect(tf.memory().numTensors).toBe(before);

@@ -63,6 +63,7 @@ test('a histogram is planned with its counts, under every overflow', async () =>
     ['pad', 15, [7], 55 / 105],
     ['bucket', 15, [2, 7], 1],
     ['ragged', 15, [], 1],
+    ['pack', 9, [7], 55 / 63],
   ]);
   expect((await plan({ histogram, length: 3, overflow: 'keep-end' })).ledger).toMatchObject({
     rows: { cut: 5 },

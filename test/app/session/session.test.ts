@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { RowFilter } from '../../../app/advice.js';
 import type { Update } from '../../../app/api.js';
 import { toDraft, toSettings, type Draft } from '../../../app/config/draft.js';
+import { STRATEGIES } from '../../../app/config/schema.js';
 import { convert, HemlineError, type Settings } from '../../../app/index.js';
 import { openSession } from '../../../app/session/session.js';
 import { FileBytes } from '../../../app/sources/file-bytes.js';
@@ -210,12 +211,35 @@ test('the estimated sizes are within a tenth of those written', async () => {
       padValue: column === 'ids' ? -100 : undefined,
     });
     const { outcomes } = await session.assess({ draft }, {});
-    for (const strategy of ['pad', 'bucket', 'ragged'] as const) {
+    for (const strategy of STRATEGIES.filter((name) => outcomes[name].plan)) {
       const own = { ...draft, strategy, output: path.join(draft.output!, strategy) };
       const { shards } = await session.convert({ draft: own }, {});
       const ratio =
-        outcomes[strategy].sizeBytes / shards.reduce((sum, { bytes }) => sum + bytes, 0);
+        (outcomes[strategy] as { sizeBytes: number }).sizeBytes /
+        shards.reduce((sum, { bytes }) => sum + bytes, 0);
       expect(Math.abs(ratio - 1), `${column} under ${strategy}: ${ratio}`).toBeLessThan(0.1);
     }
   }
+});
+
+test('the drawn packs are those that are written, with the place of each segment', async () => {
+  const rows = Array.from({ length: 40 }, (_, at) => ({
+    x: Array(1 + ((at * 7) % 9)).fill(at + 1),
+  }));
+  const { session, draft } = opened(jsonl(...rows), {
+    strategy: 'pack',
+    split: { test: 0.25, train: 0.75 },
+    seed: 4,
+  });
+  const { output, plan } = await session.convert({ draft }, {});
+  const packs = (await rowsOf(output, { padded: true }))
+    .slice(plan.splits[0].records[0] + 4)
+    .slice(0, 4);
+  const { records } = await session.batch({ draft, column: 'x', bucket: 0, size: 4, index: 1 }, {});
+  expect(
+    records.map(({ lines: [{ segments }] }) =>
+      segments!.flatMap(({ length, place }) => Array(length).fill(Number(place.slice(5)))),
+    ),
+  ).toEqual(packs.map(({ x }) => (x as number[]).filter(Boolean)));
+  expect((await session.assess({ draft }, {})).outcomes.pack.plan!.records).toBe(plan.records);
 });

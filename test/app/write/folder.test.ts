@@ -15,15 +15,18 @@ import { fileOf, folderOf, jsonl, manyLines } from '../../support/files.js';
 const source = () => jsonl({ x: [1] }, { x: [2, 3] }, { x: [4] });
 
 describe('shards', () => {
-  test('the folder holds just the shards and three files', async () => {
+  test('the folder holds just the shards and the files that describe them', async () => {
     const { output, shards } = await converted(source(), {
       name: 'toy',
       widths: [1, 2],
       shardSize: 1,
     });
     expect(readdirSync(output).toSorted()).toEqual([
+      'dataset_info.json',
+      'features.json',
       'loader.py',
       'manifest.json',
+      'pipeline.schema.json',
       'pipeline.yaml',
       'toy-train.tfrecord-00000-of-00003',
       'toy-train.tfrecord-00001-of-00003',
