@@ -80,7 +80,7 @@ export interface BatchLine {
   /** The first of the kept items. */
   texts: string[];
   /** In a pack, the sequences that the kept items are of. */
-  segments?: { length: number; place: string }[];
+  segments?: { length: number; place: string; text: string }[];
 }
 
 export interface BatchPicture {

@@ -33,7 +33,11 @@ function joinSequences(sequences: BatchPicture['records']): BatchPicture['record
       kept: parts.reduce((sum, { kept }) => sum + kept, 0),
       after: 0,
       texts: spelt.flatMap(({ texts }) => texts),
-      segments: parts.map(({ kept, place }) => ({ length: kept, place })),
+      segments: parts.map(({ kept, place, texts }) => ({
+        length: kept,
+        place,
+        text: texts.join(' '),
+      })),
     };
   });
   return { place: counted(sequences.length, 'sequence'), lines: joined, moreLines };

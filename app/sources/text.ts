@@ -1,4 +1,4 @@
-// Plain text, one example a line. Only a line feed ends a line.
+// Plain text, one example a line. Only a line feed ends a line, or where there is none a carriage return.
 import { isUtf8 } from 'node:buffer';
 import { textValues } from '../columns/builder.js';
 import { numbersFrom } from '../columns/origin.js';
@@ -7,10 +7,10 @@ import { textStart } from './file-bytes.js';
 import { CHUNK_BYTES, type SourceKind } from './source.js';
 import { selectParsed } from './typed-chunk.js';
 
-function splitLines(block: Buffer): Buffer[] {
+function splitLines(block: Buffer, ending: number): Buffer[] {
   const lines: Buffer[] = [];
   for (let start = 0; start < block.length;) {
-    const next = block.indexOf(10, start) + 1;
+    const next = block.indexOf(ending, start) + 1;
     const end =
       next === 0 ? block.length : next - (block[next - 2] === 13 && next - 2 >= start ? 2 : 1);
     lines.push(block.subarray(start, end));
@@ -28,12 +28,19 @@ export const text: SourceKind = {
         `${bytes.path} was read as plain text, one example a line. --format names another reading.`,
         'plain text',
       );
+    const ending = bytes.head.includes(13) && !bytes.head.includes(10) ? 13 : 10;
     for (let { position, line } = textStart(bytes.head); position < bytes.sizeBytes;) {
       const block = await bytes.readWhole({ position, line }, CHUNK_BYTES, (read, last) => {
-        const end = last ? read.length : read.lastIndexOf(10) + 1;
+        const end = last ? read.length : read.lastIndexOf(ending) + 1;
         return end > 0 ? read.subarray(0, end) : undefined;
       });
-      const lines = splitLines(block);
+      const lines = splitLines(block, ending);
+      const empty = lines.findIndex((own) => own.length === 0);
+      if (empty >= 0)
+        job.notice(
+          `${bytes.path} line ${line + empty} is empty. Each empty line is an example too.`,
+          'empty line',
+        );
       const faults = (isUtf8(block) ? [] : lines).flatMap((own, row): RowFault | [] =>
         isUtf8(own) ? [] : { kind: 'encoding', row, found: '', expected: '' },
       );

@@ -60,13 +60,15 @@ function Segments(props: {
   return (
     <div className="segments" style={{ left: at * frame.cell }}>
       {segments.map(
-        ({ length, place }, index) =>
+        ({ length, place, text }, index) =>
           length > 0 && (
             <span
               key={index}
               style={{ width: length * frame.cell }}
               title={`Segment ${index + 1}: ${place}, length ${grouped(length)}`}
-            />
+            >
+              {frame.cell < TEXT_PIXELS && !frame.tiles && text}
+            </span>
           ),
       )}
     </div>
@@ -95,7 +97,7 @@ function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
         frame={frame}
         at={before + realAt}
         count={line.kept}
-        texts={line.texts}
+        texts={line.segments && frame.cell < TEXT_PIXELS ? [] : line.texts}
       />
       {line.segments && <Segments segments={line.segments} at={before + realAt} frame={frame} />}
       <Run kind="padding" frame={frame} at={before + padAt} count={padding} texts={padTexts} />

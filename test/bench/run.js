@@ -4,6 +4,7 @@ import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { linkBinding, output, pythonEnvironment, SHARED } from '../environment.js';
 import { benchConvert, WORKLOADS } from './convert.js';
+import { benchPlans, benchTraining } from './layout.js';
 import { ROUNDS } from './measure.js';
 import { benchTransforms } from './transforms.js';
 import { benchWindow } from './window.js';
@@ -32,6 +33,8 @@ try {
   const workloads = WORKLOADS.filter(({ file }) => isChosen(file) || isChosen('convert'));
   if (workloads.length > 0) benchConvert(bench, workloads);
   if (isChosen('transforms')) benchTransforms(bench);
+  if (isChosen('plans')) benchPlans(bench);
+  if (isChosen('training')) benchTraining(bench);
   if (isChosen('window') && !(await benchWindow(bench.inputs))) process.exitCode = 1;
 } finally {
   for (const folder of [bench.inputs, bench.outputs])

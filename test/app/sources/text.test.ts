@@ -91,3 +91,9 @@ test.each([
   expect(await rowsOf(fileOf(`${name}.gz`, zipped))).toEqual(rows);
   await expect(rowsOf(fileOf(`${name}.gz`, zipped.subarray(0, -4)))).rejects.toThrow(/cut short/);
 });
+
+test('lines may end in a carriage return alone, and an empty one is pointed out', async () => {
+  const file = fileOf('a.txt', 'one two\r\rthree\r');
+  expect(await rowsOf(file)).toEqual([{ text: 'one two' }, { text: '' }, { text: 'three' }]);
+  expect((await profile({ sources: file })).notices.join()).toContain('line 2 is empty');
+});
