@@ -1,10 +1,34 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+import { readdir, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { codeOf, DataError } from './errors.js';
 
 export type Extent = [position: number, sizeBytes: number];
+
+const PREFIX = 'hemline-spill-';
+
+/** For a file that is unlinked as soon as it is open. */
+export function tempName(): string {
+  return path.join(tmpdir(), PREFIX + randomUUID());
+}
+
+/** Removes the empty files of jobs that were killed between those two steps. A live job loses nothing by it. */
+export async function clearTempNames(): Promise<void> {
+  const names = await readdir(tmpdir()).catch(() => []);
+  await Promise.allSettled(
+    names
+      .filter((name) => name.startsWith(PREFIX))
+      .map((name) => unlink(path.join(tmpdir(), name))),
+  );
+}
+
+export function tempFailure(error: unknown): DataError {
+  return new DataError(
+    `The rows could not be kept in ${tmpdir()} (${codeOf(error)}). Free space there, or set TMPDIR to another folder.`,
+  );
+}
 
 /** It is made at the first write and has no name, so the system removes it however the process ends. */
 export class TempFile {
@@ -15,17 +39,15 @@ export class TempFile {
     const position = this.#sizeBytes;
     try {
       if (this.#file === undefined) {
-        const name = path.join(tmpdir(), `hemline-${randomUUID()}`);
+        const name = tempName();
         this.#file = openSync(name, 'wx+', 0o600);
-        unlinkSync(name);
+        rmSync(name, { force: true });
       }
       for (let done = 0; done < bytes.length;) {
         done += writeSync(this.#file, bytes, done, bytes.length - done, position + done);
       }
     } catch (error) {
-      throw new DataError(
-        `The rows could not be kept in ${tmpdir()} (${codeOf(error)}). Free space there, or set TMPDIR to another folder.`,
-      );
+      throw tempFailure(error);
     }
     this.#sizeBytes += bytes.length;
     return [position, bytes.length];

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { devNull, homedir } from 'node:os';
 import path from 'node:path';
 
 export const ROOT = path.dirname(import.meta.dirname);
@@ -32,7 +32,7 @@ export function output(command, args) {
  * @param {(folder: string) => void} make
  * @returns {string} a folder in the cache that `make` has filled, now or earlier
  */
-function cached(name, make) {
+export function cached(name, make) {
   const folder = path.join(CACHE, name);
   const stamp = path.join(folder, '.complete');
   if (!existsSync(stamp)) {
@@ -119,26 +119,48 @@ export function linkBinding() {
   output(process.execPath, [CLI, 'link-tensorflow', prefix]);
 }
 
-/** @returns {string} the path of Chromium, which is installed if this is Debian's root */
-export function chromiumPath() {
+/**
+ * @param {string[]} names
+ * @param {string} packages of Debian, which are installed if it is missing and this is Debian's root
+ * @param {(file: string) => boolean} [works]
+ * @returns {string | undefined} the path of the first of these programs
+ */
+function fromDebian(names, packages, works = existsSync) {
   const find = () =>
-    process.env.HEMLINE_CHROMIUM ??
     (process.env.PATH ?? '')
       .split(path.delimiter)
-      .flatMap((folder) =>
-        ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)),
-      )
-      .find((file) => existsSync(file));
+      .flatMap((folder) => names.map((name) => path.join(folder, name)))
+      .find((file) => works(file));
   if (!find() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    console.error('Installing Chromium');
+    console.error(`Installing ${packages}`);
     output('sh', [
       '-c',
-      'apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends chromium fonts-liberation >/dev/null',
+      `apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends ${packages} >/dev/null`,
     ]);
   }
-  const found = find();
+  return find();
+}
+
+/** @returns {string} */
+export function chromiumPath() {
+  const found =
+    process.env.HEMLINE_CHROMIUM ??
+    fromDebian(['chromium', 'chromium-browser', 'google-chrome'], 'chromium fonts-liberation');
   if (found) return found;
   throw new Error(
     'The tests need Chromium or Chrome on the PATH, or its path in HEMLINE_CHROMIUM.',
   );
+}
+
+/** @returns {string} the path of a Clang that has libFuzzer */
+export function clangPath() {
+  const probe = ['-xc++', '-fsanitize=fuzzer,address', '-o', devNull, '-'];
+  const input = 'extern "C" int LLVMFuzzerTestOneInput() { return 0; }';
+  const found = fromDebian(
+    ['clang++'],
+    'clang libclang-rt-dev',
+    (file) => spawnSync(file, probe, { input }).status === 0,
+  );
+  if (found) return found;
+  throw new Error('The fuzzers need clang++ on the PATH, with its libFuzzer and sanitizers.');
 }

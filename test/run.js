@@ -44,7 +44,11 @@ function check(title, [program = '', ...args], report) {
 /** @type {(script: string, ...args: string[]) => string[]} */
 const tool = (script, ...args) => [process.execPath, path.join('node_modules', script), ...args];
 const fix = process.argv.includes('--format');
-const cpp = readdirSync('native/src').map((name) => path.join('native/src', name));
+const cpp = [
+  ...readdirSync('native/src').map((name) => path.join('native/src', name)),
+  'test/fuzz/parsers.cc',
+  'test/main/faults/intercept.cc',
+];
 const ruff = ['--config', 'test/ruff.toml', '--no-cache', 'app', 'test', 'examples'];
 
 check(
@@ -53,6 +57,7 @@ check(
 );
 check('clang-format', [
   python('clang-format'),
+  '--style=file:native/.clang-format',
   ...(fix ? ['-i'] : ['--dry-run', '-Werror']),
   ...cpp,
 ]);
@@ -113,6 +118,8 @@ if (!fix) {
     ],
     pytest,
   );
+
+  check('The fuzzers, briefly', [process.execPath, 'test/fuzz/run.js', '--quick']);
 
   if (existsSync(SHARED) || process.env.HEMLINE_REQUIRE_SHARED) {
     check('The five founding problems', [python('python'), path.join(SHARED, 'cases/check.py')]);

@@ -7,9 +7,11 @@ import { Job, type JobOptions } from '../job.js';
 import { planStrategy, surveyFor, withinBudget } from '../plan/plan.js';
 import { withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
-import { checkDestination, recoverFolder } from '../write/folder.js';
+import { clearTempNames } from '../temp-file.js';
+import { checkDestination, clearDeadJobs, recoverFolder } from '../write/folder.js';
 import type { Manifest } from '../write/manifest.js';
 import { writeOutput } from '../write/output.js';
+import { checkRoom } from '../write/room.js';
 import { explained } from './explained.js';
 
 export interface Converted extends Manifest {
@@ -36,6 +38,8 @@ export function convertFrom(
     const strategy = strategyOf(config);
     const job = new Job(options, config.threads);
     await recoverFolder(output);
+    clearDeadJobs(output);
+    await clearTempNames();
     const files = await findFiles(config, job);
     const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
     checkDestination(destination);
@@ -44,6 +48,7 @@ export function convertFrom(
       const surveyed = surveyFor(dataset, config, await solverFor(strategy));
       const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
       for (const notice of plan.notices) job.notice(notice);
+      checkRoom(output, plan, config);
       return writeOutput(destination, files, { dataset, plan, patterns, engine, config, job });
     });
     return { output: path.resolve(output), ...manifest };

@@ -1,6 +1,7 @@
 // An index for each shard, and a PyTorch dataset that reads by them.
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { crc32 } from 'node:zlib';
 import { DataError } from '../errors.js';
 import type { Job } from '../job.js';
 import { damage } from '../read/shard-records.js';
@@ -8,21 +9,32 @@ import { FileBytes } from '../sources/file-bytes.js';
 import { recordBlocks } from '../sources/record-blocks.js';
 import { realTarget } from '../write/folder.js';
 import { partsFor, recordSpec } from '../write/loader.js';
-import { INDEX_SUFFIX, TORCH_FILE, type Manifest, type Shard } from '../write/manifest.js';
+import {
+  INDEX_SUFFIX,
+  SUMS_SUFFIX,
+  TORCH_FILE,
+  type Manifest,
+  type Shard,
+} from '../write/manifest.js';
 import { fromTemplate, literal } from '../write/python.js';
 
 const FRAME_BYTES = 16;
 
-/** A line `offset size` for each record, as DALI and the tfrecord package take it. */
-async function indexOf(folder: string, shard: Shard): Promise<string[]> {
+/**
+ * A line `offset size` for each record, as DALI and the tfrecord package take it. Python has no
+ * CRC32C to check a record's own checksum with, so each also gets a CRC32.
+ */
+async function indexOf(folder: string, shard: Shard): Promise<{ lines: string[]; sums: number[] }> {
   const file = await FileBytes.open(path.join(folder, shard.name), shard.bytes);
   const lines: string[] = [];
+  const sums: number[] = [];
   let offset = 0;
   try {
-    for await (const { spans } of recordBlocks(file)) {
+    for await (const { bytes, spans } of recordBlocks(file)) {
       for (let at = 0; at < spans.length; at += 2) {
         const size = spans[at + 1]! - spans[at]! + FRAME_BYTES;
         lines.push(`${offset} ${size}\n`);
+        sums.push(crc32(bytes.subarray(spans[at], spans[at + 1])));
         offset += size;
       }
     }
@@ -31,7 +43,7 @@ async function indexOf(folder: string, shard: Shard): Promise<string[]> {
   }
   if (lines.length !== shard.records)
     throw damage(file.path, `it holds ${lines.length} records, not ${shard.records}`);
-  return lines;
+  return { lines, sums };
 }
 
 /** Returns the files that it wrote in `target`. */
@@ -47,13 +59,15 @@ export async function exportTorch(
     );
   await mkdir(target, { recursive: true });
   const files: string[] = [];
-  const write = async (name: string, text: string): Promise<void> => {
+  const write = async (name: string, text: string | Uint32Array): Promise<void> => {
     files.push(path.join(target, name));
     await writeFile(files.at(-1)!, text);
   };
   let done = 0;
   for (const shard of manifest.shards) {
-    await write(shard.name + INDEX_SUFFIX, (await indexOf(folder, shard)).join(''));
+    const { lines, sums } = await indexOf(folder, shard);
+    await write(shard.name + SUMS_SUFFIX, Uint32Array.from(sums));
+    await write(shard.name + INDEX_SUFFIX, lines.join(''));
     job.progress({
       phase: 'write',
       done: (done += shard.records),

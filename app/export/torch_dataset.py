@@ -10,6 +10,7 @@ column that varies is a list with an item for each example: a tensor, or lists o
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,7 @@ class Shards(torch.utils.data.Dataset[dict[str, Any]]):  # type: ignore[misc, un
             index = np.loadtxt(_HERE / f"{name}.index", np.int64, ndmin=2)
             if (_HERE / SHARD_FOLDER / name).stat().st_size != size or len(index) != records:
                 raise OSError(f"{name} or its index has changed. Copy or export it again.")
-            self._indexes.append(index)
+            self._indexes.append(np.c_[index, np.fromfile(_HERE / f"{name}.crc32", "<u4")])
         counts = [shard[2] for shard in self._shards]
         self._firsts = np.cumsum([0, *counts])
         of_record = np.repeat([shard[1] for shard in self._shards], counts)
@@ -55,11 +56,14 @@ class Shards(torch.utils.data.Dataset[dict[str, Any]]):  # type: ignore[misc, un
     def __getitem__(self, number: int) -> dict[str, Any]:
         number = range(len(self))[number]
         shard = int(np.searchsorted(self._firsts, number, "right")) - 1
-        offset, size = self._indexes[shard][number - self._firsts[shard]]
+        offset, size, checksum = self._indexes[shard][number - self._firsts[shard]]
         name, bucket, _, _ = self._shards[shard]
         with open(_HERE / SHARD_FOLDER / name, "rb") as file:
             file.seek(offset + 12)
-            return _example(_features(memoryview(file.read(size - 16))), bucket)
+            record = file.read(size - 16)
+        if zlib.crc32(record) != checksum:
+            raise OSError(f"{name} is damaged at byte {offset}. Copy it again.")
+        return _example(_features(memoryview(record)), bucket)
 
 
 class Batches(torch.utils.data.Sampler[list[int]]):  # type: ignore[misc, unused-ignore]

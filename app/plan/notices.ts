@@ -1,8 +1,10 @@
 // What a user should know about a plan.
-import type { Notice } from '../advice.js';
-import { counted, grouped, listed, quoted } from '../wording.js';
+import { USE_BUCKETS, type Notice } from '../advice.js';
+import { longestOf, meanOf, countOf, percentileOf } from '../profile/histogram.js';
+import { counted, grouped, listed, percent, quoted } from '../wording.js';
 import { noticeUnevenLoss } from './losses.js';
-import { bucketAxes, type Surveyed } from './shapes.js';
+import { COSTS, DEFAULT_BUCKETS, optimalWidths, totalCost } from './optimal-widths.js';
+import { bucketAxes, findRow, type Surveyed } from './shapes.js';
 import { dimensionName, raggedAxes, type Plan, type Rules } from './types.js';
 
 /** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
@@ -29,6 +31,35 @@ function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): 
       fixes: [{ label: 'Cut them together', change: { group } }],
     };
   });
+}
+
+/** A longest row is out of all proportion where padding to it leaves less than this real. */
+const LEAST_REAL = 0.02;
+
+/** One very long row can make every other as long, and the folder a thousand times its data. */
+function noticeOutlier(
+  { strategy, main, dimensions, columns, efficiency, ledger }: Plan,
+  surveyed: Surveyed,
+): Notice[] {
+  if (strategy !== 'pad' || main === null || efficiency >= LEAST_REAL) return [];
+  const { column: name, axis } = dimensions[main]!.members[0]!;
+  const column = columns.findIndex((own) => own.name === name);
+  const { lengths } = surveyed.surveys[column]!.axes[axis]!;
+  const [longest, usual] = [longestOf(lengths), percentileOf(lengths, 95)];
+  if ((dimensions[main]!.limit ?? longest) !== longest || usual > longest * LEAST_REAL) return [];
+  const { place } = findRow(surveyed, [[column, axis]], ([length]) => length === longest)!;
+  const bucketed =
+    (meanOf(lengths) * countOf(lengths)) /
+    totalCost(lengths, optimalWidths(lengths, DEFAULT_BUCKETS), COSTS.cells);
+  return [
+    {
+      text:
+        `${place}: ${quoted(name)} has length ${grouped(longest)}, where 95% of rows have at most ${grouped(usual)}. Padding all to that takes ` +
+        `${counted(ledger.columns[column]!.padding, 'pad cell')}, and leaves ${percent(efficiency)} real. With --strategy bucket, ${percent(bucketed)} of that axis is real and nothing is lost.`,
+      rows: { kind: 'longest', spans: [{ column: name, axis, from: usual + 1, to: longest }] },
+      fixes: [USE_BUCKETS],
+    },
+  ];
 }
 
 /** The slots of the columns that do not vary follow the fullest pack, and may outweigh the rest. */
@@ -85,6 +116,7 @@ export function noticesFor(plan: Plan, surveyed: Surveyed): Notice[] {
   return [
     ...notices.map((text) => ({ text })),
     ...noticeLoneCuts(plan, surveyed),
+    ...noticeOutlier(plan, surveyed),
     ...noticeSlots(plan),
     ...noticeShares(plan),
     ...noticeUnevenLoss(plan.losses),

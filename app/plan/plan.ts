@@ -8,7 +8,7 @@ import { gridWidths } from './grid-widths.js';
 import { keptLengths } from './kept-lengths.js';
 import { lossesOf, overBudget } from './losses.js';
 import { noticesFor } from './notices.js';
-import { COSTS, optimalWidths, widthFor } from './optimal-widths.js';
+import { COSTS, DEFAULT_BUCKETS, optimalWidths, widthFor } from './optimal-widths.js';
 import { packsOf, type Pattern } from './packing/pattern.js';
 import type { Solver } from './packing/programme.js';
 import { checkPackable, packSplits } from './packing/splits.js';
@@ -24,7 +24,6 @@ import {
   type Rules,
 } from './types.js';
 
-export const DEFAULT_BUCKETS = 8;
 /** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
 const MAX_RECORD_CELLS = 2 ** 27;
 

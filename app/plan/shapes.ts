@@ -83,7 +83,7 @@ export function bucketAxes(bucketBy: string | undefined, names: readonly string[
 }
 
 /** The place of the first row whose lengths on `axes` are wrong, and those lengths. */
-function findRow(
+export function findRow(
   { data, config }: Surveyed,
   axes: readonly AxisRef[],
   isWrong: (lengths: number[]) => boolean,

@@ -8,7 +8,7 @@ import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../nativ
 import { quoted } from '../wording.js';
 import { retype } from './asked-dtype.js';
 import { ColumnType } from './column-type.js';
-import { describeFault } from './row-fault.js';
+import { checkColumnCount, describeFault, MOST_COLUMNS } from './row-fault.js';
 import type { Chunk } from './source.js';
 
 /** What one pass over the files learns that changes how they must be read. */
@@ -82,7 +82,7 @@ export class Admission {
           refused.push({ ...fault, row: kept?.[fault.row] ?? fault.row });
         continue;
       }
-      const names = new Set<string>();
+      const [names, known] = [new Set<string>(), this.types.size];
       for (const { column, rounded } of retyped) {
         if (names.has(column.name)) {
           throw new DataError(
@@ -95,6 +95,8 @@ export class Admission {
         this.types.set(column.name, type);
         if (column.reading === 'plain') this.#lessons.plain.add(column.name);
       }
+      const kind = retyped.length > MOST_COLUMNS.found ? 'declared' : 'found';
+      if (this.types.size > known) checkColumnCount(this.types.size, MOST_COLUMNS[kind], placeOf(chunk.origin, 0));
       for (const name of parsed.unwanted) this.unwanted.add(name);
       const origin = kept ? originOfRows(chunk.origin, kept) : chunk.origin;
       return { rows, origin, columns: retyped.map(({ column }) => column), faults };

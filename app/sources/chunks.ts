@@ -1,5 +1,5 @@
 // The chunks of all a job's files, in order.
-import { statSync } from 'node:fs';
+import { statSync, type Stats } from 'node:fs';
 import type { Config } from '../config/schema.js';
 import { DataError } from '../errors.js';
 import type { Job } from '../job.js';
@@ -12,6 +12,13 @@ const CLIPS_IN_CHUNK = 512;
 
 export function isClip({ path }: SourceFile, { format }: Config): boolean {
   return format === 'audio' || (format === undefined && CLIP_NAME.test(path));
+}
+
+/** Rows from before and after a change would be a data set that never was. */
+function checkUnchanged({ path, sizeBytes }: SourceFile, opened: Stats): void {
+  const now = statSync(path, { throwIfNoEntry: false });
+  if (now?.size !== sizeBytes || now.mtimeMs !== opened.mtimeMs || now.ino !== opened.ino)
+    throw new DataError(`${path} changed while it was read. Run again once it is whole.`);
 }
 
 export async function* chunksOf(
@@ -38,17 +45,19 @@ export async function* chunksOf(
       job.notice(`${file.path} is empty.`);
       continue;
     }
+    const opened = statSync(file.path);
     const bytes = await FileBytes.open(file.path, file.sizeBytes);
     try {
       const reading = { file, bytes, config, job, clips };
       for await (const chunk of chooseKind(reading).read(reading))
         yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
+    } catch (error) {
+      checkUnchanged(file, opened);
+      throw error;
     } finally {
       await bytes.close();
     }
-    if (statSync(file.path).size !== file.sizeBytes) {
-      throw new DataError(`${file.path} changed while it was read. Run again once it is whole.`);
-    }
+    checkUnchanged(file, opened);
     before += file.sizeBytes;
   }
   for await (const chunk of clips.missing(job))

@@ -13,6 +13,7 @@ import {
   type Dialect,
 } from './csv-rows.js';
 import { countLines, textStart, type TextPosition } from './file-bytes.js';
+import { checkColumnCount, MOST_COLUMNS } from './row-fault.js';
 import type { Reading } from './source.js';
 
 export interface CsvLayout extends Dialect {
@@ -130,11 +131,12 @@ function countTitles(rows: readonly CsvRow[]): number {
     : 0;
 }
 
-function chooseDialect({ file, config, job }: Reading, text: string, whole: boolean): Dialect {
+function chooseDialect({ file, config, job }: Reading, text: string, whole: boolean, named?: string): Dialect {
   const lineEnd = text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
   const preferred = config.format === 'tsv' || /\.(tsv|tab)(\.gz)?$/i.test(file.path) ? '\t' : ',';
   const delimiter =
     config.delimiter ??
+    named ??
     (config.format === 'tsv' ? undefined : findDelimiter(text, lineEnd, preferred)) ??
     preferred;
   if (config.quotes !== undefined || delimiter !== '\t') {
@@ -158,7 +160,8 @@ function nameColumns(
   line: number,
 ): Pick<CsvLayout, 'names' | 'kept'> {
   const names = header.map((cell, index) => decodeCell(cell).trim() || `column${index}`);
-  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  const seen = new Set<string>();
+  const twice = names.find((name) => seen.has(name) || !seen.add(name));
   if (twice !== undefined) {
     throw new DataError(
       `${file.path} line ${line}: two columns are named ${quoted(twice)}. Rename one or, if this ` +
@@ -180,16 +183,21 @@ function nameColumns(
 export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undefined> {
   const { file, bytes, config, job } = reading;
   const top = textStart(bytes.head);
+  // Excel reads and writes such a first line.
+  const [stated = '', named] = /^sep=(.)\r?\n/.exec(bytes.head.toString('latin1', top.position, 16)) ?? [];
+  top.position += stated.length;
+  top.line += Math.sign(stated.length);
   const { sample, dialect, rows } = await bytes.readWhole(top, SAMPLE_BYTES, (read, whole) => {
+    if (!whole && !read.includes(10) && !read.includes(13)) return undefined;
     const text = read.toString('latin1');
     if (!whole && text.split(/[\r\n]+/, 12).length < 12 && read.length < 2 ** 24) return undefined;
-    const chosen = chooseDialect(reading, text, whole);
+    const chosen = chooseDialect(reading, text, whole, named);
     return { sample: read, dialect: chosen, rows: sampleRows(text, chosen, whole) };
   });
   if (rows.length === 0) return undefined;
   const after = (row?: CsvRow): TextPosition => ({
     position: top.position + (row?.end ?? 0),
-    line: 1 + countLines(sample, 0, row?.end ?? 0, dialect.lineEnd.charCodeAt(0)),
+    line: top.line + countLines(sample, 0, row?.end ?? 0, dialect.lineEnd.charCodeAt(0)),
   });
 
   const titles = config.header === false || config.format === 'csv-lists' ? 0 : countTitles(rows);
@@ -227,6 +235,7 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     return { ...dialect, start, names: ['column0'], width: 1, kept: [0], sequences: true };
   }
   const width = table[0]!.cells.length;
+  if (!config.columns) checkColumnCount(width - 1, MOST_COLUMNS.found, `${file.path} line ${after(rows[titles - 1]).line}`);
   const used = table[0]!.cells.slice(
     0,
     1 + table[0]!.cells.findLastIndex((_, column) => table.some(({ cells }) => cells[column])),

@@ -30,10 +30,14 @@ function readRows(
   from: TextPosition,
   layout: CsvLayout,
 ): Promise<{ text: Buffer; rows: CsvRow[] }> {
+  /** How much is known to lie inside an open quote, which only another quote can end. */
+  let quoted = 0;
   return bytes.readWhole(from, CHUNK_BYTES, (text, last) => {
+    if (quoted > 0 && !last && !text.includes(34, quoted)) return undefined;
     const lines = last ? text : text.subarray(0, text.lastIndexOf(layout.lineEnd) + 1);
     const rows = splitRows(lines.toString('latin1'), layout);
     if (!last && rows.at(-1)?.quoting === 'open') rows.pop();
+    quoted = lines.length;
     return rows.length > 0 ? { text: text.subarray(0, rows.at(-1)!.end), rows } : undefined;
   });
 }

@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { open, unlink, type FileHandle } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { open, rm, type FileHandle } from 'node:fs/promises';
 import { DataError } from '../errors.js';
+import { tempFailure, tempName } from '../temp-file.js';
 import { MAX_ROW_BYTES } from './source.js';
 
 const HEAD_BYTES = 2 ** 18;
@@ -34,11 +32,14 @@ export class FileBytes {
 
   /** A nameless temporary file of `content`, which stands for the file `path`. */
   static async holding(path: string, content: AsyncIterable<Buffer>): Promise<FileBytes> {
-    const name = join(tmpdir(), `hemline-${randomUUID()}`);
-    const handle = await open(name, 'wx+', 0o600);
+    const fail = (error: unknown): never => {
+      throw tempFailure(error);
+    };
+    const name = tempName();
+    const handle = await open(name, 'wx+', 0o600).catch(fail);
     try {
-      await unlink(name);
-      for await (const piece of content) await handle.appendFile(piece);
+      await rm(name, { force: true });
+      for await (const piece of content) await handle.appendFile(piece).catch(fail);
       const bytes = new FileBytes(path, handle, (await handle.stat()).size);
       bytes.head = await bytes.read(0, HEAD_BYTES);
       return bytes;

@@ -7,7 +7,7 @@ import { takeValues } from '../columns/take.js';
 import { cellsOf } from '../plan/types.js';
 import { floatText, objectText } from './json-text.js';
 import { ArrayFault, fromFortran, numpyType, numpyValues } from './numpy-dtype.js';
-import { MAX_ROW_BYTES } from './source.js';
+import { MAX_RANK, MAX_ROW_BYTES } from './source.js';
 import { NumpyArray, unpickle, type Pickled } from './unpickle.js';
 
 /** The most of an array that must be in memory at once: one of objects, or in Fortran order. */
@@ -158,6 +158,7 @@ export async function openArray(
   if (plain === undefined)
     throw new ArrayFault('it is a structured array. Save its fields with np.savez');
   const shape = (lengths.match(/\d+/g) ?? []).map(Number);
+  if (shape.length > MAX_RANK) throw new ArrayFault(`it passes the limit of ${MAX_RANK} axes. Reshape it`);
   const fortran = /'fortran_order': *True/.test(header);
   const isObjects = /^\|?O\d*$/.test(plain);
   if ((isObjects || fortran) && sizeBytes > MAX_WHOLE_BYTES)

@@ -4,10 +4,12 @@ import { isSelected } from '../columns/names.js';
 import { numbersFrom } from '../columns/origin.js';
 import { rangesWithout } from '../columns/take.js';
 import { DataError, reasonOf } from '../errors.js';
+import { quoted } from '../wording.js';
 import { pageChecker } from './parquet-checksums.js';
 import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
-import type { Chunk, Reading } from './source.js';
+import { checkColumnCount, MOST_COLUMNS } from './row-fault.js';
+import { MAX_RANK, type Chunk, type Reading } from './source.js';
 
 /** DuckDB holds a row group for each of its threads, and they spin while they wait for us. */
 const MAX_THREADS = 4;
@@ -44,10 +46,14 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
   const schema = await readSchema(bytes).catch(damaged);
   const names = schema.columns.flat().map(({ name }) => name);
   const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
+  checkColumnCount(selected.size, MOST_COLUMNS.declared, file.path);
   const unwanted = names.filter((name) => !selected.has(name));
   const wanted = [...schema.columns.entries()].filter(([, leaves]) =>
     leaves.some(({ name }) => selected.has(name)),
   );
+  // DuckDB's time doubles with each level of nesting, even in a column that is left out.
+  const deep = schema.columns.flat().find(({ rank }) => rank > MAX_RANK);
+  if (deep) throw new DataError(`${file.path}: ${quoted(deep.name)} passes the limit of ${MAX_RANK} nested lists. Flatten it, or export the file without it.`);
 
   const checkPages = pageChecker(bytes, schema.groups);
   const connection = await duckdb.connect(await database);

@@ -7,19 +7,22 @@ import type { FileBytes } from './file-bytes.js';
 export interface Leaf {
   name: string;
   element: SchemaElement;
+  /** How many lists lie around it. */
+  rank: number;
 }
 
-function leavesOf({ element, children }: SchemaTree, name: string): Leaf[] {
+function leavesOf({ element, children }: SchemaTree, name: string, above = 0): Leaf[] {
   const annotation = element.logical_type?.type ?? element.converted_type;
   const [only] = children;
-  if (!only) return [{ name, element }];
-  const fields = (parent: SchemaTree[]): Leaf[] =>
-    parent.flatMap((child) => leavesOf(child, `${name}/${child.element.name}`));
-  if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE') return fields(only.children);
+  const rank = above + Number(element.repetition_type === 'REPEATED');
+  if (!only) return [{ name, element, rank }];
+  const fields = (parent: SchemaTree[], lists = rank): Leaf[] =>
+    parent.flatMap((child) => leavesOf(child, `${name}/${child.element.name}`, lists));
+  if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE') return fields(only.children, rank + 1);
   if (annotation !== 'LIST') return fields(children);
   // The repeated group only wraps the element, except in the older layouts that the format names.
   const wraps = only.children.length === 1 && !/^array$|_tuple$/.test(only.element.name);
-  return leavesOf(wraps ? only.children[0]! : only, name);
+  return wraps ? leavesOf(only.children[0]!, name, rank + 1) : leavesOf(only, name, rank);
 }
 
 /** The leaves of each top-level column, the number of rows, and the row groups. */

@@ -1,6 +1,7 @@
 import { leaveOut, readAs, RELEASE_AXES, type Fix } from '../advice.js';
+import { DataError } from '../errors.js';
 import type { RowFault } from '../native.js';
-import { counted, quoted, shellWord } from '../wording.js';
+import { counted, grouped, quoted, shellWord } from '../wording.js';
 
 export const SKIP_REMEDY = 'To leave such rows out and count them, pass --bad-rows skip.';
 
@@ -74,4 +75,12 @@ export function fixesFor(fault: RowFault, names: readonly string[]): Fix[] {
     'stray-list': [verbatim],
   };
   return [...(own[kind] ?? []), ...leaveOut(column, names)];
+}
+
+/** Text may bring new keys in every row, each a column of nulls for all the others. A schema cannot. */
+export const MOST_COLUMNS = { found: 10_000, declared: 50_000 };
+
+export function checkColumnCount(count: number, most: number, place: string): void {
+  if (count > most)
+    throw new DataError(`${place}: there are over ${grouped(most)} columns, which is the limit. Choose some with --columns, or gather them into a list.`);
 }

@@ -9,6 +9,8 @@ import type { FileBytes } from './file-bytes.js';
 export const CHUNK_BYTES = 2 ** 21;
 /** The most that one row may take in its file. */
 export const MAX_ROW_BYTES = 2 ** 28;
+/** The most lists around a value, as in the addon. */
+export const MAX_RANK = 16;
 
 export interface SourceFile {
   path: string;

@@ -6,7 +6,7 @@ import { codeOf, DataError, messageOf } from '../errors.js';
 import { FileBytes, textStart } from './file-bytes.js';
 import { json } from './json.js';
 import { literalKind, NotALiteral, PythonToJson } from './python-literal.js';
-import { CHUNK_BYTES, type Reading, type SourceKind } from './source.js';
+import { CHUNK_BYTES, MAX_ROW_BYTES, type Reading, type SourceKind } from './source.js';
 
 export function isGzip(head: Buffer): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
@@ -33,6 +33,8 @@ export function gunzipped({ bytes, job }: Reading): Promise<FileBytes> {
 }
 
 async function* asJson({ bytes, job }: Reading): AsyncGenerator<Buffer> {
+  if (bytes.sizeBytes > MAX_ROW_BYTES)
+    throw new DataError(`${bytes.path} is over the limit of 256 MiB for a Python literal. Save the data as JSON Lines, as the manual's recipes do.`);
   const translator = new PythonToJson();
   try {
     for (

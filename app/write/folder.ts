@@ -20,6 +20,7 @@ import {
   MANIFEST_FILE,
   PIPELINE_FILE,
   SCHEMA_FILE,
+  SUMS_SUFFIX,
   TFDS_FEATURES_FILE,
   TFDS_INFO_FILE,
   TORCH_FILE,
@@ -112,7 +113,7 @@ function ownFiles(folder: string): string[] | undefined {
           TFDS_FEATURES_FILE,
           TFDS_INFO_FILE,
           TORCH_FILE,
-          ...shards.flatMap(({ name }) => [name, name + INDEX_SUFFIX]),
+          ...shards.flatMap(({ name }) => [name, name + INDEX_SUFFIX, name + SUMS_SUFFIX]),
         ]
       : undefined;
   } catch {
@@ -167,7 +168,6 @@ export async function publishFolder<Result>(
   const staging = beside(target, `new-${HOST}-${process.pid}-${randomBytes(4).toString('hex')}`);
   const firstMade = await mkdir(staging, { recursive: true });
   try {
-    clearDeadJobs(target);
     const result = await fill(staging);
     await syncFolder(staging);
     await locked(target, () => {

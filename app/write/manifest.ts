@@ -12,9 +12,10 @@ export const LOADER_FILE = 'loader.py';
 export const SCHEMA_FILE = 'pipeline.schema.json';
 export const TFDS_FEATURES_FILE = 'features.json';
 export const TFDS_INFO_FILE = 'dataset_info.json';
-/** `hemline export torch` adds this, and an index for each shard. */
+/** `hemline export torch` adds this, and for each shard an index and its records' checksums. */
 export const TORCH_FILE = 'torch_dataset.py';
 export const INDEX_SUFFIX = '.index';
+export const SUMS_SUFFIX = '.crc32';
 
 export interface Shard {
   name: string;

@@ -5,9 +5,14 @@ import { mkdir, rm, rmdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { codeOf, UsageError } from '../../app/errors.js';
-import { quoted } from '../../app/wording.js';
+import { codeOf, DataError, UsageError } from '../../app/errors.js';
+import { freeBytes } from '../../app/free-space.js';
+import { counted, grouped, quoted, size } from '../../app/wording.js';
 import { isInside } from '../host/places.js';
+
+const MOST_BYTES = 1e12;
+const MOST_FILES = 1_000_000;
+const IN_PLACE = 'Put it on the machine that serves this page, and use Open, which copies nothing.';
 
 export class Drops {
   readonly #folder: string;
@@ -19,7 +24,12 @@ export class Drops {
   }
 
   /** Returns the new folder's absolute path, which names the drop. */
-  async begin(): Promise<string> {
+  async begin(sizeBytes: number, files: number): Promise<string> {
+    if (files > MOST_FILES)
+      throw new DataError(
+        `This drop has ${counted(files, 'file')}, over the limit of ${grouped(MOST_FILES)}. ${IN_PLACE}`,
+      );
+    this.#checkRoom(sizeBytes);
     await mkdir(this.#folder, { recursive: true });
     for (let number = 1; ; number++) {
       const drop = path.join(this.#folder, String(number));
@@ -33,11 +43,12 @@ export class Drops {
     }
   }
 
-  async add(drop: string, name: string, content: Readable): Promise<void> {
+  async add(drop: string, name: string, content: Readable, sizeBytes: number): Promise<void> {
     const file = path.join(drop, name);
     if (!this.#open.has(drop) || !isInside(file, drop) || name.includes('\0'))
       throw new UsageError(`${quoted(name)} is not a name within a drop. Drop the files again.`);
     try {
+      this.#checkRoom(sizeBytes);
       await mkdir(path.dirname(file), { recursive: true });
       await pipeline(content, createWriteStream(file, { flags: 'wx' }));
     } catch (error) {
@@ -59,5 +70,15 @@ export class Drops {
 
   async discardAll(): Promise<void> {
     await Promise.all([...this.#open].map((drop) => this.discard(drop)));
+  }
+
+  #checkRoom(sizeBytes: number): void {
+    const free = freeBytes(this.#folder);
+    if (sizeBytes <= Math.min(MOST_BYTES, free)) return;
+    const reason =
+      sizeBytes > MOST_BYTES
+        ? `over the limit of ${size(MOST_BYTES)}`
+        : `and ${this.#folder} has ${size(free)} free`;
+    throw new DataError(`This drop has ${size(sizeBytes)}, ${reason}. ${IN_PLACE}`);
   }
 }

@@ -34,12 +34,15 @@ function answer(response: ServerResponse, status: number, text = ''): void {
   response.writeHead(status, { ...headers, 'x-content-type-options': 'nosniff' }).end(text);
 }
 
-/** POST begins a drop, or with `drop` ends it. PUT adds a file to it, and DELETE gives it up. */
+/** POST begins a drop of `bytes` in `files`, or with `drop` ends it. PUT adds a file to it, and DELETE gives it up. */
 async function takeDrop(drops: Drops, request: IncomingMessage, url: URL): Promise<string> {
   const [drop, name] = [url.searchParams.get('drop') ?? '', url.searchParams.get('name') ?? ''];
-  if (request.method === 'POST' && drop === '') return drops.begin();
+  const stated = (key: string): number => Number(url.searchParams.get(key)) || 0;
+  if (request.method === 'POST' && drop === '')
+    return drops.begin(stated('bytes'), stated('files'));
   if (request.method === 'POST') drops.finish(drop);
-  else if (request.method === 'PUT') await drops.add(drop, name, request);
+  else if (request.method === 'PUT')
+    await drops.add(drop, name, request, Number(request.headers['content-length'] ?? 0));
   else await drops.discard(drop);
   return '';
 }

@@ -3,11 +3,11 @@ import { useEffect, useState } from 'react';
 const QUIET_MS = 120;
 
 /** `value`, once it has stopped changing. It is for what costs too much to draw at each move of a drag. */
-export function useSettled<Value>(value: Value): Value {
+export function useSettled<Value>(value: Value, quietMs = QUIET_MS): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), QUIET_MS);
+    const timer = setTimeout(() => setSettled(value), quietMs);
     return () => clearTimeout(timer);
-  }, [value]);
+  }, [value, quietMs]);
   return settled ?? value;
 }

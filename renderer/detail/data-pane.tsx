@@ -1,7 +1,6 @@
 // The middle pane: the chart over the rows, or what stands in their place.
 import type { ReactNode } from 'react';
 import type { Overview } from '../../app/api.js';
-import { noticeUnevenLoss } from '../../app/plan/losses.js';
 import { PHASES } from '../../app/wording.js';
 import { ChartPanel } from '../chart/chart-panel.js';
 import { Segmented } from '../controls/fields.js';
@@ -10,9 +9,8 @@ import { ProgressBar } from '../controls/progress-bar.js';
 import { readAgain, undo } from '../state/history.js';
 import { closeData } from '../state/opening.js';
 import { setState, useStore } from '../state/store.js';
-import { useLosses } from '../state/use-losses.js';
 import { BatchView } from './batch-view.js';
-import { LossTable } from './loss-table.js';
+import { LossesProvider, LossesView } from './losses.js';
 import { ResultView } from './result-view.js';
 import { RowsView } from './rows-view.js';
 import { Warnings } from './warnings.js';
@@ -36,10 +34,10 @@ function ReadingStrip(): ReactNode {
 }
 
 function Detail({ overview }: { overview: Overview }): ReactNode {
-  const { losses, pending } = useLosses();
   const tab = useStore((state) =>
     state.tab === 'losses' && overview.label === undefined ? 'rows' : state.tab,
   );
+  const View = { rows: RowsView, batch: BatchView, losses: LossesView }[tab];
   const tabs = (
     <Segmented
       bare
@@ -54,25 +52,12 @@ function Detail({ overview }: { overview: Overview }): ReactNode {
     />
   );
   return (
-    <>
-      <Warnings overview={overview} uneven={noticeUnevenLoss(losses)} />
+    <LossesProvider>
+      <Warnings overview={overview} />
       <section className="detail" aria-label="Rows and batches">
-        {tab === 'rows' && <RowsView tabs={tabs} />}
-        {tab === 'batch' && <BatchView tabs={tabs} />}
-        {tab === 'losses' && (
-          <>
-            <div className="toolbar">{tabs}</div>
-            <div className="scroll losses" aria-busy={pending}>
-              {losses ? (
-                <LossTable {...losses} />
-              ) : (
-                <p className="blank muted">{pending ? 'Counting…' : 'No row is cut or dropped.'}</p>
-              )}
-            </div>
-          </>
-        )}
+        <View tabs={tabs} />
       </section>
-    </>
+    </LossesProvider>
   );
 }
 

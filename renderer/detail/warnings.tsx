@@ -1,19 +1,22 @@
 import { Info, TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import type { Notice, RowFilter } from '../../app/advice.js';
 import type { Overview } from '../../app/api.js';
 import { isSelected } from '../../app/columns/names.js';
 import { fingerprint } from '../../app/config/draft.js';
 import { totalOf } from '../../app/plan/ledger.js';
+import { noticeUnevenLoss } from '../../app/plan/losses.js';
 import type { Plan } from '../../app/plan/types.js';
 import type { ColumnProfile } from '../../app/profile/profile.js';
 import { counted, quoted } from '../../app/wording.js';
 import { applyFix, Message } from '../controls/problem-card.js';
 import { listRows, useStore } from '../state/store.js';
+import { LossesContext } from './losses.js';
 
 const MOST_WARNINGS = 100;
 
 const TITLES: Partial<Record<RowFilter['kind'], string>> = {
+  longest: 'The longest rows',
   cut: 'Rows that are cut',
   dropped: 'Rows that are dropped',
   divided: 'Rows that are split',
@@ -87,13 +90,9 @@ function Warning({ notice: { text, rows, fixes = [] } }: { notice: Notice }): Re
   );
 }
 
-export function Warnings({
-  overview: { profile, notices },
-  uneven,
-}: {
-  overview: Overview;
-  uneven: Notice[];
-}): ReactNode {
+export function Warnings({ overview: { profile, notices } }: { overview: Overview }): ReactNode {
+  const { losses, pending } = use(LossesContext);
+  const uneven = pending ? [] : noticeUnevenLoss(losses);
   const outcome = useStore(({ upload, draft, assessment }) =>
     upload ? undefined : assessment?.outcomes[draft!.strategy],
   );

@@ -74,7 +74,10 @@ export async function upload(
   signal: AbortSignal,
   onProgress: (sentBytes: number, path: string) => void,
 ): Promise<string[]> {
-  const drop = await request('POST', {});
+  const drop = await request('POST', {
+    bytes: String(files.reduce((sum, { file }) => sum + file.size, 0)),
+    files: String(files.length),
+  });
   try {
     let before = 0;
     for (const { name, file } of files) {

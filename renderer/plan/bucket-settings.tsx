@@ -1,7 +1,7 @@
 import { Minus, Plus } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { parseConfig } from '../../app/config/schema.js';
-import { DEFAULT_BUCKETS } from '../../app/plan/plan.js';
+import { DEFAULT_BUCKETS } from '../../app/plan/optimal-widths.js';
 import { bucketAxes } from '../../app/plan/shapes.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';

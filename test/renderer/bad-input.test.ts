@@ -110,6 +110,15 @@ test('names and cells are only ever text', async () => {
   await page.getByText('<b>bold<b>.jsonl', { exact: true }).waitFor();
 });
 
+test('long integers keep every digit', async () => {
+  const { page } = await served(
+    { 'a.jsonl': '{"id":"9007199254740993","v":[9007199254740993,-9223372036854775808]}\n' },
+    { args: ['a.jsonl'] },
+  );
+  await page.locator('.rows tbody tr').waitFor();
+  expect(await page.locator('.rows tbody tr').innerText()).toMatch(/"9007199254740993".*\[9007199254740993, -9223372036854775808\]/s);
+});
+
 test('a server that has gone says so, and the settings stay', async () => {
   const { window, page, server } = await tuned();
   await window.settled();

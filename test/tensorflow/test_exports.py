@@ -119,6 +119,9 @@ def test_pytorch_batches_by_bucket_and_the_index_serves_other_readers(tmp_path):
     assert sorted(in_torch("by_index", folder.path)) == sorted(first)
     ids, mask = in_torch("attention", packed.path)
     assert mask == np.tril(np.equal(np.array(ids)[:, :, None], np.array(ids)[:, None])).tolist()
+    shard = packed.path / packed.manifest["shards"][0]["name"]
+    shard.write_bytes(shard.read_bytes().replace(b"\xc3\xa9", b"\xc3\xa8", 1))
+    assert "is damaged at byte" in in_torch("failure", packed.path)
     hemline("verify", folder.path)
     hemline("run", folder.path / "pipeline.yaml", "--overwrite")
 

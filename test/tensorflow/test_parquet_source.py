@@ -145,3 +145,16 @@ def test_what_pandas_saves(tmp_path, cells):
         )
     for path in sorted(tmp_path.iterdir()):
         assert head(path) == rows, path.name
+
+
+def test_nesting_and_columns_past_their_limits_are_refused(tmp_path):
+    def nested(depth):
+        return [nested(depth - 1)] if depth else 1
+
+    path = tmp_path / "rows.parquet"
+    pq.write_table(pa.table({"x": [nested(16)]}), path)
+    assert head(path) == [{"x": nested(16)}]
+    pq.write_table(pa.table({"x": [nested(30)]}), path)
+    assert "limit of 16 nested lists" in hemline("profile", path, status=1)
+    pq.write_table(pa.table({f"c{at}": [1] for at in range(50_001)}), path)
+    assert "over 50,000 columns" in hemline("profile", path, status=1)

@@ -1,9 +1,12 @@
 """Public files, each against the library that usually reads it."""
 
+import csv
 import json
+import wave
 
 import keras
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import tensorflow as tf
@@ -108,3 +111,54 @@ def test_records_of_another_message_are_refused():
     assert "record 1: this is not a tf.train.Example" in hemline(
         "profile", REAL / "ranking_elwc.tfrecord", status=1
     )
+
+
+def test_the_poems_agree_with_pythons_csv(tmp_path):
+    path = REAL / "poem_sentiment_train.tsv"
+    with open(path, encoding="utf-8", newline="") as file:
+        table = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = rows_of(write(tmp_path, "convert", path))
+    assert len(rows) == 892
+    assert [[str(r["column0"]), r["column1"].decode(), str(r["column2"])] for r in rows] == table
+
+
+def npy_arrays(folder):
+    return [np.load(path) for path in sorted(folder.glob("*.npy"))]
+
+
+def wav_samples(folder):
+    def samples(path):
+        with wave.open(str(path)) as clip:
+            return np.frombuffer(clip.readframes(clip.getnframes()), "<i2") / 2**15
+
+    return [samples(path) for path in sorted(folder.glob("*.wav"))]
+
+
+def arrow_samples(folder):
+    (path,) = folder.glob("**/*.arrow")
+    return [clip["array"] for clip in pa.ipc.open_stream(path).read_all()["audio"].to_pylist()]
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "read"),
+    [
+        ("npy_ljspeech_feats", "column0", npy_arrays),
+        ("wav_micro_speech", "audio", wav_samples),
+        ("hf_speech_commands", "audio/array", arrow_samples),
+    ],
+)
+def test_folders_agree_with_their_usual_readers(name, column, read, tmp_path):
+    folder = write(tmp_path, "convert", REAL / name, "--strategy", "ragged", "--nulls", "fill")
+    (split,) = folder.manifest["plan"]["splits"]
+    got = [row[column] for row in rows_of(folder, split["name"])]
+    assert got == [np.asarray(values).tolist() for values in read(REAL / name)]
+
+
+@pytest.mark.parametrize("strategy", ["pad", "bucket", "ragged"])
+def test_every_file_converts_and_is_proven_against_its_source(strategy, tmp_path):
+    paths = set(REAL.iterdir()) - {REAL / "SOURCES.md", REAL / "ranking_elwc.tfrecord"}
+    assert len(paths) >= 11
+    for path in sorted(paths):
+        folder = write(tmp_path, "convert", path, "--nulls", "fill", "--strategy", strategy)
+        proof = json.loads(hemline("verify", folder.path, "--against-source", "--json"))
+        assert proof["compared"] == folder.manifest["ledger"]["rows"]["read"], path

@@ -48,6 +48,13 @@ def by_index(folder):
     return [row["id"].item() for loader in loaders for row in loader]
 
 
+def failure(folder):
+    try:
+        rows(folder)
+    except OSError as error:
+        return str(error)
+
+
 def attention(folder):
     module = module_in(folder)
     ids = next(iter(module.load(batch_size=2)))["ids_segment_ids"]

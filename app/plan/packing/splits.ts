@@ -1,5 +1,5 @@
 // Packs each split of a plan, and sums them up.
-import { leaveOut, type Fix } from '../../advice.js';
+import { leaveOut, USE_BUCKETS } from '../../advice.js';
 import type { DataOutline } from '../../columns/dataset.js';
 import type { Config } from '../../config/schema.js';
 import { DataError } from '../../errors.js';
@@ -12,7 +12,6 @@ import { packsOf, type Capacity, type Pattern } from './pattern.js';
 import type { Solver } from './programme.js';
 
 const SAMPLES = 24;
-const USE_BUCKETS: Fix = { label: 'Use buckets', change: { strategy: 'bucket' } };
 
 /** A pack has one axis of segments, so everything that varies must vary along that. */
 export function checkPackable({ columns, dimensions }: Rules): void {

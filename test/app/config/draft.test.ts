@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { Command } from 'commander';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -110,6 +111,22 @@ test('the command is short, and quoted for a shell', () => {
     String.raw`hemline convert '/a b.csv' -o /out --strategy bucket --length 'it'\''s=5' --buckets 4`,
   );
   expect(commandText({ ...draft, strategy: 'ragged' })).not.toContain('--buckets');
+});
+
+test.skipIf(process.platform === 'win32')('a real shell gives the command its words back', () => {
+  const odd = 'a "b" \'c\' \\ $(false) `false` *;\n<é> !';
+  const draft = toDraft({
+    sources: `/${odd}`,
+    columns: [odd],
+    padValue: { [odd]: odd },
+    label: odd,
+  });
+  const printed = execFileSync(
+    'sh',
+    ['-c', `hemline() { printf '%s\\0' "$@"; }; ${commandText(draft)}`],
+    { encoding: 'utf8' },
+  );
+  expect(printed.split('\0').slice(0, -1)).toEqual(commandWords(draft));
 });
 
 test('keys that have no flag make it a run of the pipeline', () => {

@@ -105,6 +105,17 @@ test('nothing is written or removed outside an open drop', async () => {
   expect(readdirSync(keep)).toEqual(['a.jsonl']);
 });
 
+test('a drop past the limits is refused before any of it is sent', async () => {
+  const { ask, folder } = await running();
+  expect((await ask('POST', '/drop', { bytes: '2e12' })).body).toMatch(
+    /2.0 TB, over the limit of 1.0 TB.*use Open/,
+  );
+  expect((await ask('POST', '/drop', { files: '1000001' })).body).toContain(
+    'over the limit of 1,000,000',
+  );
+  expect(entriesOf(folder)).toEqual([]);
+});
+
 test('an upload that breaks off is removed', async () => {
   const { ask, begin, folder } = await running();
   const { body: drop } = await ask('POST', '/drop');

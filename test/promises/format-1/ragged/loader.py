@@ -1,0 +1,222 @@
+"""Loads the TFRecord shards beside this file as a tf.data.Dataset. Needs only TensorFlow.
+
+import loader
+dataset = loader.load("train", batch_size=32, shuffle=True)
+"""
+
+from __future__ import annotations
+
+import math
+import warnings
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+
+COMPRESSION = ""
+SAMPLE_WEIGHT = "sample_weight"
+WIDTHS: list[int] = []
+BUCKETS = 1
+# By split: the name, bucket, records and bytes of each shard.
+SHARDS: dict[str, list[tuple[str, int, int, int]]] = {
+    "train": [
+        ("rows-train.tfrecord-00000-of-00001", 0, 3, 806),
+    ],
+    "test": [
+        ("rows-test.tfrecord-00000-of-00001", 0, 2, 485),
+    ],
+}
+# What a record holds.
+FEATURES: list[dict[str, Any]] = [
+    {"name": "id", "key": "id", "dtype": "int64", "encoding": "int64", "shape": [], "shape_key": None, "row_lengths": []},
+    {"name": "words", "key": "words", "dtype": "string", "encoding": "bytes", "shape": [None], "shape_key": None, "row_lengths": []},
+    {"name": "tags", "key": "tags", "dtype": "int64", "encoding": "int64", "shape": [None], "shape_key": None, "row_lengths": []},
+    {"name": "tags_valid", "key": "tags_valid", "dtype": "bool", "encoding": "int64", "shape": [None], "shape_key": None, "row_lengths": []},
+    {"name": "grid", "key": "grid/value", "dtype": "float32", "encoding": "raw", "shape": [None, None], "shape_key": "grid/shape", "row_lengths": []},
+    {"name": "lists", "key": "lists/ragged_flat_values", "dtype": "int64", "encoding": "int64", "shape": [None, None], "shape_key": None, "row_lengths": ["lists/ragged_row_lengths_0"]},
+    {"name": "time", "key": "time", "dtype": "float64", "encoding": "raw", "shape": [], "shape_key": None, "row_lengths": []},
+    {"name": "time_valid", "key": "time_valid", "dtype": "bool", "encoding": "int64", "shape": [], "shape_key": None, "row_lengths": []},
+]
+
+_FOLDER = Path(__file__).resolve().parent
+_SHUFFLE_BYTES = 256 * 2**20
+_STORED = {"int64": tf.int64, "float": tf.float32, "bytes": tf.string, "raw": tf.string}
+_SIGNED = {"uint16": tf.int16, "uint32": tf.int32, "uint64": tf.int64}
+# Nothing here branches on a tensor, so AutoGraph would only slow the start.
+_traced_as_is = tf.autograph.experimental.do_not_convert
+
+
+def load(
+    split: str = "train",
+    batch_size: int | None = None,
+    *,
+    shuffle: bool = False,
+    seed: int = 0,
+    remainder: str = "keep",
+    bucket: int | None = None,
+    batch_tokens: int | None = None,
+) -> tf.data.Dataset:
+    """Returns a dataset of dicts with a known len(): batches, or else single examples.
+
+    remainder: a bucket's last, short batch is kept ("keep"), dropped ("drop"), or filled with
+        repeated rows that have a sample weight of 0 ("fill"). The last two fix the batch axis.
+    bucket: only this bucket, counting from 0 at the narrowest. Its shapes are all static.
+    batch_tokens: in place of batch_size, gives each bucket batch_tokens // width rows a batch.
+    """
+    if split not in SHARDS:
+        raise ValueError(f"There is no split {split!r}. Choose from {list(SHARDS)}.")
+    if remainder not in ("keep", "drop", "fill"):
+        raise ValueError(f'remainder is "keep", "drop" or "fill", not {remainder!r}.')
+    if batch_size is not None and batch_size < 1:
+        raise ValueError(f"batch_size is 1 or more, or None for single examples, not {batch_size}.")
+    if bucket is not None and not 0 <= bucket < BUCKETS:
+        raise ValueError(f"bucket is from 0 to {BUCKETS - 1}, not {bucket}.")
+    buckets = range(BUCKETS) if bucket is None else [bucket]
+    if batch_tokens is not None:
+        if batch_size is not None or not WIDTHS:
+            raise ValueError("batch_tokens needs padded data, and takes the place of batch_size.")
+        if batch_tokens < WIDTHS[buckets[-1]]:
+            raise ValueError(f"batch_tokens is below the width {WIDTHS[buckets[-1]]}. Raise it.")
+
+    datasets = []
+    for index in buckets:
+        size = batch_size if batch_tokens is None else batch_tokens // WIDTHS[index]
+        records = _records(split, index, seed if shuffle else None)
+        if size is not None and remainder == "drop" and 0 < len(records) < size:
+            warnings.warn(
+                f'remainder="drop" loses all {len(records)} rows of bucket {index}, which do not '
+                f'fill a batch of {size}. Use remainder="fill" or a smaller batch.',
+                stacklevel=2,
+            )
+        datasets.append(_batches(records, index, size, remainder))
+    dataset = datasets[0] if len(datasets) == 1 else _mix(datasets, seed if shuffle else None)
+    return dataset.prefetch(tf.data.AUTOTUNE)
+
+
+def _with_length(dataset: tf.data.Dataset, length: int) -> tf.data.Dataset:
+    """Gives len(), and makes it an error to read any other number of elements."""
+    return dataset.apply(tf.data.experimental.assert_cardinality(length))
+
+
+def _records(split: str, bucket: int, seed: int | None) -> tf.data.Dataset:
+    """One bucket's serialized records. A seed shuffles them, anew in each epoch."""
+    shards = [shard for shard in SHARDS[split] if shard[1] == bucket]
+    for name, _, _, size in shards:
+        # TensorFlow would read a compressed file that lacks its end without an error.
+        if (_FOLDER / name).stat().st_size != size:
+            raise OSError(f"{_FOLDER / name} should have {size} bytes. Copy it again.")
+    count = sum(shard[2] for shard in shards)
+    paths = tf.constant([str(_FOLDER / shard[0]) for shard in shards], tf.string)
+    files = tf.data.Dataset.from_tensor_slices(paths)
+    if seed is None or count == 0:
+        return _with_length(tf.data.TFRecordDataset(files, COMPRESSION), count)
+    files = files.shuffle(len(shards), seed)
+    records = tf.data.TFRecordDataset(files, COMPRESSION, num_parallel_reads=min(len(shards), 8))
+    total = sum(shard[3] for shard in SHARDS[split]) * (8 if COMPRESSION else 1)
+    held = min(count, max(64, count * _SHUFFLE_BYTES // total))
+    return _with_length(records.shuffle(held, seed + bucket), count)
+
+
+def _batches(
+    records: tf.data.Dataset, bucket: int, size: int | None, remainder: str
+) -> tf.data.Dataset:
+    """Batches, then parses, which is several times faster than parsing each record."""
+
+    def parse(batch: tf.Tensor) -> dict[str, Any]:
+        if size is None or remainder != "fill":
+            return _parse(batch, bucket)
+        # Rows of pure padding give NaN gradients even at weight 0, so real rows are repeated.
+        rows, real = tf.range(size), tf.size(batch)
+        features = _parse(tf.ensure_shape(tf.gather(batch, rows % real), [size]), bucket)
+        return {**features, SAMPLE_WEIGHT: tf.ensure_shape(tf.cast(rows < real, "float32"), [size])}
+
+    drop = size is not None and remainder == "drop"
+    batches = records.batch(64 if size is None else size, drop_remainder=drop)
+    parsed = batches.map(_traced_as_is(parse), num_parallel_calls=tf.data.AUTOTUNE)
+    if size is not None:
+        return parsed
+    if all(0 not in spec.shape for spec in parsed.element_spec.values()):
+        return _with_length(parsed.unbatch(), len(records))
+    # unbatch crashes the process on a tensor with no elements.
+    return records.map(_traced_as_is(lambda one: {k: v[0] for k, v in parse(one[None]).items()}))
+
+
+def _mix(datasets: list[tf.data.Dataset], seed: int | None) -> tf.data.Dataset:
+    """Takes every element once: each bucket spread evenly over the epoch, or in shuffled turns."""
+    counts = [len(dataset) for dataset in datasets]
+    turns = tf.repeat(tf.range(len(counts), dtype=tf.int64), counts)
+    places = tf.concat([(tf.range(n, dtype=tf.float64) + 0.5) / max(n, 1) for n in counts], 0)
+    schedule = tf.data.Dataset.from_tensors(tf.gather(turns, tf.argsort(places, stable=True)))
+    if seed is not None:
+
+        def shuffled(epoch_seed: tf.Tensor) -> tf.Tensor:
+            keys = tf.random.stateless_uniform(turns.shape, [epoch_seed, 0], dtype=tf.float64)
+            return tf.gather(turns, tf.argsort(keys))
+
+        seeds = tf.data.Dataset.random(seed, rerandomize_each_iteration=True)
+        schedule = seeds.take(1).map(_traced_as_is(shuffled))
+    mixed = tf.data.Dataset.choose_from_datasets(datasets, schedule.unbatch(), False)
+    return _with_length(mixed, sum(counts))
+
+
+def _decode(stored: tf.Tensor, feature: dict[str, Any]) -> tf.Tensor:
+    """An Example holds only int64, float32 and bytes. This gives values their own dtype."""
+    dtype = feature["dtype"]
+    if feature["encoding"] == "raw":
+        stored = tf.io.decode_raw(stored, _SIGNED.get(dtype, dtype))
+    elif dtype in _SIGNED:
+        stored = tf.cast(stored, _SIGNED[dtype])
+    return tf.bitcast(stored, dtype) if dtype in _SIGNED else tf.cast(stored, dtype)
+
+
+def _parse(batch: tf.Tensor, _bucket: int) -> dict[str, Any]:
+    spec = {}
+    for feature in FEATURES:
+        stored = _STORED[feature["encoding"]]
+        spec[feature["key"]] = tf.io.RaggedFeature(stored, row_splits_dtype=tf.int64)
+        for key in feature["row_lengths"]:
+            spec[key] = tf.io.RaggedFeature(tf.int64, row_splits_dtype=tf.int64)
+        if feature["shape_key"] is not None:
+            spec[feature["shape_key"]] = tf.io.FixedLenFeature([len(feature["shape"])], tf.int64)
+    parsed = tf.io.parse_example(batch, spec)
+    rows = tf.size(batch) if batch.shape[0] is None else batch.shape[0]
+    return {feature["name"]: _nest(parsed, feature, rows) for feature in FEATURES}
+
+
+def _nest(parsed: dict[str, Any], feature: dict[str, Any], rows: Any) -> Any:
+    """Rebuilds a batch of one column from its flat values."""
+    shape, stored, raw = feature["shape"], parsed[feature["key"]], feature["encoding"] == "raw"
+    values = _decode(tf.strings.reduce_join(stored.values) if raw else stored.values, feature)
+    if None not in shape:
+        return tf.reshape(values, [rows, *shape])
+    last = max(axis for axis, length in enumerate(shape) if length is None)
+
+    # The length of every list in the batch, for each axis down to the last that varies.
+    if feature["row_lengths"]:
+        lists = [parsed[key] for key in feature["row_lengths"]]
+        lengths = [lists[0].row_lengths(), *(level.values for level in lists)]
+    else:
+        if feature["shape_key"] is not None:
+            sizes = tf.unstack(parsed[feature["shape_key"]], axis=1)
+        else:
+            cells = stored.row_lengths()
+            if raw:
+                cells = tf.cast(tf.strings.length(stored.values), tf.int64) // values.dtype.size
+            unknown = cells // math.prod(length for length in shape if length is not None)
+            sizes = [unknown if n is None else tf.ones_like(unknown) * n for n in shape]
+        lengths, above = [], tf.ones_like(sizes[0])
+        for size in sizes[: last + 1]:
+            lengths.append(tf.repeat(size, above))
+            above *= size
+
+    result = tf.reshape(values, [-1, *shape[last + 1 :]])
+    lengths[0] = tf.reshape(lengths[0], [rows])
+    for axis in range(last, -1, -1):
+        if shape[axis] is None:
+            result = tf.RaggedTensor.from_row_lengths(result, lengths[axis])
+        else:
+            count = rows if axis == 0 else tf.size(lengths[axis])
+            result = tf.RaggedTensor.from_uniform_row_length(
+                result, tf.constant(shape[axis], tf.int64), tf.cast(count, tf.int64)
+            )
+    return result

@@ -1,0 +1,62 @@
+// The folders in format-1/ were written by releases, from rows.jsonl. They are never written again.
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { convert, head, run, verify } from '../../app/index.js';
+import { converted, newOutput, rowsOf, shardBytes, submit } from '../support/calls.js';
+import { folderOf } from '../support/files.js';
+
+const FIXTURES = path.join(import.meta.dirname, 'format-1');
+const ROWS = readFileSync(path.join(FIXTURES, 'rows.jsonl'), 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line));
+
+function copyOf(name: string): string {
+  const top = folderOf();
+  cpSync(FIXTURES, top, { recursive: true });
+  return path.join(top, name);
+}
+
+describe.each(readdirSync(FIXTURES).filter((name) => name !== 'rows.jsonl'))('%s', (name) => {
+  test('it verifies, and gives its rows as a folder and as a source', async () => {
+    const folder = copyOf(name);
+    const { plan } = JSON.parse(readFileSync(path.join(folder, 'manifest.json'), 'utf8'));
+    const expected = ROWS.map((row) =>
+      Object.fromEntries(
+        plan.columns.map((column: { name: string }) => [column.name, row[column.name]]),
+      ),
+    );
+    await submit(folder);
+    for (const own of [
+      folder,
+      (await converted(folder, { strategy: 'ragged', nulls: 'fill' })).output,
+    ])
+      expect((await rowsOf(own)).toSorted((a, b) => Number(a.id) - Number(b.id))).toEqual(expected);
+  });
+
+  test('its pipeline writes the same shards, also over the folder itself', async () => {
+    const output = copyOf(name);
+    const before = shardBytes({
+      ...JSON.parse(readFileSync(path.join(output, 'manifest.json'), 'utf8')),
+      output,
+    });
+    expect(shardBytes(await run(path.join(output, 'pipeline.yaml'), { overwrite: true }))).toEqual(
+      before,
+    );
+  });
+});
+
+test('a newer format is refused by name, by all that open a folder', async () => {
+  const folder = copyOf('pad');
+  const manifest = path.join(folder, 'manifest.json');
+  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('"format": 1', '"format": 2'));
+  for (const open of [
+    () => verify(folder),
+    () => head({ sources: folder }),
+    () => convert({ sources: folder, output: newOutput() }),
+  ])
+    await expect(open()).rejects.toThrow(
+      'is in format 2, and this Hemline knows format 1. Update Hemline.',
+    );
+});

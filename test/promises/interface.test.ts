@@ -1,0 +1,87 @@
+// interface.txt lists all that a program may rely on. A line may be added there, and never removed.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { jsonSchemaText } from '../../app/config/json-schema.js';
+import * as library from '../../app/index.js';
+import { makeProgram } from '../../main/cli/program.js';
+import { ROOT } from '../environment.js';
+import { converted } from '../support/calls.js';
+import { jsonl } from '../support/files.js';
+
+const textOf = (file: string) => readFileSync(path.join(ROOT, file), 'utf8');
+
+function choicesIn(schema: unknown): unknown[] {
+  if (typeof schema !== 'object' || schema === null) return [];
+  return Object.entries(schema).flatMap(([key, value]) =>
+    key === 'enum' || key === 'const' ? value : choicesIn(value),
+  );
+}
+
+/** The keys of a result, a few levels down, with the type of each. */
+function keysOf(value: unknown, name: string, depth = 3): string[] {
+  if (Array.isArray(value)) return value.length > 0 ? keysOf(value[0], `${name}[]`, depth) : [];
+  if (typeof value !== 'object' || value === null)
+    return value === undefined || value === null ? [] : [`${name}: ${typeof value}`];
+  return depth === 0
+    ? []
+    : Object.entries(value).flatMap(([key, own]) => keysOf(own, `${name}.${key}`, depth - 1));
+}
+
+async function offered(): Promise<string[]> {
+  const commands = makeProgram({}, () => undefined).commands.flatMap((command) => [
+    `command ${command.name()}`,
+    ...command.options.map(
+      ({ short, long }) => `flag ${command.name()} ${[short, long].filter(Boolean).join(' ')}`,
+    ),
+  ]);
+  const settings = Object.entries<{ default?: unknown }>(
+    JSON.parse(jsonSchemaText()).properties,
+  ).flatMap(([key, schema]) => [
+    `setting ${key}${'default' in schema ? `, by default ${JSON.stringify(schema.default)}` : ''}`,
+    ...choicesIn(schema).map((choice) => `setting ${key} takes ${JSON.stringify(choice)}`),
+  ]);
+  const types = textOf('app/index.ts').matchAll(/export type \{([^}]*)\}|\btype (\w+)/g);
+  const parameters = /^def load\(\n([^]*?)\n\)/m
+    .exec(textOf('app/write/loader.py'))![1]
+    .split('\n');
+
+  const sources = jsonl(
+    { x: [1, 0, 0, 0], y: [1], label: 1 },
+    { x: [2, 3, 0, 0], y: [1, 2, 3], label: 2 },
+  );
+  const job = { sources, strategy: 'pack', length: { y: 2 }, overflow: 'keep-start' } as const;
+  const result = await converted(sources, job);
+  const results = {
+    profile: await library.profile({ sources, columns: ['y'] }),
+    plan: await library.plan(job),
+    convert: { ...result, plan: undefined, storage: undefined },
+    verify: await library.verify(result.output, { againstSource: true }),
+    audit: await library.audit({ sources }),
+    exportPlan: await library.exportPlan('schema'),
+  };
+  return [
+    ...Object.keys(library).map((name) => `export ${name}`),
+    ...[...types].flatMap(([, several, one]) =>
+      (several ?? one).match(/\w+/g)!.map((name) => `type ${name}`),
+    ),
+    ...Object.keys(JSON.parse(textOf('package.json')).exports).map((entry) => `entry ${entry}`),
+    ...commands,
+    ...settings,
+    ...parameters.map((parameter, at) => `loader.load ${at} ${parameter.trim()}`),
+    ...Object.entries(results).flatMap(([call, own]) => keysOf(own, `result ${call}`)),
+  ];
+}
+
+test('all that was released is still offered, and all that is offered is listed', async () => {
+  const listed = textOf('test/promises/interface.txt').trimEnd().split('\n');
+  const now = [...new Set(await offered())];
+  expect(
+    listed.filter((line) => !now.includes(line)),
+    'These were released, and are gone',
+  ).toEqual([]);
+  expect(
+    now.filter((line) => !listed.includes(line)).join('\n'),
+    'Add these to interface.txt',
+  ).toBe('');
+});
