@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import {
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -9,7 +10,7 @@ import {
   rmSync,
   statSync,
 } from 'node:fs';
-import { mkdir, open, rm, rmdir } from 'node:fs/promises';
+import { open, rm, rmdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { codeOf, DataError } from '../errors.js';
@@ -159,6 +160,17 @@ async function syncFolder(folder: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
+/** Returns the outermost that it made. Node's recursive mkdir would report a read-only disk as a missing path. */
+function makeFolder(folder: string): string {
+  const first = existsSync(path.dirname(folder)) ? folder : makeFolder(path.dirname(folder));
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+  return first;
+}
+
 /** Has `fill` write the folder's files somewhere else, and puts the result in its place. */
 export async function publishFolder<Result>(
   destination: Destination,
@@ -166,7 +178,7 @@ export async function publishFolder<Result>(
 ): Promise<Result> {
   const target = realTarget(destination.folder);
   const staging = beside(target, `new-${HOST}-${process.pid}-${randomBytes(4).toString('hex')}`);
-  const firstMade = await mkdir(staging, { recursive: true });
+  const firstMade = makeFolder(staging);
   try {
     const result = await fill(staging);
     await syncFolder(staging);
@@ -187,7 +199,7 @@ export async function publishFolder<Result>(
     await rm(staging, { recursive: true, force: true });
     for (
       let made = path.dirname(staging);
-      made.length >= (firstMade ?? staging).length;
+      made.length >= firstMade.length;
       made = path.dirname(made)
     ) {
       await rmdir(made).catch(() => undefined);
