@@ -1,19 +1,12 @@
 import { createReadStream, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import type { Dataset } from '../columns/dataset.js';
-import { parseConfig } from '../config/schema.js';
-import { DataError } from '../errors.js';
 import { inOrder } from '../in-order.js';
 import { Job, type JobOptions } from '../job.js';
 import { native } from '../native.js';
 import type { Ledger } from '../plan/types.js';
-import { compareWithSource } from '../proof/compare.js';
 import { readWithPython } from '../proof/python.js';
 import { readManifest } from '../read/manifest.js';
 import { damage, readShard } from '../read/shard-records.js';
-import { withDataset } from '../sources/open.js';
-import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/splits.js';
 import { counted, grouped, quoted } from '../wording.js';
 import {
   LOADER_FILE,
@@ -25,7 +18,7 @@ import {
 } from '../write/manifest.js';
 import { checksumText } from '../write/shard-file.js';
 import { explained } from './explained.js';
-import { changePipeline, readPipeline } from './pipeline.js';
+import { checkSources } from './verify-sources.js';
 
 export interface Verified {
   ok: true;
@@ -83,41 +76,6 @@ async function checkBytes(file: string, shard: Shard): Promise<void> {
   if (bytes !== shard.bytes || checksumText(crc) !== shard.checksum) {
     throw damage(file, "its size or checksum is not the manifest's, so it has changed");
   }
-}
-
-/** What may explain a difference, other than a fault in the folder. */
-function likelyCause(
-  { sources, engine }: Manifest,
-  files: readonly SourceFile[],
-  { applied }: Dataset,
-): string {
-  if (sources.map(({ bytes }) => bytes).join() !== files.map(({ sizeBytes }) => sizeBytes).join())
-    return 'The sources are not of the sizes that they had, so they have changed.';
-  const [then, now] = [engine.tensors, applied?.tensors].map(
-    (ran) => ran && `${ran.backend} on ${ran.device}`,
-  );
-  if (then !== now)
-    return `The transforms ran with ${then} then and with ${now} now, which round differently.`;
-  return "If the sources are unchanged, run the folder's pipeline.yaml again.";
-}
-
-async function checkSources(
-  folder: string,
-  manifest: Manifest,
-  sources: readonly string[],
-  options: JobOptions,
-): Promise<number> {
-  const saved = await readPipeline(path.join(folder, PIPELINE_FILE));
-  const config = parseConfig(changePipeline(saved, { sources }));
-  // The notices of reading were given when the folder was written.
-  const job = new Job({ ...options, onNotice: undefined });
-  const files = await findFiles(config, job);
-  return withDataset(files, config, job, { values: true }, (dataset) =>
-    compareWithSource(folder, manifest, dataset, job).catch((error: unknown) => {
-      if (!(error instanceof DataError)) throw error;
-      throw new DataError(`${error.message} ${likelyCause(manifest, files, dataset)}`);
-    }),
-  );
 }
 
 /**

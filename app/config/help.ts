@@ -13,6 +13,7 @@ export const HELP: Record<keyof Settings, string> = {
   format: `told from the content by default: ${FORMATS.join(', ')}`,
   delimiter: "a table's delimiter; tab for a tab",
   header: "whether a table's first row names the columns",
+  decimal: "the decimal mark of a table's numbers: point (default) or comma",
   quotes: 'whether quotes in a table enclose cells',
   verbatim: 'keep these cells or bytes as they are: no lists, numbers or tensors',
   split: 'shares, as in train=0.9,test=0.1, or files, as in test=PATH; repeatable',

@@ -137,6 +137,7 @@ export const configSchema = z.strictObject({
     .optional(),
   header: z.boolean().optional(),
   quotes: z.boolean().optional(),
+  decimal: z.enum(['point', 'comma']).optional(),
   columns: oneOrMore(z.string()).optional(),
   dtype: byName(z.enum(DTYPES)).default(() => new Map<string, Dtype>()),
   detected: oneOrMore(z.string()).default([]),

@@ -1,6 +1,6 @@
 // One HTML file, with no script and nothing to fetch, that shows what a job does to its data.
 import { describePacking, describeRows, usedCounts } from '../plan/ledger.js';
-import { lostShare } from '../plan/losses.js';
+import { lossTable } from '../plan/losses.js';
 import { dimensionName, type Plan } from '../plan/types.js';
 import type { Profile } from '../profile/profile.js';
 import { counted, grouped, percent, shapeText } from '../wording.js';
@@ -60,18 +60,9 @@ function layout(plan: Plan): Html {
   );
 }
 
-function losses({ column, classes }: NonNullable<Plan['losses']>): Html {
-  const rows = classes
-    .slice(0, MOST_CLASSES)
-    .map((own) => [
-      own.label,
-      ...[own.rows, own.rowsCut, own.rowsDropped, own.valuesLost].map(grouped),
-      percent(lostShare(own)),
-    ]);
-  const more =
-    classes.length > MOST_CLASSES &&
-    markup`<p>The other ${grouped(classes.length - MOST_CLASSES)} lose no larger a share.</p>`;
-  return markup`<h2>Losses by ${column}</h2>${table([column, 'Rows', 'Cut', 'Dropped', 'Values lost', 'Share'], rows)}${more}`;
+function losses(all: NonNullable<Plan['losses']>): Html {
+  const { header, rows, more } = lossTable(all, MOST_CLASSES);
+  return markup`<h2>Losses by ${all.column}</h2>${table(header, rows)}${more && markup`<p>${more}</p>`}`;
 }
 
 export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline: string): string {

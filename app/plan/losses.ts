@@ -11,10 +11,7 @@ import type { ClassLoss, Plan } from './types.js';
 const UNEVEN_FACTOR = 2;
 const UNEVEN_MARGIN = 0.02;
 
-export function lostShare({
-  values,
-  valuesLost: lost,
-}: Pick<ClassLoss, 'values' | 'valuesLost'>): number {
+function lostShare({ values, valuesLost: lost }: Pick<ClassLoss, 'values' | 'valuesLost'>): number {
   return lost / (values || 1);
 }
 
@@ -102,4 +99,25 @@ export function overBudget({ ledger, columns }: Plan, config: Config): string[] 
       'Choose --strategy bucket or pack, lower --length',
     ),
   ];
+}
+
+/** The hardest hit classes as the cells of a table under its header, and a sentence for any others. */
+export function lossTable(
+  { column, classes }: NonNullable<Plan['losses']>,
+  most: number,
+): { header: string[]; rows: string[][]; more?: string } {
+  return {
+    header: [column, 'rows', 'cut', 'dropped', 'values lost', 'share'],
+    rows: classes
+      .slice(0, most)
+      .map((own) => [
+        own.label,
+        ...[own.rows, own.rowsCut, own.rowsDropped, own.valuesLost].map(grouped),
+        percent(lostShare(own)),
+      ]),
+    more:
+      classes.length > most
+        ? `The other ${grouped(classes.length - most)} lose no larger a share.`
+        : undefined,
+  };
 }

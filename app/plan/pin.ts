@@ -64,6 +64,7 @@ export function pinSettings(
     delimiter: config.delimiter,
     header: config.header,
     quotes: config.quotes,
+    decimal: config.decimal,
     verbatim: config.verbatim.length > 0 ? config.verbatim : undefined,
     // A skipped row must be skipped again, though a list of columns or a dtype might now excuse it.
     columns: skipped > 0 ? config.columns : columns.map(({ name }) => name),

@@ -96,7 +96,8 @@ export class Admission {
         if (column.reading === 'plain') this.#lessons.plain.add(column.name);
       }
       const kind = retyped.length > MOST_COLUMNS.found ? 'declared' : 'found';
-      if (this.types.size > known) checkColumnCount(this.types.size, MOST_COLUMNS[kind], placeOf(chunk.origin, 0));
+      if (this.types.size > known)
+        checkColumnCount(this.types.size, MOST_COLUMNS[kind], placeOf(chunk.origin, 0));
       for (const name of parsed.unwanted) this.unwanted.add(name);
       const origin = kept ? originOfRows(chunk.origin, kept) : chunk.origin;
       return { rows, origin, columns: retyped.map(({ column }) => column), faults };

@@ -5,6 +5,7 @@ import { DataError } from '../errors.js';
 import { counted, listed, quoted } from '../wording.js';
 import {
   decodeCell,
+  hasDecimalComma,
   isBlank,
   joinsWholeLines,
   looksNumeric,
@@ -89,7 +90,7 @@ export function looksLikeTable(text: string): boolean {
 
 function kindOf(cell: string): 'empty' | 'number' | 'list' | 'text' {
   if (cell.trim() === '') return 'empty';
-  if (looksNumeric(cell)) return 'number';
+  if (looksNumeric(cell) || hasDecimalComma(cell)) return 'number';
   return /^\s*\[\s*([-\d['"\]]|np\.)/.test(cell) ? 'list' : 'text';
 }
 
@@ -131,7 +132,12 @@ function countTitles(rows: readonly CsvRow[]): number {
     : 0;
 }
 
-function chooseDialect({ file, config, job }: Reading, text: string, whole: boolean, named?: string): Dialect {
+function chooseDialect(
+  { file, config, job }: Reading,
+  text: string,
+  whole: boolean,
+  named?: string,
+): Dialect {
   const lineEnd = text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
   const preferred = config.format === 'tsv' || /\.(tsv|tab)(\.gz)?$/i.test(file.path) ? '\t' : ',';
   const delimiter =
@@ -184,7 +190,8 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
   const { file, bytes, config, job } = reading;
   const top = textStart(bytes.head);
   // Excel reads and writes such a first line.
-  const [stated = '', named] = /^sep=(.)\r?\n/.exec(bytes.head.toString('latin1', top.position, 16)) ?? [];
+  const [stated = '', named] =
+    /^sep=(.)\r?\n/.exec(bytes.head.toString('latin1', top.position, 16)) ?? [];
   top.position += stated.length;
   top.line += Math.sign(stated.length);
   const { sample, dialect, rows } = await bytes.readWhole(top, SAMPLE_BYTES, (read, whole) => {
@@ -235,7 +242,12 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     return { ...dialect, start, names: ['column0'], width: 1, kept: [0], sequences: true };
   }
   const width = table[0]!.cells.length;
-  if (!config.columns) checkColumnCount(width - 1, MOST_COLUMNS.found, `${file.path} line ${after(rows[titles - 1]).line}`);
+  if (!config.columns)
+    checkColumnCount(
+      width - 1,
+      MOST_COLUMNS.found,
+      `${file.path} line ${after(rows[titles - 1]).line}`,
+    );
   const used = table[0]!.cells.slice(
     0,
     1 + table[0]!.cells.findLastIndex((_, column) => table.some(({ cells }) => cells[column])),

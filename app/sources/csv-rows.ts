@@ -58,3 +58,7 @@ export function decodeCell(cell: string): string {
 export function looksNumeric(cell: string): boolean {
   return /^\s*-?(\d+\.?\d*(e[-+]?\d+)?|\.\d+|nan|inf)\s*$/i.test(cell);
 }
+
+export function hasDecimalComma(cell: string): boolean {
+  return /^\s*-?\d+,\d+(e[-+]?\d+)?\s*$/i.test(cell);
+}

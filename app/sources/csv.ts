@@ -1,9 +1,17 @@
 import { isUtf8 } from 'node:buffer';
+import { isText } from '../columns/dtype.js';
 import { DataError } from '../errors.js';
-import { native, type RowFault } from '../native.js';
-import { counted, listed } from '../wording.js';
+import { native, type Hint, type RowFault } from '../native.js';
+import { counted, listed, quoted } from '../wording.js';
 import { findCsvLayout, looksLikeTable, type CsvLayout } from './csv-layout.js';
-import { isBlank, joinsWholeLines, looksNumeric, splitRows, type CsvRow } from './csv-rows.js';
+import {
+  hasDecimalComma,
+  isBlank,
+  joinsWholeLines,
+  looksNumeric,
+  splitRows,
+  type CsvRow,
+} from './csv-rows.js';
 import { countLines, type FileBytes, type TextPosition } from './file-bytes.js';
 import { CHUNK_BYTES, type Chunk, type Reading, type SourceKind } from './source.js';
 
@@ -25,19 +33,44 @@ function asListCell(cells: readonly string[]): string {
   return `[${items.join(',')}]`;
 }
 
+/** The cells, row by row, with points for the decimal commas in the columns that are of numbers. */
+function withPoints(
+  cells: readonly string[],
+  names: readonly string[],
+  hints: readonly Hint[],
+  placeOf: (row: number) => string,
+): string[] {
+  const result = [...cells];
+  for (const [column, name] of names.entries()) {
+    const { plain, verbatim, dtype } = hints.find((hint) => hint.name === name) ?? {};
+    const own = cells.filter((_, at) => at % names.length === column);
+    const isNumber = (cell: string): boolean =>
+      cell.trim() === '' || hasDecimalComma(cell) || looksNumeric(cell);
+    if (dtype ? isText(dtype) : plain || verbatim || !own.every(isNumber)) continue;
+    for (const [row, cell] of own.entries()) {
+      if (cell.includes('.') && looksNumeric(cell))
+        throw new DataError(
+          `${placeOf(row)}: ${quoted(name)} holds ${cell}, whose point may part thousands, since decimals have commas. Save the numbers without it, or leave out --decimal.`,
+        );
+      if (hasDecimalComma(cell)) result[row * names.length + column] = cell.replace(',', '.');
+    }
+  }
+  return result;
+}
+
 function readRows(
   bytes: FileBytes,
   from: TextPosition,
   layout: CsvLayout,
 ): Promise<{ text: Buffer; rows: CsvRow[] }> {
   /** How much is known to lie inside an open quote, which only another quote can end. */
-  let quoted = 0;
+  let inQuote = 0;
   return bytes.readWhole(from, CHUNK_BYTES, (text, last) => {
-    if (quoted > 0 && !last && !text.includes(34, quoted)) return undefined;
+    if (inQuote > 0 && !last && !text.includes(34, inQuote)) return undefined;
     const lines = last ? text : text.subarray(0, text.lastIndexOf(layout.lineEnd) + 1);
     const rows = splitRows(lines.toString('latin1'), layout);
     if (!last && rows.at(-1)?.quoting === 'open') rows.pop();
-    quoted = lines.length;
+    inQuote = lines.length;
     return rows.length > 0 ? { text: text.subarray(0, rows.at(-1)!.end), rows } : undefined;
   });
 }
@@ -84,7 +117,14 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
             expected: `${names.length}`,
           });
         }
-        if (sequences) cells.push(asListCell(row.cells));
+        if (sequences)
+          cells.push(
+            asListCell(
+              config.decimal === 'comma'
+                ? row.cells.map((cell) => (hasDecimalComma(cell) ? cell.replace(',', '.') : cell))
+                : row.cells,
+            ),
+          );
         else for (const column of kept) cells.push(fits ? row.cells[column]! : '');
         lines.push(line);
       } else if (row.cells.length > 1 || names.length === 1) {
@@ -95,7 +135,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
     }
     position += text.length;
     if (lines.length === 0) continue;
-    const joinedCells = Buffer.from(`${cells.join('\0')}\0`, 'latin1');
+    const placeOf = (row: number): string => `${file.path} line ${lines[row]}`;
     yield {
       rows: lines.length,
       origin: { file: file.path, lines: Float64Array.from(lines) },
@@ -111,8 +151,10 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
             ? { ...hint, plain: true, verbatim: hint.verbatim || !hint.keepsKind }
             : hint,
         );
+        const typed =
+          config.decimal === 'comma' ? withPoints(cells, keptNames, hints, placeOf) : cells;
         const parsed = await native().parseCells(
-          joinedCells,
+          Buffer.from(`${typed.join('\0')}\0`, 'latin1'),
           { ...options, hints, skippedRows },
           keptNames,
         );

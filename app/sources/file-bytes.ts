@@ -89,6 +89,10 @@ export class FileBytes {
     );
   }
 
+  get descriptor(): number {
+    return this.#handle.fd;
+  }
+
   close(): Promise<void> {
     return this.#handle.close();
   }
@@ -108,4 +112,9 @@ export function countLines(text: Buffer, start: number, end: number, lineEnd = 1
   let lines = 0;
   for (let at = start; (at = text.indexOf(lineEnd, at) + 1) > 0 && at <= end;) lines++;
   return lines;
+}
+
+/** The byte that ends a line: a line feed or, in a file that shows none, a carriage return. */
+export function lineEnding(head: Buffer): number {
+  return head.includes(13) && !head.includes(10) ? 13 : 10;
 }

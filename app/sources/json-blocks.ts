@@ -2,7 +2,7 @@
 import { IntList } from '../columns/values.js';
 import { DataError } from '../errors.js';
 import { native } from '../native.js';
-import { countLines, type FileBytes, type TextPosition } from './file-bytes.js';
+import { countLines, lineEnding, type FileBytes, type TextPosition } from './file-bytes.js';
 import { CHUNK_BYTES } from './source.js';
 
 export interface Block {
@@ -45,9 +45,10 @@ export function past({ position, line }: TextPosition): TextPosition {
 
 /** A value for each line that is not blank. */
 export async function* lineBlocks(bytes: FileBytes, from: TextPosition): AsyncGenerator<Block> {
+  const ending = lineEnding(bytes.head);
   for (let next = from; next.position < bytes.sizeBytes;) {
     const text = await bytes.readWhole(next, CHUNK_BYTES, (read, last) => {
-      const end = last ? read.length : read.lastIndexOf(10) + 1;
+      const end = last ? read.length : read.lastIndexOf(ending) + 1;
       return end > 0 ? read.subarray(0, end) : undefined;
     });
     const spans = new IntList();
@@ -55,7 +56,7 @@ export async function* lineBlocks(bytes: FileBytes, from: TextPosition): AsyncGe
     let { line } = next;
     for (let at = 0; at < text.length; line++) {
       let start = at;
-      at = text.indexOf(10, start) + 1 || text.length;
+      at = text.indexOf(ending, start) + 1 || text.length;
       let end = at;
       while (start < end && isSpace(text[start])) start++;
       while (end > start && isSpace(text[end - 1])) end--;

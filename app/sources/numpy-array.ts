@@ -158,7 +158,8 @@ export async function openArray(
   if (plain === undefined)
     throw new ArrayFault('it is a structured array. Save its fields with np.savez');
   const shape = (lengths.match(/\d+/g) ?? []).map(Number);
-  if (shape.length > MAX_RANK) throw new ArrayFault(`it passes the limit of ${MAX_RANK} axes. Reshape it`);
+  if (shape.length > MAX_RANK)
+    throw new ArrayFault(`it passes the limit of ${MAX_RANK} axes. Reshape it`);
   const fortran = /'fortran_order': *True/.test(header);
   const isObjects = /^\|?O\d*$/.test(plain);
   if ((isObjects || fortran) && sizeBytes > MAX_WHOLE_BYTES)

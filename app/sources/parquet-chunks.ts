@@ -53,7 +53,10 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
   );
   // DuckDB's time doubles with each level of nesting, even in a column that is left out.
   const deep = schema.columns.flat().find(({ rank }) => rank > MAX_RANK);
-  if (deep) throw new DataError(`${file.path}: ${quoted(deep.name)} passes the limit of ${MAX_RANK} nested lists. Flatten it, or export the file without it.`);
+  if (deep)
+    throw new DataError(
+      `${file.path}: ${quoted(deep.name)} passes the limit of ${MAX_RANK} nested lists. Flatten it, or export the file without it.`,
+    );
 
   const checkPages = pageChecker(bytes, schema.groups);
   const connection = await duckdb.connect(await database);
@@ -61,8 +64,14 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
     const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
     const sql = `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false)`;
     const statement = await duckdb.prepare(connection, sql);
-    // DuckDB takes a path for a glob.
-    duckdb.bind_varchar(statement, 1, path.resolve(file.path).replace(/[*?[]/g, '[$&]'));
+    // DuckDB takes a path for a glob, in which a backslash parts folders on every system.
+    const absolute = path.resolve(file.path);
+    const unspellable = path.sep === '/' && absolute.includes('\\');
+    duckdb.bind_varchar(
+      statement,
+      1,
+      unspellable ? `/dev/fd/${bytes.descriptor}` : absolute.replace(/[*?[]/g, '[$&]'),
+    );
     const result = await duckdb.execute_prepared_streaming(statement).catch(damaged);
     for (;;) {
       const chunk = await duckdb.fetch_chunk(result).catch(damaged);

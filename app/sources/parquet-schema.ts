@@ -18,7 +18,8 @@ function leavesOf({ element, children }: SchemaTree, name: string, above = 0): L
   if (!only) return [{ name, element, rank }];
   const fields = (parent: SchemaTree[], lists = rank): Leaf[] =>
     parent.flatMap((child) => leavesOf(child, `${name}/${child.element.name}`, lists));
-  if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE') return fields(only.children, rank + 1);
+  if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE')
+    return fields(only.children, rank + 1);
   if (annotation !== 'LIST') return fields(children);
   // The repeated group only wraps the element, except in the older layouts that the format names.
   const wraps = only.children.length === 1 && !/^array$|_tuple$/.test(only.element.name);

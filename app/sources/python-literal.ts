@@ -97,7 +97,11 @@ export class PythonToJson {
       at = TOKEN.lastIndex;
     }
     this.#rest = text.slice(at);
-    if (this.#rest.length > MAX_TOKEN_BYTES) throw new NotALiteral('a string here is not closed, or is over the limit of 16 MiB', this.#line);
+    if (this.#rest.length > MAX_TOKEN_BYTES)
+      throw new NotALiteral(
+        'a string here is not closed, or is over the limit of 16 MiB',
+        this.#line,
+      );
     if (last && this.#open.length > 0)
       throw new NotALiteral('the file ends before its last bracket', this.#line);
     return out.join('');

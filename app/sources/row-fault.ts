@@ -82,5 +82,7 @@ export const MOST_COLUMNS = { found: 10_000, declared: 50_000 };
 
 export function checkColumnCount(count: number, most: number, place: string): void {
   if (count > most)
-    throw new DataError(`${place}: there are over ${grouped(most)} columns, which is the limit. Choose some with --columns, or gather them into a list.`);
+    throw new DataError(
+      `${place}: there are over ${grouped(most)} columns, which is the limit. Choose some with --columns, or gather them into a list.`,
+    );
 }

@@ -3,7 +3,7 @@ import { valueReader } from '../columns/cell.js';
 import { placeOf } from '../columns/origin.js';
 import type { Job } from '../job.js';
 import { quoted, shellWord } from '../wording.js';
-import { looksNumeric } from './csv-rows.js';
+import { hasDecimalComma, looksNumeric } from './csv-rows.js';
 import type { ParsedBatch } from './spill.js';
 
 const SAMPLE_ROWS = 50;
@@ -22,14 +22,21 @@ export function noticeStrayText({ rows, origin, columns }: ParsedBatch, job: Job
     while (row < rows && (textAt(row) === '' || looksNumeric(textAt(row)))) row++;
     if (row === rows) continue;
     const change = { ...readAs(name, 'float64').change, badRows: 'skip' as const };
+    const [remedy, fix] = hasDecimalComma(textAt(row))
+      ? [
+          'If that is a decimal comma, pass --decimal comma.',
+          { label: 'Read decimal commas', change: { decimal: 'comma' as const } },
+        ]
+      : [
+          `To read numbers, correct such cells, or pass --dtype ${shellWord(`${name}=float64`)} --bad-rows skip.`,
+          { label: 'Read numbers, and skip such rows', change },
+        ];
     job.notice(
       {
-        text:
-          `${quoted(name)} is kept as text, since ${placeOf(origin, row)} holds ${quoted(textAt(row).slice(0, 60))}. ` +
-          `To read numbers, correct such cells, or pass --dtype ${shellWord(`${name}=float64`)} --bad-rows skip.`,
+        text: `${quoted(name)} is kept as text, since ${placeOf(origin, row)} holds ${quoted(textAt(row).slice(0, 60))}. ${remedy}`,
         column: name,
         rows: { kind: 'stray-text', column: name },
-        fixes: [{ label: 'Read numbers, and skip such rows', change }],
+        fixes: [fix],
       },
       `stray text in ${name}`,
     );

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { textValues } from '../columns/builder.js';
 import { numbersFrom } from '../columns/origin.js';
 import type { RowFault } from '../native.js';
-import { textStart } from './file-bytes.js';
+import { lineEnding, textStart } from './file-bytes.js';
 import { CHUNK_BYTES, type SourceKind } from './source.js';
 import { selectParsed } from './typed-chunk.js';
 
@@ -28,7 +28,7 @@ export const text: SourceKind = {
         `${bytes.path} was read as plain text, one example a line. --format names another reading.`,
         'plain text',
       );
-    const ending = bytes.head.includes(13) && !bytes.head.includes(10) ? 13 : 10;
+    const ending = lineEnding(bytes.head);
     for (let { position, line } = textStart(bytes.head); position < bytes.sizeBytes;) {
       const block = await bytes.readWhole({ position, line }, CHUNK_BYTES, (read, last) => {
         const end = last ? read.length : read.lastIndexOf(ending) + 1;

@@ -34,7 +34,9 @@ export function gunzipped({ bytes, job }: Reading): Promise<FileBytes> {
 
 async function* asJson({ bytes, job }: Reading): AsyncGenerator<Buffer> {
   if (bytes.sizeBytes > MAX_ROW_BYTES)
-    throw new DataError(`${bytes.path} is over the limit of 256 MiB for a Python literal. Save the data as JSON Lines, as the manual's recipes do.`);
+    throw new DataError(
+      `${bytes.path} is over the limit of 256 MiB for a Python literal. Save the data as JSON Lines, as the manual's recipes do.`,
+    );
   const translator = new PythonToJson();
   try {
     for (

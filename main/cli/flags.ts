@@ -103,6 +103,7 @@ export const READING = [
   flag(READ, '--delimiter <char>', (text) => (/^(tab|\\t)$/.test(text) ? '\t' : text)),
   flag(READ, '--header <yes|no>', yesOrNo),
   flag(READ, '--quotes <yes|no>', yesOrNo),
+  flag(READ, '--decimal <mark>'),
   flag(READ, '--verbatim <A,B>', names),
   flag(READ, '--split <NAME=PART>', splits),
   flag(READ, '--split-by-name <yes|no>', yesOrNo),

@@ -2,7 +2,7 @@ import type { Converted } from '../../app/calls/convert.js';
 import type { Comparison } from '../../app/calls/plan.js';
 import { firstSplit } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
-import { lostShare } from '../../app/plan/losses.js';
+import { lossTable } from '../../app/plan/losses.js';
 import { dimensionName, paddedShape, recordColumns, type Plan } from '../../app/plan/types.js';
 import { counted, grouped, listed, percent, shapeText, size } from '../../app/wording.js';
 import { table } from './text.js';
@@ -23,22 +23,9 @@ function showColumns(plan: Omit<Plan, 'notices'>): string[] {
   return table([['column', 'dtype', 'shape', ...keys], ...rows], `lll${'r'.repeat(keys.length)}`);
 }
 
-function showLosses({ column, classes }: NonNullable<Plan['losses']>): string[] {
-  const rows = classes
-    .slice(0, MOST_CLASSES)
-    .map((own) => [
-      own.label,
-      ...[own.rows, own.rowsCut, own.rowsDropped, own.valuesLost].map(grouped),
-      percent(lostShare(own)),
-    ]);
-  return [
-    ...table([[column, 'rows', 'cut', 'dropped', 'values lost', 'share'], ...rows], 'lrrrrr'),
-    ...(classes.length > MOST_CLASSES
-      ? [
-          `The other ${grouped(classes.length - MOST_CLASSES)} lose no larger a share; --json lists all.`,
-        ]
-      : []),
-  ];
+function showLosses(losses: NonNullable<Plan['losses']>): string[] {
+  const { header, rows, more } = lossTable(losses, MOST_CLASSES);
+  return [...table([header, ...rows], 'lrrrrr'), ...(more ? [`${more} --json lists all.`] : [])];
 }
 
 export function showPlan(plan: Omit<Plan, 'notices'>): string[] {

@@ -50,6 +50,14 @@ export function ReadingOptions(): ReactNode {
         setting="quotes"
         options={[DETECTED, [true, 'Enclose cells'], [false, 'Are text']]}
       />
+      <ChoiceSetting
+        label="Decimals"
+        setting="decimal"
+        options={[
+          [undefined, 'As in 0.5'],
+          ['comma', 'As in 0,5'],
+        ]}
+      />
       <Check
         label="Tell splits by file name"
         setting="splitByName"

@@ -1,18 +1,17 @@
 import type { ReactNode } from 'react';
-import { lostShare } from '../../app/plan/losses.js';
+import { lossTable } from '../../app/plan/losses.js';
 import type { Plan } from '../../app/plan/types.js';
-import { grouped, percent } from '../../app/wording.js';
 
 const MOST_CLASSES = 100;
-const TITLES = ['rows', 'cut', 'dropped', 'values lost', 'share'];
 
-export function LossTable({ column, classes }: NonNullable<Plan['losses']>): ReactNode {
+export function LossTable(losses: NonNullable<Plan['losses']>): ReactNode {
+  const { header, rows, more } = lossTable(losses, MOST_CLASSES);
   return (
-    <div className="ledger" role="group" aria-label={`Losses by ${column}`} tabIndex={0}>
+    <div className="ledger" role="group" aria-label={`Losses by ${losses.column}`} tabIndex={0}>
       <table>
         <thead>
           <tr>
-            {[column, ...TITLES].map((title, at) => (
+            {header.map((title, at) => (
               <th key={at} scope="col">
                 {title}
               </th>
@@ -20,24 +19,26 @@ export function LossTable({ column, classes }: NonNullable<Plan['losses']>): Rea
           </tr>
         </thead>
         <tbody>
-          {classes.slice(0, MOST_CLASSES).map((own, at) => (
+          {rows.map(([label, ...cells], at) => (
             <tr key={at}>
-              <th scope="row">{own.label}</th>
-              {[own.rows, own.rowsCut, own.rowsDropped, own.valuesLost].map((count, place) => (
-                <td key={place}>{grouped(count)}</td>
+              <th scope="row">{label}</th>
+              {cells.map((cell, place) => (
+                <td
+                  key={place}
+                  className={
+                    cell.endsWith('%') && losses.classes[at]!.valuesLost > 0
+                      ? 'lost-text'
+                      : undefined
+                  }
+                >
+                  {cell}
+                </td>
               ))}
-              <td className={own.valuesLost > 0 ? 'lost-text' : undefined}>
-                {percent(lostShare(own))}
-              </td>
             </tr>
           ))}
         </tbody>
       </table>
-      {classes.length > MOST_CLASSES && (
-        <p className="muted">
-          The other {grouped(classes.length - MOST_CLASSES)} lose no larger a share.
-        </p>
-      )}
+      {more && <p className="muted">{more}</p>}
     </div>
   );
 }

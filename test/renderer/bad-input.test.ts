@@ -116,7 +116,9 @@ test('long integers keep every digit', async () => {
     { args: ['a.jsonl'] },
   );
   await page.locator('.rows tbody tr').waitFor();
-  expect(await page.locator('.rows tbody tr').innerText()).toMatch(/"9007199254740993".*\[9007199254740993, -9223372036854775808\]/s);
+  expect(await page.locator('.rows tbody tr').innerText()).toMatch(
+    /"9007199254740993".*\[9007199254740993, -9223372036854775808\]/s,
+  );
 });
 
 test('a server that has gone says so, and the settings stay', async () => {

@@ -220,6 +220,7 @@ test('every flag has a control, and undo and redo cover each of them', async () 
     "--delimiter ';'": type('Delimiter', ';'),
     '--header yes': select('First row', 'Is a header'),
     '--quotes no': select('Quotes', 'Are text'),
+    '--decimal comma': select('Decimals', 'As in 0,5'),
     '--bad-rows skip': select('Bad rows', 'Skip and list'),
     '--split-by-name no': tick('Tell splits by file name'),
     "--shape 'a=?'": type('Shape', '?'),

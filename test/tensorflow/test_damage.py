@@ -16,8 +16,9 @@ def flip(path):
 
 
 def cut_at_a_record(path):
+    """A compressed file is cut in the middle."""
     data = path.read_bytes()
-    path.write_bytes(data[: min(16 + struct.unpack("<Q", data[:8])[0], len(data) - 8)])
+    path.write_bytes(data[: min(16 + struct.unpack("<Q", data[:8])[0], len(data) // 2)])
 
 
 def cut_its_last_bytes(path):
@@ -52,6 +53,7 @@ def test_damage_is_an_error(tmp_path, flags):
         assert name in hemline("verify", folder.path, status=1)
         with pytest.raises((OSError, tf.errors.OpError)):
             list(folder.load(shuffle=at % 2 == 0))
+        # Compressed data that lacks only its trailer still has every record.
         if damage is not cut_its_last_bytes:
             with pytest.raises(tf.errors.OpError):
                 list(made_before)

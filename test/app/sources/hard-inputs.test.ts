@@ -138,6 +138,7 @@ describe('as people save them', () => {
       'JSON Lines with a mark, CRLF and empty lines',
       { 'a.JSONL': `\ufeff${LINES.replaceAll('\n', '\r\n\r\n')}` },
     ],
+    ['JSON Lines with carriage returns alone', { 'a.jsonl': LINES.replaceAll('\n', '\r') }],
     ['JSON Lines named .csv', { 'a.csv': LINES }],
     ['a table named .json', { 'a.json': csv() }],
     [
@@ -147,4 +148,19 @@ describe('as people save them', () => {
   ])('%s', async (_, files) => {
     expect(await bytesOf(files)).toEqual(await bytesOf({ 'clean.jsonl': LINES }));
   });
+});
+
+test('a decimal comma is pointed out, and --decimal reads it in the columns of numbers alone', async () => {
+  const sources = fileOf('a.csv', 'score;note\n0,5;1,5\n-2;ok\n1,25E3;2,5\n');
+  expect((await profile({ sources, columns: ['score'] })).notices.join()).toContain(
+    'holds "0,5". If that is a decimal comma, pass --decimal comma.',
+  );
+  expect(await rowsOf((await converted(sources, { decimal: 'comma' })).output)).toEqual([
+    { score: 0.5, note: '1,5' },
+    { score: -2, note: 'ok' },
+    { score: 1250, note: '2,5' },
+  ]);
+  await expect(
+    profile({ sources: fileOf('b.csv', 'a;b\n1;0,5\n2;1.200\n'), decimal: 'comma' }),
+  ).rejects.toThrow('line 3: "b" holds 1.200');
 });

@@ -1,0 +1,48 @@
+// Reads a folder's sources as its pipeline says, for the proof.
+import path from 'node:path';
+import type { Dataset } from '../columns/dataset.js';
+import { parseConfig } from '../config/schema.js';
+import { DataError } from '../errors.js';
+import { Job, type JobOptions } from '../job.js';
+import { compareWithSource } from '../proof/compare.js';
+import { withDataset } from '../sources/open.js';
+import type { SourceFile } from '../sources/source.js';
+import { findFiles } from '../sources/splits.js';
+import { PIPELINE_FILE, type Manifest } from '../write/manifest.js';
+import { changePipeline, readPipeline } from './pipeline.js';
+
+/** What may explain a difference, other than a fault in the folder. */
+function likelyCause(
+  { sources, engine }: Manifest,
+  files: readonly SourceFile[],
+  { applied }: Dataset,
+): string {
+  if (sources.map(({ bytes }) => bytes).join() !== files.map(({ sizeBytes }) => sizeBytes).join())
+    return 'The sources are not of the sizes that they had, so they have changed.';
+  const [then, now] = [engine.tensors, applied?.tensors].map(
+    (ran) => ran && `${ran.backend} on ${ran.device}`,
+  );
+  if (then !== now)
+    return `The transforms ran with ${then} then and with ${now} now, which round differently.`;
+  return "If the sources are unchanged, run the folder's pipeline.yaml again.";
+}
+
+/** `sources` take the place of the pipeline's, if there are any. */
+export async function checkSources(
+  folder: string,
+  manifest: Manifest,
+  sources: readonly string[],
+  options: JobOptions,
+): Promise<number> {
+  const saved = await readPipeline(path.join(folder, PIPELINE_FILE));
+  const config = parseConfig(changePipeline(saved, { sources }));
+  // The notices of reading were given when the folder was written.
+  const job = new Job({ ...options, onNotice: undefined });
+  const files = await findFiles(config, job);
+  return withDataset(files, config, job, { values: true }, (dataset) =>
+    compareWithSource(folder, manifest, dataset, job).catch((error: unknown) => {
+      if (!(error instanceof DataError)) throw error;
+      throw new DataError(`${error.message} ${likelyCause(manifest, files, dataset)}`);
+    }),
+  );
+}
