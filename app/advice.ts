@@ -53,7 +53,7 @@ export const FORGET_COLUMNS: Fix = {
   label: "Reset the columns' settings",
   change: Object.fromEntries(
     // prettier-ignore
-    ['columns', 'dtype', 'detected', 'verbatim', 'shape', 'transform', 'axes', 'valid', 'length', 'group', 'padValue', 'bucketBy', 'otherWidths', 'unpadBy', 'label', 'stratify', 'keepTogether']
+    ['columns', 'dtype', 'detected', 'verbatim', 'shape', 'transform', 'axes', 'valid', 'length', 'group', 'padValue', 'bucketBy', 'otherWidths', 'unpadBy', 'unpadValue', 'label', 'stratify', 'keepTogether']
       .map((key) => [key, undefined]),
   ),
 };

@@ -4,7 +4,7 @@ import { shortFloat32 } from '../columns/cell.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import type { Job } from '../job.js';
 import { quoted } from '../wording.js';
-import { gatherEvidence, isBinary, MASK_NAME, type Family, type Trial } from './evidence.js';
+import { gatherEvidence, isBinary, isMaskName, type Family, type Trial } from './evidence.js';
 import type { Probe } from './items.js';
 
 /** Losses skip this label, and real tokens carry it too. */
@@ -24,6 +24,8 @@ export interface ColumnAudit {
   paddingCells: number;
   /** Given where it is padded. `rule` is as `unpad-by` takes it, and the value is as text. */
   padding?: { rule: string; value: string; side: 'left' | 'right' | 'both' };
+  /** It is as long as a column that is padded, and would be longer than that once it is stripped. */
+  leftBehind?: true;
   /** What shows that it is padded, or that it is not. */
   reason: string;
 }
@@ -31,7 +33,11 @@ export interface ColumnAudit {
 export function probeText({ dtype }: ColumnInfo, value: Probe): string {
   if (typeof value === 'string') return Buffer.from(value, 'latin1').toString();
   if (Object.is(value, -0)) return '-0.0';
-  return String(dtype === 'float32' && Number.isFinite(value) ? shortFloat32(value!) : value);
+  return String(
+    dtype === 'float32' && typeof value === 'number' && Number.isFinite(value)
+      ? shortFloat32(value)
+      : value,
+  );
 }
 
 /** A column that can vouch for a guide: it holds real data, which no mask or ignored label is. */
@@ -39,7 +45,7 @@ function isWitness(column: ColumnInfo, { followers }: Trial): boolean {
   const [min, max] = column.range ?? [0, 1];
   return (
     followers.has(column.name) &&
-    followers.get(column.name)!.value !== IGNORED &&
+    ![IGNORED, null].includes(followers.get(column.name)!.value as number | null) &&
     !isBinary(column) &&
     min !== max
   );
@@ -60,7 +66,12 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
   const vouched = found.filter((trial) =>
     columns.some((column) => column.name !== trial.guide.column && isWitness(column, trial)),
   );
-  const stated = vouched.filter(({ guide }) => guide.by !== 'value');
+  // What one mask calls padding, another may call real.
+  const stated = vouched.filter(
+    ({ guide, followers }) =>
+      guide.by !== 'value' &&
+      ![...followers].some(([name, { value }]) => isMaskName(name) && value === 1),
+  );
   const assigned = new Map<string, Trial>();
   const follow = (
     choose: (column: ColumnInfo, among: (trials: Trial[]) => Trial[]) => Trial | undefined,
@@ -91,12 +102,23 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
   const ownOf = (all: Trial[], name: string): Trial | undefined =>
     all.filter(({ guide }) => guide.column === name).toSorted((a, b) => b.padding - a.padding)[0];
   const best = leads.filter((trial) => trial === ownOf(leads, trial.guide.column));
-  follow(
-    ({ name }, among) =>
-      among(best)
-        .filter(({ padding }) => padding >= (ownOf(best, name)?.padding ?? 0) * NEARLY_ALIGNED)
-        .toSorted((a, b) => a.padding - b.padding)[0],
+  // Where the pad is also the closing token, the labels show which of them is real.
+  const closings = found.filter(
+    ({ guide, followers, padding }) =>
+      guide.by === 'value' &&
+      guide.value === IGNORED &&
+      best.some(
+        (lead) =>
+          followers.has(lead.guide.column) &&
+          padding >= lead.padding - lead.paddedRows &&
+          padding < lead.padding,
+      ),
   );
+  follow(({ name }, among) => {
+    const own = ownOf(best, name)?.padding ?? 0;
+    const near = among(best).filter(({ padding }) => padding >= own * NEARLY_ALIGNED);
+    return [...near, ...among(closings)].toSorted((a, b) => a.padding - b.padding)[0];
+  });
   // A column that others follow may itself follow one with less padding, and they then do too.
   for (const [name, first] of assigned) {
     let trial = first;
@@ -121,7 +143,7 @@ function allReal(trials: readonly Trial[]): Trial | undefined {
     ({ guide, fits, padding }) =>
       fits &&
       padding === 0 &&
-      (guide.by === 'length' || (guide.by === 'mask' && MASK_NAME.test(guide.column))),
+      (guide.by === 'length' || (guide.by === 'mask' && isMaskName(guide.column))),
   );
 }
 
@@ -139,9 +161,10 @@ function describe(
       family.length === undefined
         ? 'its lengths vary'
         : 'no value at either end stands out as padding';
+    if (column.rank > 1) reason += ' on its first axis, and no other is examined';
     if (guide) reason = `${quoted(guide.column)} says that every item is real`;
     if (other !== undefined) reason = `its values vary where ${quoted(other)} has padding`;
-    return { ...base, paddingCells: 0, reason };
+    return { ...base, paddingCells: 0, reason, ...(other !== undefined && { leftBehind: true }) };
   }
   const { guide, sides, followers } = trial;
   const { value: probe, paddingCells } = followers.get(name)!;

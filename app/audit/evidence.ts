@@ -6,11 +6,21 @@ import { survey } from '../profile/survey.js';
 import { realSpan, type Guide } from './guide.js';
 import { itemsIn, type Items, type Probe } from './items.js';
 
-export const MASK_NAME = /mask/i;
+/** Masks that mark something else than padding. */
+const OTHER_MASK = /loss|label|completion|assistant|response|prompt|special|mlm|global|type/i;
 const LENGTH_NAME = /len(gth)?s?($|[^a-z])|size|count|(^|[^a-z])n(um)?_/i;
 /** A value is tried as padding if it ends this share of the rows. */
 const LEAST_ENDINGS = 0.1;
 const MOST_ENDINGS = 1000;
+
+export function isMaskName(name: string): boolean {
+  return /mask/i.test(name) && !OTHER_MASK.test(name);
+}
+
+/** Whether a column of this name may tell where another's padding is. */
+export function isGuideName(name: string): boolean {
+  return isMaskName(name) || LENGTH_NAME.test(name);
+}
 
 /** A column that has one value wherever a guide says that there is padding. */
 export interface Follower {
@@ -88,7 +98,7 @@ function commonEndings(dataset: Dataset, names: readonly string[], job: Job): Gu
   }
   return ends.flatMap(({ column, left, counts }) => {
     const [value, count = 0] = [...counts].toSorted((a, b) => b[1] - a[1])[0] ?? [];
-    return value !== undefined && count >= rows * LEAST_ENDINGS
+    return value !== undefined && value !== null && count >= rows * LEAST_ENDINGS
       ? { by: 'value', column, left, value }
       : [];
   });
@@ -137,7 +147,9 @@ export function gatherEvidence(dataset: Dataset, job: Job): Family[] {
     const { columns, length } = family;
     const masks = columns.filter(
       (own) =>
-        own.rank === 1 && (MASK_NAME.test(own.name) || (length !== undefined && isBinary(own))),
+        own.rank === 1 &&
+        (isMaskName(own.name) ||
+          (length !== undefined && isBinary(own) && !OTHER_MASK.test(own.name))),
     );
     const guides: Guide[] = [
       ...masks.map(({ name }): Guide => ({ by: 'mask', column: name })),

@@ -4,8 +4,8 @@ import { castValues, numbersOf } from '../columns/cast.js';
 import { isFloat, isText } from '../columns/dtype.js';
 import { native } from '../native.js';
 
-/** A number, or a string's bytes as Latin-1. Null, and an integer that a number cannot hold, have none. */
-export type Probe = number | string | undefined;
+/** A number, a string's bytes as Latin-1, or null. An integer that a number cannot hold has none. */
+export type Probe = number | string | null | undefined;
 
 function prober({
   dtype,
@@ -16,17 +16,16 @@ function prober({
     const bytes = Buffer.from(values.data.buffer, values.data.byteOffset, values.data.length);
     const offsets = values.offsets!;
     return (cell) =>
-      valid?.[cell] === 0 ? undefined : bytes.toString('latin1', offsets[cell], offsets[cell + 1]);
+      valid?.[cell] === 0 ? null : bytes.toString('latin1', offsets[cell], offsets[cell + 1]);
   }
   const { data, misfits } = native().castValues(
     isFloat(dtype) ? castValues(values, dtype) : values,
     'float64',
   );
   const numbers = numbersOf({ dtype: 'float64', length: values.length, data }, 'float64');
-  const known =
-    misfits.length > 0 ? new Uint8Array(values.length).map((_, cell) => valid?.[cell] ?? 1) : valid;
-  for (const cell of misfits) known![cell] = 0;
-  return (cell) => (known?.[cell] === 0 ? undefined : numbers[cell]);
+  const unknown = new Set(misfits);
+  return (cell) =>
+    valid?.[cell] === 0 ? null : unknown.size > 0 && unknown.has(cell) ? undefined : numbers[cell];
 }
 
 export function probeOf(column: Pick<Column, 'dtype' | 'values'>): Probe {

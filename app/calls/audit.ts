@@ -1,7 +1,7 @@
 import { auditPadding, paddedShare, type ColumnAudit } from '../audit/audit.js';
 import { parseConfig, type Settings } from '../config/schema.js';
 import { Job, type JobOptions } from '../job.js';
-import { withDataset } from '../sources/open.js';
+import { leftOutGuides, withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
 import { explained } from './explained.js';
 
@@ -18,8 +18,11 @@ export function audit(settings: Settings, options?: JobOptions): Promise<Audit> 
   return explained(async () => {
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
-    return withDataset(await findFiles(config, job), config, job, { values: true }, (dataset) => {
-      const columns = auditPadding(dataset, job);
+    const files = await findFiles(config, job);
+    const guides = await leftOutGuides(files, config, job);
+    const reading = { ...config, columns: config.columns?.concat(guides) };
+    return withDataset(files, reading, job, { values: true }, (dataset) => {
+      const columns = auditPadding(dataset, job).filter(({ name }) => !guides.includes(name));
       const rows = [...dataset.splitRows.values()].reduce((sum, count) => sum + count, 0);
       return { rows, columns, waste: paddedShare(columns), notices: job.notices };
     });

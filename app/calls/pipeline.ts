@@ -38,7 +38,13 @@ function withoutStaleBuckets(saved: Settings, changes: Settings): Settings {
     rest.strategy = 'bucket';
   if ((changes.strategy ?? 'bucket') !== 'bucket') return rest;
   if (changes.widths) return { ...rest, bucketBy };
-  if (!(changes.buckets ?? changes.bucketBy ?? changes.bucketCost ?? changes.multipleOf))
+  if (!(
+    changes.buckets ??
+    changes.bucketBy ??
+    changes.bucketCost ??
+    changes.length ??
+    changes.multipleOf
+  ))
     return saved;
   return { ...rest, bucketBy, bucketCost, buckets: widths ? [widths].flat().length : buckets };
 }
@@ -73,6 +79,7 @@ export function changePipeline(pipeline: Settings, changes: Settings): Settings 
   if (changes.dtype) delete saved.detected;
   // That is the default, except for a percentile.
   if (changes.length !== undefined && saved.overflow === 'error') delete saved.overflow;
+  if (changes.unpadBy) delete saved.unpadValue;
   if (changes.overlap) delete saved.overflow;
   if ((changes.overflow ?? 'split') !== 'split') delete saved.overlap;
   if (changes.maxSegments) given.strategy ??= 'pack';

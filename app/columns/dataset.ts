@@ -31,8 +31,8 @@ export interface Applied {
   transform: Map<string, Transform[]>;
   /** Each shaped column's dtype, before any transform. */
   shapeDtypes: Map<string, Dtype>;
-  /** The padding that the source had, and that was stripped. */
-  unpadded: { column: string; rule: string; cells: number }[];
+  /** The padding that the source had, and that was stripped: of `value`, where it had just one. */
+  unpadded: { column: string; rule: string; cells: number; value?: string }[];
   /** Where the tensor transforms ran. */
   tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
 }

@@ -42,6 +42,7 @@ function valuesOf(key: keyof Settings, settings: Settings, draft: Draft): Values
     case 'valid':
     case 'otherWidths':
     case 'segmentSlots':
+    case 'unpadValue':
       return [undefined];
     case 'columns':
     case 'verbatim':

@@ -101,7 +101,7 @@ const NO_PACKS = { maxSegments: undefined, segmentSlots: undefined };
 // prettier-ignore
 const KEY_ORDER = [
   'sources', 'output', 'format', 'delimiter', 'header', 'quotes', 'decimal', 'columns', 'dtype', 'detected',
-  'verbatim', 'shape', 'unpad', 'unpadBy', 'transform', 'axes', 'badRows', 'nulls', 'valid',
+  'verbatim', 'shape', 'unpad', 'unpadBy', 'unpadValue', 'transform', 'axes', 'badRows', 'nulls', 'valid',
   'strategy', 'length', 'overflow', 'overlap', 'group',
   'padSide', 'padValue', 'buckets', 'widths', 'otherWidths', 'multipleOf', 'bucketBy',
 ];
@@ -130,12 +130,13 @@ export function planningConfig(draft: Draft): Config {
 /** The settings that decide what the rows are, `columns` aside. */
 export function readingSettings(draft: Draft): Settings {
   const { sources, format, delimiter, header, quotes, decimal, dtype, detected, verbatim } = draft;
-  const { axes, badRows, splitByName, unpad, unpadBy, label, stratify, keepTogether } = draft;
+  const { axes, badRows, splitByName, unpad, unpadBy, unpadValue, label, stratify, keepTogether } =
+    draft;
   const split = new Map([...draft.split].filter(([, part]) => typeof part !== 'number'));
   // prettier-ignore
   const settings = {
     sources, format, delimiter, header, quotes, decimal, dtype, detected, verbatim, axes, badRows, split,
-    splitByName, shape: shapeSettings(draft), unpad, unpadBy, label, stratify, keepTogether,
+    splitByName, shape: shapeSettings(draft), unpad, unpadBy, unpadValue, label, stratify, keepTogether,
   };
   if (draft.transform.size === 0) return settings;
   // Statistics are of the training split, and tags follow their group.

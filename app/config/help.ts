@@ -43,6 +43,8 @@ export const HELP: Record<keyof Settings, string> = {
   unpad: 'find the padding that the data already has, and strip it',
   unpadBy:
     'strip a column by mask:COL, length:COL, value:V or like:COL; left-length and left-value for the left side; repeatable',
+  unpadValue:
+    'the value that unpad-by may strip from a column; a row with another there is a bad row',
   stratify: 'give each share in --split the same mix of this column',
   keepTogether: 'rows that agree in this column go to the same share in --split',
   overlap:

@@ -145,6 +145,7 @@ export const configSchema = z.strictObject({
   shape: byName(shapeSetting).default(() => new Map<string, ShapeSetting>()),
   unpad: z.boolean().default(false),
   unpadBy: byName(unpadRule).default(() => new Map<string, string>()),
+  unpadValue: byName(padValue).default(() => new Map<string, string>()),
   transform: byName(oneOrMore(transformSchema)).default(() => new Map<string, Transform[]>()),
   axes: byName(z.array(z.union([z.int().min(0), z.enum(['ragged', 'jagged'])]))).optional(),
   badRows: z.enum(['error', 'skip']).default('error'),

@@ -27,6 +27,8 @@ export function encodeSettings(settings: Settings): string {
   const entries = Object.entries(settings).filter(([, value]) => value !== undefined);
   const document = new Document(new Map(entries.map(([key, value]) => [flagName(key), value])), {
     aliasDuplicateObjects: false,
+    // PyYAML follows 1.1, in which a bare `no` is false.
+    compat: 'yaml-1.1',
   });
   document.commentBefore = ' Repeat this job with `hemline run`. Paths are relative to this file.';
   visit(document, (_, node) => {
@@ -36,9 +38,14 @@ export function encodeSettings(settings: Settings): string {
       node.type = 'QUOTE_DOUBLE';
     }
   });
-  return document.toString({
+  const text = document.toString({
     flowCollectionPadding: false,
     lineWidth: 100,
     doubleQuotedAsJSON: true,
   });
+  // JSON leaves these as they are, and 1.1 refuses them or takes them for line breaks.
+  return text.replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

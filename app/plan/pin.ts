@@ -81,6 +81,11 @@ export function pinSettings(
       [...shapeSettings(config)].filter(([name]) => applied?.shapeDtypes.has(name)),
     ),
     unpadBy: mapOrNothing((applied?.unpadded ?? []).map(({ column, rule }) => [column, rule])),
+    unpadValue: mapOrNothing(
+      (applied?.unpadded ?? []).flatMap(({ column, value }) =>
+        value === undefined ? [] : [[column, value]],
+      ),
+    ),
     axes: new Map(
       columns.map(({ name, shape, jagged }) => [
         name,

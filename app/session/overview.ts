@@ -1,7 +1,7 @@
 import type { Notice } from '../advice.js';
 import type { Overview } from '../api.js';
 import { auditPadding, paddedShare } from '../audit/audit.js';
-import { MASK_NAME } from '../audit/evidence.js';
+import { isMaskName } from '../audit/evidence.js';
 import { explained } from '../calls/explained.js';
 import type { Dataset } from '../columns/dataset.js';
 import { parseConfig } from '../config/schema.js';
@@ -34,7 +34,7 @@ export function overviewOf(
 
 /** The audit reads values, so it is spared where no list has one length and no column is a mask. */
 export function noticePadding(dataset: Dataset, { columns }: Profile, job: Job): Notice[] {
-  if (!columns.some(({ name, shape }) => typeof shape[0] === 'number' || MASK_NAME.test(name)))
+  if (!columns.some(({ name, shape }) => typeof shape[0] === 'number' || isMaskName(name)))
     return [];
   const padded = auditPadding(dataset, job).filter(({ padding }) => padding);
   const findings = padded.map(

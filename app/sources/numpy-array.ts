@@ -6,8 +6,8 @@ import { isFloat } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import { cellsOf } from '../plan/types.js';
 import { floatText, objectText } from './json-text.js';
-import { ArrayFault, fromFortran, numpyType, numpyValues } from './numpy-dtype.js';
-import { MAX_RANK, MAX_ROW_BYTES } from './source.js';
+import { ArrayFault, checkShape, fromFortran, numpyType, numpyValues } from './numpy-dtype.js';
+import { MAX_ROW_BYTES } from './source.js';
 import { NumpyArray, unpickle, type Pickled } from './unpickle.js';
 
 /** The most of an array that must be in memory at once: one of objects, or in Fortran order. */
@@ -76,10 +76,7 @@ export function objectJson(top: Pickled): string {
     if (Array.isArray(value)) return `[${value.map((item) => spell(item, depth + 1)).join()}]`;
     if (value instanceof Map)
       return objectText(
-        Array.from(value as Map<string | number, unknown>, ([key, item]) => [
-          String(key),
-          spell(item, depth + 1),
-        ]),
+        Array.from(value as Map<string, unknown>, ([key, item]) => [key, spell(item, depth + 1)]),
       );
     if (value instanceof NumpyArray) {
       if (!value.tensor)
@@ -158,8 +155,7 @@ export async function openArray(
   if (plain === undefined)
     throw new ArrayFault('it is a structured array. Save its fields with np.savez');
   const shape = (lengths.match(/\d+/g) ?? []).map(Number);
-  if (shape.length > MAX_RANK)
-    throw new ArrayFault(`it passes the limit of ${MAX_RANK} axes. Reshape it`);
+  checkShape(shape);
   const fortran = /'fortran_order': *True/.test(header);
   const isObjects = /^\|?O\d*$/.test(plain);
   if ((isObjects || fortran) && sizeBytes > MAX_WHOLE_BYTES)
@@ -170,21 +166,14 @@ export async function openArray(
     const only = array instanceof NumpyArray && shape.length === 0 ? array.items[0]! : array;
     if (!(only instanceof Map)) return [inMemory(name, only, sizeBytes)];
     return Array.from(only, ([key, value]) =>
-      inMemory(
-        `${name === 'column0' ? '' : `${name}/`}${key as string}`,
-        value,
-        sizeBytes / only.size,
-      ),
+      inMemory(`${name === 'column0' ? '' : `${name}/`}${key}`, value, sizeBytes / only.size),
     );
   }
   const type = numpyType(plain);
   if (cellsOf(shape) * type.itemBytes > sizeBytes)
     throw new ArrayFault('it is cut short. Copy or save it again');
   const take = async (own: number[]): Promise<Tensor> => {
-    if (
-      cellsOf(own) * type.itemBytes > MAX_WHOLE_BYTES ||
-      cellsOf(own.map((length) => length || 1)) > MAX_WHOLE_BYTES
-    )
+    if (cellsOf(own) * type.itemBytes > MAX_WHOLE_BYTES)
       throw new ArrayFault('one row of it is over the limit of 1 GiB. Divide it');
     return {
       shape: own,

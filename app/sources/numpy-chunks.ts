@@ -85,7 +85,7 @@ async function readRows(arrays: readonly OpenArray[], count?: number): Promise<C
     } else if (unnamed && objects.every((row) => row instanceof Map)) {
       for (const key of new Set(objects.flatMap((row) => [...row.keys()])))
         addObjects(
-          key as string,
+          key,
           objects.map((row) => row.get(key) ?? null),
         );
     } else addObjects(array.name, objects);

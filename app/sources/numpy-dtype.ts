@@ -3,6 +3,8 @@ import { textValues } from '../columns/builder.js';
 import { DTYPES, type Dtype } from '../columns/dtype.js';
 import { takeValues, type Ranges } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
+import { grouped } from '../wording.js';
+import { MAX_RANK } from './source.js';
 
 /** What is wrong with an array. The reader adds the file's name. */
 export class ArrayFault extends Error {}
@@ -21,13 +23,30 @@ export function numpyType(descr: string): NumpyType {
   const size = Number(digits);
   const name = { b: 'bool', U: 'string', S: 'bytes' }[kind] ?? `${KINDS[kind]}${size * 8}`;
   const dtype = DTYPES.find((known) => known === name);
-  if (!dtype)
+  if (!dtype || size === 0 || (dtype === 'bool' && size > 1))
     throw new ArrayFault(`its dtype is ${descr}, which no tensor holds. Cast it with astype`);
   return {
     dtype,
     itemBytes: kind === 'U' ? size * 4 : size,
     bigEndian: order === '>' && kind !== 'S',
   };
+}
+
+/** An array without values takes no bytes, so its file's size does not bound its lists. */
+const MOST_EMPTY_LISTS = 2 ** 22;
+
+export function checkShape(shape: readonly number[]): void {
+  if (shape.length > MAX_RANK)
+    throw new ArrayFault(`it passes the limit of ${MAX_RANK} axes. Reshape it`);
+  if (!shape.every((length) => Number.isSafeInteger(length) && length >= 0))
+    throw new ArrayFault('its shape is damaged. Copy or save it again');
+  if (
+    shape.includes(0) &&
+    shape.reduce((lists, length) => lists * (length || 1), 1) > MOST_EMPTY_LISTS
+  )
+    throw new ArrayFault(
+      `it has no values, in over ${grouped(MOST_EMPTY_LISTS)} empty lists. Leave it out`,
+    );
 }
 
 function unicode(item: Buffer): string {

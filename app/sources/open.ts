@@ -8,6 +8,7 @@ import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import { narrow } from '../columns/narrow.js';
 import { audioFormat } from '../audio/format.js';
+import { isGuideName } from '../audit/evidence.js';
 import { parseConfig, type Config } from '../config/schema.js';
 import { Job } from '../job.js';
 import { counted } from '../wording.js';
@@ -96,6 +97,26 @@ function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
     );
 }
 
+/** The masks and lengths that `columns` leaves out. Without them, padding could only be guessed by its value. */
+export async function leftOutGuides(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+): Promise<string[]> {
+  if (!config.columns) return [];
+  const quiet = new Job({}, job.threads);
+  const columns = [...config.columns, ...guidingColumns(config)];
+  const first = await readDataset(
+    files,
+    beforeTransforms({ ...config, columns: [...new Set(columns)] }),
+    quiet,
+    { values: false, rows: 1 },
+    readTable,
+  );
+  first.close();
+  return first.leftOut.filter(isGuideName);
+}
+
 /** The caller closes the data set. */
 export async function openDataset(
   files: readonly SourceFile[],
@@ -110,7 +131,10 @@ export async function openDataset(
       isSelected(name, config.columns),
     );
   // A column may guide a setting although it is not written.
-  const guides = guidingColumns(config).filter((name) => !isSelected(name, config.columns));
+  const found = config.unpad ? await leftOutGuides(files, config, job) : [];
+  const guides = [...guidingColumns(config), ...found].filter(
+    (name) => !isSelected(name, config.columns),
+  );
   const reading = { ...config, columns: config.columns && [...config.columns, ...new Set(guides)] };
   let dataset: OpenDataset;
   if (changes) {

@@ -1,7 +1,7 @@
 // Reads the pickle of an object array as data. It knows lists, tuples, dicts, numbers, strings and
 // NumPy's own records of arrays. Any other name is refused, and nothing is ever called.
 import type { Tensor } from '../columns/builder.js';
-import { ArrayFault, fromFortran, numpyType, numpyValues } from './numpy-dtype.js';
+import { ArrayFault, checkShape, fromFortran, numpyType, numpyValues } from './numpy-dtype.js';
 
 /** An int is a bigint and a float a number, so that the two stay apart. A tuple is a list. */
 export type Pickled =
@@ -12,7 +12,7 @@ export type Pickled =
   | string
   | Buffer
   | Pickled[]
-  | Map<Pickled, Pickled>
+  | Map<string, Pickled>
   | NumpyArray
   | Made;
 
@@ -29,6 +29,7 @@ export class NumpyArray {
 
   hold(shape: Pickled, { made: descr }: Made, fortran: Pickled, data: Pickled): this {
     this.shape = (shape as bigint[]).map(Number);
+    checkShape(this.shape);
     const cells = this.shape.reduce((product, length) => product * length, 1);
     if (Array.isArray(data)) {
       if (data.length !== cells) throw new Error('an array has too few items');
@@ -70,6 +71,17 @@ function record({ made }: Made, args: Pickled[]): Pickled {
   throw new Error(`${made} is called`);
 }
 
+function present(value: Pickled | undefined): Pickled {
+  if (value === undefined) throw new Error('it refers to a value that it does not hold');
+  return value;
+}
+
+/** A key becomes a column's name. */
+function keyText(key: Pickled): string {
+  if (typeof key !== 'object' || key instanceof Buffer) return key.toString();
+  throw new ArrayFault('a dict in it has a key that is no string or number. Give it one');
+}
+
 function setState(target: Pickled, state: Pickled[]): void {
   if (target instanceof NumpyArray) target.hold(state[1]!, state[2] as Made, state[3]!, state[4]!);
   else (target as Made).made = `${state[1] as string}${(target as Made).made}`;
@@ -97,7 +109,7 @@ export function unpickle(bytes: Buffer): Pickled {
     items.forEach((item) => (stack.at(-1) as Pickled[]).push(item));
   const setItems = (items: Pickled[]): void => {
     for (let item = 0; item < items.length; item += 2)
-      (stack.at(-1) as Map<Pickled, Pickled>).set(items[item]!, items[item + 1]!);
+      (stack.at(-1) as Map<string, Pickled>).set(keyText(items[item]!), items[item + 1] ?? null);
   };
 
   /** The opcodes that push a value. Their names are in Python's pickletools. */
@@ -148,14 +160,14 @@ export function unpickle(bytes: Buffer): Pickled {
 
   try {
     for (let code; (code = String.fromCharCode(unsigned(1))) !== '.';) {
-      if (pushes[code]) stack.push(pushes[code]!());
+      if (pushes[code]) stack.push(present(pushes[code]!()));
       else if (actions[code]) actions[code]!();
       else
         throw new ArrayFault(
           `it holds a pickled ${code === '\x8f' ? 'set' : `object (opcode ${code.charCodeAt(0)})`}, which is not read. Save only lists, numbers, strings and arrays`,
         );
     }
-    return stack.pop()!;
+    return present(stack.pop());
   } catch (error) {
     if (error instanceof ArrayFault) throw error;
     throw new ArrayFault(

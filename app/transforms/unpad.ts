@@ -20,9 +20,12 @@ function chooseRules({ dataset, config, job }: StepContext): Map<string, string>
     padding ? [[name, padding.rule]] : [],
   );
   const rules = new Map([...found, ...config.unpadBy]);
-  for (const { name, length, reason } of audits)
-    if (length !== null && !rules.has(name))
-      job.notice({ text: `Nothing was stripped from ${quoted(name)}: ${reason}.`, column: name });
+  for (const { name, length, leftBehind, reason } of audits)
+    if ((length !== null || leftBehind) && !rules.has(name))
+      job.notice({
+        text: `Nothing was stripped from ${quoted(name)}: ${reason}.${leftBehind ? ' If the two are aligned, give it a rule with --unpad-by.' : ''}`,
+        column: name,
+      });
   if (config.unpad && rules.size === 0) job.notice('No padding was found.');
   return rules;
 }
@@ -109,6 +112,16 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
       const itemsOf = itemsIn(batch.columns);
       return columns.map(({ name, guide, stripped }) => {
         const items = itemsOf(name);
+        const [info, only] = [infoOf({ ...context, name }), config.unpadValue.get(name)];
+        /** Whether some items hold nothing but the value that the pipeline knows as padding. */
+        const arePadding = (row: number, from: number, to: number): boolean => {
+          const value = from < to ? items.valueAt(items.cellOf(row, from)) : undefined;
+          return (
+            only === undefined ||
+            from === to ||
+            (probeText(info, value) === only && items.holdOnly(row, from, to, value))
+          );
+        };
         const ranges = Array.from({ length: batch.rows }, (_, row): Ranges[number] => {
           const length = items.length(row);
           const span = length > 0 ? realSpan(guide, itemsOf(guide.column), row, length) : [0, 0];
@@ -118,8 +131,14 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
               `${quoted(guide.column)} does not mark one run of real items at an end of ${quoted(name)}, which has ${counted(length, 'item')}. Correct the row, or --unpad-by.`,
             );
           const [start = 0, end = length] = span ?? [];
-          stripped.add(items, row, 0, start);
-          stripped.add(items, row, end, length);
+          if (arePadding(row, 0, start) && arePadding(row, end, length)) {
+            stripped.add(items, row, 0, start);
+            stripped.add(items, row, end, length);
+          } else
+            fail(
+              row,
+              `${quoted(name)} holds other values than ${quoted(only!)} where ${rules.get(name)} says that it has padding. Correct the row, or give it another rule with --unpad-by.`,
+            );
           const first = items.column.levels[0]!.offsets[row]!;
           return [first + start, first + end];
         });
@@ -134,9 +153,15 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
         stripped: { cells, value, others },
       } of columns) {
         const pinned = rules.get(name)!;
-        account.push({ column: name, rule: pinned, cells });
-        const what =
-          cells > 0 ? ` of ${quoted(probeText(infoOf({ ...context, name }), value))}` : '';
+        const text = probeText(infoOf({ ...context, name }), value);
+        const isOne = cells > 0 && others === 0 && value !== undefined;
+        account.push({
+          column: name,
+          rule: pinned,
+          cells,
+          value: isOne ? text : config.unpadValue.get(name),
+        });
+        const what = cells > 0 ? ` of ${quoted(text)}` : '';
         job.notice({
           text: `Stripped ${counted(cells, 'pad cell')}${what} from ${quoted(name)}, by ${pinned}.${others > 0 ? ` ${counted(others, 'cell')} among them held other values.` : ''}`,
           column: name,

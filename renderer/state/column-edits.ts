@@ -71,7 +71,11 @@ export function withShape(draft: Draft, name: string, shape?: ShapeSetting): Dra
 }
 
 export function withUnpadRule(draft: Draft, name: string, rule?: string): Draft {
-  return { ...remade(draft, name), unpadBy: withEntry(draft.unpadBy, name, rule) };
+  return {
+    ...remade(draft, name),
+    unpadBy: withEntry(draft.unpadBy, name, rule),
+    unpadValue: withEntry(draft.unpadValue, name),
+  };
 }
 
 export function withTransforms(draft: Draft, name: string, steps: Transform[]): Draft {

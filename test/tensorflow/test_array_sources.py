@@ -355,3 +355,11 @@ def test_each_recipe_saves_what_hemline_reads(tmp_path, monkeypatch):
         assert [sorted(row, key=str) for row in got] == [
             [y, x.tolist()] for y, x in enumerate(MATRICES)
         ], title
+
+
+def test_dicts_with_numbers_for_keys_and_arrays_of_nothing(tmp_path):
+    path = tmp_path / "a.npy"
+    np.save(path, np.array([{1: [5], 2.5: "a"}, {1: [6, 7], 2.5: "b"}]))
+    assert head(path) == [{"1": [5], "2.5": "a"}, {"1": [6, 7], "2.5": "b"}]
+    np.save(path, np.zeros([2**31, 0]))
+    assert "it has no values" in refusal(path)

@@ -21,6 +21,7 @@ TEXTS = [
     '"""); import os; os._exit(3) #',
     "$(false) `false` ${x} %s {0} $&",
     "- yes: [no] # é😀\u2028\x1b[2J",
+    "no",
 ]
 
 
@@ -29,7 +30,7 @@ def test_text_stays_text(tmp_path, strategy):
     home = tmp_path / 'it\'s "é" $HOME; [a]*\\\n<b>'
     home.mkdir()
     source = home / "'); SELECT 1; --.parquet"
-    table = {name: [TEXTS[:count] for count in (7, 2, 3)] for name in TEXTS}
+    table = {name: [TEXTS[:count] for count in (8, 2, 3)] for name in TEXTS}
     pq.write_table(pa.table(table), source)
     flags = [
         "--strategy",

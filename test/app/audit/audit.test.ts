@@ -60,6 +60,7 @@ test('a mask decides, so a real value that equals the pad stays, and so do ignor
       column,
       rule: 'mask:attention_mask',
       cells: 12,
+      value: column === 'labels' ? '-100' : '0',
     })),
   );
   expect(result.plan.columns.map(({ padValue }) => padValue)).toEqual([0, -100, 0]);
@@ -138,6 +139,33 @@ test.each<[string, (ids: number[], at: number) => object, object]>([
     (ids) => ({ ids: padded(ids, 0).map((id, at) => id || 20 + at), labels: padded(ids, -100) }),
     {},
   ],
+  [
+    'nor what a loss mask hides',
+    (ids) => ({ ids: [1, ...ids], loss_mask: [0, ...ids.map(() => 1)] }),
+    {},
+  ],
+  [
+    'nor what another mask calls real',
+    (ids) => ({
+      ids: [1, ...ids],
+      my_mask: [0, ...ids.map(() => 1)],
+      attention_mask: [1, ...ids.map(() => 1)],
+    }),
+    {},
+  ],
+  [
+    'nulls may be padding',
+    (ids) => ({ ids: padded(ids, 0), words: padded<number | null>(ids, null) }),
+    { ids: 'value:0', words: 'like:ids' },
+  ],
+  [
+    'labels show a closing token that is also the pad',
+    (ids) => ({
+      ids: padded([...ids.map((id) => id + 2), 2], 2, false, 9),
+      labels: padded([...ids, 2], -100, false, 9),
+    }),
+    { ids: 'like:labels', labels: 'value:-100' },
+  ],
   ['nor are sparse counts', (_, at) => ({ x: [0, 0, 0, 0, 0, 0].with(at, 2 + at) }), {}],
   ['nor is one-hot', (_, at) => ({ x: [0, 0, 0, 0, 0, 0].with(at, 1) }), {}],
   ['nor is a closing token', (_, at) => ({ x: [101, at + 3, at + 9, 102] }), {}],
@@ -167,6 +195,38 @@ test('a given rule says what else it stripped, and a row that it does not fit is
   await expect(convert({ ...job, unpadBy: { x: 'value:pad' } })).rejects.toThrow(
     'is no value of "x"',
   );
+});
+
+test('a mask guides the stripping although it is left out', async () => {
+  const sources = jsonl(
+    ...REAL.map((ids) => ({
+      ids: padded([...ids, 2], 2, false, 9),
+      attention_mask: padded([...ids, 2].fill(1), 0, false, 9),
+    })),
+  );
+  const result = await converted(sources, { unpad: true, columns: ['ids'] });
+  expect(await rowsOf(result.output)).toEqual(REAL.map((ids) => ({ ids: [...ids, 2] })));
+  expect((await audit({ sources, columns: ['ids'] })).columns).toMatchObject([
+    { padding: { rule: 'mask:attention_mask' } },
+  ]);
+});
+
+test("a rule that was found never strips real values from next month's rows", async () => {
+  const row = (ids: number[], labels: number[]) => ({
+    ids: padded(ids, 0),
+    attention_mask: padded(
+      ids.map(() => 1),
+      0,
+    ),
+    labels: padded(labels, -100),
+  });
+  const { output } = await converted(jsonl(row([5, 6, 7], [8]), row([5, 6], [8, 9])), {
+    unpad: true,
+    strategy: 'ragged',
+  });
+  await expect(
+    run(`${output}/pipeline.yaml`, { sources: jsonl(row([5], [7, 8, 9])), output: newOutput() }),
+  ).rejects.toThrow('line 1: "labels" holds other values than "-100"');
 });
 
 test('padding is stripped before statistics are taken', async () => {

@@ -193,3 +193,13 @@ test('a pipeline written by hand has paths relative to itself', async () => {
   expect(output).toBe(path.join(folder, 'job/out'));
   expect(await rowsOf(output, { padded: true })).toEqual([{ x: [2, 3] }, { x: [-1, -1] }]);
 });
+
+test('another length plans the buckets anew', async () => {
+  const source = jsonl({ x: [1] }, { x: [1, 2] }, { x: [1, 2, 3, 4, 5, 6] });
+  const { output } = await converted(source, { buckets: 2, length: 3, overflow: 'keep-start' });
+  const { plan, ledger } = await run(`${output}/pipeline.yaml`, {
+    length: 'max',
+    output: newOutput(),
+  });
+  expect([plan.widths, ledger.rows.cut]).toEqual([[2, 6], 0]);
+});
