@@ -112,6 +112,8 @@ if (!fix) {
       '-q',
       '-rs',
       '-n2',
+      '--dist=worksteal',
+      '--durations=12',
       '-pno:cacheprovider',
       `--junitxml=${pytest}`,
       'test/tensorflow',

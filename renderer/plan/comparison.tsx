@@ -105,7 +105,11 @@ export function Comparison(): ReactNode {
                   <td
                     key={strategy}
                     className={classes.filter(Boolean).join(' ')}
-                    title={outcomes?.[strategy].problem?.message}
+                    title={
+                      text?.startsWith('~')
+                        ? 'A first estimate, until Pack is chosen'
+                        : outcomes?.[strategy].problem?.message
+                    }
                     onClick={() => choose(strategy)}
                   >
                     {text ?? '–'}
@@ -116,9 +120,6 @@ export function Comparison(): ReactNode {
           ))}
         </tbody>
       </table>
-      {chosen !== 'pack' && outcomes?.pack.plan?.packing!.provisional && (
-        <p className="muted">~ A first estimate, until Pack is chosen.</p>
-      )}
       {compression !== 'none' && <p className="muted">Sizes are before compression.</p>}
       {recommendation && (
         <p className="recommendation" aria-busy={pending}>

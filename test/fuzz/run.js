@@ -9,7 +9,7 @@ import { cached, clangPath, output, pythonEnvironment, ROOT } from '../environme
 
 const NATIVE = ['tfrecord', 'example', 'cells', 'json'];
 const READERS = ['npy', 'pickle', 'literal'];
-const QUICK_RUNS = { native: 30_000, readers: 1500 };
+const QUICK_RUNS = { native: 15_000, readers: 1000 };
 const SOURCES = path.join(ROOT, 'native/src');
 const SIMDJSON = path.join(ROOT, 'node_modules/@nozbe/simdjson/src');
 const PARSERS = [

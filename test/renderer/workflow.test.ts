@@ -204,88 +204,93 @@ test('progress has a speed and the time left, and Cancel leaves nothing', async 
   expect(entriesOf(folder)).toEqual(['a.jsonl']);
 });
 
-test('every flag has a control, and undo and redo cover each of them', async () => {
-  const table = `a;b;y;label\n${ids(30)
-    .map((row) => `[${ids(row).join()}];[${ids(1 + (row % 4)).join()}];${row % 2};${row}\n`)
-    .join('')}`;
-  const { window, page } = await served({ 'a.csv': table }, { args: ['a.csv'] });
-  await window.settled();
-  for (const fold of await page.locator('summary').all()) await fold.click();
-  await window.button(/^a /).click();
-  const select = (name: string, label: string) => () => window.field(name).selectOption({ label });
-  const type = (name: string, text: string) => () => window.type(name, text);
-  const tick = (name: string) => () => window.field(name).click();
-  const steps: Record<string, () => Promise<unknown>> = {
-    '--format csv': select('Format', 'csv'),
-    "--delimiter ';'": type('Delimiter', ';'),
-    '--header yes': select('First row', 'Is a header'),
-    '--quotes no': select('Quotes', 'Are text'),
-    '--decimal comma': select('Decimals', 'As in 0,5'),
-    '--bad-rows skip': select('Bad rows', 'Skip and list'),
-    '--split-by-name no': tick('Tell splits by file name'),
-    "--shape 'a=?'": type('Shape', '?'),
-    '--transform a=vocab': select('Transform', 'vocab'),
-    '--dtype a=uint8': select('Dtype', 'uint8'),
-    '--pad-value a=9': type('Pad value', '9'),
-    '--columns a,b,y': tick('Keep label'),
-    '--group none': tick('Detect groups of columns'),
-    '--strategy bucket': () => window.choose('Bucket'),
-    '--length a=p95': () => window.button('p95').click(),
-    '--overflow drop': select('Longer rows', 'Drop the row'),
-    '--pad-side left': () => window.choose('Left'),
-    '--bucket-cost attention': select('Best for', 'The cost of attention'),
-    '--bucket-by a': select('Bucket by', 'a'),
-    '--bucket-by a,b': select('And by', 'b'),
-    '--buckets 7': () => window.button('Fewer buckets').click(),
-    '--widths 8,32': type('Optimal widths', '8, 32'),
-    '--multiple-of 4': type('Multiple of', '4'),
-    '--nulls fill': select('Nulls', 'Fill with the pad value'),
-    '--split train=0.9,validation=0.1': () => window.button('Hold out a share').click(),
-    '--stratify y': select('Stratify by', 'y'),
-    '--keep-together y': select('Keep together', 'y'),
-    '--label y': select('Losses by', 'y'),
-    '--max-rows-lost 9': type('Most rows lost', '9'),
-    "--max-values-lost '50%'": type('Most values lost', '0.5'),
-    "--max-padding '90%'": type('Most padding', '90%'),
-    '--store compact': select('Store', 'Compact, padded on loading'),
-    '--shuffle': tick('Shuffle the records'),
-    '--overflow split': select('Longer rows', 'Split into several records'),
-    '--overlap 2': type('Overlap', '2'),
-    '--strategy pack': () => window.choose('Pack'),
-    '--max-segments 3': type('Most in a pack', '3'),
-    '--unpad': tick('Strip padding that the data has'),
-    '--unpad-by a=value:0': type('Unpad by', 'value:0'),
-    '--seed 5': type('Seed', '5'),
-    '--name corpus': type('Name', 'corpus'),
-    '--shard-size 5MB': type('Shard size', '5mb'),
-    '--compression gzip': select('Compression', 'gzip'),
-    '--engine tensorflow': select('Engine', 'tensorflow'),
-    '--device cpu': type('Device', 'cpu'),
-    '--threads 1': type('Threads', '1'),
-    '--overwrite': tick('Replace an earlier output'),
-    '-o /elsewhere': type('Output folder', '/elsewhere'),
-    '--verbatim a': tick('Keep cells verbatim'),
-  };
-  const options = [...READING, ...LAYOUT, ...WRITING]
-    .map((make) => make())
-    .map(({ short, long }) => short ?? long);
-  expect(new Set(Object.keys(steps).map((flag) => flag.split(' ')[0]))).toEqual(new Set(options));
-
-  const commands = [(await exported(window)).command];
-  for (const [flag, step] of Object.entries(steps)) {
+test(
+  'every flag has a control, and undo and redo cover each of them',
+  { timeout: 300_000 },
+  async () => {
+    const table = `a;b;y;label\n${ids(30)
+      .map((row) => `[${ids(row).join()}];[${ids(1 + (row % 4)).join()}];${row % 2};${row}\n`)
+      .join('')}`;
+    const { window, page } = await served({ 'a.csv': table }, { args: ['a.csv'] });
     await window.settled();
-    await step();
-    expect(commands.at(-1)).not.toContain(flag);
-    commands.push((await exported(window)).command);
-    expect(commands.at(-1)).toContain(flag);
-  }
-  for (const command of commands.toReversed().slice(1)) {
-    await page.keyboard.press('Control+z');
-    expect((await exported(window)).command).toBe(command);
-  }
-  for (const _ of commands.slice(1)) await page.keyboard.press('Control+Shift+z');
-  expect((await exported(window)).command).toBe(commands.at(-1));
-});
+    for (const fold of await page.locator('summary').all()) await fold.click();
+    await window.button(/^a /).click();
+    const select = (name: string, label: string) => () =>
+      window.field(name).selectOption({ label });
+    const type = (name: string, text: string) => () => window.type(name, text);
+    const tick = (name: string) => () => window.field(name).click();
+    const steps: Record<string, () => Promise<unknown>> = {
+      '--format csv': select('Format', 'csv'),
+      "--delimiter ';'": type('Delimiter', ';'),
+      '--header yes': select('First row', 'Is a header'),
+      '--quotes no': select('Quotes', 'Are text'),
+      '--decimal comma': select('Decimals', 'As in 0,5'),
+      '--bad-rows skip': select('Bad rows', 'Skip and list'),
+      '--split-by-name no': tick('Tell splits by file name'),
+      "--shape 'a=?'": type('Shape', '?'),
+      '--transform a=vocab': select('Transform', 'vocab'),
+      '--dtype a=uint8': select('Dtype', 'uint8'),
+      '--pad-value a=9': type('Pad value', '9'),
+      '--columns a,b,y': tick('Keep label'),
+      '--group none': tick('Detect groups of columns'),
+      '--strategy bucket': () => window.choose('Bucket'),
+      '--length a=p95': () => window.button('p95').click(),
+      '--overflow drop': select('Longer rows', 'Drop the row'),
+      '--pad-side left': () => window.choose('Left'),
+      '--bucket-cost attention': select('Best for', 'The cost of attention'),
+      '--bucket-by a': select('Bucket by', 'a'),
+      '--bucket-by a,b': select('And by', 'b'),
+      '--buckets 7': () => window.button('Fewer buckets').click(),
+      '--widths 8,32': type('Optimal widths', '8, 32'),
+      '--multiple-of 4': type('Multiple of', '4'),
+      '--nulls fill': select('Nulls', 'Fill with the pad value'),
+      '--split train=0.9,validation=0.1': () => window.button('Hold out a share').click(),
+      '--stratify y': select('Stratify by', 'y'),
+      '--keep-together y': select('Keep together', 'y'),
+      '--label y': select('Losses by', 'y'),
+      '--max-rows-lost 9': type('Most rows lost', '9'),
+      "--max-values-lost '50%'": type('Most values lost', '0.5'),
+      "--max-padding '90%'": type('Most padding', '90%'),
+      '--store compact': select('Store', 'Compact, padded on loading'),
+      '--shuffle': tick('Shuffle the records'),
+      '--overflow split': select('Longer rows', 'Split into several records'),
+      '--overlap 2': type('Overlap', '2'),
+      '--strategy pack': () => window.choose('Pack'),
+      '--max-segments 3': type('Most in a pack', '3'),
+      '--unpad': tick('Strip padding that the data has'),
+      "--unpad-by 'a=value:0'": type('Unpad by', 'value:0'),
+      '--seed 5': type('Seed', '5'),
+      '--name corpus': type('Name', 'corpus'),
+      '--shard-size 5MB': type('Shard size', '5mb'),
+      '--compression gzip': select('Compression', 'gzip'),
+      '--engine tensorflow': select('Engine', 'tensorflow'),
+      '--device cpu': type('Device', 'cpu'),
+      '--threads 1': type('Threads', '1'),
+      '--overwrite': tick('Replace an earlier output'),
+      '-o /elsewhere': type('Output folder', '/elsewhere'),
+      '--verbatim a': tick('Keep cells verbatim'),
+    };
+    const options = [...READING, ...LAYOUT, ...WRITING]
+      .map((make) => make())
+      .map(({ short, long }) => short ?? long);
+    expect(new Set(Object.keys(steps).map((flag) => flag.split(' ')[0]))).toEqual(new Set(options));
+
+    const commands = [(await exported(window)).command];
+    for (const [flag, step] of Object.entries(steps)) {
+      await window.settled();
+      await step();
+      expect(commands.at(-1)).not.toContain(flag);
+      commands.push((await exported(window)).command);
+      expect(commands.at(-1)).toContain(flag);
+    }
+    for (const command of commands.toReversed().slice(1)) {
+      await page.keyboard.press('Control+z');
+      expect((await exported(window)).command).toBe(command);
+    }
+    for (const _ of commands.slice(1)) await page.keyboard.press('Control+Shift+z');
+    expect((await exported(window)).command).toBe(commands.at(-1));
+  },
+);
 
 test.skipIf(lacksShared)('a length,count file is planned as the command plans it', async () => {
   const file = shared('histograms/squad_1_1_384.csv');

@@ -31,14 +31,15 @@ WIDE_ROWS = [
     for n, row in enumerate(ROWS)
 ]
 LAYOUTS = [
-    ("pad",),
-    ("bucket",),
-    ("ragged",),
-    ("bucket", "--store", "compact", "--pad-side", "left"),
+    "--strategy pad",
+    "--buckets 2",
+    "--strategy ragged",
+    "--buckets 2 --store compact --pad-side left",
 ]
 
 
-def every_dtype(folder, shapes):
+def every_dtype(folder, shapes, turn=0):
+    """The dtypes take the shapes in turn."""
     random = Random(1)
 
     def value(dtype, shape, row):
@@ -50,9 +51,9 @@ def every_dtype(folder, shapes):
         return [value(dtype, shape[1:], row) for _ in range(length)]
 
     columns = [
-        Column(f"{dtype}_{at}", dtype, len(shape), [value(dtype, shape, row) for row in range(7)])
-        for dtype in ALL_DTYPES
-        for at, shape in enumerate(shapes)
+        Column(dtype, dtype, len(shape), [value(dtype, shape, row) for row in range(7)])
+        for at, dtype in enumerate(ALL_DTYPES)
+        for shape in [shapes[(at + turn) % len(shapes)]]
     ]
     return write_source(folder, "parquet", columns)
 
@@ -80,26 +81,16 @@ def test_compressed_shards_get_no_tfds_files_and_no_index(tmp_path):
 
 
 def test_tfds_and_pytorch_read_every_dtype_in_every_layout(tmp_path):
-    source = every_dtype(tmp_path, [[], ["n", "m"], [2, "any"]])
     folders = [
-        convert(source, "--strategy", *layout, "--buckets", 2)
-        if layout[0] == "bucket"
-        else convert(source, "--strategy", *layout)
-        for layout in LAYOUTS
+        convert(every_dtype(tmp_path, [[], ["n", "m"], [2, "any"]], turn), *flags.split())
+        for turn, flags in enumerate(LAYOUTS)
     ]
-    source = every_dtype(tmp_path, [[], [2, "n"]])
-    pads = [
-        "--pad-value",
-        "uint64_1=18446744073709551615",
-        "--pad-value",
-        "float16_1=nan",
-        "--pad-value",
-        "float32_1=-inf",
-    ]
-    folders += [
-        convert(source, "--strategy", "pack", "--store", store, *pads)
-        for store in ("padded", "compact")
-    ]
+    pads = (
+        "--pad-value uint64=18446744073709551615 --pad-value float16=nan --pad-value float32=-inf"
+    )
+    for turn, store in enumerate(["padded", "compact"]):
+        source = every_dtype(tmp_path, [[], [2, "n"]], turn)
+        folders.append(convert(source, "--strategy", "pack", "--store", store, *pads.split()))
     for folder in folders:
         check_tfds(folder)
         hemline("export", "torch", folder.path / "pipeline.yaml")

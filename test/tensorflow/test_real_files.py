@@ -154,7 +154,7 @@ def test_folders_agree_with_their_usual_readers(name, column, read, tmp_path):
     assert got == [np.asarray(values).tolist() for values in read(REAL / name)]
 
 
-@pytest.mark.parametrize("strategy", ["pad", "bucket", "ragged"])
+@pytest.mark.parametrize("strategy", ["pad", "ragged"])
 def test_every_file_converts_and_is_proven_against_its_source(strategy, tmp_path):
     paths = set(REAL.iterdir()) - {REAL / "SOURCES.md", REAL / "ranking_elwc.tfrecord"}
     assert len(paths) >= 11

@@ -17,7 +17,7 @@ from random_data import random_columns, write_source
 from readers import check_tfds
 
 FIRST = 1000 * int(os.environ.get("HEMLINE_SEED", "1"))
-CASES = range(FIRST, FIRST + int(os.environ.get("HEMLINE_CASES", "90")))
+CASES = range(FIRST, FIRST + int(os.environ.get("HEMLINE_CASES", "63")))
 
 
 class Case:

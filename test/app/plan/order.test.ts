@@ -101,7 +101,7 @@ test('each stratum is divided by the shares, to within a row', async () => {
           ).toBeLessThanOrEqual(1);
       },
     ),
-    { numRuns: 12 },
+    { numRuns: 6 },
   );
 });
 

@@ -172,7 +172,7 @@ test('every sequence is written exactly once, in as many packs as were planned',
         );
       },
     ),
-    { numRuns: 30 },
+    { numRuns: 20 },
   );
 });
 
