@@ -107,6 +107,7 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
     ({ guide, followers, padding }) =>
       guide.by === 'value' &&
       guide.value === IGNORED &&
+      !assigned.has(guide.column) &&
       best.some(
         (lead) =>
           followers.has(lead.guide.column) &&
@@ -124,7 +125,7 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
     let trial = first;
     while (trial.guide.by === 'value' && assigned.get(trial.guide.column) !== trial)
       trial = assigned.get(trial.guide.column)!;
-    assigned.set(name, trial);
+    if (trial.followers.has(name)) assigned.set(name, trial);
   }
   // Labels are their own evidence only where nothing else could be aligned with them.
   if (assigned.size === columns.length - 1)

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { audit, convert, run } from '../../../app/index.js';
+import { audit, convert, plan, run } from '../../../app/index.js';
 import { converted, hemline, newOutput, rowsOf, shardBytes } from '../../support/calls.js';
 import { jsonl, lacksShared, shared } from '../../support/files.js';
 
@@ -38,6 +38,33 @@ test('the pad value and the side are found, and stripping gives the rows back', 
     }),
     { numRuns: 40 },
   );
+});
+
+test('whatever it strips from any columns is one value', async () => {
+  const list = fc.tuple(
+    fc.array(fc.constantFrom(0, 1, 2, 7, 8, 9, -100), { maxLength: 6 }),
+    fc.constantFrom(0, 0, -100),
+  );
+  const tables = fc.array(fc.record({ a: list, b: list, mask: fc.nat(6) }), {
+    minLength: 2,
+    maxLength: 4,
+  });
+  let stripped = 0;
+  await fc.assert(
+    fc.asyncProperty(tables, fc.boolean(), fc.boolean(), async (table, left, masked) => {
+      const rows = table.map(({ a, b, mask }) => ({
+        a: padded(a[0], table[0].a[1]),
+        b: padded(b[0], table[0].b[1], left),
+        ...(masked && { mask: padded(Array(mask).fill(1), 0) }),
+      }));
+      const settings = { sources: jsonl(...rows), unpad: true };
+      const { notices } = await plan(settings);
+      expect(notices.join()).not.toContain('other values');
+      stripped += Number(notices.join().includes('Stripped'));
+    }),
+    { numRuns: 300 },
+  );
+  expect(stripped).toBeGreaterThan(30);
 });
 
 test('a mask decides, so a real value that equals the pad stays, and so do ignored labels', async () => {
