@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import keras
 import numpy as np
@@ -136,13 +137,10 @@ def test_a_tfjs_model(tmp_path, env):
         assert_allclose(got["x"], (output - every.mean(0)) / every.std(0), 0, TOLERANCE)
 
 
-@pytest.mark.skipif(
-    not os.path.exists(os.path.join(tf.__path__[0], "libtensorflow_cc.so.2")),
-    reason="only Linux's wheel has it",
-)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's wheel has the library")
 def test_the_library_in_pythons_tensorflow_serves_the_binding(tmp_path):
     env = {"HEMLINE_TENSORFLOW_DIR": str(tmp_path / "binding")}
-    health = json.loads(hemline("link-tensorflow", tf.__path__[0], "--json", env=env))
+    health = json.loads(hemline("link-tensorflow", tf.sysconfig.get_lib(), "--json", env=env))
     assert health["tensorflow"]["version"] == tf.__version__
     rows, source = frames(tmp_path)
     model = encoder()
