@@ -9,5 +9,5 @@ export function useSettled<Value>(value: Value, quietMs = QUIET_MS): Value {
     const timer = setTimeout(() => setSettled(value), quietMs);
     return () => clearTimeout(timer);
   }, [value, quietMs]);
-  return settled ?? value;
+  return settled;
 }

@@ -17,7 +17,8 @@ import { WasteChart } from './waste-chart.js';
 function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }): ReactNode {
   const draft = useDraft();
   const layout = useLayout(main);
-  const curve = useSettled(useStore(({ assessment }) => assessment?.curve));
+  const liveCurve = useStore(({ assessment }) => assessment?.curve);
+  const curve = useSettled(liveCurve) ?? liveCurve;
   const latest = useRef(layout);
   useEffect(() => void (latest.current = layout));
   // There are no more buckets than lengths, however many are asked for.
