@@ -99,6 +99,11 @@ interface Addon {
     nextPayloadBytes: number;
     damage?: 'length' | 'payload';
   };
+  /** The lines that are not blank, trimmed, and how many come before each. `count` is of all. */
+  splitLines(
+    text: Uint8Array,
+    ending: number,
+  ): { spans: Int32Array; lines: Int32Array; count: number };
   splitJsonItems(
     text: Uint8Array,
     bare: boolean,
@@ -122,10 +127,21 @@ interface Addon {
     spans: Int32Array,
     asStored: boolean,
   ): Promise<Parsed>;
+  /** The records are written at the start of `room`. Only if they do not fit are there `bytes`. */
   encodeExamples(
     features: readonly FeatureColumn[],
     records: number,
-  ): Promise<{ bytes: Buffer; offsets: Int32Array }>;
+    room?: Uint8Array,
+  ): Promise<{ bytes?: Buffer; offsets: Int32Array }>;
+  /** Copies the pieces that `order` names into `room`, end to end, and returns their offsets there. */
+  gatherPieces(
+    bytes: Uint8Array,
+    offsets: Int32Array,
+    order: Int32Array,
+    room: Uint8Array,
+  ): Int32Array;
+  /** Frees it at once, and leaves every view of it empty. No thread may be using it. */
+  free(memory: ArrayBufferLike): void;
   castValues(values: Values, to: Dtype): { data: Uint8Array; misfits: Int32Array; rounded: number };
   summarizeValues(values: Values, valid?: Uint8Array): Summary;
   containsValue(values: Values, valid: Uint8Array | undefined, encoded: Uint8Array): boolean;

@@ -1,6 +1,17 @@
 // Sorts more records than fit in memory, by keys that are spread evenly over 32 bits. Sorted runs
 // go to disk, and come back one range of keys at a time.
+import { BufferPool } from './buffer-pool.js';
 import { bytesOf } from './columns/values.js';
+import {
+  countUp,
+  differences,
+  groupStarts,
+  largest,
+  orderByGroup,
+  pick,
+  runningSums,
+} from './columns/vectors.js';
+import { native } from './native.js';
 import { TempFile } from './temp-file.js';
 
 /** Record r lies from offsets[r] to offsets[r + 1] of `bytes`. */
@@ -12,8 +23,12 @@ export interface Keyed {
   streams: Int32Array;
 }
 
+/** The size, the key and the stream of each of some records. */
+type Index = [sizes: Int32Array, keys: Int32Array, streams: Int32Array];
+
 interface Run {
-  positions: Record<keyof Keyed, number>;
+  bytesAt: number;
+  indexAt: number[];
   /** For each range and the end, its first record and byte. */
   firstRecords: Int32Array;
   firstBytes: Int32Array;
@@ -21,79 +36,55 @@ interface Run {
 
 const RANGE_BITS = 12;
 const RANGES = 2 ** RANGE_BITS;
-const RUN_BYTES = 2 ** 25;
+const RUN_BYTES = 2 ** 24;
 /** What a record takes beside its bytes. */
 const INDEX_BYTES = 32;
 
-/** Stable, so the result does not depend on where the parts end. */
-function sortParts(parts: readonly Keyed[], byStream: boolean): Keyed {
-  const count = parts.reduce((sum, { keys }) => sum + keys.length, 0);
-  const [partOf, placeOf] = [new Int32Array(count), new Int32Array(count)];
-  // Each record's number with its key above it, which sorts natively.
-  const pairs = new Uint32Array(count * 2);
-  const next: number[] = [];
-  let [record, sizeBytes] = [0, 0];
-  for (const [part, { keys, offsets, streams }] of parts.entries()) {
-    sizeBytes += offsets.at(-1)! - offsets[0]!;
-    for (let place = 0; place < keys.length; place++, record++) {
-      partOf[record] = part;
-      placeOf[record] = place;
-      pairs[record * 2] = record;
-      pairs[record * 2 + 1] = keys[place]!;
-      const after = byStream ? streams[place]! + 1 : 1;
-      next[after] = (next[after] ?? 0) + 1;
-    }
-  }
-  new BigUint64Array(pairs.buffer).sort();
-  for (let stream = 0; stream < next.length; stream++)
-    next[stream] = (next[stream] ?? 0) + (next[stream - 1] ?? 0);
-  const order = new Int32Array(count);
-  for (let at = 0; at < count; at++) {
-    const own = pairs[at * 2]!;
-    order[next[byStream ? parts[partOf[own]!]!.streams[placeOf[own]!]! : 0]!++] = own;
-  }
-  const sorted = {
-    bytes: Buffer.allocUnsafeSlow(sizeBytes),
-    offsets: new Int32Array(count + 1),
-    keys: new Uint32Array(count),
-    streams: new Int32Array(count),
+/** The keys' `RANGE_BITS` from `shift` up. */
+function digitsOf(keys: Int32Array, shift: number): Int32Array {
+  const digits = new Int32Array(keys.length);
+  for (let at = 0; at < keys.length; at++) digits[at] = (keys[at]! >>> shift) & (RANGES - 1);
+  return digits;
+}
+
+function joinIndices(parts: readonly Index[]): Index {
+  const joined = (field: number): Int32Array => {
+    const all = new Int32Array(parts.reduce((sum, [sizes]) => sum + sizes.length, 0));
+    parts.reduce((at, part) => (all.set(part[field]!, at), at + part[field]!.length), 0);
+    return all;
   };
-  for (let at = 0, end = 0; at < count; at++) {
-    const { bytes, offsets, keys, streams } = parts[partOf[order[at]!]!]!;
-    const place = placeOf[order[at]!]!;
-    sorted.offsets[at + 1] = end += bytes.copy(
-      sorted.bytes,
-      end,
-      offsets[place],
-      offsets[place + 1],
-    );
-    sorted.keys[at] = keys[place]!;
-    sorted.streams[at] = streams[place]!;
-  }
-  return sorted;
+  return [joined(0), joined(1), joined(2)];
 }
 
 export class Sorter {
   readonly #file = new TempFile();
   readonly #runs: Run[] = [];
   readonly #runBytes: number;
-  #held: Keyed[] = [];
+  readonly #pool: BufferPool;
+  /** The records that are in no run yet, as they came. */
+  #held: Buffer = Buffer.alloc(0);
   #heldBytes = 0;
+  #index: Index[] = [];
+  #count = 0;
 
   constructor(runBytes = RUN_BYTES) {
     this.#runBytes = runBytes;
+    this.#pool = new BufferPool(runBytes);
   }
 
-  add(records: Keyed): void {
-    this.#held.push(records);
-    this.#heldBytes += records.bytes.length + records.keys.length * INDEX_BYTES;
-    if (this.#heldBytes >= this.#runBytes) this.#writeRun();
+  /** The bytes are copied. */
+  add({ bytes, offsets, keys, streams }: Keyed): void {
+    const own = bytes.subarray(offsets[0], offsets.at(-1));
+    const after = this.#heldBytes + own.length + (this.#count + keys.length) * INDEX_BYTES;
+    if (after > this.#runBytes && this.#count > 0) this.#writeRun();
+    if (this.#count === 0) this.#reserve(own.length);
+    own.copy(this.#hold(own.length, [differences(offsets), new Int32Array(keys), streams]));
   }
 
   /** Blocks by rising keys, each sorted by stream and then by key. Equal keys are in one block, as they came. */
   *sorted(): Generator<Keyed> {
     if (this.#runs.length === 0) {
-      yield sortParts(this.#held.splice(0), true);
+      yield this.#sortHeld();
       return;
     }
     this.#writeRun();
@@ -103,48 +94,82 @@ export class Sorter {
         0,
       );
     for (let start = 0, end = 1; start < RANGES; start = end++) {
-      const most = sizeTo(start) + this.#runBytes / 4;
+      const most = sizeTo(start) + this.#runBytes / 2;
       while (end < RANGES && sizeTo(end + 1) <= most) end++;
-      yield sortParts(
-        this.#runs.map((run) => this.#read(run, start, end)),
-        true,
-      );
+      this.#reserve(sizeTo(end) - sizeTo(start));
+      for (const run of this.#runs) this.#readRun(run, start, end);
+      yield this.#sortHeld();
     }
+  }
+
+  /** Lets a later block have the memory of one that is no longer needed. */
+  release({ bytes }: Pick<Keyed, 'bytes'>): void {
+    this.#pool.give(bytes);
   }
 
   close(): void {
     this.#file.close();
   }
 
-  #writeRun(): void {
-    const { bytes, offsets, keys, streams } = sortParts(this.#held, false);
-    [this.#held, this.#heldBytes] = [[], 0];
-    const firstRecords = new Int32Array(RANGES + 1);
-    for (const key of keys) firstRecords[(key >>> (32 - RANGE_BITS)) + 1]!++;
-    for (let range = 0; range < RANGES; range++) firstRecords[range + 1]! += firstRecords[range]!;
-    const put = (array: ArrayBufferView): number => this.#file.append(bytesOf(array))[0];
-    this.#runs.push({
-      positions: {
-        bytes: put(bytes),
-        offsets: put(offsets),
-        keys: put(keys),
-        streams: put(streams),
-      },
-      firstRecords,
-      firstBytes: firstRecords.map((record) => offsets[record]!),
-    });
+  #reserve(sizeBytes: number): void {
+    if (this.#held.length < Math.max(sizeBytes, this.#runBytes))
+      this.#held = Buffer.allocUnsafeSlow(Math.max(sizeBytes, this.#runBytes));
   }
 
-  #read({ positions, firstRecords, firstBytes }: Run, start: number, end: number): Keyed {
-    const [first, from] = [firstRecords[start]!, firstBytes[start]!];
-    const count = firstRecords[end]! - first;
-    const words = (position: number, length: number): ArrayBufferLike =>
-      this.#file.read([position + first * 4, length * 4]).buffer;
+  /** Returns the room for these records' bytes. */
+  #hold(sizeBytes: number, index: Index): Buffer {
+    this.#index.push(index);
+    this.#count += index[0].length;
+    return this.#held.subarray(this.#heldBytes, (this.#heldBytes += sizeBytes));
+  }
+
+  /** Gives up the held records, sorted by each of `digits` in turn. The sort is stable. */
+  #takeHeld(digits: (keys: Int32Array, streams: Int32Array) => Int32Array[]): Keyed {
+    const [sizes, keys, streams] = joinIndices(this.#index);
+    const order = digits(keys, streams).reduce(
+      (sorted, own) => pick(sorted, orderByGroup(pick(own, sorted), largest(own) + 1)),
+      countUp(keys.length),
+    );
+    const size = this.#heldBytes;
+    const bytes =
+      size > this.#runBytes ? Buffer.allocUnsafeSlow(size) : this.#pool.take().subarray(0, size);
+    [this.#index, this.#count, this.#heldBytes] = [[], 0, 0];
     return {
-      bytes: this.#file.read([positions.bytes + from, firstBytes[end]! - from]),
-      offsets: new Int32Array(words(positions.offsets, count + 1)).map((offset) => offset - from),
-      keys: new Uint32Array(words(positions.keys, count)),
-      streams: new Int32Array(words(positions.streams, count)),
+      bytes,
+      offsets: native().gatherPieces(this.#held, runningSums(sizes), order, bytes),
+      keys: new Uint32Array(pick(keys, order).buffer),
+      streams: pick(streams, order),
     };
+  }
+
+  #sortHeld(): Keyed {
+    return this.#takeHeld((keys, streams) => [
+      ...[0, 1, 2].map((digit) => digitsOf(keys, digit * RANGE_BITS)),
+      streams,
+    ]);
+  }
+
+  #writeRun(): void {
+    const rangesOf = (keys: Int32Array): Int32Array => digitsOf(keys, 32 - RANGE_BITS);
+    const run = this.#takeHeld((keys) => [rangesOf(keys)]);
+    const firstRecords = groupStarts(rangesOf(new Int32Array(run.keys.buffer)), RANGES);
+    const put = (array: ArrayBufferView): number => this.#file.append(bytesOf(array))[0];
+    this.#runs.push({
+      bytesAt: put(run.bytes),
+      indexAt: [differences(run.offsets), run.keys, run.streams].map(put),
+      firstRecords,
+      firstBytes: pick(run.offsets, firstRecords),
+    });
+    this.release(run);
+  }
+
+  #readRun({ bytesAt, indexAt, firstRecords, firstBytes }: Run, start: number, end: number): void {
+    const [first, from] = [firstRecords[start]!, firstBytes[start]!];
+    const index = indexAt.map(
+      (at) =>
+        new Int32Array(this.#file.read([at + first * 4, (firstRecords[end]! - first) * 4]).buffer),
+    );
+    const sizeBytes = firstBytes[end]! - from;
+    this.#file.read([bytesAt + from, sizeBytes], this.#hold(sizeBytes, index as Index));
   }
 }

@@ -53,9 +53,8 @@ export class TempFile {
     return [position, bytes.length];
   }
 
-  /** The buffer has its memory to itself. */
-  read([position, sizeBytes]: Extent): Buffer {
-    const buffer = Buffer.allocUnsafeSlow(sizeBytes);
+  /** Unless one is given, the buffer has its memory to itself. */
+  read([position, sizeBytes]: Extent, buffer: Buffer = Buffer.allocUnsafeSlow(sizeBytes)): Buffer {
     if (sizeBytes > 0 && readSync(this.#file!, buffer, 0, sizeBytes, position) !== sizeBytes) {
       throw new Error('The temporary file is shorter than what was written to it');
     }

@@ -8,9 +8,10 @@ import { planStrategy, surveyFor, withinBudget } from '../plan/plan.js';
 import { withDataset } from '../sources/open.js';
 import { findFiles } from '../sources/splits.js';
 import { clearTempNames } from '../temp-file.js';
-import { checkDestination, clearDeadJobs, recoverFolder } from '../write/folder.js';
+import { checkDestination, clearDeadJobs, publishFolder, recoverFolder } from '../write/folder.js';
 import type { Manifest } from '../write/manifest.js';
-import { writeOutput } from '../write/output.js';
+import { OnePass, WrongGuess } from '../write/one-pass.js';
+import { defaultName, fillFolder } from '../write/output.js';
 import { checkRoom } from '../write/room.js';
 import { explained } from './explained.js';
 
@@ -44,12 +45,24 @@ export function convertFrom(
     const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
     checkDestination(destination);
     const engine = chooseEngine(config, job);
-    const manifest = await read(files, config, job, { values: true }, async (dataset) => {
-      const surveyed = surveyFor(dataset, config, await solverFor(strategy));
-      const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
-      for (const notice of plan.notices) job.notice(notice);
-      checkRoom(output, plan, config);
-      return writeOutput(destination, files, { dataset, plan, patterns, engine, config, job });
+    const name = config.name ?? defaultName(files, config);
+    const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
+      read(files, config, job, { values: true, taker: onePass }, async (dataset) => {
+        const surveyed = surveyFor(dataset, config, await solverFor(strategy));
+        const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
+        for (const notice of plan.notices) job.notice(notice);
+        if (!onePass?.started) checkRoom(output, plan, config);
+        const work = { dataset, plan, patterns, engine, config, name, job, onePass };
+        return fillFolder(staging, files, { ...work, destination: output });
+      });
+    const inOnePass = (staging: string): Promise<Manifest> => {
+      const onePass = new OnePass(staging, { config, name, engine, threads: job.threads });
+      return write(staging, onePass).finally(() => onePass.close());
+    };
+    // Which columns the tensorflow engine can hold depends on the range of all their values.
+    const manifest = await publishFolder(destination, engine.name === 'native' ? inOnePass : write).catch((error: unknown) => {
+      if (!(error instanceof WrongGuess)) throw error;
+      return publishFolder(destination, write);
     });
     return { output: path.resolve(output), ...manifest };
   }, settings.output);

@@ -1,6 +1,7 @@
 import type { Dtype } from './dtype.js';
 import type { Origin } from './origin.js';
 import type { Values } from './values.js';
+import { countUp, differences, pick } from './vectors.js';
 
 /** One axis of lists. List i holds the items offsets[i] to offsets[i + 1] of the level below. */
 export interface Level {
@@ -39,6 +40,8 @@ export interface Batch<Part extends Outline = Column> {
   weights?: Float64Array;
   /** Each row's value in those columns as it was read, numbered in the order of first sight. */
   marks?: Partial<Record<Mark, Int32Array>>;
+  /** Present where nothing else holds the values: frees them, for a reader that is done with them. */
+  free?: () => void;
 }
 
 /** Follows item `index` of level `from` down to the first of its items in level `to`. */
@@ -51,6 +54,19 @@ export function descend(levels: readonly Level[], index: number, from: number, t
 /** How many lists a row has on `level` or, one past the last level, how many values. */
 export function itemsOfRow(levels: readonly Level[], row: number, level: number): number {
   return descend(levels, row + 1, 0, level) - descend(levels, row, 0, level);
+}
+
+/** Where each row's items on `level` start, and the end of the last. */
+export function rowStarts(levels: readonly Level[], rows: number, level: number): Int32Array {
+  if (level === 0) return countUp(rows + 1);
+  return levels
+    .slice(1, level)
+    .reduce((starts, { offsets }) => pick(offsets, starts), levels[0]!.offsets.subarray(0, rows + 1));
+}
+
+/** `itemsOfRow` for every row. */
+export function itemsByRow(levels: readonly Level[], rows: number, level: number): Int32Array {
+  return differences(rowStarts(levels, rows, level));
 }
 
 /** The validity of a level's lists or, one past the last level, of the values. */

@@ -1,3 +1,5 @@
+import { countUp } from './vectors.js';
+
 /** Where some rows came from. Lines and numbers count from 1, and have an entry for each row. */
 export interface Origin {
   file: string;
@@ -23,7 +25,13 @@ export function placeOf(origin: Origin, row: number, line = origin.lines?.[row])
 }
 
 export function numbersFrom(first: number, count: number): Float64Array {
-  return new Float64Array(count).map((_, index) => first + index);
+  return numbersAfter(first, countUp(count));
+}
+
+export function numbersAfter(first: number, steps: Int32Array): Float64Array {
+  const numbers = new Float64Array(steps.length);
+  for (let at = 0; at < steps.length; at++) numbers[at] = first + steps[at]!;
+  return numbers;
 }
 
 export function originOfRows(origin: Origin, rows: readonly number[]): Origin {

@@ -1,8 +1,8 @@
 // Spells a window's settings as the command that does the same. main/cli/flags.ts is the mirror.
 import { shellWord } from '../wording.js';
-import { shapeSettings, toSettings, type Draft } from './draft.js';
+import { toSettings, type Draft } from './draft.js';
 import type { PerColumn } from './forms.js';
-import { flagName, lengthText, splitShares, type Settings } from './schema.js';
+import { flagName, lengthText, shapeSettings, splitShares, type Settings } from './schema.js';
 import { transformText } from './transforms.js';
 
 /** The values of a flag, one for each time that it is given. Undefined where a flag cannot say it. */

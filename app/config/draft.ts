@@ -2,10 +2,11 @@
 import type { Fix } from '../advice.js';
 import type { PerColumn } from './forms.js';
 import {
+  hasPercentile,
   HISTOGRAM_AXES,
   lengthText,
   parseConfig,
-  shapeSettingText,
+  shapeSettings,
   shardSizeText,
   strategyOf,
   type Config,
@@ -23,10 +24,6 @@ export interface Draft extends Config {
   strategy: Strategy;
   /** The one source is a file of `length,count`, which can be planned for but not converted. */
   histogram: boolean;
-}
-
-export function hasPercentile({ all = [], named }: Config['length']): boolean {
-  return [all, ...named.values()].flat().some((length) => typeof length === 'object');
 }
 
 export function toDraft(settings: Settings, where?: string): Draft {
@@ -57,10 +54,6 @@ function plainLength(axes: Length[]): string | number {
 
 function plainPadValue(text: string): string | number {
   return String(Number(text)) === text && Number.isSafeInteger(Number(text)) ? Number(text) : text;
-}
-
-export function shapeSettings({ shape }: Pick<Config, 'shape'>): Map<string, string> {
-  return new Map([...shape].map(([name, own]) => [name, shapeSettingText(own)]));
 }
 
 function allSettings(draft: Draft): Settings {

@@ -289,3 +289,11 @@ export function parseConfig(settings: Settings, where?: string): Config {
   if (problem) throw new UsageError(prefix + problem);
   return data;
 }
+
+export function hasPercentile({ all = [], named }: Config['length']): boolean {
+  return [all, ...named.values()].flat().some((length) => typeof length === 'object');
+}
+
+export function shapeSettings({ shape }: Pick<Config, 'shape'>): Map<string, string> {
+  return new Map([...shape].map(([name, own]) => [name, shapeSettingText(own)]));
+}

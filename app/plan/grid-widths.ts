@@ -2,7 +2,7 @@
 import type { DataOutline } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
 import { percentileOf, type Histogram } from '../profile/histogram.js';
-import { eachRecord, keptLengths } from './kept-lengths.js';
+import { eachBatch, keptLengths } from './kept-lengths.js';
 import {
   COSTS,
   optimalWidths,
@@ -56,12 +56,15 @@ export function gridWidths(
     candidates(keptLengths(data, rules, dimension), buckets, multipleOf),
   ) as [number[], number[]];
   const grid = xs.map(() => ys.map((): Histogram[number] => [0, 0]));
-  eachRecord(data, rules, (lengthOn, weight) => {
-    const [x, y] = [lengthOn(main), lengthOn(second)];
-    const cell = grid[xs.findIndex((edge) => edge >= x)]![ys.findIndex((edge) => edge >= y)]!;
-    cell[0] = Math.max(cell[0], y);
-    cell[1] += weight;
-  });
+  for (const { lengthsOn, weights } of eachBatch(data, rules)) {
+    const seconds = lengthsOn(second);
+    lengthsOn(main).forEach((x, record) => {
+      const y = seconds[record]!;
+      const cell = grid[xs.findIndex((edge) => edge >= x)]![ys.findIndex((edge) => edge >= y)]!;
+      cell[0] = Math.max(cell[0], y);
+      cell[1] += weights?.[record] ?? 1;
+    });
+  }
 
   const costOf = costOfPair(rules, bucketCost);
   interface Choice {

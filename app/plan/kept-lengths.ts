@@ -4,28 +4,28 @@ import { HistogramBuilder, type Histogram } from '../profile/histogram.js';
 import { Router } from './route.js';
 import type { Rules } from './types.js';
 
-/** `lengthOn` holds only during the visit. */
-export function eachRecord(
-  data: DataOutline,
-  rules: Rules,
-  visit: (lengthOn: (dimension: number) => number, weight: number, split: number) => void,
-): void {
+/** A number for each record of a batch. */
+export interface KeptLengths {
+  lengthsOn: (dimension: number) => Int32Array;
+  weights?: Float64Array;
+  splits: Int32Array;
+}
+
+export function* eachBatch(data: DataOutline, rules: Rules): Generator<KeptLengths> {
   const router = new Router(rules, data);
   for (const batch of data.outlines()) {
     const routes = router.route(batch);
-    let record = 0;
-    const lengthOn = (dimension: number): number => router.keptLength(routes, record, dimension);
-    for (; record < routes.count; record++)
-      visit(
-        lengthOn,
-        batch.weights ? batch.weights[routes.rows[record]!]! : 1,
-        routes.splits[record]!,
-      );
+    yield {
+      lengthsOn: (dimension) => router.keptLengths(routes, dimension),
+      weights: batch.weights && Float64Array.from(routes.rows, (row) => batch.weights![row]!),
+      splits: routes.splits,
+    };
   }
 }
 
 export function keptLengths(data: DataOutline, rules: Rules, dimension: number): Histogram {
   const histogram = new HistogramBuilder();
-  eachRecord(data, rules, (lengthOn, weight) => histogram.add(lengthOn(dimension), weight));
+  for (const { lengthsOn, weights } of eachBatch(data, rules))
+    histogram.addEach(lengthsOn(dimension), weights);
   return histogram.build();
 }

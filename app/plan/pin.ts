@@ -1,7 +1,6 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
 import type { Dataset } from '../columns/dataset.js';
-import { shapeSettings } from '../config/draft.js';
-import { shardSizeText, type Config, type Settings } from '../config/schema.js';
+import { shapeSettings, shardSizeText, type Config, type Settings } from '../config/schema.js';
 import { dimensionName, raggedAxes, type Plan, type PlannedColumn } from './types.js';
 
 function mapOrNothing<Value>(entries: [string, Value][]): Map<string, Value> | undefined {

@@ -4,6 +4,7 @@ import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
+import { combine, countUp, largest } from '../columns/vectors.js';
 import { DataError, UsageError } from '../errors.js';
 import { measureAxes } from '../profile/row-shapes.js';
 import { nullReading } from '../profile/survey.js';
@@ -42,6 +43,17 @@ function firstOver(lengths: Int32Array, caps: Int32Array): number {
   return -1;
 }
 
+/** For each length, the first of the rising `widths` that holds it, or else the last. */
+function narrowest(lengths: Int32Array, widths: Int32Array): Int32Array {
+  const buckets = new Int32Array(lengths.length);
+  for (let row = 0; row < lengths.length; row++) {
+    let bucket = 0;
+    for (let at = 0; at < widths.length - 1; at++) bucket += Number(lengths[row]! > widths[at]!);
+    buckets[row] = bucket;
+  }
+  return buckets;
+}
+
 export class Router {
   readonly splits: string[];
   /** The rows that each split has been given so far. */
@@ -53,6 +65,7 @@ export class Router {
   /** For each dimension, the axes to measure: any one will do, unless a null list has become empty. */
   readonly #leads: [column: number, axis: number][][];
   readonly #draw: SplitDraw;
+  readonly #keepsEnd: boolean;
 
   /** The batches of `data` must then come in order, from the first. */
   constructor(rules: Rules, data: DataOutline) {
@@ -79,20 +92,70 @@ export class Router {
         .map(({ column, axis }) => [indices.get(column)!, axis]),
     );
     this.#draw = new SplitDraw(rules, data);
+    this.#keepsEnd = rules.overflow === 'keep-end';
   }
 
   route(batch: Batch<Outline>): Routes {
-    const { overflow, overlap, nulls, draws } = this.#rules;
-    const limits = this.#limits;
+    const { overflow, nulls, main, fixedWidths } = this.#rules;
     const reading = nullReading(batch, nulls);
     const lengths = this.#leads.map((axes) =>
       axes
         .map(
           ([column, axis]) =>
-            measureAxes(batch.columns[column]!, batch.rows, reading)[axis]!.longest,
+            measureAxes(batch.columns[column]!, batch.rows, reading, axis + 1)[axis]!.longest,
         )
         .reduce((most, own) => most.map((length, row) => Math.max(length, own[row]!))),
     );
+    const splits = this.#drawSplits(batch);
+    const oneRecordEach =
+      !reading.dropped &&
+      fixedWidths.every((widths) => widths === null) &&
+      (overflow.startsWith('keep') ||
+        lengths.every((own, dimension) => largest(own) <= this.#limits[dimension]!));
+    if (!oneRecordEach) return this.#routeEach(batch, lengths, splits, reading.dropped);
+    const count = batch.rows;
+    // A bucket that is wider than the limit is of no use, unless it is the first that is.
+    const widths = Int32Array.from(this.caps, (caps) => caps[main ?? 0] ?? 0);
+    const useful = widths.subarray(0, widths.indexOf(widths.at(-1)!) + 1);
+    return {
+      count,
+      rows: countUp(count),
+      splits,
+      buckets: useful.length > 1 ? narrowest(lengths[main!]!, useful) : new Int32Array(count),
+      divided: new Int32Array(count).fill(-1),
+      pieces: new Int32Array(count),
+      lengths,
+    };
+  }
+
+  /** Each record's split times the number of buckets, plus its bucket. */
+  streamsOf({ splits, buckets }: Routes): Int32Array {
+    return this.splits.length > 1 ? combine(splits, this.caps.length, buckets) : buckets;
+  }
+
+  #drawSplits(batch: Batch<Outline>): Int32Array {
+    const { rows, weights } = batch;
+    const splits = new Int32Array(rows);
+    if (batch.split !== 'train' || this.#rules.draws.length === 0) {
+      const split = this.splits.indexOf(batch.split);
+      this.splitRows[split]! += weights?.reduce((sum, weight) => sum + weight, 0) ?? rows;
+      return splits.fill(split);
+    }
+    for (let row = 0; row < rows; row++) {
+      splits[row] = this.#draw.next(batch, row);
+      this.splitRows[splits[row]!]! += weights ? weights[row]! : 1;
+    }
+    return splits;
+  }
+
+  #routeEach(
+    batch: Batch<Outline>,
+    lengths: Int32Array[],
+    splits: Int32Array,
+    dropped: Uint8Array | undefined,
+  ): Routes {
+    const { overflow, overlap } = this.#rules;
+    const limits = this.#limits;
     const out = {
       rows: new IntList(),
       splits: new IntList(),
@@ -100,14 +163,10 @@ export class Router {
       divided: new IntList(),
       pieces: new IntList(),
     };
-    const drawn = batch.split === 'train' && draws.length > 0;
-    const ownSplit = this.splits.indexOf(batch.split);
     const kept = limits.map(() => 0);
 
     for (let row = 0; row < batch.rows; row++) {
-      const split = drawn ? this.#draw.next(batch, row) : ownSplit;
-      this.splitRows[split]! += batch.weights ? batch.weights[row]! : 1;
-      if (reading.dropped?.[row]) continue;
+      if (dropped?.[row]) continue;
       let over = -1;
       for (let dimension = 0; dimension < limits.length; dimension++) {
         const length = lengths[dimension]![row]!;
@@ -134,7 +193,7 @@ export class Router {
         const bucket = this.#chooseBucket(kept, batch, row);
         if (bucket < 0) continue;
         out.rows.push(row);
-        out.splits.push(split);
+        out.splits.push(splits[row]!);
         out.buckets.push(bucket);
         out.divided.push(divided);
         out.pieces.push(piece);
@@ -160,7 +219,7 @@ export class Router {
         routes.pieces[record]! * (this.#limits[dimension]! - this.#rules.overlap),
       );
     }
-    if (this.#rules.overflow !== 'keep-end') return 0;
+    if (!this.#keepsEnd) return 0;
     return Math.max(0, length - this.caps[routes.buckets[record]!]![dimension]!);
   }
 
@@ -175,6 +234,18 @@ export class Router {
   keptLength(routes: Routes, record: number, dimension: number): number {
     const length = routes.lengths[dimension]![routes.rows[record]!]!;
     return this.keptCount(routes, record, dimension, length);
+  }
+
+  /** `keptCount` for every record, where the rows' lists have these `lengths`. */
+  keptLengths(
+    routes: Routes,
+    dimension: number,
+    lengths = routes.lengths[dimension]!,
+  ): Int32Array {
+    const kept = new Int32Array(routes.count);
+    for (let record = 0; record < kept.length; record++)
+      kept[record] = this.keptCount(routes, record, dimension, lengths[routes.rows[record]!]!);
+    return kept;
   }
 
   /**

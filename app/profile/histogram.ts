@@ -1,27 +1,38 @@
 /** Pairs of a length and how often it occurs, by rising length. */
 export type Histogram = [length: number, count: number][];
 
+/** Lengths below this are counted in an array, which is far quicker than the map that has the rest. */
+const SHORT = 2 ** 12;
+
 export class HistogramBuilder {
-  readonly #counts = new Map<number, number>();
-  #last = 0;
-  #pending = 0;
+  #short = new Float64Array(0);
+  readonly #long = new Map<number, number>();
 
   add(length: number, count: number): void {
-    // Inner axes often have one length throughout, and then the map is never touched.
-    if (length !== this.#last) this.#flush();
-    this.#last = length;
-    this.#pending += count;
+    if (length < this.#short.length) this.#short[length]! += count;
+    else this.#addNew(length, count);
+  }
+
+  /** Negative lengths are passed over. */
+  addEach(lengths: Int32Array, counts?: Float64Array): void {
+    for (let at = 0; at < lengths.length; at++)
+      if (lengths[at]! >= 0) this.add(lengths[at]!, counts ? counts[at]! : 1);
   }
 
   build(): Histogram {
-    this.#flush();
-    return [...this.#counts].toSorted((a, b) => a[0] - b[0]);
+    const long = [...this.#long].toSorted((a, b) => a[0] - b[0]);
+    return [...this.#short.entries(), ...long].filter(([, count]) => count > 0);
   }
 
-  #flush(): void {
-    if (this.#pending > 0)
-      this.#counts.set(this.#last, (this.#counts.get(this.#last) ?? 0) + this.#pending);
-    this.#pending = 0;
+  #addNew(length: number, count: number): void {
+    if (length >= SHORT) {
+      this.#long.set(length, (this.#long.get(length) ?? 0) + count);
+      return;
+    }
+    const short = new Float64Array(Math.min(SHORT, 2 * length + 1));
+    short.set(this.#short);
+    short[length] = count;
+    this.#short = short;
   }
 }
 

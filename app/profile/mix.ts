@@ -1,5 +1,5 @@
 /** Scrambles 32 bits, one to one. The multipliers are MurmurHash3's. */
-function scramble(bits: number): number {
+export function scramble(bits: number): number {
   let x = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
   x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
   return x ^ (x >>> 16);

@@ -1,5 +1,6 @@
 // What each row of a batch measures.
-import { countByRow, validityAt, type Batch, type Outline } from '../columns/batch.js';
+import { countByRow, rowStarts, validityAt, type Batch, type Outline } from '../columns/batch.js';
+import { differences } from '../columns/vectors.js';
 
 /** The length of an axis in a row that has no list there. */
 export const NO_LIST = -1;
@@ -9,6 +10,8 @@ export interface AxisLengths {
   longest: Int32Array;
   /** The first row that holds lists of unequal lengths on this axis, or -1. */
   firstJagged: number;
+  /** On an inner axis, the length of every list. Row r has those from starts[r] to starts[r + 1]. */
+  lists?: { lengths: Int32Array; starts: Int32Array };
 }
 
 /** How to take nulls: `empty` counts a null list as an empty one, and `dropped` marks rows to pass over. */
@@ -17,32 +20,43 @@ export interface NullReading {
   dropped?: Uint8Array;
 }
 
-/** Measures each axis. `onList` sees every list of the inner axes. */
+function longestByRow(lengths: Int32Array, starts: Int32Array): AxisLengths {
+  const longest = new Int32Array(starts.length - 1);
+  let firstJagged = -1;
+  for (let row = 0; row < longest.length; row++) {
+    let most = NO_LIST;
+    for (let list = starts[row]!; list < starts[row + 1]!; list++) {
+      const length = lengths[list]!;
+      if (length === most || length === NO_LIST) continue;
+      if (most !== NO_LIST && firstJagged < 0) firstJagged = row;
+      if (length > most) most = length;
+    }
+    longest[row] = most;
+  }
+  return { longest, firstJagged, lists: { lengths, starts } };
+}
+
+/** Measures the first `axes`, or all of them. */
 export function measureAxes(
   { levels, shapes }: Outline,
   rows: number,
   { empty, dropped }: NullReading,
-  onList?: (axis: number, row: number, length: number) => void,
+  axes = levels.length,
 ): AxisLengths[] {
-  let firsts: Int32Array | undefined;
-  return levels.map(({ offsets, valid }, axis) => {
-    const longest = new Int32Array(rows);
-    let firstJagged = -1;
-    for (let row = 0; row < rows; row++) {
-      let most = NO_LIST;
-      const end = dropped?.[row] ? 0 : firsts ? firsts[row + 1]! : row + 1;
-      for (let list = firsts ? firsts[row]! : row; list < end; list++) {
-        if (valid?.[list] === 0 && !empty) continue;
-        const length = offsets[list + 1]! - offsets[list]!;
-        if (most !== NO_LIST && length !== most && firstJagged < 0) firstJagged = row;
-        if (length > most) most = length;
-        if (firsts) onList?.(axis, row, length);
-      }
-      longest[row] =
-        most === NO_LIST && shapes && !dropped?.[row] ? shapes[row * levels.length + axis]! : most;
+  return levels.slice(0, axes).map(({ offsets, valid }, axis) => {
+    const lengths = differences(offsets);
+    const starts = axis > 0 ? rowStarts(levels, rows, axis) : undefined;
+    if (!empty) valid?.forEach((isValid, list) => isValid || (lengths[list] = NO_LIST));
+    dropped?.forEach(
+      (isDropped, row) =>
+        isDropped && lengths.fill(NO_LIST, starts?.[row] ?? row, starts?.[row + 1] ?? row + 1),
+    );
+    const measured = starts ? longestByRow(lengths, starts) : { longest: lengths, firstJagged: -1 };
+    for (let row = 0; shapes && row < rows; row++) {
+      if (measured.longest[row] === NO_LIST && !dropped?.[row])
+        measured.longest[row] = shapes[row * levels.length + axis]!;
     }
-    firsts = firsts ? firsts.map((list) => offsets[list]!) : offsets;
-    return { longest, firstJagged };
+    return measured;
   });
 }
 

@@ -3,8 +3,8 @@ import { descend, type Batch, type Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { HistogramBuilder, type Histogram } from './histogram.js';
-import { mix } from './mix.js';
-import { countNulls, measureAxes, NO_LIST, rowsWithNulls, type NullReading } from './row-shapes.js';
+import { scramble } from './mix.js';
+import { countNulls, measureAxes, rowsWithNulls, type NullReading } from './row-shapes.js';
 
 export interface AxisSurvey {
   /** A count for each row or, on a jagged axis, for each list. */
@@ -29,18 +29,29 @@ export interface ColumnSurvey {
 
 /** A 64-bit hash of a sequence of lengths, which does not depend on where batches end. */
 class Signature {
-  #low = 0;
-  #high = 0;
+  readonly #halves = new Int32Array(2);
 
-  add(row: number, length: number): void {
-    if (length <= 0) return;
-    this.#low = mix(this.#low + length, row);
-    this.#high = mix(this.#high ^ row, length);
+  /** Takes the lengths from `least` up. Row r has those from starts[r] on, or else just one. */
+  add(firstRow: number, lengths: Int32Array, least: number, starts?: Int32Array): void {
+    const halves = this.#halves;
+    for (let at = 0, row = 0; at < lengths.length; at++) {
+      if (starts) while (starts[row + 1]! <= at) row++;
+      else row = at;
+      if (lengths[at]! < least) continue;
+      halves[0] = scramble((scramble(halves[0]! ^ lengths[at]!) + firstRow + row) | 0);
+      halves[1] = scramble(scramble((halves[1]! + 1 + firstRow + row) | 0) ^ lengths[at]!);
+    }
   }
 
   toString(): string {
-    return `${this.#low}:${this.#high}`;
+    return this.#halves.join(':');
   }
+}
+
+function countZeros(lengths: Int32Array): number {
+  let zeros = 0;
+  for (let at = 0; (at = lengths.indexOf(0, at) + 1) > 0;) zeros++;
+  return zeros;
 }
 
 class AxisCounter {
@@ -81,22 +92,19 @@ class ColumnCounter {
   ): void {
     const counts = this.#counts;
     const rank = this.#axes.length;
-    const measured = measureAxes(outline, rows, nulls, (axis, row, length) => {
-      const counter = this.#axes[axis]!;
-      counter.lists.add(length, weights ? weights[row]! : 1);
-      counter.listSignature.add(firstRow + row, length + 1);
-      if (length === 0) counts.emptyLists++;
-    });
-    for (const [axis, { longest, firstJagged }] of measured.entries()) {
+    for (const [axis, measured] of measureAxes(outline, rows, nulls).entries()) {
+      const { longest, firstJagged, lists } = measured;
       const counter = this.#axes[axis]!;
       if (firstJagged >= 0) counter.jaggedAt ??= placeOf(origin, firstJagged);
-      for (let row = 0; row < rows; row++) {
-        const length = longest[row]!;
-        if (length === NO_LIST) continue;
-        counter.rows.add(length, weights ? weights[row]! : 1);
-        counter.rowSignature.add(firstRow + row, length);
-        if (axis === 0 && length === 0) counts.emptyLists++;
-      }
+      counter.rows.addEach(longest, weights);
+      counter.rowSignature.add(firstRow, longest, 1);
+      counts.emptyLists += countZeros(lists?.lengths ?? longest);
+      if (!lists) continue;
+      const { lengths, starts } = lists;
+      const listWeights = weights && new Float64Array(lengths.length);
+      weights?.forEach((weight, row) => listWeights!.fill(weight, starts[row], starts[row + 1]));
+      counter.lists.addEach(lengths, listWeights);
+      counter.listSignature.add(firstRow, lengths, 0, starts);
     }
     counts.values += descend(outline.levels, rows, 0, rank);
     for (let level = 0; level <= rank; level++) {

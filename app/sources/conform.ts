@@ -8,7 +8,7 @@ import { rangesWithout, takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
 import type { ParsedColumn } from '../native.js';
 import { hasValues } from './column-type.js';
-import type { Spill } from './spill.js';
+import type { ParsedBatch, Spill } from './spill.js';
 
 function nullsAt(slots: number): Uint8Array | undefined {
   return slots > 0 ? new Uint8Array(slots) : undefined;
@@ -83,27 +83,30 @@ function conformColumn(
   };
 }
 
+function conform<Part extends Outline>(
+  batch: ParsedBatch,
+  columns: readonly ColumnInfo[],
+  conformOne: (parsed: Map<string, ParsedColumn>, rows: number, info: ColumnInfo) => Part,
+): Batch<Part> {
+  const parsed = new Map(batch.columns.map((column) => [column.name, column]));
+  return { ...batch, columns: columns.map((info) => conformOne(parsed, batch.rows, info)) };
+}
+
+export function conformBatch(batch: ParsedBatch, columns: readonly ColumnInfo[]): Batch {
+  return conform(batch, columns, conformColumn);
+}
+
 /** The batches in a spill, as `columns` type them. */
 export function conformSpill(
   spill: Spill,
   columns: readonly ColumnInfo[],
 ): Pick<Dataset, 'outlines' | 'batches' | 'batchAt'> {
-  const reader =
-    <Part extends Outline>(
-      withValues: boolean,
-      conform: (parsed: Map<string, ParsedColumn>, rows: number, info: ColumnInfo) => Part,
-    ) =>
-    (index: number): Batch<Part> => {
-      const batch = spill.read(index, withValues);
-      const parsed = new Map(batch.columns.map((column) => [column.name, column]));
-      return { ...batch, columns: columns.map((info) => conform(parsed, batch.rows, info)) };
-    };
   function* each<Item>(at: (index: number) => Item): Generator<Item> {
     for (let index = 0; index < spill.batchCount; index++) yield at(index);
   }
-  const batchAt = reader(true, conformColumn);
+  const batchAt = (index: number): Batch => conformBatch(spill.read(index, true), columns);
   return {
-    outlines: () => each(reader(false, conformOutline)),
+    outlines: () => each((index) => conform(spill.read(index, false), columns, conformOutline)),
     batches: () => each(batchAt),
     batchAt,
   };

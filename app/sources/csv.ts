@@ -134,12 +134,14 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
       start = row.end;
     }
     position += text.length;
+    bytes.release(text);
     if (lines.length === 0) continue;
     const placeOf = (row: number): string => `${file.path} line ${lines[row]}`;
     yield {
       rows: lines.length,
       origin: { file: file.path, lines: Float64Array.from(lines) },
       readBytes: position,
+      freshValues: true,
       async parse(options) {
         const skippedRows = Int32Array.from([
           ...(options.skippedRows ?? []),

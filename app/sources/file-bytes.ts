@@ -1,7 +1,8 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
+import { BufferPool } from '../buffer-pool.js';
 import { DataError } from '../errors.js';
 import { tempFailure, tempName } from '../temp-file.js';
-import { MAX_ROW_BYTES } from './source.js';
+import { CHUNK_BYTES, MAX_ROW_BYTES } from './source.js';
 
 const HEAD_BYTES = 2 ** 18;
 
@@ -12,6 +13,7 @@ export class FileBytes {
   /** The first bytes, from which a format is told. */
   head: Buffer = Buffer.alloc(0);
   readonly #handle: FileHandle;
+  readonly #pool = new BufferPool(CHUNK_BYTES);
 
   private constructor(path: string, handle: FileHandle, sizeBytes: number) {
     this.path = path;
@@ -53,7 +55,8 @@ export class FileBytes {
   async read(position: number, count: number): Promise<Buffer> {
     const end = Math.min(position + count, this.sizeBytes);
     if (end <= this.head.length) return this.head.subarray(position, end);
-    const buffer = Buffer.allocUnsafeSlow(Math.max(0, end - position));
+    const size = Math.max(0, end - position);
+    const buffer = size === CHUNK_BYTES ? this.#pool.take() : Buffer.allocUnsafeSlow(size);
     for (let done = 0; done < buffer.length;) {
       const { bytesRead } = await this.#handle.read(
         buffer,
@@ -67,6 +70,11 @@ export class FileBytes {
       done += bytesRead;
     }
     return buffer;
+  }
+
+  /** Lets a later read have the memory of the read that `part` is from. */
+  release(part: Buffer): void {
+    this.#pool.give(part);
   }
 
   /**

@@ -1,5 +1,5 @@
 // Cuts a JSON file of any size into blocks of unparsed values.
-import { IntList } from '../columns/values.js';
+import { numbersAfter } from '../columns/origin.js';
 import { DataError } from '../errors.js';
 import { native } from '../native.js';
 import { countLines, lineEnding, type FileBytes, type TextPosition } from './file-bytes.js';
@@ -51,22 +51,10 @@ export async function* lineBlocks(bytes: FileBytes, from: TextPosition): AsyncGe
       const end = last ? read.length : read.lastIndexOf(ending) + 1;
       return end > 0 ? read.subarray(0, end) : undefined;
     });
-    const spans = new IntList();
-    const lines: number[] = [];
-    let { line } = next;
-    for (let at = 0; at < text.length; line++) {
-      let start = at;
-      at = text.indexOf(ending, start) + 1 || text.length;
-      let end = at;
-      while (start < end && isSpace(text[start])) start++;
-      while (end > start && isSpace(text[end - 1])) end--;
-      if (start === end) continue;
-      spans.push(start);
-      spans.push(end);
-      lines.push(line);
-    }
-    next = { position: next.position + text.length, line };
-    yield { text, spans: spans.toArray(), lines: Float64Array.from(lines), next };
+    const found = native().splitLines(text, ending);
+    const lines = numbersAfter(next.line, found.lines);
+    next = { position: next.position + text.length, line: next.line + found.count };
+    yield { text, spans: found.spans, lines, next };
   }
 }
 
@@ -99,8 +87,7 @@ export async function* itemBlocks(
     if (items.closer && items.closer !== closer) {
       throw jsonError(bytes, next, `this ${items.closer} closes nothing`);
     }
-    const lines = Float64Array.from(items.lines, (line) => start.line + line);
-    yield { text, spans: items.spans, lines, next };
+    yield { text, spans: items.spans, lines: numbersAfter(start.line, items.lines), next };
     if (items.closer) return;
   }
 }

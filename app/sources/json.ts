@@ -63,6 +63,8 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
       lineOf: ({ row, offsetBytes = 0 }) =>
         lines[row]! +
         countLines(text.subarray(0, spans[row * 2 + 1]), spans[row * 2]!, offsetBytes),
+      freshValues: true,
+      release: () => bytes.release(text),
     };
   }
 }

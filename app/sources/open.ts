@@ -142,7 +142,7 @@ export async function openDataset(
       files,
       beforeTransforms(reading),
       job,
-      { ...needs, values: true, onRows: undefined },
+      { ...needs, values: true, onRows: undefined, taker: undefined },
       readTable,
     );
     try {
@@ -151,7 +151,10 @@ export async function openDataset(
     } finally {
       read.close();
     }
-  } else dataset = await readDataset(files, reading, job, needs, readTable);
+  } else {
+    const taker = guides.length === 0 ? needs.taker : undefined;
+    dataset = await readDataset(files, reading, job, { ...needs, taker }, readTable);
+  }
   noticeSkips(dataset, job);
   if (!changes && guides.length === 0) return dataset;
   const leftOut = [...new Set([...dataset.leftOut, ...guides])];

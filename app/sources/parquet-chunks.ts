@@ -84,6 +84,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
         rows: size,
         origin: { file: file.path, numbers },
         readBytes: Math.round((file.sizeBytes * done) / schema.rows),
+        freshValues: true,
         // Async, so that a column's refusal is a rejection, as from any other parser.
         // oxlint-disable-next-line typescript/require-await
         async parse({ skippedRows }) {

@@ -1,11 +1,14 @@
 // Reads every row of every file once, into a data set with one schema.
 import { SKIP_BAD_ROWS } from '../advice.js';
+import type { Batch } from '../columns/batch.js';
 import {
   MOST_LISTED_SKIPS,
+  type ColumnInfo,
   type Dataset,
   type OpenDataset,
   type SkippedRow,
 } from '../columns/dataset.js';
+import { freeValues } from '../columns/free.js';
 import { placeOf } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
 import { DataError } from '../errors.js';
@@ -16,13 +19,26 @@ import { Admission, ReadAgain, type Lessons } from './admission.js';
 import { chunksOf } from './chunks.js';
 import type { ReadTable } from './clips.js';
 import type { ColumnType } from './column-type.js';
-import { conformSpill } from './conform.js';
+import { conformBatch, conformSpill } from './conform.js';
 import { Marker } from './marks.js';
 import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import type { SourceFile } from './source.js';
 import { Spill } from './spill.js';
 import { noticeStrayText } from './stray-text.js';
+
+/** Uses rows' values as they are read, so that the data set need not keep them. */
+export interface Taker {
+  /** It is offered nothing until this much of the files has been read. */
+  afterBytes: number;
+  /**
+   * Whether it took the batch. `before` has the earlier rows, which are `share` of the files, in
+   * columns that hold this batch too.
+   */
+  take(before: Dataset, share: number, batchOf: () => Batch): Promise<boolean>;
+  /** Reading starts over. */
+  forget(): void;
+}
 
 export interface ReadNeeds {
   /** Without it only outlines are kept, which is enough to profile and to plan. */
@@ -33,6 +49,7 @@ export interface ReadNeeds {
   memoryBytes?: number;
   /** Called after each chunk. Until it returns, `soFar` gives the rows that have been read. */
   onRows?: (soFar: () => Dataset) => void;
+  taker?: Taker;
 }
 
 async function readOnce(
@@ -41,7 +58,7 @@ async function readOnce(
   job: Job,
   lessons: Lessons,
   spill: Spill,
-  { rows: limit = Infinity, onRows }: ReadNeeds,
+  { rows: limit = Infinity, onRows, taker }: ReadNeeds,
   readTable: ReadTable,
 ): Promise<Dataset> {
   const admission = new Admission(config, lessons);
@@ -51,6 +68,7 @@ async function readOnce(
   const skippedRows: SkippedRow[] = [];
   let skipped = 0;
   let rows = 0;
+  let done = 0;
   const unsureTypes = (): ColumnType[] =>
     [...admission.types.values()].filter((type) => type.mayMisfit);
   const datasetOf = (columns: Dataset['columns']): Dataset => ({
@@ -68,7 +86,6 @@ async function readOnce(
   });
   for await (const { chunk, split, readBytes, options, parsed } of parsing) {
     const { faults, ...admitted } = await admission.admit(chunk, parsed, options);
-    chunk.release?.();
     for (const [before, fault] of faults.entries()) {
       if (rows + fault.row - before >= limit) break;
       if (++skipped > MOST_LISTED_SKIPS) continue;
@@ -82,11 +99,19 @@ async function readOnce(
       }
       skippedRows.push({ place, problem });
     }
+    chunk.release?.();
     const batch = { ...admitted, split, marks: marker.mark(admitted) };
     noticeStrayText(batch, job);
-    if (batch.rows > 0) spill.add(batch);
+    if (batch.rows > 0) {
+      const offered = taker && rows > 0 && done >= taker.afterBytes && unsureTypes().length === 0;
+      const columns = offered && columnsSoFar(admission, config);
+      const free = chunk.freshValues ? () => freeValues(batch.columns) : undefined;
+      const batchOf = (): Batch => ({ ...conformBatch(batch, columns as ColumnInfo[]), free });
+      if (columns && (await taker.take(datasetOf(columns), done / total, batchOf))) spill.addOutline(batch);
+      else if (!spill.add(batch)) free?.();
+    }
     splitRows.set(split, splitRows.get(split)! + batch.rows);
-    job.progress({ phase: 'read', done: readBytes, total, unit: 'bytes' });
+    job.progress({ phase: 'read', done: (done = readBytes), total, unit: 'bytes' });
     if ((rows += batch.rows) >= limit) break;
     if (rows > 0 && unsureTypes().length === 0)
       onRows?.(() => datasetOf(columnsSoFar(admission, config)));
@@ -125,6 +150,7 @@ export async function readDataset(
     } catch (error) {
       spill.close();
       if (!(error instanceof ReadAgain)) throw error;
+      needs.taker?.forget();
     }
   }
 }

@@ -30,9 +30,11 @@ export interface Chunk {
   readBytes: number;
   /** May be called again, to leave out more rows or with other hints. */
   parse(options: ReadOptions): Promise<Parsed>;
+  /** Each parse gives values in memory that nothing else holds. */
+  freshValues?: boolean;
   /** The line of a fault, where a row takes several. */
   lineOf?(fault: RowFault): number | undefined;
-  /** Frees memory that the garbage collector does not see. Nothing is parsed after this. */
+  /** Frees its memory, sooner than the garbage collector would. Nothing is asked of it after this. */
   release?(): void;
 }
 

@@ -1,5 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Batch } from '../columns/batch.js';
+import { freeValues } from '../columns/free.js';
 import type { Origin } from '../columns/origin.js';
 import { bytesOf } from '../columns/values.js';
 import type { ParsedColumn } from '../native.js';
@@ -11,6 +12,7 @@ export interface ParsedBatch {
   origin: Origin;
   columns: ParsedColumn[];
   marks?: Batch['marks'];
+  free?: Batch['free'];
 }
 
 /** A batch in memory, or its outline and the arrays of its values on disk. */
@@ -53,12 +55,13 @@ export class Spill {
     this.#roomBytes = memoryBytes;
   }
 
-  add(whole: ParsedBatch): void {
+  /** Whether it holds on to the values' memory. */
+  add({ free: _, ...whole }: ParsedBatch): boolean {
     const batch = this.#keepValues ? whole : withoutValues(whole);
     this.#roomBytes -= sizeOf(batch);
     if (this.#roomBytes >= 0) {
       this.#entries.push({ batch });
-      return;
+      return this.#keepValues;
     }
     this.#entries.push({
       outline: this.#file.append(serialize(withoutValues(batch))),
@@ -67,6 +70,11 @@ export class Spill {
         offsets: offsets && this.#file.append(bytesOf(offsets)),
       })),
     });
+    return false;
+  }
+
+  addOutline(batch: ParsedBatch): void {
+    this.add(withoutValues(batch));
   }
 
   get batchCount(): number {
@@ -83,7 +91,7 @@ export class Spill {
       values.data = this.#file.read(data);
       values.offsets = offsets && new Int32Array(this.#file.read(offsets).buffer);
     }
-    return batch;
+    return withValues ? { ...batch, free: () => freeValues(batch.columns) } : batch;
   }
 
   close(): void {

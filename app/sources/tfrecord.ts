@@ -26,6 +26,7 @@ export const tfrecord: SourceKind = {
         rows,
         origin: { file: file.path, numbers: numbersFrom(firstRecord, rows), unit: 'record' },
         readBytes,
+        freshValues: true,
         parse: (options) => native().decodeExamples(bytes, options, spans, false),
       };
     }

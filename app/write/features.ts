@@ -5,6 +5,7 @@ import { isFloat } from '../columns/dtype.js';
 import { denseRuns } from '../columns/runs.js';
 import { fillNulls } from '../columns/take.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
+import { countUp } from '../columns/vectors.js';
 import type { Engine } from '../engines/engine.js';
 import { native, type Cells, type FeatureColumn } from '../native.js';
 import type { Router, Routes } from '../plan/route.js';
@@ -28,12 +29,11 @@ export function intFeature(key: string, { values, ends }: RecordInts): FeatureCo
 /** Some of the axes, from the `shapes` of a placement. */
 function pickAxes(shapes: Int32Array, rank: number, axes: readonly number[]): RecordInts {
   const records = shapes.length / rank;
+  const ends = countUp(records + 1, axes.length);
+  if (axes.length === rank) return { values: shapes, ends };
   const values = new Int32Array(records * axes.length);
-  const ends = new Int32Array(records + 1);
-  for (let record = 0, at = 0; record < records; record++) {
+  for (let record = 0, at = 0; record < records; record++)
     for (const axis of axes) values[at++] = shapes[record * rank + axis]!;
-    ends[record + 1] = at;
-  }
   return { values, ends };
 }
 

@@ -1,17 +1,18 @@
-// Writes a whole output folder.
-import { writeFile } from 'node:fs/promises';
+// Fills an output folder: its shards, and the files that describe them.
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { jsonSchemaText } from '../config/json-schema.js';
+import type { Dataset } from '../columns/dataset.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { encodeSettings } from '../config/yaml.js';
-import { packageInfo } from '../installation.js';
+import { installedPath, packageInfo } from '../installation.js';
+import type { Job } from '../job.js';
 import { pinSettings } from '../plan/pin.js';
 import { planStorage } from '../plan/storage.js';
 import { namesTellSplits } from '../sources/split-names.js';
 import type { SplitFile } from '../sources/splits.js';
 import { quoted } from '../wording.js';
-import { publishFolder, realTarget, type Destination } from './folder.js';
+import { realTarget } from './folder.js';
 import { loaderSource } from './loader.js';
 import {
   FORMAT,
@@ -21,11 +22,12 @@ import {
   SCHEMA_FILE,
   type Manifest,
 } from './manifest.js';
-import { writeShards, type WriteJob } from './shards.js';
+import type { OnePass } from './one-pass.js';
+import { checkWritten, progressOf, writeShards, type WriteJob } from './shards.js';
 import { tfdsFiles, tfdsNotices } from './tfds.js';
 
 /** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
-function defaultName(files: readonly SplitFile[], { sources }: Config): string {
+export function defaultName(files: readonly SplitFile[], { sources }: Config): string {
   const first = path.resolve(files[0]!.path);
   const named =
     sources.length === 1 && !/[*?{[]/.test(sources[0]!)
@@ -70,27 +72,36 @@ function manifestText(manifest: Manifest): string {
   return `${indented.replace(/\[\n(?: +(?:\d+|null),?\n)+ +\]/g, (list) => list.replace(/\s/g, '').replaceAll(',', ', '))}\n`;
 }
 
-export function writeOutput(
-  destination: Destination,
+export interface OutputJob extends Pick<WriteJob, 'plan' | 'patterns' | 'engine' | 'config' | 'name'> {
+  dataset: Dataset;
+  job: Job;
+  /** Where the folder will stand, which the paths in it are relative to. */
+  destination: string;
+  onePass?: OnePass;
+}
+
+export async function fillFolder(
+  staging: string,
   files: readonly SplitFile[],
-  work: Omit<WriteJob, 'storage' | 'name'>,
+  work: OutputJob,
 ): Promise<Manifest> {
-  const { dataset, plan, engine, config, job } = work;
-  const name = config.name ?? defaultName(files, config);
+  const { dataset, plan, engine, config, name, job } = work;
   const storage = planStorage(plan, (wanted, given) => {
     job.notice(
       `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`,
     );
   });
   for (const notice of tfdsNotices(config.compression, storage)) job.notice(notice);
-  const target = realTarget(destination.folder);
+  const target = realTarget(work.destination);
   const relative = (file: string): string =>
     path
       .relative(target, path.join(realTarget(path.dirname(file)), path.basename(file)))
       .replaceAll(path.sep, '/');
 
-  return publishFolder(destination, async (staging) => {
-    const shards = await writeShards(staging, { ...work, storage, name });
+    const written = await ((await work.onePass?.finish(plan, job)) ??
+      writeShards(staging, { ...work, batches: dataset.batches(), storage, threads: job.threads, onProgress: progressOf(plan, job) }));
+    checkWritten(written, plan, storage, job);
+    const { shards } = written;
     const { ledger, notices: _, ...planned } = plan;
     const { applied } = dataset;
     const transform = mapTransformPaths(applied?.transform ?? new Map(), relative);
@@ -140,7 +151,7 @@ export function writeOutput(
     const texts = {
       [MANIFEST_FILE]: manifestText(manifest),
       [PIPELINE_FILE]: `# yaml-language-server: $schema=${SCHEMA_FILE}\n${encodeSettings(settings)}`,
-      [SCHEMA_FILE]: jsonSchemaText(),
+      [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
       [LOADER_FILE]: loaderSource(manifest),
       ...tfdsFiles(manifest),
     };
@@ -150,5 +161,4 @@ export function writeOutput(
       ),
     );
     return manifest;
-  });
 }

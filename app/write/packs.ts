@@ -1,7 +1,9 @@
 // Joins sequences into packs. They come as records of their own, sorted by the key of their pack.
 import { scalarOf } from '../columns/cast.js';
 import { sizeBytes } from '../columns/dtype.js';
+import { freeValues } from '../columns/free.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
+import { runEdges } from '../columns/vectors.js';
 import { native, type FeatureColumn, type ParsedColumn } from '../native.js';
 import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
 import { cellsOf, padsLeft, paddedShape, recordColumns, type Plan } from '../plan/types.js';
@@ -18,19 +20,17 @@ export interface PackSlice {
   firsts: Int32Array;
 }
 
-export function* slicePacks(blocks: Iterable<Keyed>, plan: Plan): Generator<PackSlice> {
+/** The `firsts` of each slice of a block. */
+export function slicePacks({ keys }: Keyed, plan: Plan): Int32Array[] {
   const cells = recordColumns(plan).reduce(
     (sum, column) => sum + cellsOf(paddedShape(column, plan.buckets[0]!)),
     0,
   );
   const most = Math.ceil(SLICE_CELLS / (cells + 2 * plan.widths[0]!));
-  for (const block of blocks) {
-    const edges = new IntList();
-    block.keys.forEach((key, at) => key !== block.keys[at - 1] && edges.push(at));
-    edges.push(block.keys.length);
-    for (let start = 0; start < edges.length - 1; start += most)
-      yield { block, firsts: edges.toArray().subarray(start, start + most + 1) };
-  }
+  const edges = runEdges(new Int32Array(keys.buffer));
+  return Array.from({ length: Math.ceil((edges.length - 1) / most) }, (_, slice) =>
+    edges.subarray(slice * most, (slice + 1) * most + 1),
+  );
 }
 
 /** The values of some sequences, and where each one's start. */
@@ -45,12 +45,12 @@ function cellsIn(
 }
 
 /** `loose` says how the sequences' own records are stored, and `storage` how the packs are. */
-export async function encodePacks(
+export async function packFeatures(
   { block, firsts: edges }: PackSlice,
   plan: Plan,
   loose: Storage,
   storage: Storage,
-): Promise<{ bytes: Buffer; offsets: Int32Array }> {
+): Promise<{ features: FeatureColumn[]; free: () => void }> {
   const firsts = edges.map((edge) => edge - edges[0]!);
   const [packs, sequences] = [firsts.length - 1, firsts.at(-1)!];
   const spans = new Int32Array(sequences * 2).map((_, at) =>
@@ -146,5 +146,5 @@ export async function encodePacks(
       { ...common, key: keys.positions, values: valuesOf('int32', positions) },
     );
   }
-  return native().encodeExamples(features, packs);
+  return { features, free: () => freeValues(decoded.columns) };
 }

@@ -1,6 +1,7 @@
 // Works out where a column's values go in some records, from its outline alone.
 import { descend, type Outline } from '../columns/batch.js';
 import { IntList } from '../columns/values.js';
+import { countUp, pick, sum } from '../columns/vectors.js';
 import type { Router, Routes } from '../plan/route.js';
 import {
   blockCells,
@@ -30,19 +31,92 @@ export interface Placement {
   written: number;
 }
 
+/** The first item and the count that each record keeps of its row's list, which `offsets` give. */
+function keptItems(
+  router: Router,
+  routes: Routes,
+  records: Int32Array,
+  dimension: number,
+  offsets: Int32Array,
+): [firsts: Int32Array, counts: Int32Array] {
+  const kept: [Int32Array, Int32Array] = [records.slice(), records.slice()];
+  const [firsts, counts] = kept;
+  for (let at = 0; at < records.length; at++) {
+    const record = records[at]!;
+    const start = offsets[routes.rows[record]!]!;
+    const length = offsets[routes.rows[record]! + 1]! - start;
+    firsts[at] = start + router.keptStart(routes, record, dimension, length);
+    counts[at] = router.keptCount(routes, record, dimension, length);
+  }
+  return kept;
+}
+
+/** Two runs for each record: its `counts` blocks of values, and the padding up to its width. */
+function pairedRuns(
+  starts: Int32Array,
+  counts: Int32Array,
+  widths: Int32Array,
+  block: number,
+  left: boolean,
+): Int32Array {
+  const runs = new Int32Array(starts.length * 4).fill(-1);
+  const [values, padding] = left ? [2, 0] : [0, 2];
+  for (let at = 0; at < starts.length; at++) {
+    runs[at * 4 + values] = counts[at]! > 0 ? starts[at]! : -1;
+    runs[at * 4 + values + 1] = counts[at]! * block;
+    runs[at * 4 + padding + 1] = (widths[at]! - counts[at]!) * block;
+  }
+  return runs;
+}
+
+/** For a column in which at most the first axis varies, so that a record's values are one run. */
+function placeFlat(
+  plan: Plan,
+  column: PlannedColumn,
+  { levels }: Outline,
+  router: Router,
+  routes: Routes,
+  records: Int32Array,
+  padded: boolean,
+): Placement {
+  const varies = lastRaggedAxis(column) === 0;
+  const block = blockCells(column);
+  const [firsts, counts] = varies
+    ? keptItems(router, routes, records, column.dimensions[0]!, levels[0]!.offsets)
+    : [pick(routes.rows, records), new Int32Array(records.length).fill(1)];
+  const starts = levels.slice(Number(varies)).reduce((at, { offsets }) => pick(offsets, at), firsts);
+  const bucketWidths = Int32Array.from(plan.buckets, (bucket) => paddedShape(column, bucket)[0]!);
+  const widths = varies && padded ? pick(bucketWidths, pick(routes.buckets, records)) : counts;
+  const { shape } = column;
+  const shapes = varies && shape.length === 1 ? counts : new Int32Array(records.length * shape.length);
+  for (let at = 0; shapes !== counts && at < shapes.length; at++)
+    shapes[at] = shape[at % shape.length] ?? counts[at / shape.length]!;
+  return {
+    runs: pairedRuns(starts, counts, widths, block, plan.padSide === 'left'),
+    firstRuns: countUp(records.length + 1, 2),
+    block,
+    shapes,
+    listLengths: new Map(),
+    written: sum(counts) * block,
+  };
+}
+
 /** `records` are places in `routes`. `listAxes` are the axes to give `listLengths` for. */
 export function place(
   plan: Plan,
   column: PlannedColumn,
-  { levels, shapes: sourceShapes }: Outline,
+  outline: Outline,
   router: Router,
   routes: Routes,
   records: Int32Array,
   listAxes: readonly number[],
   padded: boolean,
 ): Placement {
-  const rank = levels.length;
   const last = lastRaggedAxis(column);
+  if (last < 0 || (last === 0 && !column.ends && listAxes.length === 0))
+    return placeFlat(plan, column, outline, router, routes, records, padded);
+  const { levels, shapes: sourceShapes } = outline;
+  const rank = levels.length;
   const block = blockCells(column);
   const left = plan.padSide === 'left';
   const bucketShapes = plan.buckets.map((bucket) => paddedShape(column, bucket));
@@ -111,8 +185,7 @@ export function place(
           sourceShapes[row * rank + axis]!,
         );
     }
-    if (last < 0) addValues(row, 0, 1);
-    else addList(row, 0);
+    addList(row, 0);
     firstRuns[at + 1] = runs.length / 2;
     for (const { lengths, ends } of lists) ends[at + 1] = lengths.length;
   }

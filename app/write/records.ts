@@ -1,37 +1,62 @@
-// The second pass: batches from the spill become encoded records, in the order that they are written.
-import type { Column } from '../columns/batch.js';
-import type { Dataset } from '../columns/dataset.js';
+// Batches become encoded records, in the order that they are written.
+import type { Batch, Column } from '../columns/batch.js';
+import type { DataOutline } from '../columns/dataset.js';
+import { pick } from '../columns/vectors.js';
 import { nativeEngine, type Engine } from '../engines/engine.js';
 import { inOrder } from '../in-order.js';
-import type { Job } from '../job.js';
-import { native } from '../native.js';
-import { Dealer, shuffleKey } from '../plan/packing/deal.js';
+import { Dealer, shuffleKeys } from '../plan/packing/deal.js';
 import type { Pattern } from '../plan/packing/pattern.js';
 import { Router, type Routes } from '../plan/route.js';
 import { planStorage, type Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
-import { Sorter, type Keyed } from '../sorter.js';
+import { Sorter } from '../sorter.js';
+import { Encoder, type Records } from './encode.js';
 import { ColumnWriter } from './features.js';
-import { encodePacks, slicePacks } from './packs.js';
+import { packFeatures, slicePacks, type PackSlice } from './packs.js';
 import { sliceRecords } from './slices.js';
 
 export interface RecordJob {
-  dataset: Dataset;
+  dataset: DataOutline;
+  batches: Iterable<Batch> | AsyncIterable<Batch>;
   plan: Plan;
   patterns?: Pattern[][];
   storage: Storage;
   engine: Engine;
-  job: Job;
+  threads: number;
+  /** Told how many records have been put in the sorter, and how many written. It may throw. */
+  onProgress: (phase: 'shuffle' | 'write', done: number) => void;
 }
 
 /** A record's stream is its split times the number of buckets, plus its bucket. */
-export type Encoded = Omit<Keyed, 'keys'>;
+export interface Encoded extends Records {
+  streams: Int32Array;
+}
+
+interface Slice {
+  columns: Column[];
+  routes: Routes;
+  /** Places in `routes`, and in the two that follow. */
+  records: Int32Array;
+  streams: Int32Array;
+  keys?: Int32Array;
+  /** Called once it is encoded. */
+  onDone: () => void;
+}
+
+/** A function whose `count`th call does `action`. */
+function afterAll(count: number, action: () => void): () => void {
+  let left = count;
+  return () => {
+    if (--left === 0) action();
+  };
+}
 
 export class RecordSource {
   readonly writers: ColumnWriter[];
   readonly #work: RecordJob;
   /** How rows are first encoded. For packs that is without padding, and they are joined once sorted. */
   readonly #first: { plan: Plan; storage: Storage };
+  readonly #encoder = new Encoder();
 
   constructor(work: RecordJob) {
     const { dataset, plan, patterns, engine } = work;
@@ -51,71 +76,73 @@ export class RecordSource {
   }
 
   async *records(): AsyncGenerator<Encoded> {
-    const { plan, patterns, storage, job } = this.#work;
+    const { plan, patterns, storage, threads, onProgress } = this.#work;
     if (!plan.shuffle) {
       yield* this.#encodeRows();
       return;
     }
     const sorter = new Sorter();
     try {
-      const total = plan.packing?.sequences ?? plan.records;
       let done = 0;
-      for await (const encoded of this.#encodeRows()) {
-        sorter.add(encoded);
-        job.progress({
-          phase: 'shuffle',
-          done: (done += encoded.keys.length),
-          total,
-          unit: 'records',
-        });
+      for await (const { keys, release, ...encoded } of this.#encodeRows()) {
+        sorter.add({ ...encoded, keys: new Uint32Array(keys!.buffer) });
+        release();
+        onProgress('shuffle', (done += keys!.length));
       }
-      if (!patterns) yield* sorter.sorted();
-      else
-        yield* inOrder(slicePacks(sorter.sorted(), plan), job.threads, async (slice) => ({
-          streams: slice.firsts.subarray(0, -1).map((first) => slice.block.streams[first]!),
-          ...(await encodePacks(slice, plan, this.#first.storage, storage)),
-        }));
+      if (!patterns) {
+        for (const block of sorter.sorted())
+          yield { ...block, release: () => sorter.release(block) };
+        return;
+      }
+      function* packs(): Generator<PackSlice & Pick<Slice, 'onDone'>> {
+        for (const block of sorter.sorted()) {
+          const slices = slicePacks(block, plan);
+          const onDone = afterAll(slices.length, () => sorter.release(block));
+          for (const firsts of slices) yield { block, firsts, onDone };
+        }
+      }
+      yield* inOrder(packs(), threads, async (slice) => {
+        const streams = pick(slice.block.streams, slice.firsts.subarray(0, -1));
+        const { features, free } = await packFeatures(slice, plan, this.#first.storage, storage);
+        slice.onDone();
+        const encoded = await this.#encoder.encode(features, streams.length);
+        free();
+        return { ...encoded, streams };
+      });
     } finally {
       sorter.close();
     }
   }
 
-  #encodeRows(): AsyncGenerator<Keyed> {
-    const { dataset, patterns, job } = this.#work;
-    const { writers } = this;
+  async *#slices(router: Router): AsyncGenerator<Slice> {
+    const { batches, patterns } = this.#work;
     const { plan } = this.#first;
-    const router = new Router(plan, dataset);
     const dealer = patterns && new Dealer(patterns, plan.seed);
-    function* slices(): Generator<{
-      columns: Column[];
-      routes: Routes;
-      keys: Uint32Array;
-      records: Int32Array;
-    }> {
-      let passed = 0;
-      for (const batch of dataset.batches()) {
-        const routes = router.route(batch);
-        const keys = new Uint32Array(routes.count);
-        for (let record = 0; plan.shuffle && record < routes.count; record++) {
-          const index = dealer?.next(routes.splits[record]!, router.keptLength(routes, record, 0));
-          keys[record] = shuffleKey(plan.seed, index ?? passed++);
-        }
-        const columns = writers.map((writer, index) => writer.prepare(batch.columns[index]!));
-        for (const records of sliceRecords(plan, columns, batch.rows, routes))
-          yield { columns, routes, keys, records };
-      }
+    let passed = 0;
+    for await (const batch of batches) {
+      const routes = router.route(batch);
+      const streams = router.streamsOf(routes);
+      const packs = dealer?.deal(routes.splits, router.keptLengths(routes, 0));
+      const keys = plan.shuffle ? shuffleKeys(plan.seed, routes.count, packs ?? passed) : undefined;
+      passed += routes.count;
+      const columns = this.writers.map((writer, index) => writer.prepare(batch.columns[index]!));
+      const slices = sliceRecords(plan, columns, batch.rows, routes, streams);
+      const onDone = afterAll(slices.length, () => batch.free?.());
+      for (const records of slices) yield { columns, routes, records, streams, keys, onDone };
     }
-    return inOrder(slices(), job.threads, async ({ columns, routes, keys, records }) => {
-      const features = writers.flatMap((writer, index) =>
+  }
+
+  #encodeRows(): AsyncGenerator<Encoded & { keys?: Int32Array }> {
+    const { dataset, threads } = this.#work;
+    const router = new Router(this.#first.plan, dataset);
+    return inOrder(this.#slices(router), threads, async (slice) => {
+      const { columns, routes, records, streams, keys } = slice;
+      const features = this.writers.flatMap((writer, index) =>
         writer.features(columns[index]!, router, routes, records),
       );
-      return {
-        keys: new Uint32Array(records.length).map((_, at) => keys[records[at]!]!),
-        streams: records.map(
-          (record) => routes.splits[record]! * plan.buckets.length + routes.buckets[record]!,
-        ),
-        ...(await native().encodeExamples(features, records.length)),
-      };
+      const encoded = await this.#encoder.encode(features, records.length);
+      slice.onDone();
+      return { ...encoded, keys: keys && pick(keys, records), streams: pick(streams, records) };
     });
   }
 }

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
-import { Transform } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { Transform, type Writable } from 'node:stream';
+import { finished, pipeline } from 'node:stream/promises';
 import { createDeflate, createGzip } from 'node:zlib';
 import type { Config } from '../config/schema.js';
 import { native } from '../native.js';
@@ -21,37 +20,44 @@ export class ShardFile {
   /** As on disk, once it is closed. */
   sizeBytes = 0;
   crc = 0;
-  readonly #input: Transform;
+  readonly #input: Writable;
+  readonly #compresses: boolean;
   readonly #finished: Promise<void>;
+  /** A compressor that is destroyed never calls back for the piece that it holds. */
+  readonly #waiting = new Set<(error: unknown) => void>();
 
   constructor(path: string, compression: Config['compression']) {
     this.path = path;
-    const options = { highWaterMark: BUFFER_BYTES, chunkSize: 2 ** 18 };
-    const measure = new Transform({
-      highWaterMark: BUFFER_BYTES,
-      transform: (piece: Buffer, _, next) => {
-        this.sizeBytes += piece.length;
-        this.crc = native().crc32c(piece, this.crc);
-        next(null, piece);
-      },
-    });
-    const compress =
-      compression === 'none'
-        ? []
-        : [(compression === 'gzip' ? createGzip : createDeflate)(options)];
+    this.#compresses = compression !== 'none';
     const file = createWriteStream(path, { flags: 'wx', flush: true, highWaterMark: BUFFER_BYTES });
-    this.#input = compress[0] ?? measure;
-    this.#finished = pipeline([...compress, measure, file]);
-    // write and close meet the failure.
-    this.#finished.catch(() => undefined);
+    if (compression === 'none') {
+      this.#input = file;
+      this.#finished = finished(file);
+    } else {
+      const create = compression === 'gzip' ? createGzip : createDeflate;
+      const compress = create({ chunkSize: 2 ** 18 });
+      const measure = new Transform({
+        highWaterMark: BUFFER_BYTES,
+        transform: (piece: Buffer, _, next) => next(null, this.#measure(piece)),
+      });
+      this.#input = compress;
+      this.#finished = pipeline(compress, measure, file);
+    }
+    this.#finished.catch((error: unknown) => this.#waiting.forEach((reject) => reject(error)));
   }
 
-  async write(framed: Buffer, records: number): Promise<void> {
+  /** `framed` must stay unchanged until this settles. Writes that overlap keep their order. */
+  write(framed: Buffer, records: number): Promise<void> {
     this.records += records;
     this.recordBytes += framed.length;
-    if (this.#input.destroyed) await this.#finished;
-    else if (!this.#input.write(framed))
-      await once(this.#input, 'drain').catch(() => this.#finished);
+    const bytes = this.#compresses ? framed : this.#measure(framed);
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      this.#input.write(bytes, (error) => {
+        this.#waiting.delete(reject);
+        resolve(error ? this.#finished : undefined);
+      });
+    });
   }
 
   close(): Promise<void> {
@@ -62,5 +68,11 @@ export class ShardFile {
   async abandon(): Promise<void> {
     this.#input.destroy();
     await this.#finished.catch(() => undefined);
+  }
+
+  #measure(piece: Buffer): Buffer {
+    this.sizeBytes += piece.length;
+    this.crc = native().crc32c(piece, this.crc);
+    return piece;
   }
 }

@@ -23,10 +23,14 @@ export class ShardSet {
     this.#files = Array.from({ length: splits }, () => Array.from({ length: buckets }, () => []));
   }
 
-  /** Appends the records that lie between consecutive `offsets` of `bytes`. */
-  async write(split: number, bucket: number, bytes: Buffer, offsets: Int32Array): Promise<void> {
+  /**
+   * Appends the records that lie between consecutive `offsets` of `bytes`. The `stream` is the split
+   * times the number of buckets, plus the bucket, and takes one call at a time.
+   */
+  async write(stream: number, bytes: Buffer, offsets: Int32Array): Promise<void> {
     const { shardSize, compression } = this.#config;
-    const files = this.#files[split]![bucket]!;
+    const buckets = this.#files[0]!.length;
+    const files = this.#files[Math.floor(stream / buckets)]![stream % buckets]!;
     for (let start = 0, count = offsets.length - 1; start < count;) {
       const file = files.at(-1);
       const fits = (end: number): boolean =>

@@ -1,10 +1,13 @@
 // Sends the records to their shards, and checks them against the plan.
+import { runEdges } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
+import type { Job } from '../job.js';
+import type { Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
 import { quoted } from '../wording.js';
 import type { ColumnWriter } from './features.js';
 import { shardsMatchPlan, type Shard } from './manifest.js';
-import { RecordSource, type RecordJob } from './records.js';
+import { RecordSource, type Encoded, type RecordJob } from './records.js';
 import { ShardSet } from './shard-set.js';
 
 export interface WriteJob extends RecordJob {
@@ -12,60 +15,68 @@ export interface WriteJob extends RecordJob {
   name: string;
 }
 
+export interface Written {
+  shards: Shard[];
+  writers: ColumnWriter[];
+}
+
+/** Reports to `job` how much of `plan` is done. */
+export function progressOf(plan: Plan, job: Job): RecordJob['onProgress'] {
+  const totals = { shuffle: plan.packing?.sequences ?? plan.records, write: plan.records };
+  return (phase, done) => job.progress({ phase, done, total: totals[phase], unit: 'records' });
+}
+
 /** The plan's numbers are what the user was shown, so a writer that differs from them has a bug. */
-function checkAgainstPlan(
+export function checkWritten(
+  { shards, writers }: Written,
   plan: Plan,
-  writers: readonly ColumnWriter[],
-  shards: readonly Shard[],
+  storage: Storage,
+  job: Job,
 ): void {
   const agrees =
     plan.ledger.columns.every((column, index) => column.written === writers[index]!.written) &&
     shardsMatchPlan(shards, plan);
   if (!agrees) throw new Error('What was written differs from the plan');
-}
-
-export async function writeShards(folder: string, work: WriteJob): Promise<Shard[]> {
-  const { plan, storage, config, name, job } = work;
-  const source = new RecordSource(work);
-  const { writers } = source;
-  const buckets = plan.buckets.length;
-  const shardSet = new ShardSet(folder, config, plan.splits.length, buckets);
-  let done = 0;
-  let shards: Shard[];
-  try {
-    for await (const { bytes, offsets, streams } of source.records()) {
-      for (let start = 0, end = 0; start < streams.length; start = end) {
-        const stream = streams[start]!;
-        while (streams[end] === stream) end++;
-        await shardSet.write(
-          Math.floor(stream / buckets),
-          stream % buckets,
-          bytes,
-          offsets.subarray(start, end + 1),
-        );
-      }
-      job.progress({
-        phase: 'write',
-        done: (done += streams.length),
-        total: plan.records,
-        unit: 'records',
-      });
-    }
-    shards = await shardSet.finish(
-      name,
-      plan.splits.map((split) => split.name),
-    );
-  } catch (error) {
-    await shardSet.abandon();
-    throw error;
-  }
-  checkAgainstPlan(plan, writers, shards);
   for (const [index, column] of plan.columns.entries()) {
-    if (!writers[index]!.holdsPadValue) continue;
+    if (!writers[index]!.holdsPadValue || plan.ledger.columns[index]!.padding === 0) continue;
     job.notice(
       `The pad value ${JSON.stringify(column.padValue)} is also a real value of ${quoted(column.name)}. ` +
         `Tell padding by ${quoted(storage.columns[index]!.padding!.mask)}, not by the value.`,
     );
   }
-  return shards;
+}
+
+async function writeBlock(shardSet: ShardSet, block: Encoded): Promise<void> {
+  const { bytes, offsets, streams } = block;
+  const edges = runEdges(streams);
+  const writes = Array.from(edges.subarray(1), (end, run) =>
+    shardSet.write(streams[end - 1]!, bytes, offsets.subarray(edges[run], end + 1)),
+  );
+  for (const write of await Promise.allSettled(writes))
+    if (write.status === 'rejected') throw write.reason;
+  block.release();
+}
+
+export async function writeShards(folder: string, work: WriteJob): Promise<Written> {
+  const { plan, config, name, onProgress } = work;
+  const source = new RecordSource(work);
+  const shardSet = new ShardSet(folder, config, plan.splits.length, plan.buckets.length);
+  let done = 0;
+  // One block is written while the next is made.
+  let writing = Promise.resolve();
+  try {
+    for await (const block of source.records()) {
+      await writing;
+      writing = writeBlock(shardSet, block);
+      writing.catch(() => undefined);
+      onProgress('write', (done += block.streams.length));
+    }
+    await writing;
+    const splits = plan.splits.map((split) => split.name);
+    return { shards: await shardSet.finish(name, splits), writers: source.writers };
+  } catch (error) {
+    await writing.catch(() => undefined);
+    await shardSet.abandon();
+    throw error;
+  }
 }

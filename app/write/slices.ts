@@ -1,5 +1,6 @@
 // Cuts a batch's records into the pieces of work that threads encode.
-import { descend, type Column } from '../columns/batch.js';
+import { rowStarts, type Column } from '../columns/batch.js';
+import { countUp, orderByGroup, pick } from '../columns/vectors.js';
 import type { Routes } from '../plan/route.js';
 import { cellsOf, paddedShape, type Plan } from '../plan/types.js';
 
@@ -7,54 +8,42 @@ import { cellsOf, paddedShape, type Plan } from '../plan/types.js';
 export const SLICE_CELLS = 2 ** 20;
 /** About what a feature's key and headers cost, in cells. */
 const COLUMN_CELLS = 16;
+/** Each column costs the same for every slice, so a slice of many columns has more records. */
+const LEAST_CELLS_PER_COLUMN = 2 ** 13;
 
-/** The records, in order within each split and bucket. */
-function sortByShard(
-  { count, splits, buckets }: Routes,
-  splitCount: number,
-  bucketCount: number,
-): Int32Array {
-  const next = new Int32Array(splitCount * bucketCount + 1);
-  for (let record = 0; record < count; record++)
-    next[splits[record]! * bucketCount + buckets[record]! + 1]!++;
-  for (let stream = 1; stream < next.length; stream++) next[stream]! += next[stream - 1]!;
-  const order = new Int32Array(count);
-  for (let record = 0; record < count; record++)
-    order[next[splits[record]! * bucketCount + buckets[record]!]!++] = record;
-  return order;
+function addSizes(cells: Float64Array, starts: Int32Array, share: number): void {
+  for (let row = 0; row < cells.length; row++)
+    cells[row]! += (starts[row + 1]! - starts[row]!) * share;
 }
 
 /** Adds each row's own size. Strings count by their bytes, since one may be a whole image. */
 function addRowCells(cells: Float64Array, { levels, values: { offsets } }: Column): void {
-  for (let row = 0, start = 0; row < cells.length; row++) {
-    const end = descend(levels, row + 1, 0, levels.length);
-    cells[row]! += end - start + (offsets ? (offsets[end]! - offsets[start]!) / 4 : 0);
-    start = end;
-  }
+  const starts = rowStarts(levels, cells.length, levels.length);
+  addSizes(cells, starts, 1);
+  if (offsets) addSizes(cells, pick(offsets, starts), 1 / 4);
 }
 
-function cutSlices(
+function sliceEnd(
   order: Int32Array,
+  start: number,
   { rows, buckets }: Routes,
   rowCells: Float64Array,
   bucketCells: Float64Array,
-): Int32Array[] {
-  const slices: Int32Array[] = [];
-  for (let start = 0, end = 0; start < order.length; start = end) {
-    for (let cells = 0; end < order.length && cells < SLICE_CELLS; end++) {
-      cells += bucketCells[buckets[order[end]!]!]! + rowCells[rows[order[end]!]!]!;
-    }
-    slices.push(order.subarray(start, end));
-  }
-  return slices;
+  most: number,
+): number {
+  let end = start;
+  for (let cells = 0; end < order.length && cells < most; end++)
+    cells += bucketCells[buckets[order[end]!]!]! + rowCells[rows[order[end]!]!]!;
+  return end;
 }
 
-/** Places in `routes`, sorted by the shard that they go to. */
+/** Places in `routes`, sorted by the `streams` that they go to. */
 export function sliceRecords(
   plan: Plan,
   columns: readonly Column[],
   rows: number,
   routes: Routes,
+  streams: Int32Array,
 ): Int32Array[] {
   const ragged = plan.strategy === 'ragged' || plan.store === 'compact';
   const bucketCells = Float64Array.from(plan.buckets, (bucket) =>
@@ -65,10 +54,11 @@ export function sliceRecords(
   );
   const rowCells = new Float64Array(rows);
   for (const column of columns) if (ragged || column.values.offsets) addRowCells(rowCells, column);
-  return cutSlices(
-    sortByShard(routes, plan.splits.length, plan.buckets.length),
-    routes,
-    rowCells,
-    bucketCells,
-  );
+  const count = plan.splits.length * plan.buckets.length;
+  const order = count > 1 ? orderByGroup(streams, count) : countUp(routes.count);
+  const most = Math.max(SLICE_CELLS, Math.min(columns.length, 1000) * LEAST_CELLS_PER_COLUMN);
+  const slices: Int32Array[] = [];
+  for (let start = 0; start < order.length; start += slices.at(-1)!.length)
+    slices.push(order.subarray(start, sliceEnd(order, start, routes, rowCells, bucketCells, most)));
+  return slices;
 }

@@ -5,9 +5,11 @@
 #include "crc32c.h"
 #include "example-decode.h"
 #include "framing.h"
+#include "gather.h"
 #include "js.h"
 #include "json-items.h"
 #include "json-rows.h"
+#include "lines.h"
 #include "task.h"
 
 namespace hemline {
@@ -47,14 +49,15 @@ Napi::Value jsDecodeExamples(Call call) {
 
 Napi::Value jsEncodeExamples(Call call) {
   const size_t records = call[1].As<Napi::Number>().Uint32Value();
+  const std::span<char> room = readRoom(call[2]);
   return runTask(
       call,
-      [records, features = readFeatures(call[0], records)] {
-        return encodeExamples(features, records);
+      [records, room, features = readFeatures(call[0], records)] {
+        return encodeExamples(features, records, room);
       },
-      [](Napi::Env env, const Encoded& encoded) {
+      [room](Napi::Env env, const Encoded& encoded) {
         auto result = Napi::Object::New(env);
-        result["bytes"] = toJs(env, encoded.bytes.view());
+        if (encoded.bytes.data() != room.data()) result["bytes"] = toJs(env, encoded.bytes.view());
         result["offsets"] = toJs(env, encoded.offsets);
         return result;
       });
@@ -79,6 +82,27 @@ Napi::Value jsSplitJsonItems(Call call) {
   result["consumedLines"] = items.consumedLines;
   if (items.closer != 0) result["closer"] = std::string(1, items.closer);
   return result;
+}
+
+Napi::Value jsSplitLines(Call call) {
+  const auto ending = static_cast<char>(call[1].As<Napi::Number>().Int32Value());
+  const Lines found = splitLines(readBytes(call[0]), ending);
+  auto result = Napi::Object::New(call.Env());
+  result["spans"] = toJs(call.Env(), found.spans);
+  result["lines"] = toJs(call.Env(), found.lines);
+  result["count"] = found.count;
+  return result;
+}
+
+Napi::Value jsGatherPieces(Call call) {
+  const std::string_view bytes = readBytes(call[0]);
+  const auto offsets = readSpans(call[1], bytes);
+  return toJs(call.Env(), gatherPieces(bytes, offsets, readInts(call[2]), readRoom(call[3])));
+}
+
+Napi::Value jsFree(Call call) {
+  call[0].As<Napi::ArrayBuffer>().Detach();
+  return call.Env().Undefined();
 }
 
 template <uint32_t (*crc)(std::string_view, uint32_t)>
@@ -150,6 +174,9 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("encodeExamples", jsEncodeExamples);
   add("splitFrames", jsSplitFrames);
   add("splitJsonItems", jsSplitJsonItems);
+  add("splitLines", jsSplitLines);
+  add("gatherPieces", jsGatherPieces);
+  add("free", jsFree);
   add("crc32c", jsCrc<crc32c>);
   add("crc32cPortable", jsCrc<crc32cPortable>);
   add("castValues", jsCastValues);

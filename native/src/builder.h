@@ -67,6 +67,9 @@ class Node {
       addWideInt(value);
     }
   }
+  // Whether addInt, given an int32, or addText would do nothing but store the value.
+  bool takesInt32() const { return takesInt32_; }
+  bool takesText() const { return kind == Kind::Leaf && isText(dtype) && !hint.wantsNumbers(); }
   // For typed sources: values of a fixed size, as little-endian bytes.
   void addTyped(Dtype type, std::string_view bytes);
   void expectType(Dtype type);

@@ -14,6 +14,13 @@ namespace hemline {
 
 static_assert(std::endian::native == std::endian::little, "values are copied as little-endian");
 
+// Compiles a loop a second time for AVX2, where the system can choose as the addon loads.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define VECTOR_LOOP __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTOR_LOOP
+#endif
+
 // Reads the T at any alignment.
 template <class T>
 T load(const void* at) {
@@ -31,18 +38,21 @@ inline std::string_view spanOf(std::string_view bytes, std::span<const int32_t> 
 
 inline bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
-// An owned buffer that grows without clearing its new room.
+// A buffer that grows without clearing its new room.
 class Bytes {
  public:
   Bytes() = default;
+  // Starts in the caller's memory, and moves to its own only if it outgrows that.
+  explicit Bytes(std::span<char> lent) : data_(lent.data()), capacity_(lent.size()), lent_(true) {}
   Bytes(Bytes&& other) noexcept { *this = std::move(other); }
   Bytes& operator=(Bytes&& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);
+    std::swap(lent_, other.lent_);
     return *this;
   }
-  ~Bytes() { std::free(data_); }
+  ~Bytes() { std::free(lent_ ? nullptr : data_); }
 
   char* data() const { return data_; }
   size_t size() const { return size_; }
@@ -73,8 +83,9 @@ class Bytes {
  private:
   void grow(size_t count) {
     const size_t capacity = std::max(size_ + count + 64, capacity_ * 2);
-    void* data = std::realloc(data_, capacity);
+    void* data = std::realloc(lent_ ? nullptr : data_, capacity);
     if (data == nullptr) throw std::bad_alloc();
+    if (std::exchange(lent_, false) && size_ > 0) std::memcpy(data, data_, size_);
     data_ = static_cast<char*>(data);
     capacity_ = capacity;
   }
@@ -82,6 +93,7 @@ class Bytes {
   char* data_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;
+  bool lent_ = false;
 };
 
 }  // namespace hemline

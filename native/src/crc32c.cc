@@ -39,20 +39,51 @@ static bool hasInstruction() { return (getauxval(AT_HWCAP) & HWCAP_CRC32) != 0; 
 namespace hemline {
 namespace {
 
+constexpr uint32_t kPolynomial = 0x82f63b78;
+
 constexpr auto kTable = [] {
   std::array<uint32_t, 256> table{};
   for (uint32_t byte = 0; byte < 256; byte++) {
     uint32_t crc = byte;
-    for (int bit = 0; bit < 8; bit++) crc = (crc >> 1) ^ ((crc & 1) * 0x82f63b78);
+    for (int bit = 0; bit < 8; bit++) crc = (crc >> 1) ^ ((crc & 1) * kPolynomial);
     table[byte] = crc;
   }
   return table;
 }();
 
 #ifdef CRC_KIND
+// The product of two polynomials modulo the CRC's own. The top bit is the constant term.
+constexpr uint32_t multiply(uint32_t a, uint32_t b) {
+  uint32_t product = 0;
+  for (int bit = 31; bit >= 0; bit--) {
+    product ^= (a >> bit & 1) * b;
+    b = (b >> 1) ^ ((b & 1) * kPolynomial);
+  }
+  return product;
+}
+
+constexpr size_t kStripeBytes = 8192;
+// What a stripe of zeros multiplies the CRC by: x to the power of its bits.
+constexpr uint32_t kStripeFactor = [] {
+  uint32_t power = 1u << 30;
+  for (size_t bits = 1; bits < kStripeBytes * 8; bits *= 2) power = multiply(power, power);
+  return power;
+}();
+
 CRC_TARGET uint32_t crc32cHardware(std::string_view bytes, uint32_t before) {
   uint32_t crc = ~before;
   size_t at = 0;
+  // The instruction takes three cycles and can start in each, so three stripes go side by side.
+  for (; at + 3 * kStripeBytes <= bytes.size(); at += 2 * kStripeBytes) {
+    uint32_t second = 0;
+    uint32_t third = 0;
+    for (const size_t end = at + kStripeBytes; at < end; at += 8) {
+      crc = CRC_WORD(crc, load<uint64_t>(&bytes[at]));
+      second = CRC_WORD(second, load<uint64_t>(&bytes[at + kStripeBytes]));
+      third = CRC_WORD(third, load<uint64_t>(&bytes[at + 2 * kStripeBytes]));
+    }
+    crc = multiply(multiply(crc, kStripeFactor) ^ second, kStripeFactor) ^ third;
+  }
   for (; at + 8 <= bytes.size(); at += 8) crc = CRC_WORD(crc, load<uint64_t>(&bytes[at]));
   for (; at < bytes.size(); at++) crc = CRC_BYTE(crc, static_cast<uint8_t>(bytes[at]));
   return ~crc;

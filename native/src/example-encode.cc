@@ -13,6 +13,10 @@ void appendRepeated(Bytes& out, std::string_view cell, size_t count) {
   const size_t total = cell.size() * count;
   if (total == 0) return;
   char* start = out.extend(total);
+  if (std::ranges::all_of(cell, [&](char byte) { return byte == cell[0]; })) {
+    std::memset(start, cell[0], total);
+    return;
+  }
   std::memcpy(start, cell.data(), cell.size());
   for (size_t done = cell.size(); done < total; done *= 2) {
     std::memcpy(start + done, start, std::min(done, total - done));
@@ -28,23 +32,73 @@ void appendString(Bytes& out, std::string_view text) {
   out.append(text);
 }
 
+void appendStrings(Bytes& out, const Values& values, size_t start, size_t count) {
+  // A copy of one fixed size, even of too much, is far quicker than one of the right size.
+  constexpr size_t kShortBytes = 16;
+  if (count == 0) return;
+  const int32_t* offsets = &values.offsets[start];
+  const auto [text, textBytes] = std::pair(values.data.data(), values.data.size());
+  char* end = out.room(static_cast<size_t>(offsets[count] - offsets[0]) +
+                       count * (1 + kMaxVarintBytes) + kShortBytes);
+  for (size_t index = 0; index < count; index++) {
+    const auto from = static_cast<size_t>(offsets[index]);
+    const size_t size = static_cast<size_t>(offsets[index + 1]) - from;
+    if (size <= kShortBytes && from + kShortBytes <= textBytes) {
+      *end++ = 1 << 3 | 2;
+      *end++ = static_cast<char>(size);
+      std::memcpy(end, text + from, kShortBytes);
+    } else {
+      end = writeFieldHeader(end, 1, size);
+      if (size > 0) std::memcpy(end, text + from, size);
+    }
+    end += size;
+  }
+  out.endAt(end);
+}
+
+// The varints of a group are made side by side, and only their joining goes one by one.
+template <class T>
+VECTOR_LOOP char* writeVarints(char* out, const char* cells, size_t count) {
+  constexpr size_t kGroup = 256;
+  uint32_t words[kGroup];
+  uint32_t sizes[kGroup];
+  for (size_t size; (size = std::min(count, kGroup)) > 0; count -= size) {
+    T all = 0;
+    for (size_t index = 0; index < size; index++) {
+      const T value = load<T>(cells + index * sizeof(T));
+      all |= value;
+      words[index] = shortVarint(static_cast<uint32_t>(value));
+      sizes[index] = shortVarintBytes(static_cast<uint32_t>(value));
+    }
+    if (static_cast<uint64_t>(all) < kShortVarintEnd) {
+      const auto put = [&](size_t index) {
+        std::memcpy(out, words + index, 4);
+        out += sizes[index];
+      };
+      size_t index = 0;
+      for (; index + 4 <= size; index += 4) put(index), put(index + 1), put(index + 2), put(index + 3);
+      for (; index < size; index++) put(index);
+    } else {
+      for (size_t index = 0; index < size; index++) {
+        out = writeVarint(out, static_cast<uint64_t>(load<T>(cells + index * sizeof(T))));
+      }
+    }
+    cells += size * sizeof(T);
+  }
+  return out;
+}
+
 void appendCells(Bytes& out, Encoding encoding, const Values& values, size_t start, size_t count) {
   if (start + count > values.length) throw std::out_of_range("a run lies outside its values");
-  if (encoding == Encoding::Bytes) {
-    for (size_t index = start; index < start + count; index++)
-      appendString(out, values.text(index));
-    return;
-  }
+  if (encoding == Encoding::Bytes) return appendStrings(out, values, start, count);
   withType(values.dtype, [&]<class T>(T) {
     if (encoding != Encoding::Int64) {
       out.append(values.data.substr(start * sizeof(T), count * sizeof(T)));
     } else if constexpr (std::is_integral_v<T>) {
       char* end = out.room(count * kMaxVarintBytes);
       const char* cells = values.data.data() + start * sizeof(T);
-      for (size_t index = 0; index < count; index++) {
-        end = writeVarint(end, static_cast<uint64_t>(load<T>(cells + index * sizeof(T))));
-      }
-      out.endAt(end);
+      out.endAt(count == 1 ? writeVarint(end, static_cast<uint64_t>(load<T>(cells)))
+                           : writeVarints<T>(end, cells, count));
     } else {
       throw std::invalid_argument("floats do not go in an int64_list");
     }
@@ -110,9 +164,10 @@ class FeatureWriter {
 
 }  // namespace
 
-Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records) {
+Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records,
+                       std::span<char> room) {
   std::vector<FeatureWriter> writers(features.begin(), features.end());
-  Encoded encoded;
+  Encoded encoded{Bytes(room), {}};
   Bytes& out = encoded.bytes;
   encoded.offsets.push_back(0);
   for (size_t record = 0; record < records; record++) {

@@ -33,6 +33,8 @@ struct Encoded {
   std::vector<int32_t> offsets;  // Where each starts, and the end of the last.
 };
 
-Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records);
+// The bytes are written in `room` if they fit there.
+Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records,
+                       std::span<char> room);
 
 }  // namespace hemline

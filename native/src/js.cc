@@ -95,10 +95,15 @@ void addColumns(Napi::Array columns, const Node& node, std::vector<const Node*> 
 }  // namespace
 
 std::string_view readBytes(Napi::Value value) {
+  const std::span<char> bytes = readRoom(value);
+  return {bytes.data(), bytes.size()};
+}
+
+std::span<char> readRoom(Napi::Value value) {
   if (value.IsUndefined()) return {};
-  const auto array = value.As<Napi::Uint8Array>();
+  auto array = value.As<Napi::Uint8Array>();
   require(array.TypedArrayType() == napi_uint8_array, "expected a Uint8Array");
-  return {reinterpret_cast<const char*>(array.Data()), array.ByteLength()};
+  return {reinterpret_cast<char*>(array.Data()), array.ByteLength()};
 }
 
 std::span<const int32_t> readInts(Napi::Value value) {

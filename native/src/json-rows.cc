@@ -2,10 +2,26 @@
 
 #include <simdjson.h>
 
+#include "plain-list.h"
+
 namespace hemline {
 namespace {
 
 namespace json = simdjson::ondemand;
+
+// Steps over a list whose number of tokens is known. simdjson would look at each of them.
+class KnownList : json::value {
+ public:
+  explicit KnownList(const json::value* list) : json::value(*list) {}
+
+  void skip(size_t items) {
+    json::json_iterator& tokens = iter.json_iter();
+    const json::depth_t parent = tokens.depth() - 1;
+    tokens.ascend_to(parent);
+    tokens.reenter_child(tokens.position() + 2 * items + 1, parent + 1);
+    tokens.ascend_to(parent);
+  }
+};
 
 // simdjson finds the structure and the strings. Numbers are read from their text by our rules,
 // which keep every integer exact and accept Python's NaN and Infinity.
@@ -28,6 +44,7 @@ class RowReader {
       view = simdjson::padded_string_view(copy_.data(), length, copy_.size());
     }
     at_ = view.data();
+    end_ = at_ + view.size();
     try {
       json::document document = get(parser_.iterate(view));
       json::value value = get(document.get_value());
@@ -94,6 +111,10 @@ class RowReader {
     if (token.starts_with('"')) return node.addText(get(value.get_string()));
     if (token.starts_with('[')) {
       Node& element = node.beginList();
+      if (const size_t before = element.size; addPlainList(element, {at_ + 1, end_}, "\"") > 0) {
+        KnownList(&value).skip(element.size - before);
+        return node.endList();
+      }
       for (auto result : get(value.get_array())) {
         json::value item = get(std::move(result));
         if (!addSmallInt(element, item.raw_json_token())) add(element, item);
@@ -108,7 +129,7 @@ class RowReader {
     addAtom(node, token);
   }
 
-  // The common case by far. A token is always followed by readable padding.
+  // Quicker than addAtom. A token is always followed by readable padding.
   bool addSmallInt(Node& node, std::string_view token) {
     int64_t value = 0;
     size_t digits = 0;
@@ -139,6 +160,7 @@ class RowReader {
   json::parser parser_;
   std::string copy_;
   const char* at_ = nullptr;
+  const char* end_ = nullptr;
 };
 
 }  // namespace

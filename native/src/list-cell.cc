@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "plain-list.h"
+
 namespace hemline {
 namespace {
 
@@ -46,6 +48,7 @@ class Parser {
     if (!rest_.empty()) throw NotAList{"text follows its last bracket", false};
   }
 
+  // The counts are whole only with a null node.
   size_t values = 0;
   size_t commas = 0;
   bool elided = false;
@@ -128,6 +131,11 @@ class Parser {
   // Items are parted by commas, or by spaces alone as NumPy prints them, but never by both.
   void list(Node* node, char closer, size_t nesting) {
     Node* element = node ? &node->beginList() : nullptr;
+    if (element && closer == ']' && nesting < kMaxNesting) {
+      const size_t taken = addPlainList(*element, rest_, "'\"");
+      rest_.remove_prefix(taken);
+      if (taken > 0) return node->endList();
+    }
     char separator = 0;
     for (skipSpace(); !take(closer);) {
       value(element, nesting + 1);

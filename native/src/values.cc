@@ -38,6 +38,42 @@ bool convert(From from, To& to, size_t& rounded) {
   }
 }
 
+template <class T>
+VECTOR_LOOP std::pair<T, T> rangeOf(const char* data, size_t count) {
+  T min = std::numeric_limits<T>::max();
+  T max = std::numeric_limits<T>::min();
+  for (size_t index = 0; index < count; index++) {
+    auto value = load<T>(data + index * sizeof(T));
+    min = value < min ? value : min;
+    max = value > max ? value : max;
+  }
+  return {min, max};
+}
+
+// With a negative float's other bits flipped, floats are in the order of their bits as integers,
+// and NaNs lie outside the infinities. Flipping twice gives the float back.
+int32_t ordered(int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); }
+
+VECTOR_LOOP std::pair<float, float> rangeOfFloats(const char* data, size_t count) {
+  int32_t min = INT32_MAX;
+  int32_t max = INT32_MIN;
+  for (size_t index = 0; index < count; index++) {
+    const int32_t value = ordered(load<int32_t>(data + index * sizeof(float)));
+    min = value < min ? value : min;
+    max = value > max ? value : max;
+  }
+  return {std::bit_cast<float>(ordered(min)), std::bit_cast<float>(ordered(max))};
+}
+
+template <class T>
+VECTOR_LOOP bool contains(const char* data, size_t count, T wanted) {
+  unsigned found = 0;
+  for (size_t index = 0; index < count; index++) {
+    found |= load<T>(data + index * sizeof(T)) == wanted;
+  }
+  return found != 0;
+}
+
 }  // namespace
 
 Cast castValues(const Values& values, Dtype to, char* out) {
@@ -60,15 +96,13 @@ Cast castValues(const Values& values, Dtype to, char* out) {
 Summary summarizeValues(const Values& values, std::string_view valid) {
   return withType(values.dtype, [&]<class T>(T) {
     Summary summary;
-    if constexpr (std::is_integral_v<T>) {
-      if (valid.empty() && values.length > 0) {
-        T min = values.at<T>(0);
-        T max = min;
-        for (size_t index = 0; index < values.length; index++) {
-          min = std::min(min, values.at<T>(index));
-          max = std::max(max, values.at<T>(index));
-        }
+    if (valid.empty() && values.length > 0) {
+      if constexpr (std::is_integral_v<T>) {
+        const auto [min, max] = rangeOf<T>(values.data.data(), values.length);
         return Summary{static_cast<double>(min), static_cast<double>(max)};
+      } else if constexpr (std::is_same_v<T, float>) {
+        const auto [min, max] = rangeOfFloats(values.data.data(), values.length);
+        if (std::isfinite(min) && std::isfinite(max)) return Summary{min, max};
       }
     }
     for (size_t index = 0; index < values.length; index++) {
@@ -104,13 +138,12 @@ bool containsValue(const Values& values, std::string_view valid, std::string_vie
   if (encoded.size() != sizeOf(values.dtype)) throw std::invalid_argument("not one value");
   return withType(values.dtype, [&]<class T>(T) {
     const T wanted = load<T>(encoded.data());
-    return any([&](size_t index) {
-      if constexpr (std::is_same_v<T, Half>) {
-        return values.at<T>(index).bits == wanted.bits;
-      } else {
-        return values.at<T>(index) == wanted;
-      }
-    });
+    if constexpr (std::is_same_v<T, Half>) {
+      return any([&](size_t index) { return values.at<T>(index).bits == wanted.bits; });
+    } else {
+      if (valid.empty()) return contains(values.data.data(), values.length, wanted);
+      return any([&](size_t index) { return values.at<T>(index) == wanted; });
+    }
   });
 }
 

@@ -15,17 +15,21 @@ inline size_t varintBytes(uint64_t value) {
   return (static_cast<size_t>(std::bit_width(value | 1)) + 6) / 7;
 }
 
+// A value below this has a varint of at most four bytes. Token ids take one to three at random, so
+// theirs are made without a branch.
+inline constexpr uint64_t kShortVarintEnd = 1u << 28;
+
+inline uint32_t shortVarint(uint32_t bits) {
+  return (bits & 0x7f) | (bits << 1 & 0x7f00) | (bits << 2 & 0x7f0000) | (bits << 3 & 0x7f000000) |
+         uint32_t{bits >= 1u << 7} << 7 | uint32_t{bits >= 1u << 14} << 15 |
+         uint32_t{bits >= 1u << 21} << 23;
+}
+inline uint32_t shortVarintBytes(uint32_t bits) {
+  return 1u + (bits >= 1u << 7) + (bits >= 1u << 14) + (bits >= 1u << 21);
+}
+
 // `out` needs kMaxVarintBytes of room. Returns the end.
 inline char* writeVarint(char* out, uint64_t value) {
-  if (value < (1u << 28)) {
-    // Token ids take one to three bytes at random, so a loop here would keep mispredicting.
-    const auto bits = static_cast<uint32_t>(value);
-    const uint32_t more = uint32_t{bits >= 1u << 7} + (bits >= 1u << 14) + (bits >= 1u << 21);
-    const uint32_t word = (bits & 0x7f) | (bits << 1 & 0x7f00) | (bits << 2 & 0x7f0000) |
-                          (bits << 3 & 0x7f000000) | (0x808080u >> (24 - 8 * more));
-    std::memcpy(out, &word, 4);
-    return out + more + 1;
-  }
   for (; value >= 128; value >>= 7) *out++ = static_cast<char>(value | 128);
   *out++ = static_cast<char>(value);
   return out;

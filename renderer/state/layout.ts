@@ -1,7 +1,7 @@
 // Where a track's lines stand: as the plan has them or, while that is pending, as the settings do.
 import { isSelected } from '../../app/columns/names.js';
-import { hasPercentile, type Draft } from '../../app/config/draft.js';
-import type { Length, Overflow } from '../../app/config/schema.js';
+import type { Draft } from '../../app/config/draft.js';
+import { hasPercentile, type Length, type Overflow } from '../../app/config/schema.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
 import type { Plan } from '../../app/plan/types.js';

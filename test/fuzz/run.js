@@ -22,6 +22,7 @@ const PARSERS = [
   'json-rows',
   'list-cell',
   'number',
+  'plain-list',
   'tensor-proto',
   'values',
 ];

@@ -50,6 +50,13 @@ export class Dealer {
     });
   }
 
+  /** `next` for each of some sequences. */
+  deal(splits: Int32Array, lengths: Int32Array): Float64Array {
+    const packs = new Float64Array(lengths.length);
+    for (let at = 0; at < packs.length; at++) packs[at] = this.next(splits[at]!, lengths[at]!);
+    return packs;
+  }
+
   /** The pack of the split's next sequence of this length. */
   next(split: number, length: number): number {
     const slots = this.#slots[split]!.get(length);
@@ -70,4 +77,12 @@ export class Dealer {
 /** Shuffled records, and packs, are written by this number. No two of the first 2^32 share one. */
 export function shuffleKey(seed: number, index: number): number {
   return mix(seed ^ 0x5bd1e995, index);
+}
+
+/** The bits of `count` keys: of these `indices`, or of those from this one on. */
+export function shuffleKeys(seed: number, count: number, indices: Float64Array | number): Int32Array {
+  const keys = new Int32Array(count);
+  for (let at = 0; at < count; at++)
+    keys[at] = shuffleKey(seed, typeof indices === 'number' ? indices + at : indices[at]!);
+  return keys;
 }

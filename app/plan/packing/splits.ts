@@ -5,7 +5,7 @@ import type { Config } from '../../config/schema.js';
 import { DataError } from '../../errors.js';
 import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
 import { listed, quoted } from '../../wording.js';
-import { eachRecord } from '../kept-lengths.js';
+import { eachBatch } from '../kept-lengths.js';
 import { raggedAxes, type Packing, type Rules } from '../types.js';
 import { pack, type Packed } from './pack.js';
 import { packsOf, type Capacity, type Pattern } from './pattern.js';
@@ -86,7 +86,11 @@ export function packSplits(
   solver?: Solver,
 ): { patterns: Pattern[][]; packing: Packing } {
   const builders = Array.from({ length: splits }, () => new HistogramBuilder());
-  eachRecord(data, rules, (lengthOn, weight, split) => builders[split]!.add(lengthOn(0), weight));
+  for (const { lengthsOn, weights, splits: own } of eachBatch(data, rules)) {
+    const lengths = lengthsOn(0);
+    if (splits === 1) builders[0]!.addEach(lengths, weights);
+    else lengths.forEach((length, at) => builders[own[at]!]!.add(length, weights?.[at] ?? 1));
+  }
   const histograms = builders.map((builder) => builder.build());
   const packed = histograms.map((histogram) => {
     const free = packOnce(histogram, { width, segments: maxSegments ?? Infinity }, solver);

@@ -3,6 +3,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { convert, verify, type Settings } from '../../../app/index.js';
 import { native, type FeatureColumn } from '../../../app/native.js';
+import * as fates from '../../../app/plan/fates.js';
 import { Router } from '../../../app/plan/route.js';
 import { converted, newOutput } from '../../support/calls.js';
 import { fileOf, jsonl } from '../../support/files.js';
@@ -19,12 +20,13 @@ const CUT = { length: 4, overflow: 'keep-start' } as const;
 /** Changes the features of `key` on their way to the encoder. */
 function inEncoder(key: string, change: (feature: FeatureColumn) => Partial<FeatureColumn>) {
   const encode = native().encodeExamples.bind(native());
-  vi.spyOn(native(), 'encodeExamples').mockImplementation((features, records) =>
+  vi.spyOn(native(), 'encodeExamples').mockImplementation((features, records, room) =>
     encode(
       features.map((feature) =>
         feature.key === key ? { ...feature, ...change(feature) } : feature,
       ),
       records,
+      room,
     ),
   );
 }
@@ -81,7 +83,10 @@ const FAULTS: [string, Settings, () => void, RegExp][] = [
   [
     'a cut that the ledger does not count',
     CUT,
-    () => vi.spyOn(Router.prototype, 'isCut').mockReturnValue(false),
+    () => {
+      const { fatesOf } = fates;
+      vi.spyOn(fates, 'fatesOf').mockImplementation((batch, routes) => fatesOf(batch, routes, []));
+    },
     /ledger has 0 rows as cut, but the sources give 1/,
   ],
   [

@@ -1,0 +1,14 @@
+import { native } from '../native.js';
+import type { Values } from './values.js';
+
+/** A smaller array may share its memory with others, and is not worth the call. */
+const LEAST_BYTES = 2 ** 16;
+
+/**
+ * Frees values that nothing else uses. Left to the garbage collector they would cost a collection
+ * every few batches, and each batch would be written into fresh memory.
+ */
+export function freeValues(columns: readonly { values: Values }[]): void {
+  for (const array of columns.flatMap(({ values: { data, offsets } }) => offsets ? [data, offsets] : [data]))
+    if (array.buffer.byteLength >= LEAST_BYTES) native().free(array.buffer);
+}

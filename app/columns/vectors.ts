@@ -1,0 +1,102 @@
+// Loops over a number for each row. Each is a function of its own, since the engine compiles a small
+// function once and at little cost, while a large loop that calls others takes longer to compile
+// than a whole job should.
+
+/** The length of each list, from its offsets. */
+export function differences(offsets: Int32Array): Int32Array {
+  const lengths = new Int32Array(offsets.length - 1);
+  for (let at = 0; at < lengths.length; at++) lengths[at] = offsets[at + 1]! - offsets[at]!;
+  return lengths;
+}
+
+/** The offsets of lists with these lengths. */
+export function runningSums(lengths: Int32Array): Int32Array {
+  const offsets = new Int32Array(lengths.length + 1);
+  for (let at = 0; at < lengths.length; at++) offsets[at + 1] = offsets[at]! + lengths[at]!;
+  return offsets;
+}
+
+/** 0, `step`, twice `step` and so on. */
+export function countUp(count: number, step = 1): Int32Array {
+  const numbers = new Int32Array(count);
+  for (let at = 0; at < count; at++) numbers[at] = at * step;
+  return numbers;
+}
+
+export function pick(numbers: Int32Array, indices: Int32Array): Int32Array {
+  const picked = new Int32Array(indices.length);
+  for (let at = 0; at < indices.length; at++) picked[at] = numbers[indices[at]!]!;
+  return picked;
+}
+
+/** `high` times `factor`, plus `low`. */
+export function combine(high: Int32Array, factor: number, low: Int32Array): Int32Array {
+  const sums = new Int32Array(high.length);
+  for (let at = 0; at < sums.length; at++) sums[at] = high[at]! * factor + low[at]!;
+  return sums;
+}
+
+/** -1 where there is none larger. */
+export function largest(numbers: Int32Array): number {
+  let most = -1;
+  for (let at = 0; at < numbers.length; at++) most = Math.max(most, numbers[at]!);
+  return most;
+}
+
+/** Where each run of equal numbers starts, and the end of the last. */
+export function runEdges(numbers: Int32Array): Int32Array {
+  const edges = new Int32Array(numbers.length + 1);
+  let count = 0;
+  for (let at = 1; at <= numbers.length; at++)
+    if (at === numbers.length || numbers[at] !== numbers[at - 1]) edges[++count] = at;
+  return edges.subarray(0, count + 1);
+}
+
+export function sum(numbers: Int32Array): number {
+  let total = 0;
+  for (let at = 0; at < numbers.length; at++) total += numbers[at]!;
+  return total;
+}
+
+export function dot(numbers: Int32Array, weights: Float64Array): number {
+  let total = 0;
+  for (let at = 0; at < numbers.length; at++) total += numbers[at]! * weights[at]!;
+  return total;
+}
+
+/** Adds each number, times its weight and `factor`, to the total of its group. */
+export function addByGroup(
+  totals: Float64Array,
+  groups: Int32Array,
+  numbers: Int32Array,
+  weights: Float64Array,
+  factor = 1,
+): void {
+  for (let at = 0; at < groups.length; at++)
+    totals[groups[at]!]! += numbers[at]! * weights[at]! * factor;
+}
+
+/** Raises the `most` of each group to its largest number. */
+export function raiseByGroup(most: Int32Array, groups: Int32Array, numbers: Int32Array): void {
+  for (let at = 0; at < groups.length; at++)
+    most[groups[at]!] = Math.max(most[groups[at]!]!, numbers[at]!);
+}
+
+function countEach(numbers: Int32Array, end: number): Int32Array {
+  const counts = new Int32Array(end);
+  for (let at = 0; at < numbers.length; at++) counts[numbers[at]!]!++;
+  return counts;
+}
+
+/** For `groups` that count from 0 to before `end`: how many places come before each group's, and the end. */
+export function groupStarts(groups: Int32Array, end: number): Int32Array {
+  return runningSums(countEach(groups, end));
+}
+
+/** The places of `groups`, by rising group and otherwise in their order. */
+export function orderByGroup(groups: Int32Array, end: number): Int32Array {
+  const next = groupStarts(groups, end);
+  const order = new Int32Array(groups.length);
+  for (let at = 0; at < groups.length; at++) order[next[groups[at]!]!++] = at;
+  return order;
+}

@@ -1,0 +1,61 @@
+// What becomes of a batch's rows, as weights: any count in the ledger is a sum under one of them.
+import type { Batch, Outline } from '../columns/batch.js';
+import type { Routes } from './route.js';
+
+/** Each has, for every row or record, how many it stands for if it has that fate, and else 0. */
+export interface Fates {
+  all: Float64Array;
+  kept: Float64Array;
+  dropped: Float64Array;
+  /** These two are among the kept. */
+  undivided: Float64Array;
+  cut: Float64Array;
+  records: Float64Array;
+  undividedRecords: Float64Array;
+  /** What to sum, to count rows or records. */
+  onePerRow: Int32Array;
+  onePerRecord: Int32Array;
+}
+
+function markKept(fates: Fates, { count, rows, divided }: Routes): void {
+  const { all, kept, dropped, undivided, records, undividedRecords } = fates;
+  for (let record = 0; record < count; record++) {
+    const row = rows[record]!;
+    kept[row] = records[record] = all[row]!;
+    undivided[row] = undividedRecords[record] = divided[record]! < 0 ? all[row]! : 0;
+    dropped[row] = 0;
+  }
+}
+
+function markCut({ all, cut }: Fates, routes: Routes, dimension: number, kept: Int32Array): void {
+  const { count, rows, divided, pieces } = routes;
+  const lengths = routes.lengths[dimension]!;
+  for (let record = 0; record < count; record++) {
+    const row = rows[record]!;
+    if (pieces[record] === 0 && divided[record] !== dimension && kept[record]! < lengths[row]!)
+      cut[row] = all[row]!;
+  }
+}
+
+/** `kept` holds the length that each record keeps, by dimension. */
+export function fatesOf(
+  { rows, weights }: Batch<Outline>,
+  routes: Routes,
+  kept: readonly Int32Array[],
+): Fates {
+  const all = weights ?? new Float64Array(rows).fill(1);
+  const fates = {
+    all,
+    kept: new Float64Array(rows),
+    dropped: all.slice(),
+    undivided: new Float64Array(rows),
+    cut: new Float64Array(rows),
+    records: new Float64Array(routes.count),
+    undividedRecords: new Float64Array(routes.count),
+    onePerRow: new Int32Array(rows).fill(1),
+    onePerRecord: new Int32Array(routes.count).fill(1),
+  };
+  markKept(fates, routes);
+  for (const [dimension, lengths] of kept.entries()) markCut(fates, routes, dimension, lengths);
+  return fates;
+}

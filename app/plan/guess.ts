@@ -1,0 +1,68 @@
+// Where the config gives every width, the first rows usually show the layout of them all.
+import type { Batch, Outline } from '../columns/batch.js';
+import type { DataOutline } from '../columns/dataset.js';
+import { hasPercentile, splitShares, strategyOf, type Config } from '../config/schema.js';
+import { HemlineError } from '../errors.js';
+import { countNulls, measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import { nullReading } from '../profile/survey.js';
+import { planStrategy, surveyFor } from './plan.js';
+import type { Plan } from './types.js';
+
+function hasGivenWidths({ strategy, dimensions, main, fixedWidths }: Plan): boolean {
+  return (
+    strategy === 'ragged' ||
+    dimensions.every(({ limit }, dimension) =>
+      strategy === 'pad' ? limit !== null : dimension === main || fixedWidths[dimension],
+    )
+  );
+}
+
+/** A plan from the `first` rows alone, or nothing where later rows would be sure to change it. */
+export function guessPlan(first: DataOutline, config: Config): Plan | undefined {
+  const strategy = strategyOf(config);
+  const needsAllRows =
+    strategy === 'pack' ||
+    (strategy === 'bucket' && !config.widths) ||
+    hasPercentile(config.length) ||
+    splitShares(config).length > 0;
+  if (needsAllRows) return undefined;
+  try {
+    const { plan } = planStrategy(surveyFor(first, config), strategy);
+    return hasGivenWidths(plan) ? plan : undefined;
+  } catch (error) {
+    // The plan of all the rows will say what is wrong, if anything still is.
+    if (error instanceof HemlineError) return undefined;
+    throw error;
+  }
+}
+
+/** Whether the rows have the shapes that `plan` lays out, and no nulls that it has no place for. */
+export function suitsPlan(batch: Batch<Outline>, { columns, nulls }: Plan): boolean {
+  const reading = nullReading(batch, nulls);
+  return columns.every(({ shape, jagged, valid }, index) => {
+    const outline = batch.columns[index]!;
+    const hasNulls = (): boolean =>
+      [...shape.keys(), shape.length].some((level) =>
+        countNulls(outline, batch.rows, level)?.some((count) => count > 0),
+      );
+    if (nulls !== 'drop' && !valid && hasNulls()) return false;
+    return measureAxes(outline, batch.rows, reading).every(
+      ({ longest, firstJagged }, axis) =>
+        (firstJagged < 0 || jagged.includes(axis)) &&
+        (shape[axis] === null ||
+          longest.every((length) => length === shape[axis] || length === NO_LIST)),
+    );
+  });
+}
+
+/** Whether two plans from one config make the same records of any row. */
+export function layOutAlike(a: Plan, b: Plan): boolean {
+  const layoutOf = ({ strategy, columns, dimensions, main, buckets }: Plan): string =>
+    JSON.stringify([
+      columns,
+      dimensions,
+      strategy === 'bucket' && main,
+      strategy !== 'ragged' && buckets.map(({ widths }) => widths),
+    ]);
+  return layoutOf(a) === layoutOf(b);
+}

@@ -1,0 +1,23 @@
+import { BufferPool } from '../buffer-pool.js';
+import { native, type FeatureColumn } from '../native.js';
+import { SLICE_CELLS } from './slices.js';
+
+export interface Records {
+  bytes: Buffer;
+  /** Where each starts, and the end of the last. */
+  offsets: Int32Array;
+  /** Lets later records have the memory. */
+  release: () => void;
+}
+
+/** Encodes slices of records, each on a thread of its own. */
+export class Encoder {
+  /** Nearly every slice fits. */
+  readonly #pool = new BufferPool(SLICE_CELLS * 5);
+
+  async encode(features: readonly FeatureColumn[], count: number): Promise<Records> {
+    const room = this.#pool.take();
+    const { bytes = room, offsets } = await native().encodeExamples(features, count, room);
+    return { bytes, offsets, release: () => this.#pool.give(room) };
+  }
+}

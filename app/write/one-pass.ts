@@ -1,0 +1,116 @@
+// Writes the records while the sources are read, so that no value waits in the spill. That rests on
+// a guess at the plan, and stands only if the plan of all the rows proves to be the same.
+import type { Batch } from '../columns/batch.js';
+import type { Dataset } from '../columns/dataset.js';
+import { freeBytes } from '../free-space.js';
+import { Handover } from '../handover.js';
+import type { Job } from '../job.js';
+import { guessPlan, layOutAlike, suitsPlan } from '../plan/guess.js';
+import { estimateBytes } from '../plan/size.js';
+import { planStorage } from '../plan/storage.js';
+import type { Plan } from '../plan/types.js';
+import type { Taker } from '../sources/read.js';
+import { progressOf, writeShards, type WriteJob, type Written } from './shards.js';
+
+/** What was written is of no use, and the values are gone: the job starts over, in two passes. */
+export class WrongGuess extends Error {}
+
+interface Writing {
+  guess: Plan;
+  queue: Handover<Batch>;
+  written: Promise<Written>;
+}
+
+export class OnePass implements Taker {
+  /** Less shows too little, and costs little to keep. */
+  afterBytes = 2 ** 21;
+  readonly #folder: string;
+  readonly #work: Pick<WriteJob, 'config' | 'name' | 'engine' | 'threads'>;
+  #declined = false;
+  #writing?: Writing;
+  #onProgress?: WriteJob['onProgress'];
+
+  constructor(folder: string, work: Pick<WriteJob, 'config' | 'name' | 'engine' | 'threads'>) {
+    this.#folder = folder;
+    this.#work = work;
+  }
+
+  get started(): boolean {
+    return this.#writing !== undefined;
+  }
+
+  async take(before: Dataset, share: number, batchOf: () => Batch): Promise<boolean> {
+    if (this.#declined) return false;
+    const started = this.#writing;
+    const guess = started?.guess ?? this.#guess(before, share);
+    const batch = guess && hasColumns(before, guess) ? batchOf() : undefined;
+    if (!batch || !suitsPlan(batch, guess!)) {
+      this.forget();
+      this.#declined = true;
+      return false;
+    }
+    const { queue } = (this.#writing ??= this.#start(before, guess!));
+    // Whatever stops the writer, two passes will report it with the plan in hand.
+    for (const own of started ? [batch] : [...before.batches(), batch])
+      if (!(await queue.give(own))) this.forget();
+    return true;
+  }
+
+  forget(): void {
+    if (this.#writing) throw new WrongGuess();
+  }
+
+  /** The shards of `plan`, or nothing if the rows have all kept their values. */
+  async finish(plan: Plan, job: Job): Promise<Written | undefined> {
+    if (!this.#writing) return undefined;
+    const { guess, queue, written } = this.#writing;
+    if (!layOutAlike(guess, plan)) throw new WrongGuess();
+    this.#onProgress = progressOf(plan, job);
+    queue.end();
+    return written.catch(() => {
+      job.checkStop();
+      throw new WrongGuess();
+    });
+  }
+
+  /** Ends any writing that is still under way. */
+  async close(): Promise<void> {
+    this.#writing?.queue.abort();
+    await this.#writing?.written.catch(() => undefined);
+  }
+
+  /** A job that may fill the disk waits for its plan, which can refuse it before a byte is written. */
+  #guess(first: Dataset, share: number): Plan | undefined {
+    const guess = guessPlan(first, this.#work.config);
+    const fits = guess && estimateBytes(guess, new Map()) / share < freeBytes(this.#folder) / 2;
+    return fits ? guess : undefined;
+  }
+
+  #start(dataset: Dataset, guess: Plan): Writing {
+    // Later rows may be padded where the first are not.
+    for (const [index, { shape }] of guess.columns.entries())
+      if (shape.includes(null) && guess.strategy !== 'ragged')
+        guess.ledger.columns[index]!.padding = Infinity;
+    const queue = new Handover<Batch>();
+    const written = writeShards(this.#folder, {
+      ...this.#work,
+      dataset,
+      batches: queue,
+      plan: guess,
+      storage: planStorage(guess),
+      onProgress: (phase, done) => this.#onProgress?.(phase, done),
+    });
+    written.catch(() => queue.abort());
+    return { guess, queue, written };
+  }
+}
+
+function hasColumns({ columns }: Dataset, plan: Plan): boolean {
+  return (
+    columns.length === plan.columns.length &&
+    plan.columns.every(({ name, dtype, shape }, index) => {
+      const own = columns[index]!;
+      return own.name === name && own.dtype === dtype && own.rank === shape.length;
+    })
+  );
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace hemline {
+
+// Copies the pieces of `bytes` that `order` names into `out`, end to end. Piece p lies from
+// offsets[p] to offsets[p + 1], and the result gives the same for the copies.
+std::vector<int32_t> gatherPieces(std::string_view bytes, std::span<const int32_t> offsets,
+                                  std::span<const int32_t> order, std::span<char> out);
+
+}  // namespace hemline
