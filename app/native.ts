@@ -142,6 +142,11 @@ interface Addon {
   ): Int32Array;
   /** Frees it at once, and leaves every view of it empty. No thread may be using it. */
   free(memory: ArrayBufferLike): void;
+  /**
+   * Has glibc reuse large blocks between threads, in place of asking the system for fresh pages. It
+   * holds for the whole process, so it is only for one that ends with its job.
+   */
+  keepFreedMemory(): void;
   castValues(values: Values, to: Dtype): { data: Uint8Array; misfits: Int32Array; rounded: number };
   summarizeValues(values: Values, valid?: Uint8Array): Summary;
   containsValue(values: Values, valid: Uint8Array | undefined, encoded: Uint8Array): boolean;

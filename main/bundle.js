@@ -20,7 +20,13 @@ await build({
     'open',
     'ws',
   ],
-  output: { dir: 'dist/bin', cleanDir: true },
+  output: {
+    dir: 'dist/bin',
+    cleanDir: true,
+    comments: { legal: true, jsdoc: false, annotation: false },
+    // Node takes a millisecond to find each file, so all that a conversion starts with is one.
+    codeSplitting: { groups: [{ name: 'core', test: /app[\\/]calls[\\/]convert\.js$/ }] },
+  },
 });
 
 await build({

@@ -10,8 +10,8 @@ import { findFiles } from '../sources/splits.js';
 import { clearTempNames } from '../temp-file.js';
 import { checkDestination, clearDeadJobs, publishFolder, recoverFolder } from '../write/folder.js';
 import type { Manifest } from '../write/manifest.js';
+import { defaultName } from '../write/name.js';
 import { OnePass, WrongGuess } from '../write/one-pass.js';
-import { defaultName, fillFolder } from '../write/output.js';
 import { checkRoom } from '../write/room.js';
 import { explained } from './explained.js';
 
@@ -53,6 +53,7 @@ export function convertFrom(
         for (const notice of plan.notices) job.notice(notice);
         if (!onePass?.started) checkRoom(output, plan, config);
         const work = { dataset, plan, patterns, engine, config, name, job, onePass };
+        const { fillFolder } = await import('../write/output.js');
         return fillFolder(staging, files, { ...work, destination: output });
       });
     const inOnePass = (staging: string): Promise<Manifest> => {
@@ -60,7 +61,10 @@ export function convertFrom(
       return write(staging, onePass).finally(() => onePass.close());
     };
     // Which columns the tensorflow engine can hold depends on the range of all their values.
-    const manifest = await publishFolder(destination, engine.name === 'native' ? inOnePass : write).catch((error: unknown) => {
+    const manifest = await publishFolder(
+      destination,
+      engine.name === 'native' ? inOnePass : write,
+    ).catch((error: unknown) => {
       if (!(error instanceof WrongGuess)) throw error;
       return publishFolder(destination, write);
     });

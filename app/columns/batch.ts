@@ -61,7 +61,10 @@ export function rowStarts(levels: readonly Level[], rows: number, level: number)
   if (level === 0) return countUp(rows + 1);
   return levels
     .slice(1, level)
-    .reduce((starts, { offsets }) => pick(offsets, starts), levels[0]!.offsets.subarray(0, rows + 1));
+    .reduce(
+      (starts, { offsets }) => pick(offsets, starts),
+      levels[0]!.offsets.subarray(0, rows + 1),
+    );
 }
 
 /** `itemsOfRow` for every row. */

@@ -9,6 +9,8 @@ const LEAST_BYTES = 2 ** 16;
  * every few batches, and each batch would be written into fresh memory.
  */
 export function freeValues(columns: readonly { values: Values }[]): void {
-  for (const array of columns.flatMap(({ values: { data, offsets } }) => offsets ? [data, offsets] : [data]))
+  for (const array of columns.flatMap(({ values: { data, offsets } }) =>
+    offsets ? [data, offsets] : [data],
+  ))
     if (array.buffer.byteLength >= LEAST_BYTES) native().free(array.buffer);
 }

@@ -237,11 +237,7 @@ export class Router {
   }
 
   /** `keptCount` for every record, where the rows' lists have these `lengths`. */
-  keptLengths(
-    routes: Routes,
-    dimension: number,
-    lengths = routes.lengths[dimension]!,
-  ): Int32Array {
+  keptLengths(routes: Routes, dimension: number, lengths = routes.lengths[dimension]!): Int32Array {
     const kept = new Int32Array(routes.count);
     for (let record = 0; record < kept.length; record++)
       kept[record] = this.keptCount(routes, record, dimension, lengths[routes.rows[record]!]!);

@@ -74,7 +74,9 @@ function tallyColumn(
   const block = blockCells(column);
 
   const [kept, dropped] = [dot(cells, fates.kept), dot(cells, fates.dropped)];
-  const [filled, droppedNulls] = nulls ? [dot(nulls, fates.kept), dot(nulls, fates.dropped)] : [0, 0];
+  const [filled, droppedNulls] = nulls
+    ? [dot(nulls, fates.kept), dot(nulls, fates.dropped)]
+    : [0, 0];
   const written = block * dot(blocks, fates.records);
   // A row that is divided loses nothing.
   const cut = dot(cells, fates.undivided) - block * dot(blocks, fates.undividedRecords);

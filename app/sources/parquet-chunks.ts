@@ -1,15 +1,17 @@
 import path from 'node:path';
-import duckdb, { type Database } from '@duckdb/node-bindings';
+import duckdb, { type Database, type DataChunk } from '@duckdb/node-bindings';
 import { isSelected } from '../columns/names.js';
 import { numbersFrom } from '../columns/origin.js';
-import { rangesWithout } from '../columns/take.js';
 import { DataError, reasonOf } from '../errors.js';
+import type { ParsedColumn } from '../native.js';
 import { quoted } from '../wording.js';
+import { noteDropped } from './collector.js';
 import { pageChecker } from './parquet-checksums.js';
 import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
 import { checkColumnCount, MOST_COLUMNS } from './row-fault.js';
 import { MAX_RANK, type Chunk, type Reading } from './source.js';
+import { typedChunk } from './typed-chunk.js';
 
 /** DuckDB holds a row group for each of its threads, and they spin while they wait for us. */
 const MAX_THREADS = 4;
@@ -21,6 +23,7 @@ function openDatabase(threads: number): Promise<Database> {
   if (!database) {
     const config = duckdb.create_config();
     duckdb.set_config(config, 'threads', String(threads));
+    duckdb.set_config(config, 'read_ahead_depth', '0');
     for (const option of [
       'autoinstall_known_extensions',
       'autoload_known_extensions',
@@ -60,7 +63,11 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
 
   const checkPages = pageChecker(bytes, schema.groups);
   const connection = await duckdb.connect(await database);
+  // DuckDB decodes the next chunk while this one is used.
+  let fetching: Promise<DataChunk | null> | undefined;
   try {
+    // Either way of reading ahead takes fresh memory for each row group.
+    await duckdb.query(connection, 'SET disable_parquet_prefetching = true');
     const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
     const sql = `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false)`;
     const statement = await duckdb.prepare(connection, sql);
@@ -73,34 +80,30 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
       unspellable ? `/dev/fd/${bytes.descriptor}` : absolute.replace(/[*?[]/g, '[$&]'),
     );
     const result = await duckdb.execute_prepared_streaming(statement).catch(damaged);
-    for (;;) {
-      const chunk = await duckdb.fetch_chunk(result).catch(damaged);
+    // The values are copied out at once, so that DuckDB's chunk is young when it is dropped.
+    const nextRows = async (): Promise<{ size: number; columns: ParsedColumn[] } | undefined> => {
+      const chunk = await (fetching ?? duckdb.fetch_chunk(result)).catch(damaged);
       const size = chunk ? duckdb.data_chunk_get_size(chunk) : 0;
-      if (!chunk || size === 0) break;
+      if (!chunk || size === 0) return undefined;
+      (fetching = duckdb.fetch_chunk(result)).catch(() => undefined);
+      const columns = wanted.flatMap(([, leaves], index) =>
+        readVector(reading, duckdb.data_chunk_get_vector(chunk, index), size, leaves, selected),
+      );
+      return { size, columns };
+    };
+    for (let rows; (rows = await nextRows());) {
+      const { size, columns } = rows;
+      noteDropped(columns.reduce((sum, { values }) => sum + values.data.length, 0));
       await checkPages(done + size).catch(damaged);
-      const numbers = numbersFrom(done + 1, size);
+      const origin = { file: file.path, numbers: numbersFrom(done + 1, size) };
       done += size;
-      yield {
-        rows: size,
-        origin: { file: file.path, numbers },
-        readBytes: Math.round((file.sizeBytes * done) / schema.rows),
-        freshValues: true,
-        // Async, so that a column's refusal is a rejection, as from any other parser.
-        // oxlint-disable-next-line typescript/require-await
-        async parse({ skippedRows }) {
-          const ranges = rangesWithout(size, skippedRows);
-          const columns = wanted.flatMap(([, leaves], index) => {
-            const vector = duckdb.data_chunk_get_vector(chunk, index);
-            return readVector(reading, { vector, size, ranges }, leaves, selected);
-          });
-          return { columns, faults: [], unwanted };
-        },
-        release: () => duckdb.data_chunk_reset(chunk),
-      };
+      const readBytes = Math.round((file.sizeBytes * done) / schema.rows);
+      yield { ...typedChunk(columns, size, origin, readBytes, unwanted), freshValues: true };
     }
     // A stream that fails just ends, so the count is what shows it.
     if (done !== schema.rows) damaged(`it should have ${schema.rows} rows`);
   } finally {
+    await fetching?.catch(() => undefined);
     duckdb.disconnect_sync(connection);
   }
 }

@@ -89,10 +89,11 @@ function readLists(
   return [{ offsets: offsets.toArray(), valid: takeValidity(valid, ranges) }, items];
 }
 
-/** The columns in `ranges` of a vector, one for each of its `leaves` that is wanted. */
+/** The columns of a vector, one for each of its `leaves` that is wanted. */
 export function readVector(
   { file, job }: Reading,
-  top: { vector: Vector; size: number; ranges: Ranges },
+  top: Vector,
+  rows: number,
   leaves: readonly Leaf[],
   wanted: ReadonlySet<string>,
 ): ParsedColumn[] {
@@ -135,5 +136,5 @@ export function readVector(
       },
     ];
   };
-  return walk(top.vector, top.size, top.ranges, []);
+  return walk(top, rows, [[0, rows]], []);
 }

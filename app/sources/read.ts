@@ -107,7 +107,8 @@ async function readOnce(
       const columns = offered && columnsSoFar(admission, config);
       const free = chunk.freshValues ? () => freeValues(batch.columns) : undefined;
       const batchOf = (): Batch => ({ ...conformBatch(batch, columns as ColumnInfo[]), free });
-      if (columns && (await taker.take(datasetOf(columns), done / total, batchOf))) spill.addOutline(batch);
+      if (columns && (await taker.take(datasetOf(columns), done / total, batchOf)))
+        spill.addOutline(batch);
       else if (!spill.add(batch)) free?.();
     }
     splitRows.set(split, splitRows.get(split)! + batch.rows);

@@ -30,7 +30,7 @@ export interface Chunk {
   readBytes: number;
   /** May be called again, to leave out more rows or with other hints. */
   parse(options: ReadOptions): Promise<Parsed>;
-  /** Each parse gives values in memory that nothing else holds. */
+  /** Once its rows are admitted, nothing else holds the memory of their values. */
   freshValues?: boolean;
   /** The line of a fault, where a row takes several. */
   lineOf?(fault: RowFault): number | undefined;

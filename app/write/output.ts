@@ -26,22 +26,6 @@ import type { OnePass } from './one-pass.js';
 import { checkWritten, progressOf, writeShards, type WriteJob } from './shards.js';
 import { tfdsFiles, tfdsNotices } from './tfds.js';
 
-/** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
-export function defaultName(files: readonly SplitFile[], { sources }: Config): string {
-  const first = path.resolve(files[0]!.path);
-  const named =
-    sources.length === 1 && !/[*?{[]/.test(sources[0]!)
-      ? path.resolve(sources[0]!)
-      : path.dirname(first);
-  const words =
-    path
-      .basename(files.length === 1 ? first : named)
-      .split('.')[0]!
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? [];
-  return [...(/^[a-z]/.test(words[0] ?? '') ? [] : ['data']), ...words].join('_').slice(0, 100);
-}
-
 /** The files by name, so that the job can be repeated whatever else comes into their folders. */
 function fileSettings(
   files: readonly SplitFile[],
@@ -72,7 +56,10 @@ function manifestText(manifest: Manifest): string {
   return `${indented.replace(/\[\n(?: +(?:\d+|null),?\n)+ +\]/g, (list) => list.replace(/\s/g, '').replaceAll(',', ', '))}\n`;
 }
 
-export interface OutputJob extends Pick<WriteJob, 'plan' | 'patterns' | 'engine' | 'config' | 'name'> {
+export interface OutputJob extends Pick<
+  WriteJob,
+  'plan' | 'patterns' | 'engine' | 'config' | 'name'
+> {
   dataset: Dataset;
   job: Job;
   /** Where the folder will stand, which the paths in it are relative to. */
@@ -98,67 +85,73 @@ export async function fillFolder(
       .relative(target, path.join(realTarget(path.dirname(file)), path.basename(file)))
       .replaceAll(path.sep, '/');
 
-    const written = await ((await work.onePass?.finish(plan, job)) ??
-      writeShards(staging, { ...work, batches: dataset.batches(), storage, threads: job.threads, onProgress: progressOf(plan, job) }));
-    checkWritten(written, plan, storage, job);
-    const { shards } = written;
-    const { ledger, notices: _, ...planned } = plan;
-    const { applied } = dataset;
-    const transform = mapTransformPaths(applied?.transform ?? new Map(), relative);
-    const manifest: Manifest = {
-      format: FORMAT,
-      hemline: packageInfo.version,
-      name,
-      engine: {
-        name: engine.name,
-        device: engine.device,
-        ...(applied?.tensors && { tensors: applied.tensors }),
-        nativeColumns: dataset.columns.flatMap((column, index) => {
-          const reason = engine.refusal(column, plan.columns[index]!.padValue);
-          return reason === undefined ? [] : { name: column.name, reason };
-        }),
-      },
-      compression: config.compression,
-      sources: files.map((file) => ({
-        path: relative(file.path),
-        split: file.split,
-        bytes: file.sizeBytes,
-      })),
-      schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
-        name: column,
-        dtype,
-        shape,
-        jagged,
-      })),
-      ...(transform.size > 0 && {
-        transforms: [...transform].map(([column, steps]) => ({ column, steps })),
-      }),
-      ...(applied?.unpadded.length && { unpadded: applied.unpadded }),
+  const written = await ((await work.onePass?.finish(plan, job)) ??
+    writeShards(staging, {
+      ...work,
+      batches: dataset.batches(),
       storage,
-      plan: planned,
-      shards,
-      ledger,
-      skippedRows: dataset.skippedRows,
-      notices: job.notices,
-    };
-    const settings = {
-      ...fileSettings(files, config, relative),
-      name,
-      ...pinSettings(plan, dataset, config),
-      format: config.format ?? files.find((file) => file.format)?.format,
-      transform: transform.size > 0 ? transform : undefined,
-    };
-    const texts = {
-      [MANIFEST_FILE]: manifestText(manifest),
-      [PIPELINE_FILE]: `# yaml-language-server: $schema=${SCHEMA_FILE}\n${encodeSettings(settings)}`,
-      [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
-      [LOADER_FILE]: loaderSource(manifest),
-      ...tfdsFiles(manifest),
-    };
-    await Promise.all(
-      Object.entries(texts).map(([file, text]) =>
-        writeFile(path.join(staging, file), text, { flush: true }),
-      ),
-    );
-    return manifest;
+      threads: job.threads,
+      onProgress: progressOf(plan, job),
+    }));
+  checkWritten(written, plan, storage, job);
+  const { shards } = written;
+  const { ledger, notices: _, ...planned } = plan;
+  const { applied } = dataset;
+  const transform = mapTransformPaths(applied?.transform ?? new Map(), relative);
+  const manifest: Manifest = {
+    format: FORMAT,
+    hemline: packageInfo.version,
+    name,
+    engine: {
+      name: engine.name,
+      device: engine.device,
+      ...(applied?.tensors && { tensors: applied.tensors }),
+      nativeColumns: dataset.columns.flatMap((column, index) => {
+        const reason = engine.refusal(column, plan.columns[index]!.padValue);
+        return reason === undefined ? [] : { name: column.name, reason };
+      }),
+    },
+    compression: config.compression,
+    sources: files.map((file) => ({
+      path: relative(file.path),
+      split: file.split,
+      bytes: file.sizeBytes,
+    })),
+    schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
+      name: column,
+      dtype,
+      shape,
+      jagged,
+    })),
+    ...(transform.size > 0 && {
+      transforms: [...transform].map(([column, steps]) => ({ column, steps })),
+    }),
+    ...(applied?.unpadded.length && { unpadded: applied.unpadded }),
+    storage,
+    plan: planned,
+    shards,
+    ledger,
+    skippedRows: dataset.skippedRows,
+    notices: job.notices,
+  };
+  const settings = {
+    ...fileSettings(files, config, relative),
+    name,
+    ...pinSettings(plan, dataset, config),
+    format: config.format ?? files.find((file) => file.format)?.format,
+    transform: transform.size > 0 ? transform : undefined,
+  };
+  const texts = {
+    [MANIFEST_FILE]: manifestText(manifest),
+    [PIPELINE_FILE]: `# yaml-language-server: $schema=${SCHEMA_FILE}\n${encodeSettings(settings)}`,
+    [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
+    [LOADER_FILE]: loaderSource(manifest),
+    ...tfdsFiles(manifest),
+  };
+  await Promise.all(
+    Object.entries(texts).map(([file, text]) =>
+      writeFile(path.join(staging, file), text, { flush: true }),
+    ),
+  );
+  return manifest;
 }

@@ -84,11 +84,14 @@ function placeFlat(
   const [firsts, counts] = varies
     ? keptItems(router, routes, records, column.dimensions[0]!, levels[0]!.offsets)
     : [pick(routes.rows, records), new Int32Array(records.length).fill(1)];
-  const starts = levels.slice(Number(varies)).reduce((at, { offsets }) => pick(offsets, at), firsts);
+  const starts = levels
+    .slice(Number(varies))
+    .reduce((at, { offsets }) => pick(offsets, at), firsts);
   const bucketWidths = Int32Array.from(plan.buckets, (bucket) => paddedShape(column, bucket)[0]!);
   const widths = varies && padded ? pick(bucketWidths, pick(routes.buckets, records)) : counts;
   const { shape } = column;
-  const shapes = varies && shape.length === 1 ? counts : new Int32Array(records.length * shape.length);
+  const shapes =
+    varies && shape.length === 1 ? counts : new Int32Array(records.length * shape.length);
   for (let at = 0; shapes !== counts && at < shapes.length; at++)
     shapes[at] = shape[at % shape.length] ?? counts[at / shape.length]!;
   return {

@@ -7,6 +7,7 @@ import { HELP } from '../../app/config/help.js';
 import { UsageError } from '../../app/errors.js';
 import { packageInfo } from '../../app/installation.js';
 import type { JobOptions } from '../../app/job.js';
+import { native } from '../../app/native.js';
 import { describeVerified } from '../../app/verdict-text.js';
 import { listed } from '../../app/wording.js';
 import { LAYOUT, READING, toNumber, WRITING, type Flags } from './flags.js';
@@ -81,6 +82,7 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
     .argument('[source...]', SOURCES)
     .action(async (sources: string[], { json, ...flags }: Flags) => {
       const { convert } = await import('../../app/calls/convert.js');
+      native().keepFreedMemory();
       report(await convert({ ...flags, sources }, options), json, showConverted);
     });
 
@@ -95,6 +97,7 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
     .argument('[source...]', "other sources, which get the pipeline's dtypes, shapes and widths")
     .action(async (pipeline: string, sources: string[], { json, ...flags }: Flags) => {
       const { run } = await import('../../app/calls/run.js');
+      native().keepFreedMemory();
       report(await run(pipeline, { ...flags, sources }, options), json, showConverted);
     });
 

@@ -12,6 +12,10 @@
 #include "lines.h"
 #include "task.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace hemline {
 namespace {
 
@@ -105,6 +109,15 @@ Napi::Value jsFree(Call call) {
   return call.Env().Undefined();
 }
 
+Napi::Value jsKeepFreedMemory(Call call) {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_ARENA_MAX, 1);
+#endif
+  return call.Env().Undefined();
+}
+
 template <uint32_t (*crc)(std::string_view, uint32_t)>
 Napi::Value jsCrc(Call call) {
   return Napi::Value::From(call.Env(), crc(readBytes(call[0]), call[1].ToNumber().Uint32Value()));
@@ -177,6 +190,7 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("splitLines", jsSplitLines);
   add("gatherPieces", jsGatherPieces);
   add("free", jsFree);
+  add("keepFreedMemory", jsKeepFreedMemory);
   add("crc32c", jsCrc<crc32c>);
   add("crc32cPortable", jsCrc<crc32cPortable>);
   add("castValues", jsCastValues);

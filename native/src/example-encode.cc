@@ -76,7 +76,8 @@ VECTOR_LOOP char* writeVarints(char* out, const char* cells, size_t count) {
         out += sizes[index];
       };
       size_t index = 0;
-      for (; index + 4 <= size; index += 4) put(index), put(index + 1), put(index + 2), put(index + 3);
+      for (; index + 4 <= size; index += 4)
+        put(index), put(index + 1), put(index + 2), put(index + 3);
       for (; index < size; index++) put(index);
     } else {
       for (size_t index = 0; index < size; index++) {

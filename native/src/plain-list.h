@@ -8,7 +8,8 @@ namespace hemline {
 
 // `text` starts after a list's opening bracket, and `quotes` are those that may open a string.
 // Adds the items to `element` and returns the bytes up to and with the closing bracket. For any
-// other list it adds nothing and returns 0, which leaves the list and its faults to the full parser.
+// other list it adds nothing and returns 0, which leaves the list and its faults to the full
+// parser.
 size_t addPlainList(Node& element, std::string_view text, std::string_view quotes);
 
 }  // namespace hemline

@@ -80,7 +80,11 @@ export function shuffleKey(seed: number, index: number): number {
 }
 
 /** The bits of `count` keys: of these `indices`, or of those from this one on. */
-export function shuffleKeys(seed: number, count: number, indices: Float64Array | number): Int32Array {
+export function shuffleKeys(
+  seed: number,
+  count: number,
+  indices: Float64Array | number,
+): Int32Array {
   const keys = new Int32Array(count);
   for (let at = 0; at < count; at++)
     keys[at] = shuffleKey(seed, typeof indices === 'number' ? indices + at : indices[at]!);
