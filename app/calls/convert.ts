@@ -46,9 +46,12 @@ export function convertFrom(
     checkDestination(destination);
     const engine = chooseEngine(config, job);
     const name = config.name ?? defaultName(files, config);
+    // It loads while the rows are read.
+    const solver = solverFor(strategy);
+    solver.catch(() => undefined);
     const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
       read(files, config, job, { values: true, taker: onePass }, async (dataset) => {
-        const surveyed = surveyFor(dataset, config, await solverFor(strategy));
+        const surveyed = surveyFor(dataset, config, await solver);
         const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
         for (const notice of plan.notices) job.notice(notice);
         if (!onePass?.started) checkRoom(output, plan, config);

@@ -20,8 +20,11 @@ export class HistogramBuilder {
   }
 
   build(): Histogram {
-    const long = [...this.#long].toSorted((a, b) => a[0] - b[0]);
-    return [...this.#short.entries(), ...long].filter(([, count]) => count > 0);
+    const histogram: Histogram = [];
+    for (let length = 0; length < this.#short.length; length++)
+      if (this.#short[length]! > 0) histogram.push([length, this.#short[length]!]);
+    const long = [...this.#long].filter(([, count]) => count > 0);
+    return histogram.concat(long.toSorted((a, b) => a[0] - b[0]));
   }
 
   #addNew(length: number, count: number): void {

@@ -1,7 +1,6 @@
 // Turns one column of a batch into the features of some records.
 import type { Column } from '../columns/batch.js';
 import { castValues, scalarOf } from '../columns/cast.js';
-import { isFloat } from '../columns/dtype.js';
 import { denseRuns } from '../columns/runs.js';
 import { fillNulls } from '../columns/take.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
@@ -70,14 +69,14 @@ export class ColumnWriter {
     this.#column = column;
     this.#stored = stored;
     this.#engine = engine;
-    this.#fill = scalarOf(column.dtype, column.padValue);
+    this.#fill = scalarOf(stored.values.dtype, column.padValue);
   }
 
-  /** Readies a batch's values: as floats are written, and with the nulls filled. */
+  /** Readies a batch's values: in the dtype that is stored, where that shows, and with the nulls filled. */
   prepare(source: Column): Column {
-    const { dtype, valid: fills } = this.#column;
-    const filled = fills && source.valid;
-    const values = isFloat(dtype) || filled ? castValues(source.values, dtype) : source.values;
+    const { dtype, encoding } = this.#stored.values;
+    const filled = this.#column.valid && source.valid;
+    const values = encoding !== 'int64' || filled ? castValues(source.values, dtype) : source.values;
     if (this.#hasPadding && !this.holdsPadValue) {
       const stored = values.offsets
         ? { data: this.#fill.data, misfits: [] }

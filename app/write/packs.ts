@@ -3,7 +3,7 @@ import { scalarOf } from '../columns/cast.js';
 import { sizeBytes } from '../columns/dtype.js';
 import { freeValues } from '../columns/free.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
-import { runEdges } from '../columns/vectors.js';
+import { countUp, differences, largest, pick, raiseByGroup, runEdges, runningSums } from '../columns/vectors.js';
 import { native, type FeatureColumn, type ParsedColumn } from '../native.js';
 import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
 import { cellsOf, padsLeft, paddedShape, recordColumns, type Plan } from '../plan/types.js';
@@ -33,6 +33,29 @@ export function slicePacks({ keys }: Keyed, plan: Plan): Int32Array[] {
   );
 }
 
+/** The start and end of each record's message, from the `offsets` of their frames. */
+function payloadSpans(offsets: Int32Array): Int32Array {
+  const spans = new Int32Array((offsets.length - 1) * 2);
+  for (let record = 0; record < offsets.length - 1; record++) {
+    spans[record * 2] = offsets[record]! + HEADER_BYTES;
+    spans[record * 2 + 1] = offsets[record + 1]! - FOOTER_BYTES;
+  }
+  return spans;
+}
+
+/** Every sequence's segment id, as a run of one table: all first segments share its 1s, and so on. */
+function idTable(firsts: Int32Array, lengths: Int32Array): { table: Int32Array; starts: Int32Array } {
+  const slots = new Int32Array(lengths.length);
+  for (let pack = 0; pack < firsts.length - 1; pack++)
+    for (let at = firsts[pack]!; at < firsts[pack + 1]!; at++) slots[at] = at - firsts[pack]!;
+  const longest = new Int32Array(largest(slots) + 1);
+  raiseByGroup(longest, slots, lengths);
+  const edges = runningSums(longest);
+  const table = new Int32Array(edges.at(-1)!);
+  for (const slot of longest.keys()) table.fill(slot + 1, edges[slot], edges[slot + 1]);
+  return { table, starts: pick(edges, slots) };
+}
+
 /** The values of some sequences, and where each one's start. */
 function cellsIn(
   parsed: ParsedColumn,
@@ -40,7 +63,8 @@ function cellsIn(
 ): { values: Values; starts: Int32Array } {
   const { values, levels } = parsed;
   if (encoding !== 'raw') return { values, starts: levels[0]!.offsets };
-  const starts = values.offsets!.map((offset) => offset / sizeBytes(dtype));
+  const size = sizeBytes(dtype);
+  const starts = values.offsets!.map((offset) => offset / size);
   return { values: { dtype, length: starts.at(-1)!, data: values.data }, starts };
 }
 
@@ -53,11 +77,7 @@ export async function packFeatures(
 ): Promise<{ features: FeatureColumn[]; free: () => void }> {
   const firsts = edges.map((edge) => edge - edges[0]!);
   const [packs, sequences] = [firsts.length - 1, firsts.at(-1)!];
-  const spans = new Int32Array(sequences * 2).map((_, at) =>
-    at % 2 === 0
-      ? block.offsets[edges[0]! + at / 2]! + HEADER_BYTES
-      : block.offsets[edges[0]! + (at + 1) / 2]! - FOOTER_BYTES,
-  );
+  const spans = payloadSpans(block.offsets.subarray(edges[0], edges.at(-1)! + 1));
   const decoded = await native().decodeExamples(block.bytes, { hints: [] }, spans, true);
   if (decoded.faults.length > 0) throw new Error('A sorted record could not be read back');
   const byKey = new Map(decoded.columns.map((column) => [column.name, column]));
@@ -68,12 +88,8 @@ export async function packFeatures(
   const lead = plan.columns.findIndex(({ shape }) => shape.includes(null));
   const leadStarts = looseCells(loose.columns[lead]!.values).starts;
   const leadCells = cellsOf(plan.columns[lead]!.shape.map((length) => length ?? 1));
-  const lengths = ones.map((_, at) => (leadStarts[at + 1]! - leadStarts[at]!) / leadCells);
-  const totalsOf = (items: Int32Array): Int32Array =>
-    firsts
-      .subarray(1)
-      .map((end, pack) => items.subarray(firsts[pack], end).reduce((sum, count) => sum + count, 0));
-  const [tokens, segments] = [totalsOf(lengths), totalsOf(ones)];
+  const lengths = differences(leadStarts).map((cells) => cells / leadCells);
+  const [tokens, segments] = [differences(pick(runningSums(lengths), firsts)), differences(firsts)];
 
   /** Lines lie above the packed axis and `cells` below it. Each line of a pack joins that line of its sequences. */
   const join = (
@@ -83,7 +99,7 @@ export async function packFeatures(
       room,
       left,
     }: { items: Int32Array; totals: Int32Array; room: number; left: boolean },
-    startOf: (sequence: number) => number,
+    starts: Int32Array,
     [lines, cells]: [number, number] = [1, 1],
   ): Pick<FeatureColumn, 'runs' | 'firstRuns'> => {
     const runs = new IntList();
@@ -97,7 +113,7 @@ export async function packFeatures(
       for (let line = 0; line < lines; line++) {
         if (left) addRun(-1, padding);
         for (let at = firsts[pack]!; at < firsts[pack + 1]!; at++)
-          addRun(startOf(at) + line * items[at]! * cells, items[at]!);
+          addRun(starts[at]! + line * items[at]! * cells, items[at]!);
         if (!left) addRun(-1, padding);
       }
       firstRuns[pack + 1] = runs.length / 2;
@@ -106,7 +122,7 @@ export async function packFeatures(
   };
   const packed = { items: lengths, totals: tokens, room: width, left: padsLeft(plan, lead) };
   const slotted = { items: ones, totals: segments, room: slots, left: false };
-  const onePerPack = firsts.map((_, pack) => pack);
+  const onePerPack = countUp(packs + 1);
 
   const features = recordColumns(plan).flatMap(({ dtype, shape, padValue }, index) => {
     const [from, to] = [loose.columns[index]!, storage.columns[index]!];
@@ -116,7 +132,7 @@ export async function packFeatures(
       cellsOf(part as number[]),
     ) as [number, number];
     const { values, starts } = looseCells(from.values);
-    const runs = join(along, (sequence) => starts[sequence]!, around);
+    const runs = join(along, starts, around);
     return [
       { ...to.values, ...runs, values, fill: scalarOf(dtype, padValue) },
       ...(to.valid
@@ -128,22 +144,17 @@ export async function packFeatures(
   features.push(intFeature(storage.segmentLengths!, { values: lengths, ends: firsts }));
   const keys = storedSegments(storage);
   if (keys) {
-    const size = leadStarts[sequences]! / leadCells;
-    const [ids, positions] = [new Int32Array(size), new Int32Array(size)];
-    for (let pack = 0, cell = 0; pack < packs; pack++) {
-      for (let at = firsts[pack]!; at < firsts[pack + 1]!; at++) {
-        ids.fill(at - firsts[pack]! + 1, cell, cell + lengths[at]!);
-        for (let position = 0; position < lengths[at]!; position++) positions[cell++] = position;
-      }
-    }
-    const common = {
-      ...join(packed, (at) => leadStarts[at]! / leadCells),
+    const ids = idTable(firsts, lengths);
+    const counting = (key: string, table: Int32Array, starts: Int32Array): FeatureColumn => ({
+      key,
       encoding: 'int64',
+      values: valuesOf('int32', table),
       fill: ZERO,
-    } as const;
+      ...join(packed, starts),
+    });
     features.push(
-      { ...common, key: keys.ids, values: valuesOf('int32', ids) },
-      { ...common, key: keys.positions, values: valuesOf('int32', positions) },
+      counting(keys.ids, ids.table, ids.starts),
+      counting(keys.positions, countUp(largest(lengths)), new Int32Array(sequences)),
     );
   }
   return { features, free: () => freeValues(decoded.columns) };

@@ -7,11 +7,12 @@ import { inOrder } from '../in-order.js';
 import { Dealer, shuffleKeys } from '../plan/packing/deal.js';
 import type { Pattern } from '../plan/packing/pattern.js';
 import { Router, type Routes } from '../plan/route.js';
-import { planStorage, type Storage } from '../plan/storage.js';
+import type { Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
 import { Sorter } from '../sorter.js';
 import { Encoder, type Records } from './encode.js';
 import { ColumnWriter } from './features.js';
+import { looseLayout } from './loose.js';
 import { packFeatures, slicePacks, type PackSlice } from './packs.js';
 import { sliceRecords } from './slices.js';
 
@@ -60,8 +61,7 @@ export class RecordSource {
 
   constructor(work: RecordJob) {
     const { dataset, plan, patterns, engine } = work;
-    const loose = { ...plan, strategy: 'ragged' } as const;
-    const first = patterns ? { plan: loose, storage: planStorage(loose) } : work;
+    const first = patterns ? looseLayout(plan, dataset.columns) : work;
     this.#work = work;
     this.#first = first;
     this.writers = plan.columns.map((column, index) => {

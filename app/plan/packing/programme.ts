@@ -1,7 +1,7 @@
 // The cutting-stock programme, by column generation: a row for each length, a column for each kind
 // of pack, and one for each length that lets its slot take the next shorter one.
 import type { Highs } from 'highs';
-import { HistogramBuilder, type Histogram } from '../../profile/histogram.js';
+import type { Histogram } from '../../profile/histogram.js';
 import type { Capacity, Pattern } from './pattern.js';
 import { dearestPacks } from './pricing.js';
 
@@ -22,9 +22,12 @@ const PULLS = [0.98, 0.8, 0];
 const PRIMAL_SIMPLEX = 4;
 
 function histogramOf(lengths: readonly number[]): Histogram {
-  const builder = new HistogramBuilder();
-  for (const length of lengths) builder.add(length, 1);
-  return builder.build();
+  const histogram: Histogram = [];
+  for (const length of lengths.toSorted((a, b) => a - b)) {
+    if (histogram.at(-1)?.[0] === length) histogram.at(-1)![1]++;
+    else histogram.push([length, 1]);
+  }
+  return histogram;
 }
 
 /** `start` must hold all of `histogram`. */
@@ -43,8 +46,9 @@ export function relax(
       model.addCol(0, 0, Infinity, { indices: [row - 1, row], values: [1, -1] });
     const columns = new Map<string, Histogram>();
     const add = (slots: Histogram): void => {
-      if (columns.has(slots.join())) return;
-      columns.set(slots.join(), slots);
+      const key = slots.join();
+      if (columns.has(key)) return;
+      columns.set(key, slots);
       model.addCol(1, 0, Infinity, {
         indices: slots.map(([length]) => rowOf.get(length)!),
         values: slots.map(([, count]) => count),
@@ -60,9 +64,6 @@ export function relax(
       model.run();
       pivots += Number(model.info.get('simplex_iteration_count'));
       const { rowDual, colValue } = model.getSolution();
-      const patterns = [...columns.values()]
-        .map((slots, at) => ({ lengths: slots, packs: colValue[lengths.length - 1 + at]! }))
-        .filter(({ packs }) => packs > 0);
       const [known, fewest] = [columns.size, model.getObjectiveValue()];
       // The duals swing from round to round, so prices nearer the best so far are tried first.
       for (const pull of PULLS) {
@@ -81,8 +82,12 @@ export function relax(
         }
       }
       const spent = round >= MOST_ROUNDS || pivots >= MOST_PIVOTS || steps >= MOST_STEPS;
-      if (spent || columns.size === known || fewest <= Math.ceil(worthOf(best) - 1e-6))
-        return { patterns, prices: best };
+      if (!spent && columns.size > known && fewest > Math.ceil(worthOf(best) - 1e-6)) continue;
+      const patterns = [...columns.values()]
+        .slice(0, known)
+        .map((slots, at) => ({ lengths: slots, packs: colValue[lengths.length - 1 + at]! }))
+        .filter(({ packs }) => packs > 0);
+      return { patterns, prices: best };
     }
   });
 }
