@@ -63,10 +63,9 @@ export function convertFrom(
       const onePass = new OnePass(staging, { config, name, engine, threads: job.threads });
       return write(staging, onePass).finally(() => onePass.close());
     };
-    // Which columns the tensorflow engine can hold depends on the range of all their values.
     const manifest = await publishFolder(
       destination,
-      engine.name === 'native' ? inOnePass : write,
+      inOnePass,
     ).catch((error: unknown) => {
       if (!(error instanceof WrongGuess)) throw error;
       return publishFolder(destination, write);

@@ -12,6 +12,7 @@ function gatherIndices(
   block: number,
   padBlock: number,
   from: number,
+  room: (count: number) => Int32Array,
 ): { indices: Int32Array; ends: Int32Array } {
   const records = firstRuns.length - 1;
   const ends = new Int32Array(records + 1);
@@ -20,12 +21,13 @@ function gatherIndices(
     for (; run < firstRuns[record + 1]!; run++) cells += runs[run * 2 + 1]!;
     ends[record + 1] = cells;
   }
-  const indices = new Int32Array(ends[records]! / block).fill(padBlock);
+  const indices = room(ends[records]! / block);
   for (let run = firstRuns[0]!, at = 0; run < firstRuns[records]!; run++) {
     const start = runs[run * 2]!;
     const count = runs[run * 2 + 1]! / block;
-    if (start >= 0)
-      for (let item = 0; item < count; item++) indices[at + item] = (start - from) / block + item;
+    const first = (start - from) / block;
+    if (start < 0) indices.fill(padBlock, at, at + count);
+    else for (let item = 0; item < count; item++) indices[at + item] = first + item;
     at += count;
   }
   return { indices, ends };
@@ -47,6 +49,12 @@ function usedRange({ runs }: Cells, block: number): { from: number; to: number; 
 
 /** Pads, cuts and sorts into buckets with one gather, from the values with a pad block appended. */
 export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
+  // Used again for each slice, as the op on the last one has ended by then.
+  const scratch = { indices: new Int32Array(), values: new Int32Array() };
+  const room = (use: keyof typeof scratch, count: number): Int32Array<ArrayBuffer> => {
+    if (scratch[use].length < count) scratch[use] = new Int32Array(count + (count >> 2));
+    return scratch[use].subarray(0, count);
+  };
   return {
     name: 'tensorflow',
     device,
@@ -66,21 +74,17 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
       const { from, to, aligned } = usedRange(cells, wantedBlock);
       const block = aligned ? wantedBlock : 1;
       const blocks = (to - from) / block;
-      const { indices, ends } = gatherIndices(cells, block, blocks, from);
+      const { indices, ends } = gatherIndices(cells, block, blocks, from, (count) => room('indices', count));
       if (indices.length === 0) return cells;
+
+      const ints = room('values', to - from + block);
+      const values = dtype === 'int32' ? ints : new Float32Array(ints.buffer, 0, ints.length);
+      values.set(numbersOf(cells.values, dtype).subarray(from, to));
+      values.fill(numbersOf(cells.fill, dtype)[0]!, to - from);
 
       let laid!: Int32Array | Float32Array;
       // tidy is slow to search a typed array that is returned from it.
       tf.tidy(() => {
-        const values = tf.tensor2d(
-          numbersOf(cells.values, dtype).subarray(from, to),
-          [blocks, block],
-          dtype,
-        );
-        const padding = tf.tile(tf.tensor2d(numbersOf(cells.fill, dtype), [1, 1], dtype), [
-          1,
-          block,
-        ]);
         // The op itself: tf.gather would first check every index in JavaScript.
         const gathered = backend.executeSingleOutput(
           'GatherV2',
@@ -90,7 +94,7 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
             typeAttribute(backend, 'Tindices', 'int32'),
             typeAttribute(backend, 'Taxis', 'int32'),
           ],
-          [tf.concat([values, padding]), tf.tensor1d(indices, 'int32'), tf.scalar(0, 'int32')],
+          [tf.tensor2d(values, [blocks + 1, block], dtype), tf.tensor1d(indices, 'int32'), tf.scalar(0, 'int32')],
         );
         laid = gathered.dataSync() as Int32Array | Float32Array;
       });

@@ -19,7 +19,7 @@ export interface ParsedBatch {
 type Entry =
   { batch: ParsedBatch } | { outline: Extent; values: { data: Extent; offsets?: Extent }[] };
 
-const MEMORY_BYTES = 2 ** 26;
+const MEMORY_BYTES = 2 ** 25;
 const NO_BYTES = new Uint8Array();
 
 function withoutValues(batch: ParsedBatch): ParsedBatch {

@@ -112,7 +112,7 @@ Napi::Value jsFree(Call call) {
 Napi::Value jsKeepFreedMemory(Call call) {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   mallopt(M_ARENA_MAX, 1);
 #endif
   return call.Env().Undefined();

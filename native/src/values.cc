@@ -74,12 +74,27 @@ VECTOR_LOOP bool contains(const char* data, size_t count, T wanted) {
   return found != 0;
 }
 
+// Returns whether every value fits.
+template <class From, class To>
+bool convertIntegers(const char* data, size_t count, char* out) {
+  const auto [min, max] = rangeOf<From>(data, count);
+  if (!std::in_range<To>(min) || !std::in_range<To>(max)) return false;
+  for (size_t index = 0; index < count; index++) {
+    const auto value = static_cast<To>(load<From>(data + index * sizeof(From)));
+    std::memcpy(out + index * sizeof value, &value, sizeof value);
+  }
+  return true;
+}
+
 }  // namespace
 
 Cast castValues(const Values& values, Dtype to, char* out) {
   Cast cast;
   withType(values.dtype, [&]<class From>(From) {
     withType(to, [&]<class To>(To) {
+      if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
+        if (to != Dtype::Bool && convertIntegers<From, To>(values.data.data(), values.length, out)) return;
+      }
       for (size_t index = 0; index < values.length; index++) {
         To value{};
         const From from = values.at<From>(index);
