@@ -63,10 +63,7 @@ export function convertFrom(
       const onePass = new OnePass(staging, { config, name, engine, threads: job.threads });
       return write(staging, onePass).finally(() => onePass.close());
     };
-    const manifest = await publishFolder(
-      destination,
-      inOnePass,
-    ).catch((error: unknown) => {
+    const manifest = await publishFolder(destination, inOnePass).catch((error: unknown) => {
       if (!(error instanceof WrongGuess)) throw error;
       return publishFolder(destination, write);
     });

@@ -1,8 +1,8 @@
 import { native } from '../native.js';
 import type { Values } from './values.js';
 
-/** A smaller array may share its memory with others, and is not worth the call. */
-const LEAST_BYTES = 2 ** 16;
+/** A smaller array is not worth the call. */
+const LEAST_BYTES = 2 ** 13;
 
 /**
  * Frees values that nothing else uses. Left to the garbage collector they would cost a collection
@@ -12,5 +12,6 @@ export function freeValues(columns: readonly { values: Values }[]): void {
   for (const array of columns.flatMap(({ values: { data, offsets } }) =>
     offsets ? [data, offsets] : [data],
   ))
-    if (array.buffer.byteLength >= LEAST_BYTES) native().free(array.buffer);
+    if (array.byteLength >= LEAST_BYTES && array.byteLength === array.buffer.byteLength)
+      native().free(array.buffer);
 }

@@ -74,7 +74,9 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
       const { from, to, aligned } = usedRange(cells, wantedBlock);
       const block = aligned ? wantedBlock : 1;
       const blocks = (to - from) / block;
-      const { indices, ends } = gatherIndices(cells, block, blocks, from, (count) => room('indices', count));
+      const { indices, ends } = gatherIndices(cells, block, blocks, from, (count) =>
+        room('indices', count),
+      );
       if (indices.length === 0) return cells;
 
       const ints = room('values', to - from + block);
@@ -94,7 +96,11 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
             typeAttribute(backend, 'Tindices', 'int32'),
             typeAttribute(backend, 'Taxis', 'int32'),
           ],
-          [tf.tensor2d(values, [blocks + 1, block], dtype), tf.tensor1d(indices, 'int32'), tf.scalar(0, 'int32')],
+          [
+            tf.tensor2d(values, [blocks + 1, block], dtype),
+            tf.tensor1d(indices, 'int32'),
+            tf.scalar(0, 'int32'),
+          ],
         );
         laid = gathered.dataSync() as Int32Array | Float32Array;
       });

@@ -223,6 +223,6 @@ export async function* readShard(
       yield new RecordGroup(manifest, shard, columns, block.spans.length / 2, placeOf);
     }
   } finally {
-    await bytes.close();
+    bytes.close();
   }
 }

@@ -55,7 +55,7 @@ export async function* chunksOf(
       checkUnchanged(file, opened);
       throw error;
     } finally {
-      await bytes.close();
+      bytes.close();
     }
     checkUnchanged(file, opened);
     before += file.sizeBytes;

@@ -1,32 +1,34 @@
-import { open, rm, type FileHandle } from 'node:fs/promises';
+import { appendFile, closeSync, fstatSync, open, openSync, read, rmSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { BufferPool } from '../buffer-pool.js';
 import { DataError } from '../errors.js';
 import { tempFailure, tempName } from '../temp-file.js';
 import { CHUNK_BYTES, MAX_ROW_BYTES } from './source.js';
 
 const HEAD_BYTES = 2 ** 18;
+const [readInto, append] = [promisify(read), promisify(appendFile)];
 
-/** An open file, read by position. */
+/** An open file, read by position. It opens and closes without a thread, as there may be thousands. */
 export class FileBytes {
   readonly path: string;
   readonly sizeBytes: number;
+  readonly descriptor: number;
   /** The first bytes, from which a format is told. */
   head: Buffer = Buffer.alloc(0);
-  readonly #handle: FileHandle;
   readonly #pool = new BufferPool(CHUNK_BYTES);
 
-  private constructor(path: string, handle: FileHandle, sizeBytes: number) {
+  private constructor(path: string, descriptor: number, sizeBytes: number) {
     this.path = path;
-    this.#handle = handle;
+    this.descriptor = descriptor;
     this.sizeBytes = sizeBytes;
   }
 
   static async open(path: string, sizeBytes: number): Promise<FileBytes> {
-    const bytes = new FileBytes(path, await open(path), sizeBytes);
+    const bytes = new FileBytes(path, openSync(path, 'r'), sizeBytes);
     try {
       bytes.head = await bytes.read(0, HEAD_BYTES);
     } catch (error) {
-      await bytes.close();
+      bytes.close();
       throw error;
     }
     return bytes;
@@ -38,15 +40,15 @@ export class FileBytes {
       throw tempFailure(error);
     };
     const name = tempName();
-    const handle = await open(name, 'wx+', 0o600).catch(fail);
+    const descriptor = await promisify(open)(name, 'wx+', 0o600).catch(fail);
     try {
-      await rm(name, { force: true });
-      for await (const piece of content) await handle.appendFile(piece).catch(fail);
-      const bytes = new FileBytes(path, handle, (await handle.stat()).size);
+      rmSync(name, { force: true });
+      for await (const piece of content) await append(descriptor, piece).catch(fail);
+      const bytes = new FileBytes(path, descriptor, fstatSync(descriptor).size);
       bytes.head = await bytes.read(0, HEAD_BYTES);
       return bytes;
     } catch (error) {
-      await handle.close();
+      closeSync(descriptor);
       throw error;
     }
   }
@@ -58,7 +60,8 @@ export class FileBytes {
     const size = Math.max(0, end - position);
     const buffer = size === CHUNK_BYTES ? this.#pool.take() : Buffer.allocUnsafeSlow(size);
     for (let done = 0; done < buffer.length;) {
-      const { bytesRead } = await this.#handle.read(
+      const { bytesRead } = await readInto(
+        this.descriptor,
         buffer,
         done,
         buffer.length - done,
@@ -97,12 +100,8 @@ export class FileBytes {
     );
   }
 
-  get descriptor(): number {
-    return this.#handle.fd;
-  }
-
-  close(): Promise<void> {
-    return this.#handle.close();
+  close(): void {
+    closeSync(this.descriptor);
   }
 }
 

@@ -52,7 +52,7 @@ async function kindOf(file: string): Promise<number> {
   const other = OTHER_KINDS.findIndex((pattern) => pattern.test(name));
   if (other >= 0 && other < OTHER_KINDS.length - 1) return other + 1;
   const bytes = await FileBytes.open(file, statSync(file).size);
-  await bytes.close();
+  bytes.close();
   const isJson = /^\s*(\[\s*)?(\{\s*"|\[[-\d"])/.test(bytes.head.toString('latin1', 0, 256));
   if (isJson || [parquet, tfrecord].some((kind) => kind.detect(bytes.head, file))) return 0;
   return other < 0 ? -1 : other + 1;

@@ -55,7 +55,7 @@ const gzippedText: Pick<SourceKind, 'read'> = {
           readBytes: (chunk.readBytes / bytes.sizeBytes) * reading.bytes.sizeBytes,
         };
     } finally {
-      await bytes.close();
+      bytes.close();
     }
   },
 };

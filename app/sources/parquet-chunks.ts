@@ -1,11 +1,13 @@
 import path from 'node:path';
-import duckdb, { type Database, type DataChunk } from '@duckdb/node-bindings';
+import duckdb, { type DataChunk } from '@duckdb/node-bindings';
+import { freeValues } from '../columns/free.js';
 import { isSelected } from '../columns/names.js';
 import { numbersFrom } from '../columns/origin.js';
+import { takeRows } from '../columns/rows.js';
 import { DataError, reasonOf } from '../errors.js';
 import type { ParsedColumn } from '../native.js';
 import { quoted } from '../wording.js';
-import { noteDropped } from './collector.js';
+import { databaseFor, fetchRows, LARGE_BYTES } from './duckdb.js';
 import { pageChecker } from './parquet-checksums.js';
 import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
@@ -13,27 +15,10 @@ import { checkColumnCount, MOST_COLUMNS } from './row-fault.js';
 import { MAX_RANK, type Chunk, type Reading } from './source.js';
 import { typedChunk } from './typed-chunk.js';
 
-/** DuckDB holds a row group for each of its threads, and they spin while they wait for us. */
-const MAX_THREADS = 4;
-
-const databases = new Map<number, Promise<Database>>();
-
-function openDatabase(threads: number): Promise<Database> {
-  let database = databases.get(threads);
-  if (!database) {
-    const config = duckdb.create_config();
-    duckdb.set_config(config, 'threads', String(threads));
-    duckdb.set_config(config, 'read_ahead_depth', '0');
-    for (const option of [
-      'autoinstall_known_extensions',
-      'autoload_known_extensions',
-      'enable_external_file_cache',
-    ]) {
-      duckdb.set_config(config, option, 'false');
-    }
-    databases.set(threads, (database = duckdb.open(':memory:', config)));
-  }
-  return database;
+/** Some rows, with values in memory of their own. */
+function copyRows(column: ParsedColumn, start: number, count: number): ParsedColumn {
+  const part = takeRows(column, [[start, start + count]]);
+  return part.values === column.values ? structuredClone(part) : part;
 }
 
 export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
@@ -45,7 +30,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
         `short (${reasonOf(error)}). Copy or export it again.`,
     );
   };
-  const database = openDatabase(Math.min(Math.ceil(job.threads / 2), MAX_THREADS));
+  const database = databaseFor(job.threads);
   const schema = await readSchema(bytes).catch(damaged);
   const names = schema.columns.flat().map(({ name }) => name);
   const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
@@ -62,48 +47,36 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
     );
 
   const checkPages = pageChecker(bytes, schema.groups);
-  const connection = await duckdb.connect(await database);
-  // DuckDB decodes the next chunk while this one is used.
-  let fetching: Promise<DataChunk | null> | undefined;
-  try {
-    // Either way of reading ahead takes fresh memory for each row group.
-    await duckdb.query(connection, 'SET disable_parquet_prefetching = true');
-    const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
-    const sql = `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false)`;
-    const statement = await duckdb.prepare(connection, sql);
-    // DuckDB takes a path for a glob, in which a backslash parts folders on every system.
-    const absolute = path.resolve(file.path);
-    const unspellable = path.sep === '/' && absolute.includes('\\');
-    duckdb.bind_varchar(
-      statement,
-      1,
-      unspellable ? `/dev/fd/${bytes.descriptor}` : absolute.replace(/[*?[]/g, '[$&]'),
+  const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
+  // DuckDB takes a path for a glob, in which a backslash parts folders on every system.
+  const absolute = path.resolve(file.path);
+  const unspellable = path.sep === '/' && absolute.includes('\\');
+  const query = {
+    sql: `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false)`,
+    parameter: unspellable ? `/dev/fd/${bytes.descriptor}` : absolute.replace(/[*?[]/g, '[$&]'),
+  };
+  const copy = (chunk: DataChunk, rows: number): ParsedColumn[] =>
+    wanted.flatMap(([, leaves], index) =>
+      readVector(reading, duckdb.data_chunk_get_vector(chunk, index), rows, leaves, selected),
     );
-    const result = await duckdb.execute_prepared_streaming(statement).catch(damaged);
-    // The values are copied out at once, so that DuckDB's chunk is young when it is dropped.
-    const nextRows = async (): Promise<{ size: number; columns: ParsedColumn[] } | undefined> => {
-      const chunk = await (fetching ?? duckdb.fetch_chunk(result)).catch(damaged);
-      const size = chunk ? duckdb.data_chunk_get_size(chunk) : 0;
-      if (!chunk || size === 0) return undefined;
-      (fetching = duckdb.fetch_chunk(result)).catch(() => undefined);
-      const columns = wanted.flatMap(([, leaves], index) =>
-        readVector(reading, duckdb.data_chunk_get_vector(chunk, index), size, leaves, selected),
-      );
-      return { size, columns };
-    };
-    for (let rows; (rows = await nextRows());) {
-      const { size, columns } = rows;
-      noteDropped(columns.reduce((sum, { values }) => sum + values.data.length, 0));
-      await checkPages(done + size).catch(damaged);
+  for await (const { rows, columns, sizeBytes } of fetchRows(
+    await database,
+    query,
+    copy,
+    damaged,
+  )) {
+    await checkPages(done + rows).catch(damaged);
+    // Several chunks are under way at once, so a large one goes on in parts.
+    const step = Math.ceil(rows / Math.max(1, Math.ceil(sizeBytes / LARGE_BYTES)));
+    for (let start = 0; start < rows; start += step) {
+      const size = Math.min(step, rows - start);
+      const part = size === rows ? columns : columns.map((column) => copyRows(column, start, size));
       const origin = { file: file.path, numbers: numbersFrom(done + 1, size) };
-      done += size;
-      const readBytes = Math.round((file.sizeBytes * done) / schema.rows);
-      yield { ...typedChunk(columns, size, origin, readBytes, unwanted), freshValues: true };
+      const readBytes = Math.round((file.sizeBytes * (done += size)) / schema.rows);
+      yield { ...typedChunk(part, size, origin, readBytes, unwanted), freshValues: true };
     }
-    // A stream that fails just ends, so the count is what shows it.
-    if (done !== schema.rows) damaged(`it should have ${schema.rows} rows`);
-  } finally {
-    await fetching?.catch(() => undefined);
-    duckdb.disconnect_sync(connection);
+    if (step < rows) freeValues(columns);
   }
+  // A stream that fails just ends, so the count is what shows it.
+  if (done !== schema.rows) damaged(`it should have ${schema.rows} rows`);
 }

@@ -84,7 +84,7 @@ export const python: SourceKind = {
           readBytes: (chunk.readBytes / bytes.sizeBytes) * reading.bytes.sizeBytes,
         };
     } finally {
-      await bytes.close();
+      bytes.close();
     }
   },
 };

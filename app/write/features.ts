@@ -76,7 +76,8 @@ export class ColumnWriter {
   prepare(source: Column): Column {
     const { dtype, encoding } = this.#stored.values;
     const filled = this.#column.valid && source.valid;
-    const values = encoding !== 'int64' || filled ? castValues(source.values, dtype) : source.values;
+    const values =
+      encoding !== 'int64' || filled ? castValues(source.values, dtype) : source.values;
     if (this.#hasPadding && !this.holdsPadValue) {
       const stored = values.offsets
         ? { data: this.#fill.data, misfits: [] }

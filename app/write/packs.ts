@@ -3,7 +3,15 @@ import { scalarOf } from '../columns/cast.js';
 import { sizeBytes } from '../columns/dtype.js';
 import { freeValues } from '../columns/free.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
-import { countUp, differences, largest, pick, raiseByGroup, runEdges, runningSums } from '../columns/vectors.js';
+import {
+  countUp,
+  differences,
+  largest,
+  pick,
+  raiseByGroup,
+  runEdges,
+  runningSums,
+} from '../columns/vectors.js';
 import { native, type FeatureColumn, type ParsedColumn } from '../native.js';
 import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
 import { cellsOf, padsLeft, paddedShape, recordColumns, type Plan } from '../plan/types.js';
@@ -44,7 +52,10 @@ function payloadSpans(offsets: Int32Array): Int32Array {
 }
 
 /** Every sequence's segment id, as a run of one table: all first segments share its 1s, and so on. */
-function idTable(firsts: Int32Array, lengths: Int32Array): { table: Int32Array; starts: Int32Array } {
+function idTable(
+  firsts: Int32Array,
+  lengths: Int32Array,
+): { table: Int32Array; starts: Int32Array } {
   const slots = new Int32Array(lengths.length);
   for (let pack = 0; pack < firsts.length - 1; pack++)
     for (let at = firsts[pack]!; at < firsts[pack + 1]!; at++) slots[at] = at - firsts[pack]!;

@@ -26,7 +26,7 @@ template <class Parse>
 Napi::Value parseTask(Call call, Parse parse) {
   const std::string_view input = readBytes(call[0]);
   return runTask(
-      call, [=, options = readOptions(call[1])] { return parse(input, options); },
+      call, input.size(), [=, options = readOptions(call[1])] { return parse(input, options); },
       [input](Napi::Env env, const Built& built) { return toJs(env, built, input); });
 }
 
@@ -54,9 +54,16 @@ Napi::Value jsDecodeExamples(Call call) {
 Napi::Value jsEncodeExamples(Call call) {
   const size_t records = call[1].As<Napi::Number>().Uint32Value();
   const std::span<char> room = readRoom(call[2]);
+  auto columns = readFeatures(call[0], records);
+  size_t cells = 0;
+  for (const FeatureColumn& column : columns) {
+    cells += column.values.offsets.empty() ? 0 : column.values.data.size();
+    for (size_t run = 1; run < column.runs.size(); run += 2)
+      cells += 1 + static_cast<size_t>(column.runs[run]);
+  }
   return runTask(
-      call,
-      [records, room, features = readFeatures(call[0], records)] {
+      call, cells,
+      [records, room, features = std::move(columns)] {
         return encodeExamples(features, records, room);
       },
       [room](Napi::Env env, const Encoded& encoded) {

@@ -13,8 +13,10 @@ namespace hemline {
 // Runs `work` on a thread of its own, and resolves with `finish(env, result)` on JavaScript's.
 // The call's arguments stay alive until then, and the caller must not change them. The caller also
 // bounds how many run at once: libuv's pool would stop at four, however many cores there are.
+// Work on few bytes is done at once, since a thread would cost more than it does.
 template <class Work, class Finish>
-Napi::Value runTask(const Napi::CallbackInfo& info, Work work, Finish finish) {
+Napi::Value runTask(const Napi::CallbackInfo& info, size_t sizeBytes, Work work, Finish finish) {
+  constexpr size_t kFewBytes = 1 << 16;
   struct Task {
     Work work;
     Finish finish;
@@ -23,9 +25,33 @@ Napi::Value runTask(const Napi::CallbackInfo& info, Work work, Finish finish) {
     std::optional<decltype(work())> result = {};
     std::string failure = "";
     std::thread thread = {};
+
+    void run() {
+      try {
+        result.emplace(work());
+      } catch (const std::exception& error) {
+        failure = error.what();
+      }
+    }
+
+    void settle(Napi::Env env) {
+      try {
+        if (!result) throw Napi::Error::New(env, failure);
+        deferred.Resolve(finish(env, *result));
+      } catch (const Napi::Error& error) {
+        deferred.Reject(error.Value());
+      }
+    }
   };
   const Napi::Env env = info.Env();
-  auto* task = new Task{std::move(work), std::move(finish), Napi::Promise::Deferred::New(env)};
+  const auto deferred = Napi::Promise::Deferred::New(env);
+  if (sizeBytes < kFewBytes) {
+    Task brief{std::move(work), std::move(finish), deferred};
+    brief.run();
+    brief.settle(env);
+    return deferred.Promise();
+  }
+  auto* task = new Task{std::move(work), std::move(finish), deferred};
   for (size_t index = 0; index < info.Length(); index++) {
     if (!info[index].IsObject()) continue;
     task->arguments.push_back(Napi::Persistent(info[index].As<Napi::Object>()));
@@ -36,22 +62,11 @@ Napi::Value runTask(const Napi::CallbackInfo& info, Work work, Finish finish) {
         delete task;
       });
   task->thread = std::thread([task, done] {
-    try {
-      task->result.emplace(task->work());
-    } catch (const std::exception& error) {
-      task->failure = error.what();
-    }
-    done.BlockingCall([task](Napi::Env jsEnv, Napi::Function) {
-      try {
-        if (!task->result) throw Napi::Error::New(jsEnv, task->failure);
-        task->deferred.Resolve(task->finish(jsEnv, *task->result));
-      } catch (const Napi::Error& error) {
-        task->deferred.Reject(error.Value());
-      }
-    });
+    task->run();
+    done.BlockingCall([task](Napi::Env jsEnv, Napi::Function) { task->settle(jsEnv); });
     done.Release();
   });
-  return task->deferred.Promise();
+  return deferred.Promise();
 }
 
 }  // namespace hemline

@@ -93,7 +93,8 @@ Cast castValues(const Values& values, Dtype to, char* out) {
   withType(values.dtype, [&]<class From>(From) {
     withType(to, [&]<class To>(To) {
       if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
-        if (to != Dtype::Bool && convertIntegers<From, To>(values.data.data(), values.length, out)) return;
+        if (to != Dtype::Bool && convertIntegers<From, To>(values.data.data(), values.length, out))
+          return;
       }
       for (size_t index = 0; index < values.length; index++) {
         To value{};

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { output, SHARED } from '../environment.js';
-import { overRounds, printRow, startTable, timeHemline, verdict } from './measure.js';
+import { overRounds, printRow, script, startTable, timeHemline, verdict } from './measure.js';
 
 const MOST_SECONDS = 10;
 const TRAINING_ROWS = 20_000;
@@ -22,7 +22,7 @@ function writeLongContext(file) {
 }
 
 /** @param {import('./measure.js').Bench} bench */
-export function benchPlans({ inputs }) {
+export async function benchPlans({ inputs }) {
   const [wikipedia, squad] = ['wikipedia_512.csv', 'squad_1_1_384.csv'].map((name) =>
     path.join(SHARED, 'histograms', name),
   );
@@ -37,7 +37,7 @@ export function benchPlans({ inputs }) {
     { file: long },
     { file: long, cap: 8 },
   ]) {
-    const { records, bound, efficiency, seconds } = overRounds(() => {
+    const { records, bound, efficiency, seconds } = await overRounds(() => {
       const run = timeHemline([
         'plan',
         '--histogram',
@@ -72,7 +72,7 @@ export function benchPlans({ inputs }) {
 }
 
 /** @param {import('./measure.js').Bench} bench */
-export function benchTraining({ python, inputs, outputs }) {
+export async function benchTraining({ python, inputs, outputs }) {
   const source = path.join(inputs, 'training.jsonl');
   writeFileSync(
     source,
@@ -87,8 +87,8 @@ export function benchTraining({ python, inputs, outputs }) {
     const { plan } = JSON.parse(
       timeHemline(['convert', source, '-o', folder, '--overwrite', '--json', ...layout]).stdout,
     );
-    const { steps, seconds } = overRounds(() => {
-      const printed = output(python, [path.join(import.meta.dirname, 'train.py'), folder])
+    const { steps, seconds } = await overRounds(() => {
+      const printed = output(python, [script('train.py'), folder])
         .trim()
         .split(' ');
       return { steps: Number(printed[0]), seconds: Number(printed[1]) };

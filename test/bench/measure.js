@@ -1,5 +1,7 @@
 // What the parts of the benchmark share.
 import { spawnSync } from 'node:child_process';
+import { readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { CLI } from '../environment.js';
 
 export const ROUNDS = 3;
@@ -33,12 +35,33 @@ export function timeHemline(args) {
 }
 
 /**
- * @template {Record<string, number>} Figures
- * @param {() => Figures} round
- * @returns {Figures} the median of each figure, and the highest of `megabytes`
+ * Converts into a folder that does not exist by the time the clock starts.
+ * @param {string} source
+ * @param {string} folder
+ * @param {string[]} flags
  */
-export function overRounds(round) {
-  const rounds = Array.from({ length: ROUNDS }, round);
+export function timeConvert(source, folder, flags) {
+  rmSync(folder, { recursive: true, force: true });
+  return timeHemline(['convert', source, '-o', folder, ...flags]);
+}
+
+/** @type {(name: string) => string} */
+export const script = (name) => path.join(import.meta.dirname, name);
+
+/** @param {string} folder */
+export function empty(folder) {
+  for (const name of readdirSync(folder)) rmSync(path.join(folder, name), { recursive: true });
+}
+
+/**
+ * @template {Record<string, number>} Figures
+ * @param {() => Figures | Promise<Figures>} round
+ * @returns {Promise<Figures>} the median of each figure, and the highest of `megabytes`
+ */
+export async function overRounds(round) {
+  /** @type {Figures[]} */
+  const rounds = [];
+  while (rounds.length < ROUNDS) rounds.push(await round());
   const entries = Object.keys(rounds[0] ?? {}).map((key) => {
     const all = rounds.map((figures) => figures[key] ?? NaN);
     return [key, key === 'megabytes' ? Math.max(...all) : median(all)];

@@ -5,7 +5,9 @@ import path from 'node:path';
 import { linkBinding, output, pythonEnvironment, SHARED } from '../environment.js';
 import { benchConvert, WORKLOADS } from './convert.js';
 import { benchPlans, benchTraining } from './layout.js';
+import { benchLoader } from './loader.js';
 import { ROUNDS } from './measure.js';
+import { benchScale, benchStrategies } from './scale.js';
 import { benchTransforms } from './transforms.js';
 import { benchWindow } from './window.js';
 
@@ -31,10 +33,13 @@ try {
     `${cpus().length} x ${cpus()[0]?.model}, Node ${process.versions.node}; medians of ${ROUNDS}`,
   );
   const workloads = WORKLOADS.filter(({ file }) => isChosen(file) || isChosen('convert'));
-  if (workloads.length > 0) benchConvert(bench, workloads);
-  if (isChosen('transforms')) benchTransforms(bench);
-  if (isChosen('plans')) benchPlans(bench);
-  if (isChosen('training')) benchTraining(bench);
+  if (workloads.length > 0) await benchConvert(bench, workloads);
+  if (isChosen('strategies')) await benchStrategies(bench);
+  if (isChosen('scale')) benchScale(bench);
+  if (isChosen('loader')) benchLoader(bench);
+  if (isChosen('transforms')) await benchTransforms(bench);
+  if (isChosen('plans')) await benchPlans(bench);
+  if (isChosen('training')) await benchTraining(bench);
   if (isChosen('window') && !(await benchWindow(bench.inputs))) process.exitCode = 1;
 } finally {
   for (const folder of [bench.inputs, bench.outputs])

@@ -18,7 +18,7 @@ const JOBS = [
 ];
 
 /** @param {import('./measure.js').Bench} bench */
-export function benchTransforms({ python, inputs, outputs }) {
+export async function benchTransforms({ python, inputs, outputs }) {
   startTable(
     'Job',
     'Script s',
@@ -32,7 +32,7 @@ export function benchTransforms({ python, inputs, outputs }) {
   for (const { name, input, flags } of JOBS) {
     const source = path.join(inputs, input);
     output(python, [SCRIPT, input, source]);
-    const { whole, working, alone, seconds, megabytes } = overRounds(() => {
+    const { whole, working, alone, seconds, megabytes } = await overRounds(() => {
       const start = performance.now();
       const printed = output(python, [SCRIPT, name, source, outputs])
         .trim()
