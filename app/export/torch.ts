@@ -39,7 +39,7 @@ async function indexOf(folder: string, shard: Shard): Promise<{ lines: string[];
       }
     }
   } finally {
-    await file.close();
+    file.close();
   }
   if (lines.length !== shard.records)
     throw damage(file.path, `it holds ${lines.length} records, not ${shard.records}`);

@@ -52,7 +52,8 @@ export function measureAxes(
         isDropped && lengths.fill(NO_LIST, starts?.[row] ?? row, starts?.[row + 1] ?? row + 1),
     );
     const measured = starts ? longestByRow(lengths, starts) : { longest: lengths, firstJagged: -1 };
-    for (let row = 0; shapes && row < rows; row++) {
+    if (!shapes) return measured;
+    for (let row = 0; row < rows; row++) {
       if (measured.longest[row] === NO_LIST && !dropped?.[row])
         measured.longest[row] = shapes[row * levels.length + axis]!;
     }

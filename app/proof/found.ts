@@ -280,7 +280,7 @@ export async function* foundEntries(folder: string, manifest: Manifest): AsyncGe
         }).flat();
       }
     } finally {
-      await file.close();
+      file.close();
     }
   }
 }

@@ -56,7 +56,8 @@ export class Spill {
   }
 
   /** Whether it holds on to the values' memory. */
-  add({ free: _, ...whole }: ParsedBatch): boolean {
+  add(given: ParsedBatch): boolean {
+    const whole = { ...given, free: undefined };
     const batch = this.#keepValues ? whole : withoutValues(whole);
     this.#roomBytes -= sizeOf(batch);
     if (this.#roomBytes >= 0) {

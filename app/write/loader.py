@@ -179,7 +179,13 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
             spec[feature["key"]] = tf.io.RaggedFeature(_STORED[feature["encoding"]])
         # </compact>
     # <pack>
+    # <full>
+    for key in SEGMENTS[0]["ids"], SEGMENTS[0]["positions"]:
+        spec[key] = tf.io.FixedLenFeature(WIDTHS, tf.int64)
+    # </full>
+    # <compact>
     spec[SEGMENT_LENGTHS] = tf.io.RaggedFeature(tf.int64)
+    # </compact>
     # </pack>
     parsed = tf.io.parse_example(batch, spec)
     rows = tf.size(batch) if batch.shape[0] is None else batch.shape[0]
@@ -200,11 +206,16 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
             out[feature["name"]] = _pad(parsed[feature["key"]], feature, mask, out, bucket)
     # </compact>
     # <pack>
+    # <full>
+    ids, positions = (tf.cast(parsed[SEGMENTS[0][key]], tf.int32) for key in ("ids", "positions"))
+    # </full>
+    # <compact>
     lengths = tf.cast(parsed[SEGMENT_LENGTHS], tf.int32)
     real = out[SEGMENTS[0]["mask"]]
     ids = tf.repeat(tf.ragged.range(lengths.row_lengths()).values + 1, lengths.values)
     ids = _spread(ids, real, tf.constant(0))
     positions = _spread(tf.ragged.range(lengths.values).values, real, tf.constant(0))
+    # </compact>
     for names in SEGMENTS:
         out[names["ids"]], out[names["positions"]] = ids, positions
     # </pack>
@@ -230,7 +241,7 @@ def _mask(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> tf.Ten
 
 
 # </padded>
-# <spread>
+# <compact>
 def _spread(items: tf.Tensor, real: tf.Tensor, pad: tf.Tensor) -> tf.Tensor:
     """Puts the items, in order, where `real` is true, and `pad` elsewhere."""
     flags = tf.cast(tf.reshape(real, [-1]), tf.int32)
@@ -239,8 +250,6 @@ def _spread(items: tf.Tensor, real: tf.Tensor, pad: tf.Tensor) -> tf.Tensor:
     return tf.ensure_shape(spread, [*real.shape, *pad.shape])
 
 
-# </spread>
-# <compact>
 def _pad(
     stored: Any, feature: dict[str, Any], mask: dict[str, Any], out: dict[str, Any], bucket: int
 ) -> tf.Tensor:
@@ -264,6 +273,9 @@ def _parse_ragged(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
     for feature in FEATURES:
         stored = _STORED[feature["encoding"]]
         spec[feature["key"]] = tf.io.RaggedFeature(stored, row_splits_dtype=tf.int64)
+        if None not in feature["shape"]:
+            shape = [] if feature["encoding"] == "raw" else feature["shape"]
+            spec[feature["key"]] = tf.io.FixedLenFeature(shape, stored)
         for key in feature["row_lengths"]:
             spec[key] = tf.io.RaggedFeature(tf.int64, row_splits_dtype=tf.int64)
         if feature["shape_key"] is not None:
@@ -276,9 +288,12 @@ def _parse_ragged(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
 def _nest(parsed: dict[str, Any], feature: dict[str, Any], rows: Any) -> Any:
     """Rebuilds a batch of one column from its flat values."""
     shape, stored, raw = feature["shape"], parsed[feature["key"]], feature["encoding"] == "raw"
-    values = _decode(tf.strings.reduce_join(stored.values) if raw else stored.values, feature)
     if None not in shape:
-        return tf.reshape(values, [rows, *shape])
+        return tf.reshape(_decode(stored, feature), [rows, *shape])
+    values = _decode(tf.strings.reduce_join(stored.values) if raw else stored.values, feature)
+    if shape == [None] and not raw:
+        splits = tf.reshape(stored.row_splits, [rows + 1])
+        return tf.RaggedTensor.from_row_splits(values, splits, validate=False)
     last = max(axis for axis, length in enumerate(shape) if length is None)
 
     # The length of every list in the batch, for each axis down to the last that varies.

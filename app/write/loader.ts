@@ -104,11 +104,10 @@ export function recordSpec(manifest: Manifest): string[] {
 
 /** The parts of a template that a folder needs. */
 export function partsFor({ plan, storage }: Manifest): string[] {
-  const special = [...(plan.packing ? ['pack'] : []), ...(storage.compact ? ['compact'] : [])];
   return [
     plan.strategy === 'ragged' ? 'ragged' : 'padded',
-    ...special,
-    ...(special.length > 0 ? ['spread'] : []),
+    storage.compact ? 'compact' : 'full',
+    ...(plan.packing ? ['pack'] : []),
   ];
 }
 

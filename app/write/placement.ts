@@ -92,8 +92,9 @@ function placeFlat(
   const { shape } = column;
   const shapes =
     varies && shape.length === 1 ? counts : new Int32Array(records.length * shape.length);
-  for (let at = 0; shapes !== counts && at < shapes.length; at++)
-    shapes[at] = shape[at % shape.length] ?? counts[at / shape.length]!;
+  if (shapes !== counts)
+    for (let at = 0; at < shapes.length; at++)
+      shapes[at] = shape[at % shape.length] ?? counts[at / shape.length]!;
   return {
     runs: pairedRuns(starts, counts, widths, block, plan.padSide === 'left'),
     firstRuns: countUp(records.length + 1, 2),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import tensorflow as tf
 
-BATCH, ROUNDS = 64, 5
+BATCH, ROUNDS = 64, 9
 Fixed, Ragged = tf.io.FixedLenFeature, tf.io.RaggedFeature
 
 
