@@ -110,6 +110,22 @@ export function node24() {
   );
 }
 
+/** @returns {string} the home of a Java that Spark runs on: this machine's, or else conda-forge's */
+export function javaHome() {
+  const java = process.env.JAVA_HOME ? path.join(process.env.JAVA_HOME, 'bin/java') : 'java';
+  const { stderr } = spawnSync(java, ['-XshowSettings:properties', '-version'], {
+    encoding: 'utf8',
+  });
+  const fits = /java\.specification\.version = (17|21)\b/.test(stderr ?? '');
+  return (
+    (fits ? /java\.home = (.*)/.exec(stderr)?.[1] : undefined) ??
+    path.join(
+      fromConda('openjdk-17', 'openjdk=17'),
+      process.platform === 'win32' ? 'Library/lib/jvm' : 'lib/jvm',
+    )
+  );
+}
+
 /** Makes sure that the TensorFlow binding runs: as npm installed it, or else on conda-forge's library. */
 export function linkBinding() {
   /** @type {{tensorflow: {backend: string | null}}} */

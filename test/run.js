@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import {
   chromiumPath,
+  javaHome,
   linkBinding,
   node24,
   output,
@@ -89,6 +90,8 @@ if (!fix) {
   process.env.HEMLINE_NODE_24 = node24();
   process.env.HEMLINE_PYTHON = python('python');
   process.env.HEMLINE_TORCH_PYTHON = pythonEnvironment('requirements-torch.txt')('python');
+  process.env.HEMLINE_SPARK_PYTHON = pythonEnvironment('requirements-spark.txt')('python');
+  process.env.JAVA_HOME = javaHome();
   // The Vitest tests leave each folder that they write here, and TensorFlow then reads them all.
   process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
   process.env.PYTHONDONTWRITEBYTECODE = '1';

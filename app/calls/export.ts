@@ -20,7 +20,7 @@ import { PIPELINE_FILE } from '../write/manifest.js';
 import { explained } from './explained.js';
 import { readPipeline } from './pipeline.js';
 
-export const EXPORT_KINDS = ['torch', 'tf-data', 'report', 'schema'] as const;
+export const EXPORT_KINDS = ['torch', 'tf-data', 'report', 'schema', 'spark'] as const;
 export type ExportKind = (typeof EXPORT_KINDS)[number];
 
 export interface ExportSettings {
@@ -94,6 +94,10 @@ export function exportPlan(
         kind,
         files: await exportTorch(folder, await readManifest(folder), output ?? folder, job),
       };
+    }
+    if (kind === 'spark') {
+      const { sparkSource } = await import('../export/spark.js');
+      return deliver(await sparkSource(config, job));
     }
     const { plan, profile } = await planOf(config, job);
     if (kind === 'tf-data') return deliver(tfDataSource(plan, config));

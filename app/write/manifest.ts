@@ -32,7 +32,9 @@ export interface Manifest {
   /** The version that wrote it. */
   hemline: string;
   name: string;
-  engine: Pick<Engine, 'name' | 'device'> & {
+  engine: Pick<Engine, 'device'> & {
+    /** `spark` where a job from `hemline export spark` wrote the folder. */
+    name: Engine['name'] | 'spark';
     /** Under `tensorflow`, the columns that went through `native`, and why. */
     nativeColumns: { name: string; reason: string }[];
     /** Where the tensor transforms ran, if there were any. */

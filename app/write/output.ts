@@ -26,6 +26,13 @@ import type { OnePass } from './one-pass.js';
 import { checkWritten, progressOf, writeShards, type WriteJob } from './shards.js';
 import { tfdsFiles, tfdsNotices } from './tfds.js';
 
+/** A pipeline's first line, by which an editor finds the schema. */
+export const SCHEMA_COMMENT = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
+
+export function renamingNotice(wanted: string, given: string): string {
+  return `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`;
+}
+
 /** The files by name, so that the job can be repeated whatever else comes into their folders. */
 function fileSettings(
   files: readonly SplitFile[],
@@ -74,9 +81,7 @@ export async function fillFolder(
 ): Promise<Manifest> {
   const { dataset, plan, engine, config, name, job } = work;
   const storage = planStorage(plan, (wanted, given) => {
-    job.notice(
-      `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`,
-    );
+    job.notice(renamingNotice(wanted, given));
   });
   for (const notice of tfdsNotices(config.compression, storage)) job.notice(notice);
   const target = realTarget(work.destination);
@@ -143,7 +148,7 @@ export async function fillFolder(
   };
   const texts = {
     [MANIFEST_FILE]: manifestText(manifest),
-    [PIPELINE_FILE]: `# yaml-language-server: $schema=${SCHEMA_FILE}\n${encodeSettings(settings)}`,
+    [PIPELINE_FILE]: SCHEMA_COMMENT + encodeSettings(settings),
     [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
     [LOADER_FILE]: loaderSource(manifest),
     ...tfdsFiles(manifest),

@@ -150,7 +150,7 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
   command('export', "give a pipeline's plan to another tool")
     .argument(
       '<kind>',
-      "torch (index files and a PyTorch dataset), tf-data (Python for a dataset of your own), report (HTML) or schema (pipeline.yaml's JSON Schema)",
+      "torch (index files and a PyTorch dataset), tf-data (Python for a dataset of your own), spark (a PySpark job), report (HTML) or schema (pipeline.yaml's JSON Schema)",
     )
     .argument('[pipeline]', 'a pipeline.yaml, or an output folder')
     .option(

@@ -78,6 +78,7 @@ export function Exports({ folder }: { folder: string }): ReactNode {
       actions={[
         exporting('Export for PyTorch', 'torch'),
         exporting('Export as tf.data code', 'tf-data', 'apply_plan.py'),
+        exporting('Export as a Spark job', 'spark', 'job.py'),
         exporting('Export a report', 'report', 'report.html'),
       ]}
     />

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { EXPORT_KINDS } from '../../app/calls/export.js';
 import { jsonSchemaText } from '../../app/config/json-schema.js';
 import * as library from '../../app/index.js';
 import { makeProgram } from '../../main/cli/program.js';
@@ -45,6 +46,7 @@ async function offered(): Promise<string[]> {
   const parameters = /^def load\(\n([^]*?)\n\)/m
     .exec(textOf('app/write/loader.py'))![1]
     .split('\n');
+  const jobFlags = textOf('app/export/spark_job/command.py').match(/(?<=")--?[a-z-]+(?=",)/g)!;
 
   const sources = jsonl(
     { x: [1, 0, 0, 0], y: [1], label: 1 },
@@ -67,6 +69,8 @@ async function offered(): Promise<string[]> {
     ),
     ...Object.keys(JSON.parse(textOf('package.json')).exports).map((entry) => `entry ${entry}`),
     ...commands,
+    ...EXPORT_KINDS.map((kind) => `kind of export ${kind}`),
+    ...jobFlags.map((flag) => `flag of a Spark job ${flag}`),
     ...settings,
     ...parameters.map((parameter, at) => `loader.load ${at} ${parameter.trim()}`),
     ...Object.entries(results).flatMap(([call, own]) => keysOf(own, `result ${call}`)),

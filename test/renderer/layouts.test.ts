@@ -37,6 +37,7 @@ test("pack is estimated until it is chosen, and its figures are then the writer'
   for (const [button, kind] of [
     ['Export a report', 'report'],
     ['Export as tf.data code', 'tf-data'],
+    ['Export as a Spark job', 'spark'],
   ] as const) {
     const [download] = await Promise.all([
       page.waitForEvent('download'),

@@ -1,0 +1,65 @@
+// What the sample decides for all the rows that a Spark job will read.
+import type { Config } from '../config/schema.js';
+import { dimensionName, type Plan } from '../plan/types.js';
+import { grouped, listed, quoted } from '../wording.js';
+
+export function hasSlots({ packing, columns }: Plan): boolean {
+  return packing !== undefined && columns.some(({ shape }) => !shape.includes(null));
+}
+
+/** The setting that would fix a dimension's widths, unless the config has done so. */
+function unsetWidth(plan: Plan, dimension: number, config: Config): string | undefined {
+  if (plan.strategy === 'ragged') return undefined;
+  if (plan.strategy !== 'bucket')
+    return plan.dimensions[dimension]!.limit === null ? 'length' : undefined;
+  if (dimension === plan.main) return config.widths ? undefined : 'widths';
+  return config.otherWidths && plan.fixedWidths[dimension] ? undefined : 'other-widths';
+}
+
+function widest({ buckets }: Plan, dimension: number): number {
+  return Math.max(...buckets.map(({ widths }) => widths[dimension]!));
+}
+
+/** With each width that the rows decided as a limit, as the pinned pipeline has it for other rows. */
+export function withFixedWidths(plan: Plan, config: Config): Plan {
+  const unset = plan.dimensions.map((_, at) => unsetWidth(plan, at, config));
+  return {
+    ...plan,
+    dimensions: plan.dimensions.map(({ members, limit }, at) => {
+      const width = widest(plan, at);
+      if (unset[at] === undefined) return { members, limit };
+      return {
+        members,
+        limit: at === plan.main ? Math.min(limit ?? width, width) : (limit ?? width),
+      };
+    }),
+    fixedWidths: plan.fixedWidths.map((fixed, at) =>
+      unset[at] === 'other-widths' ? plan.buckets.map(({ widths }) => widths[at]!) : fixed,
+    ),
+  };
+}
+
+/** What only the sample decided, and more rows may outgrow. */
+export function sampleNotices(plan: Plan, config: Config): string[] {
+  const { dimensions, buckets, columns } = plan;
+  const widths = dimensions.flatMap((dimension, at) => {
+    const setting = unsetWidth(plan, at, config);
+    const name = quoted(dimensionName(plan, dimension));
+    return setting ? `${name} at up to ${grouped(widest(plan, at))} (${setting})` : [];
+  });
+  if (hasSlots(plan) && (config.segmentSlots ?? config.maxSegments) === undefined)
+    widths.push(`a pack's sequences at ${grouped(buckets[0]!.widths[1]!)} (max-segments)`);
+  const unmarked = columns.filter(({ valid }) => plan.nulls === 'fill' && !valid);
+  return [
+    ...(widths.length > 0
+      ? [
+          `The rows that were read fix ${listed(widths)}. If the job is to read others, set these in the pipeline; its --count-lengths finds the longest.`,
+        ]
+      : []),
+    ...(unmarked.length > 0
+      ? [
+          `There are no nulls here in ${listed(unmarked.map(({ name }) => quoted(name)))}, so one there would fail the job. If there may be any, list the column under valid.`,
+        ]
+      : []),
+  ];
+}

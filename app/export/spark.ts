@@ -1,0 +1,158 @@
+// The plan as a PySpark job. The pipeline's sources are a sample that fixes the types and widths.
+import path from 'node:path';
+import type { Dataset } from '../columns/dataset.js';
+import { jsonSchemaText } from '../config/json-schema.js';
+import { flagName, splitShares, strategyOf, type Config, type Settings } from '../config/schema.js';
+import { encodeSettings } from '../config/yaml.js';
+import { solverFor } from '../engines/solver.js';
+import { packageInfo } from '../installation.js';
+import type { Job } from '../job.js';
+import { pinSettings } from '../plan/pin.js';
+import { planStrategy, surveyFor } from '../plan/plan.js';
+import { Router } from '../plan/route.js';
+import { planStorage } from '../plan/storage.js';
+import type { Plan } from '../plan/types.js';
+import { isOutputFolder } from '../sources/folder-files.js';
+import { withDataset } from '../sources/open.js';
+import { findFiles } from '../sources/splits.js';
+import { loaderSource } from '../write/loader.js';
+import { FORMAT, SCHEMA_FILE, TFDS_INFO_FILE, type Manifest } from '../write/manifest.js';
+import { defaultName, renamingNotice, SCHEMA_COMMENT } from '../write/output.js';
+import { block, literal, type Literal } from '../write/python.js';
+import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
+import { longLiteral, sparkProgram, spread } from './spark-program.js';
+import { checkSparkSample } from './spark-sample.js';
+import { checkSparkSettings } from './spark-settings.js';
+import { hasSlots, sampleNotices, withFixedWidths } from './spark-widths.js';
+
+/** All of a manifest that no row decides. The job fills in the counts, the shards and the sources. */
+function blankManifest(name: string, plan: Plan, { compression }: Config): Manifest {
+  const { ledger, notices: _, losses: _losses, packing, ...rules } = plan;
+  const notices: string[] = [];
+  const storage = planStorage(plan, (...names) => notices.push(renamingNotice(...names)));
+  const rows = { read: 0, kept: 0, dropped: 0, skipped: 0, cut: 0, divided: 0 };
+  return {
+    format: FORMAT,
+    hemline: packageInfo.version,
+    name,
+    engine: { name: 'spark', device: 'cpu', nativeColumns: [] },
+    compression,
+    sources: [],
+    schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
+      name: column,
+      dtype,
+      shape,
+      jagged,
+    })),
+    storage,
+    plan: {
+      ...rules,
+      draws: [],
+      records: 0,
+      efficiency: 0,
+      attentionEfficiency: 0,
+      ...(packing && {
+        packing: { sequences: 0, segments: 0, bound: 0, gap: 0, method: 'best-fit', samples: [] },
+      }),
+      buckets: plan.buckets.map(({ widths }) => ({ widths, records: 0 })),
+      splits: [],
+    },
+    shards: [],
+    ledger: { ...ledger, rows, records: 0, columns: [] },
+    skippedRows: [],
+    notices: [...notices, ...tfdsNotices(compression, storage)],
+  };
+}
+
+function constant(name: string, value: Literal): string {
+  return `${name} = ${spread(value, '', name.length + 3)}`;
+}
+
+function planSpec(manifest: Manifest, plan: Plan, dataset: Dataset, config: Config): string[] {
+  const absolute = (files: readonly string[]): string[] => files.map((own) => path.resolve(own));
+  const placed = [...config.split].flatMap(([split, part]): [string, string[]][] =>
+    typeof part === 'number' ? [] : [[split, absolute(part)]],
+  );
+  const { output, maxSegments, shardSize } = config;
+  const detected = plan.columns
+    .map(({ name }) => name)
+    .filter((name) => !config.dtype.has(name) || config.detected.includes(name));
+  const budgets = (['maxRowsLost', 'maxValuesLost', 'maxPadding'] as const).flatMap(
+    (key): [string, Literal][] => (config[key] === undefined ? [] : [[flagName(key), config[key]]]),
+  );
+  const slots = hasSlots(plan) ? plan.buckets[0]!.widths[1] : undefined;
+  const segments = Math.min(slots ?? Infinity, maxSegments ?? Infinity);
+  return [
+    '# What is read and written, unless the command line says otherwise.',
+    constant('SOURCES: list[str]', absolute(config.sources)),
+    constant('SPLIT_SOURCES: dict[str, list[str]]', new Map(placed)),
+    constant('SPLIT_BY_NAME', config.splitByName),
+    constant('OUTPUT: str | None', output && !isOutputFolder(output) ? path.resolve(output) : null),
+    constant('FORMAT: str | None', config.format ?? null),
+    '# The columns to read. Without a list, a key that the plan lacks is an error.',
+    constant('WANTED: list[str] | None', config.columns ?? null),
+    '# The columns whose dtype the pipeline does not give, where a value must be of the same kind.',
+    constant('DETECTED: list[str]', detected),
+    constant('SKIP_BAD_ROWS', config.badRows === 'skip'),
+    constant('SHARES: dict[str, float]', new Map(splitShares(config))),
+    constant('SHARD_SIZE: dict[str, int]', shardSize),
+    constant('BUDGETS: dict[str, int | str]', new Map(budgets)),
+    '# Axes that are cut and padded as one are a dimension. Anything over its limit overflows.',
+    constant(
+      'LIMITS: list[int]',
+      plan.dimensions.map(({ limit }) => limit ?? 2 ** 31 - 1),
+    ),
+    '# By bucket and dimension, the most that a record keeps.',
+    constant(
+      'CAPS: list[list[int]]',
+      new Router(plan, dataset).caps.map((caps) => [...caps]),
+    ),
+    '# The most sequences in a pack.',
+    constant('SEGMENTS: int | None', segments < Infinity ? segments : null),
+    '# The job fills in the counts, the sources and the shards.',
+    constant('MANIFEST: dict[str, Any]', JSON.parse(JSON.stringify(manifest)) as Literal),
+  ];
+}
+
+function textsSpec(manifest: Manifest, settings: Settings): string[] {
+  const [comment, ...keys] = encodeSettings({ output: '.', ...settings }).split('\n\n');
+  const loader = loaderSource(manifest);
+  const shardsAt = /(?<=^SHARDS: .* = )\{\}$/m.exec(loader)!.index;
+  const { [TFDS_INFO_FILE]: info, ...others } = tfdsFiles(manifest);
+  const fixed = Object.entries({ ...others, [SCHEMA_FILE]: jsonSchemaText() }).map(
+    ([file, json]) => `${literal(file)}: ${literal(JSON.stringify(JSON.parse(json)))}`,
+  );
+  return [
+    '# The sources go between these two.',
+    `PIPELINE_HEAD = ${longLiteral(`${SCHEMA_COMMENT}${comment}\n\n`)}`,
+    `PIPELINE_TAIL = ${longLiteral(keys.join('\n\n'))}`,
+    '# The shards go between these two.',
+    `LOADER_HEAD = ${longLiteral(loader.slice(0, shardsAt))}`,
+    `LOADER_TAIL = ${longLiteral(loader.slice(shardsAt + '{}'.length))}`,
+    `FIXED_FILES: dict[str, str] = ${block('{', fixed, '}')}`,
+    constant('DATASET_INFO: dict[str, Any] | None', info ? (JSON.parse(info) as Literal) : null),
+  ];
+}
+
+export async function sparkSource(config: Config, job: Job): Promise<string> {
+  checkSparkSettings(config);
+  const files = await findFiles(config, job);
+  return withDataset(files, config, job, { values: false }, async (dataset) => {
+    await checkSparkSample(files, dataset, config);
+    const strategy = strategyOf(config);
+    const surveyed = surveyFor(dataset, config, await solverFor(strategy));
+    const { plan: free, breaches } = planStrategy(surveyed, strategy);
+    for (const notice of [...free.notices, ...breaches, ...sampleNotices(free, config)])
+      job.notice(notice);
+    // The job may skip rows although the sample had none to skip, and its pipeline must skip them too.
+    const skipped = Number(config.badRows === 'skip');
+    const name = config.name ?? defaultName(files, config);
+    const settings = { name, ...pinSettings(free, { ...dataset, skipped }, config) };
+    const plan = withFixedWidths(free, config);
+    const manifest = blankManifest(name, plan, config);
+    return sparkProgram({
+      plan: planSpec(manifest, plan, dataset, config),
+      texts: textsSpec(manifest, settings),
+    });
+  });
+}
