@@ -26,11 +26,11 @@ def divide_rows(rows: int) -> list[int]:
 
 def scrambled(numbers: Array) -> Array:
     """The low 32 bits, mixed one to one."""
-    bits: Array = numbers.astype(np.uint32)
+    bits = numbers.astype(np.uint32)
     bits = (bits ^ (bits >> 16)) * np.uint32(0x85EBCA6B)
     bits = (bits ^ (bits >> 13)) * np.uint32(0xC2B2AE35)
-    bits ^= bits >> 16
-    return bits
+    mixed: Array = bits ^ (bits >> 16)
+    return mixed
 
 
 @dataclass
