@@ -72,7 +72,8 @@ class Spark:
 
     def write(self, job, *args, partitions=3, **how):
         path = Path(tempfile.mkdtemp(dir=job.parent)) / "spark[1]"
-        self.run(job, *args, "-o", path, "--partitions", partitions, **how)
+        done = self.run(job, *args, "-o", path, "--partitions", partitions, **how)
+        assert max(done.stages) > 1, "The job ran as one partition"
         assert list(path.parent.iterdir()) == [path]
         return open_folder(path)
 

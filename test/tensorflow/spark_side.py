@@ -16,9 +16,11 @@ from unittest import mock
 
 import google_crc32c
 from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
-from pyspark import RDD, TaskContext
+from pyspark import RDD, SparkContext, TaskContext
 
 plain_map = RDD.map
+# The first job starts the context, and is kept from stopping it. The others find it running.
+stop_context = mock.Mock()
 
 
 def failing_once(evidence, output):
@@ -86,8 +88,15 @@ def run(job, args, mishap=None, constants=None, store=None):
     out, err, status = io.StringIO(), io.StringIO(), 0
     mishaps = {own.__name__: own for own in (failing_once, touching, taking)}
     patched = mishaps[mishap[0]](*mishap[1:]) if mishap else plain_map
+    stages = []
+
+    def noting_tasks(rdd, task):
+        stages.append(rdd.getNumPartitions())
+        return patched(rdd, task)
+
     with (
-        mock.patch.object(RDD, "map", patched),
+        mock.patch.object(RDD, "map", noting_tasks),
+        mock.patch.object(SparkContext, "stop", stop_context),
         mock.patch.object(sys, "argv", [job, *args]),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
@@ -104,7 +113,8 @@ def run(job, args, mishap=None, constants=None, store=None):
         except Exception:
             status = "crash"
             traceback.print_exc()
-    return {"status": status, "stdout": out.getvalue(), "stderr": err.getvalue()}
+    assert stop_context.call_count <= 1, "A job stopped a context that it did not start"
+    return {"status": status, "stdout": out.getvalue(), "stderr": err.getvalue(), "stages": stages}
 
 
 if __name__ == "__main__":

@@ -18,7 +18,17 @@ import pytest
 import yaml
 from test_users_text import TEXTS
 
-from driver import as_bag, canonical, head, hemline, open_folder, rows_of, write, write_jsonl
+from driver import (
+    as_bag,
+    canonical,
+    head,
+    hemline,
+    open_folder,
+    rows_of,
+    shard_bytes,
+    write,
+    write_jsonl,
+)
 from random_data import ALL_DTYPES, TEXT_DTYPES, Column, random_columns, random_value, write_source
 from readers import check_tfds
 from spark_driver import (
@@ -70,12 +80,16 @@ def test_spark_submit_writes_a_folder_that_every_reader_takes(tmp_path):
     programs = spark_python().parent
     done = subprocess.run(
         [programs / "spark-submit", *LOCAL, exported(pipeline), "--partitions", "3"],
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
         env=spark_environment(PATH=f"{programs}{os.pathsep}{os.environ['PATH']}"),
     )
-    assert done.returncode == 0, done.stderr
-    assert "6 rows read, 6 kept; 2 rows cut, 2 values lost." in done.stdout
+    assert done.returncode == 0, done.stdout
+    assert done.stdout.splitlines()[-2:] == [
+        "6 rows read, 6 kept; 2 rows cut, 2 values lost.",
+        f"Wrote 6 records in 3 shards to {tmp_path / 'out'}.",
+    ]
     folder = open_folder(tmp_path / "out")
     assert len(folder.manifest["shards"]) == 3
     assert [(row["ids"], row["ids_length"], row["y"]) for row in rows_of(folder)] == 2 * [
@@ -224,6 +238,24 @@ def test_a_retried_task_doubles_nothing(spark, tmp_path):
     assert list(output.parent.iterdir()) == [output]
     check_same(open_folder(output), write(tmp_path, "run", pipeline))
     hemline("verify", output, "--against-source")
+
+
+def test_retried_packing_in_many_rounds_gives_the_same_packs(spark, tmp_path):
+    rows = sentences(400)
+    source = write_jsonl(tmp_path / "rows.jsonl", rows)
+    settings = {"strategy": "pack", "length": 16, "shard-size": 5}
+    job = exported(pipeline_of(tmp_path, sources=source, **settings))
+    rounds = {"constants": {"BLOCK_BYTES": 1000, "PACKING_CELLS": 500}}
+    evidence, output = tmp_path / "evidence", tmp_path / "parent" / "out"
+    evidence.mkdir()
+    mishap = ["failing_once", evidence, output]
+    spark.run(job, "-o", output, "--partitions", 2, mishap=mishap, **rounds)
+    assert sorted(int(file.read_text()) > 0 for file in evidence.iterdir()) == [True, True]
+    retried = open_folder(output)
+    assert shard_bytes(retried) == shard_bytes(spark.write(job, partitions=2, **rounds))
+    assert shard_bytes(retried) != shard_bytes(spark.write(job, partitions=2))
+    found = [(own["id"], own["ids"]) for own in sequences_of(retried, rows_of(retried))]
+    assert sorted(found) == [(row["id"], row["ids"]) for row in rows]
 
 
 # fmt: off

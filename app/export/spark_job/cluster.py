@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TypeVar
 
-from pyspark import SparkConf, SparkContext
+from pyspark import SparkContext
 
 from .faults import JobError
 from .pieces import Piece, count_line_ends
-from .plan import MANIFEST
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,12 +21,21 @@ Result = TypeVar("Result")
 FAULT_MARK = "Hemline fault: "
 
 
-def spark_context() -> Any:
+@contextmanager
+def spark_running() -> Iterator[None]:
+    """Stops a context that it started, so that Spark's log ends before the job's last lines."""
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
         # Without spark-submit, the workers would take whichever Python is first on the PATH.
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    conf = SparkConf().setIfMissing("spark.app.name", f"hemline {MANIFEST['name']}")
-    return SparkContext.getOrCreate(conf)
+    with ExitStack() as stopping:
+        # The process has a context already, as a notebook's does. That one is its owner's to stop.
+        with suppress(ValueError):
+            stopping.enter_context(SparkContext())
+        yield
+
+
+def count_cores() -> int:
+    return int(SparkContext.getOrCreate().defaultParallelism)
 
 
 def run_tasks(
@@ -42,7 +51,7 @@ def run_tasks(
 
     if not items:
         return []
-    spread = spark_context().parallelize(items, min(len(items), tasks or len(items)))
+    spread = SparkContext.getOrCreate().parallelize(items, min(len(items), tasks or len(items)))
     try:
         return list(spread.map(marking_faults).collect())
     except Exception as error:

@@ -7,8 +7,9 @@ import re
 import sys
 from typing import TextIO
 
+from .cluster import spark_running
 from .commit import check_free
-from .driver import find_inputs, write_folder, write_histogram
+from .driver import Inputs, find_inputs, write_folder, write_histogram
 from .faults import JobError, counted, listed, quoted
 from .ledger import describe_rows
 from .locations import Location
@@ -34,8 +35,13 @@ def make_parser() -> argparse.ArgumentParser:
         epilog="A path may be a URI of a file system that pyarrow has, such as file: or hdfs:.",
     )
     add = parser.add_argument
-    add("sources", nargs="*", metavar="SOURCE", help="files, folders or globs, for the pipeline's")
-    add("-o", "--output", metavar="DIR", help="the folder to write, for the pipeline's")
+    add(
+        "sources",
+        nargs="*",
+        metavar="SOURCE",
+        help="files, folders or globs, in place of the pipeline's",
+    )
+    add("-o", "--output", metavar="DIR", help="the folder to write, in place of the pipeline's")
     add(
         "--split",
         action="append",
@@ -47,7 +53,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--split-by-name", choices=["yes", "no"], help="whether the files' names tell their splits")
     add("--partitions", type=int, metavar="N", help="the most tasks to divide the sources into")
     add("--count-lengths", metavar="FILE", help="write only a file for `hemline plan --histogram`")
-    add("--of", metavar="COL[@AXIS]", help="the lengths to count, for those that the widths are of")
+    add("--of", metavar="COL[@AXIS]", help="the axis to count; by default that of the widths")
     return parser
 
 
@@ -64,9 +70,32 @@ def choose_dimension(parser: argparse.ArgumentParser, name: str | None) -> int:
     return int(PLAN["main"]) if name is None else dimensions[name]
 
 
-def run_command(arguments: list[str] | None) -> None:
+def run_writing(inputs: Inputs, output: Location) -> tuple[list[str], list[str]]:
+    """Returns the notices and the result's lines."""
+    manifest = write_folder(inputs, output)
+    ledger, shards = manifest["ledger"], counted(len(manifest["shards"]), "shard")
+    wrote = f"Wrote {counted(ledger['records'], 'record')} in {shards} to {output}."
+    return manifest["notices"], [describe_rows(ledger), wrote]
+
+
+def run_counting(inputs: Inputs, dimension: int, output: Location) -> tuple[list[str], list[str]]:
+    """Returns the notices and the result's lines."""
+    tally = write_histogram(inputs, dimension, output)
+    leads = [own["members"][0] for own in PLAN["dimensions"]]
+    names = [quoted(axis_name(own["column"], own["axis"])) for own in leads]
+    rows = sum(count for key, count in tally.sums.items() if key[0] == "length")
+    return inputs.notices, [
+        *(
+            f"The longest {own} has {tally.maxima['longest', at]:,}."
+            for at, own in enumerate(names)
+        ),
+        f"Wrote the lengths of {names[dimension]} in {counted(rows, 'row')} to {output}.",
+    ]
+
+
+def run_command() -> None:
     parser = make_parser()
-    flags = parser.parse_intermixed_args(arguments)
+    flags = parser.parse_intermixed_args()
     is_counting = flags.count_lengths is not None
     if is_counting and flags.output is not None:
         parser.error("--count-lengths writes no folder. Give it or -o")
@@ -89,39 +118,22 @@ def run_command(arguments: list[str] | None) -> None:
         by_name = flags.split_by_name == "yes"
     output = Location.of(target)
     check_free(output)
-    inputs = find_inputs(sources, placed, by_name, flags.partitions)
-
-    if dimension is None:
-        manifest = write_folder(inputs, output)
-        notices, ledger = manifest["notices"], manifest["ledger"]
-        shards = counted(len(manifest["shards"]), "shard")
-        lines = [
-            describe_rows(ledger),
-            f"Wrote {counted(ledger['records'], 'record')} in {shards} to {output}.",
-        ]
-    else:
-        tally = write_histogram(inputs, dimension, output)
-        leads = [own["members"][0] for own in PLAN["dimensions"]]
-        names = [quoted(axis_name(own["column"], own["axis"])) for own in leads]
-        rows = sum(count for key, count in tally.sums.items() if key[0] == "length")
-        notices = inputs.notices
-        lines = [
-            *(
-                f"The longest {own} has {tally.maxima['longest', at]:,}."
-                for at, own in enumerate(names)
-            ),
-            f"Wrote the lengths of {names[dimension]} in {counted(rows, 'row')} to {output}.",
-        ]
+    with spark_running():
+        inputs = find_inputs(sources, placed, by_name, flags.partitions)
+        if dimension is None:
+            notices, lines = run_writing(inputs, output)
+        else:
+            notices, lines = run_counting(inputs, dimension, output)
     for notice in notices:
         say(notice, sys.stderr)
     for line in lines:
         say(line, sys.stdout)
 
 
-def main(arguments: list[str] | None = None) -> None:
+def main() -> None:
     """Exits with 1 for a fault in the data or the job, and with 2 for a wrong call."""
     try:
-        run_command(arguments)
+        run_command()
     except (JobError, OSError) as error:
         say(f"error: {error}", sys.stderr)
         sys.exit(1)

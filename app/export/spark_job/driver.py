@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from .cluster import describe_places, run_tasks, spark_context
+from .cluster import count_cores, describe_places, run_tasks
 from .commit import check_free, commit, staging_beside
 from .documents import final_names, folder_texts, shard_entry
 from .faults import AGAIN, JobError, counted, listed, quoted
@@ -50,7 +50,7 @@ def find_inputs(
     left_out: list[str] = []
     notices: list[str] = []
     found = find_files(sources, placed, left_out, notices)
-    cores = spark_context().defaultParallelism
+    cores = count_cores()
     few = len(found) <= FEW_FILES
     layouts = [find_layout(file) for file in found] if few else run_tasks(find_layout, found, cores)
     left_out += [str(file.location) for file, layout in zip(found, layouts) if not layout]
