@@ -345,6 +345,13 @@ def test_every_cut_of_a_file_gives_each_line_once(spark, tmp_path):
     assert rows_of(folder) == [{"column0": [1]}, {"column0": [2, 3]}, {"column0": [4]}]
 
 
+def test_a_small_row_group_does_not_share_the_task_of_a_large_one(spark, tmp_path):
+    rows = [{"ids": [*range(n)]} for n in (1, 2, 500, 900)]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "rows.parquet", row_group_size=2)
+    job = exported(pipeline_of(tmp_path, sources="rows.parquet", strategy="ragged"))
+    assert [own["records"] for own in spark.write(job).manifest["shards"]] == [2, 2]
+
+
 def test_parquet_types_are_read_by_hemlines_rules(spark, tmp_path):
     moment = datetime.datetime(2020, 1, 2, 3, 4, 5, 6000)
     table = {

@@ -122,11 +122,13 @@ def spans_of(file: SourceFile, layout: Layout, most_bytes: int) -> Iterator[tupl
             end = min(start + most_bytes, file.size_bytes)
             yield start, end, end - start
     start = size = 0
-    for end, own in enumerate(layout.group_bytes, 1):
+    for at, own in enumerate(layout.group_bytes):
+        if at > start and size + own > most_bytes:
+            yield start, at, size
+            start, size = at, 0
         size += own
-        if size >= most_bytes or end == len(layout.group_bytes):
-            yield start, end, size
-            start, size = end, 0
+    if layout.group_bytes:
+        yield start, len(layout.group_bytes), size
 
 
 def make_partitions(files: list[tuple[SourceFile, Layout]], count: int) -> list[list[Piece]]:

@@ -61,7 +61,6 @@ def write_partition(
             "Write to a file system that all the machines share."
         )
     tally = Tally(most_skips)
-    draw = draw and Draw(draw.row, list(draw.left))
     with ExitStack() as closing:
         shards = ShardSet(attempts, f"{index}-{uuid.uuid4().hex}", closing)
         writer = Writer(shards, tally, index)
