@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import tempfile
 from pathlib import Path
@@ -15,7 +16,7 @@ from driver import hemline, open_folder
 # Two cores, and three attempts at a task. Nothing listens beyond this machine.
 LOCAL = [
     *("--master", "local[2,3]"),
-    *("--driver-java-options", "-XX:TieredStopAtLevel=1"),
+    *("--driver-java-options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"),
     *("--conf", "spark.ui.enabled=false"),
     *("--conf", "spark.driver.host=127.0.0.1"),
     *("--conf", "spark.driver.bindAddress=127.0.0.1"),
@@ -49,7 +50,7 @@ class Spark:
                 text=True,
                 cwd=scratch,
                 env=spark_environment(
-                    PYSPARK_SUBMIT_ARGS=" ".join([*LOCAL, *WARM_WORKERS, "pyspark-shell"]),
+                    PYSPARK_SUBMIT_ARGS=shlex.join([*LOCAL, *WARM_WORKERS, "pyspark-shell"]),
                     PYTHONPATH=str(Path(__file__).parent),
                 ),
             )

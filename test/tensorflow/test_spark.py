@@ -10,6 +10,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pyarrow as pa
@@ -66,9 +67,12 @@ def sentences(count, longest=12, seed=0):
 
 def both(spark, pipeline, **how):
     """Spark's folder, once it has proved to be the one that `hemline run` writes."""
-    ours = spark.write(exported(pipeline), **how)
-    check_same(ours, write(pipeline.parent, "run", pipeline))
-    hemline("verify", ours.path, "--against-source")
+    with ThreadPoolExecutor() as meanwhile:
+        theirs = meanwhile.submit(write, pipeline.parent, "run", pipeline)
+        ours = spark.write(exported(pipeline), **how)
+        verified = meanwhile.submit(hemline, "verify", ours.path, "--against-source")
+        check_same(ours, theirs.result())
+        verified.result()
     return ours
 
 
