@@ -4,7 +4,8 @@ import { parseConfig, splitShares, type Settings } from '../config/schema.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
 import { UsageError } from '../errors.js';
-import { realTarget, recoverFolder } from '../write/folder.js';
+import { realTarget } from '../write/destination.js';
+import { recoverFolder } from '../write/folder.js';
 import { explained } from './explained.js';
 
 /** A pipeline's settings, with its paths made relative to the working folder. */

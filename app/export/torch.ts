@@ -7,7 +7,7 @@ import type { Job } from '../job.js';
 import { damage } from '../read/shard-records.js';
 import { FileBytes } from '../sources/file-bytes.js';
 import { recordBlocks } from '../sources/record-blocks.js';
-import { realTarget } from '../write/folder.js';
+import { realTarget } from '../write/destination.js';
 import { partsFor, recordSpec } from '../write/loader.js';
 import {
   INDEX_SUFFIX,

@@ -62,3 +62,9 @@ export function looksNumeric(cell: string): boolean {
 export function hasDecimalComma(cell: string): boolean {
   return /^\s*-?\d+,\d+(e[-+]?\d+)?\s*$/i.test(cell);
 }
+
+export function kindOf(cell: string): 'empty' | 'number' | 'list' | 'text' {
+  if (cell.trim() === '') return 'empty';
+  if (looksNumeric(cell) || hasDecimalComma(cell)) return 'number';
+  return /^\s*\[\s*([-\d['"\]]|np\.)/.test(cell) ? 'list' : 'text';
+}

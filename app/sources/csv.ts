@@ -3,7 +3,8 @@ import { isText } from '../columns/dtype.js';
 import { DataError } from '../errors.js';
 import { native, type Hint, type RowFault } from '../native.js';
 import { counted, listed, quoted } from '../wording.js';
-import { findCsvLayout, looksLikeTable, type CsvLayout } from './csv-layout.js';
+import { looksLikeTable } from './csv-dialect.js';
+import { findCsvLayout, type CsvLayout } from './csv-layout.js';
 import {
   hasDecimalComma,
   isBlank,

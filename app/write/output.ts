@@ -12,7 +12,7 @@ import { planStorage } from '../plan/storage.js';
 import { namesTellSplits } from '../sources/split-names.js';
 import type { SplitFile } from '../sources/splits.js';
 import { quoted } from '../wording.js';
-import { realTarget } from './folder.js';
+import { realTarget } from './destination.js';
 import { loaderSource } from './loader.js';
 import {
   FORMAT,

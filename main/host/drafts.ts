@@ -8,7 +8,7 @@ import { encodeSettings } from '../../app/config/yaml.js';
 import { UsageError } from '../../app/errors.js';
 import { isOutputFolder } from '../../app/sources/folder-files.js';
 import { listed } from '../../app/wording.js';
-import { realTarget } from '../../app/write/folder.js';
+import { realTarget } from '../../app/write/destination.js';
 import { PIPELINE_FILE } from '../../app/write/manifest.js';
 import { isInside, type Places } from './places.js';
 

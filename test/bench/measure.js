@@ -16,7 +16,7 @@ const REPORT_MEMORY = `data:text/javascript,import { writeSync } from 'node:fs';
  */
 
 /** @type {(numbers: number[]) => number} */
-export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? NaN;
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? NaN;
 
 /**
  * @param {string[]} args

@@ -2,7 +2,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cellReader } from '../../app/columns/cell.js';
-import type { Column } from '../../app/columns/batch.js';
 import { integerRange } from '../../app/columns/dtype.js';
 import { freeValues } from '../../app/columns/free.js';
 import { denseRuns } from '../../app/columns/runs.js';
@@ -14,7 +13,7 @@ import { mix } from '../../app/profile/mix.js';
 const addon = native();
 
 function firstCell({ columns: [column], faults }: Parsed): unknown {
-  return faults.length > 0 ? 'fault' : cellReader(column as Column)(0);
+  return faults.length > 0 ? 'fault' : cellReader(column)(0);
 }
 
 const parseJson = async (list: string) => {
