@@ -39,6 +39,8 @@ export function checkWritten(
   if (!agrees) throw new Error('What was written differs from the plan');
   for (const [index, column] of plan.columns.entries()) {
     if (!writers[index]!.holdsPadValue || plan.ledger.columns[index]!.padding === 0) continue;
+    // Losses skip this label, so real tokens share it with the padding on purpose.
+    if (column.padValue === -100) continue;
     job.notice(
       `The pad value ${JSON.stringify(column.padValue)} is also a real value of ${quoted(column.name)}. ` +
         `Tell padding by ${quoted(storage.columns[index]!.padding!.mask)}, not by the value.`,
