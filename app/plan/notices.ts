@@ -77,6 +77,13 @@ function noticeSlots({ packing, columns, ledger }: Plan): Notice[] {
   ];
 }
 
+/** Rows that are already padded each fill a pack, which then looks wholly real. */
+function noticeFullPacks({ packing, records, efficiency }: Plan, { config }: Surveyed): Notice[] {
+  if (packing?.sequences !== records || records < 2 || efficiency < 1 || config.unpad) return [];
+  const text = 'Each row fills a pack. If the rows are already padded, --unpad strips that first.';
+  return [{ text, fixes: [{ label: 'Look for padding', change: { unpad: true } }] }];
+}
+
 /** Families cannot be parted, so a few large ones may leave a share far from what was asked. */
 function noticeShares({ draws, splits, keepTogether }: Plan): Notice[] {
   return draws
@@ -118,6 +125,7 @@ export function noticesFor(plan: Plan, surveyed: Surveyed): Notice[] {
     ...noticeLoneCuts(plan, surveyed),
     ...noticeOutlier(plan, surveyed),
     ...noticeSlots(plan),
+    ...noticeFullPacks(plan, surveyed),
     ...noticeShares(plan),
     ...noticeUnevenLoss(plan.losses),
   ];
