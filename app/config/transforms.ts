@@ -59,7 +59,7 @@ export const TRANSFORM_KINDS = SCHEMAS.map(({ shape }) => shape.kind.value);
 const union = z.discriminatedUnion(
   'kind',
   SCHEMAS,
-  `expected one of ${TRANSFORM_KINDS.join(', ')}`,
+  `expected one of ${TRANSFORM_KINDS.join(', ')}. For several, give each by itself, in order`,
 );
 
 export type Transform = z.output<typeof union>;

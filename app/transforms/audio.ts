@@ -1,4 +1,5 @@
 // Clips as samples: `[null]` for one channel, and `[null, channels]` for more.
+import type { Fix } from '../advice.js';
 import { Resampler, toMono } from '../audio/resample.js';
 import { columnOf, type Tensor } from '../columns/builder.js';
 import { valuesOf } from '../columns/values.js';
@@ -15,6 +16,13 @@ function interleave(channels: readonly Float32Array[]): Tensor {
     (_, at) => channels[at % count]![Math.floor(at / count)]!,
   );
   return { shape: [first.length, count], values: valuesOf('float32', samples) };
+}
+
+/** Only for a column that would otherwise stay samples. */
+function offerLogMel({ name, config }: StepContext, from?: number): Fix[] {
+  if (config.transform.get(name)?.some(({ kind }) => kind !== 'audio')) return [];
+  const transform = new Map([[name, [from ? `log-mel:from=${from}` : 'log-mel', 'normalize']]]);
+  return [{ label: 'Make normalized log-mel frames', change: { transform } }];
 }
 
 export function audioStep(settings: TransformOf<'audio'>, context: StepContext): Step {
@@ -90,6 +98,7 @@ export function audioStep(settings: TransformOf<'audio'>, context: StepContext):
         job.notice({
           text: `${quoted(name)} is at ${grouped(rate)} Hz${describeConversions(resampled, mixed)}.`,
           column: name,
+          fixes: offerLogMel(context, settings.from),
         });
       }
       return { ...settings, rate };

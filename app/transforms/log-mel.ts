@@ -12,6 +12,7 @@ import { describeConversions } from './audio.js';
 import { clipColumn } from './clip-column.js';
 import { fourierWeights, hannWindow, melWeights } from './mel-filters.js';
 import type { Step, StepContext } from './step.js';
+import { noticeTextLabel } from './vocab.js';
 
 const FLOOR = 1e-6;
 
@@ -126,6 +127,7 @@ export async function logMelStep(
       return [columnOf(name, rows)];
     },
     finish() {
+      noticeTextLabel(context);
       if (resampled + mixed > 0)
         job.notice({
           text: `${quoted(name)}: log-mel takes one channel at ${grouped(rate)} Hz${describeConversions(resampled, mixed)}.`,

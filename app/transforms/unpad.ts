@@ -1,4 +1,5 @@
 // Strips the padding that the data already has, from the first axis of some columns.
+import { leaveOut } from '../advice.js';
 import { auditPadding, probeText } from '../audit/audit.js';
 import { realSpan, type Guide } from '../audit/guide.js';
 import { itemsIn, probeOf, type Items, type Probe } from '../audit/items.js';
@@ -165,6 +166,18 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
         job.notice({
           text: `Stripped ${counted(cells, 'pad cell')}${what} from ${quoted(name)}, by ${pinned}.${others > 0 ? ` ${counted(others, 'cell')} among them held other values.` : ''}`,
           column: name,
+        });
+      }
+      for (const { name, guide } of columns) {
+        if (guide.by !== 'mask' || guide.column !== name || columns.length === 1) continue;
+        const kept = context.dataset.columns.map((info) => info.name);
+        job.notice({
+          text: `${quoted(name)} now holds only ones, and the loader gives masks of its own. --columns can leave it out.`,
+          column: name,
+          fixes: leaveOut(
+            name,
+            kept.filter((other) => isSelected(other, config.columns)),
+          ),
         });
       }
       // A column that is followed but not written must keep its rule too.

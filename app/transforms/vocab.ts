@@ -3,10 +3,11 @@ import { readFile } from 'node:fs/promises';
 import { descend, type Column } from '../columns/batch.js';
 import { valueReader } from '../columns/cell.js';
 import { isInteger } from '../columns/dtype.js';
+import { isSelected } from '../columns/names.js';
 import { valuesOf } from '../columns/values.js';
 import type { TransformOf } from '../config/transforms.js';
 import { DataError } from '../errors.js';
-import { counted, quoted } from '../wording.js';
+import { counted, grouped, listed, quoted } from '../wording.js';
 import { columnIn, infoOf, unfit, type Step, type StepContext } from './step.js';
 
 type Mapping = Required<Pick<TransformOf<'vocab'>, 'values' | 'first' | 'unknown'>>;
@@ -66,6 +67,18 @@ async function readMapping(file: string): Promise<Mapping> {
   return { values, first: 0, unknown: unknown < 0 ? 'error' : unknown };
 }
 
+/** A folder's names become a label of strings, which a user otherwise learns of only from Keras. */
+export function noticeTextLabel({ dataset, config, job }: StepContext): void {
+  const label = dataset.columns.find(({ name }) => name === 'label');
+  if (label?.dtype !== 'string' || config.transform.has('label')) return;
+  if (!isSelected('label', config.columns)) return;
+  job.notice({
+    text: '"label" holds strings, which no Keras loss takes. --transform label=vocab makes ids of them.',
+    column: 'label',
+    fixes: [{ label: 'Make ids of them', change: { transform: { label: 'vocab' } } }],
+  });
+}
+
 export async function vocabStep(given: TransformOf<'vocab'>, context: StepContext): Promise<Step> {
   const { name, job, aligned, config } = context;
   const info = infoOf(context);
@@ -114,6 +127,14 @@ export async function vocabStep(given: TransformOf<'vocab'>, context: StepContex
       return [{ ...column, dtype: 'int64', values: valuesOf('int32', result) }];
     },
     finish() {
+      if (!given.values && given.path === undefined)
+        job.notice({
+          text: `${quoted(name)}: the ids ${grouped(first)} to ${grouped(first + values.length - 1)} are ${listed(
+            values.map((value) => quoted(value.slice(0, 20))),
+            4,
+          )}. The manifest lists them all, under "transforms".`,
+          column: name,
+        });
       if (unknowns > 0)
         job.notice({
           text: `${quoted(name)}: ${counted(unknowns, 'value')} not in the vocabulary got the id ${unknown}.`,

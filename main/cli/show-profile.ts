@@ -92,5 +92,14 @@ export function showProfile({ rows, skipped, splits, columns, groups }: Profile)
       );
     }
   }
+  if (
+    rows > 1 &&
+    columns.some(({ shape }) => shape.length > 0) &&
+    columns.every(({ lengths }) => lengths.length === 0)
+  )
+    lines.push(
+      '',
+      'No list varies in length. `hemline audit` tells whether they are already padded.',
+    );
   return lines;
 }
