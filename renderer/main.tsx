@@ -3,10 +3,13 @@ import './no-eval.js';
 import { createRoot } from 'react-dom/client';
 import { warmUp } from './chart/warm-up.js';
 import { App } from './shell/app.js';
+import { keepFocus } from './shell/keep-focus.js';
 import { listenForCommands } from './state/commands.js';
 import { begin } from './state/opening.js';
 
 listenForCommands();
 void begin();
-createRoot(document.querySelector('#root')!).render(<App />);
+const root = document.querySelector<HTMLElement>('#root')!;
+keepFocus(root);
+createRoot(root).render(<App />);
 setTimeout(warmUp, 100);

@@ -1,19 +1,17 @@
 // The histogram's bars. A drag changes only their shading, so recharts itself draws nothing anew.
 import { createContext, memo, use, type ReactNode } from 'react';
 import { Bar, BarChart, ReferenceLine } from 'recharts';
-import { percentileOf } from '../../app/profile/histogram.js';
 import type { Size } from '../controls/use-size.js';
 import type { Layout } from '../state/layout.js';
 import type { Track } from '../state/tracks.js';
+import { percentileMarks } from './percentiles.js';
 import { Axes, MARGIN, plotArea } from './plot.js';
 import { ticksOf, type Bin, type LengthScale } from './scale.js';
 import { cellsOf } from './shading.js';
 
 export const LayoutContext = createContext<Layout | undefined>(undefined);
 
-const PERCENTS = [50, 90, 95, 99];
 const LEAST_BAR_PIXELS = 2;
-const LABEL_PIXELS = 28;
 
 interface Datum {
   bin: Bin;
@@ -86,13 +84,6 @@ export const Bars = memo(function Bars(props: {
     };
   });
 
-  const marks: { at: number; names: string[] }[] = [];
-  for (const percent of track.histogram.length > 1 ? PERCENTS : []) {
-    const at = scale.at(percentileOf(track.histogram, percent));
-    if (at === marks.at(-1)?.at) marks.at(-1)!.names.push(`p${percent}`);
-    else if (at >= 0 && at <= 1) marks.push({ at, names: [`p${percent}`] });
-  }
-  let line = 0;
   return (
     <div aria-hidden>
       <BarChart {...size} margin={MARGIN} data={data} accessibilityLayer={false}>
@@ -108,17 +99,9 @@ export const Bars = memo(function Bars(props: {
           }}
         />
         <Bar dataKey="y" barSize={1} isAnimationActive={false} shape={<ShadedBar />} />
-        {marks.map(({ at, names }, index) => {
-          const before = marks[index - 1];
-          const near = before && (at - before.at) * area.width < LABEL_PIXELS * before.names.length;
-          line = near ? line + 1 : 0;
-          const label = {
-            value: names.join(' '),
-            position: 'insideTopLeft',
-            dy: line * 12 - 2,
-          } as const;
-          return <ReferenceLine key={at} x={at} label={label} />;
-        })}
+        {percentileMarks(track, scale).map(({ at }) => (
+          <ReferenceLine key={at} x={at} />
+        ))}
       </BarChart>
     </div>
   );

@@ -53,7 +53,7 @@ function Summary({ layout: { track, members, line } }: { layout: Layout }): Reac
       {histogram.length === 1 ? (
         <span>
           Every {jagged ? 'list' : 'row'} has length <b>{grouped(longestOf(histogram))}</b>
-          {line === longestOf(histogram) && ', so this batches with no padding'}.
+          {line === longestOf(histogram) && ', so this batches as it is'}.
         </span>
       ) : (
         figures.map(([name, length]) => (

@@ -14,6 +14,7 @@ import { withEdges } from '../state/length-edits.js';
 import { getState } from '../state/store.js';
 import { Bars, LayoutContext } from './bars.js';
 import { Lines } from './lines.js';
+import { percentileMarks, PercentileNames } from './percentiles.js';
 import { Overlay, plotArea, share, spanText } from './plot.js';
 import { binsOf, spansOf, type Range } from './scale.js';
 import { Targets, type Target } from './targets.js';
@@ -38,6 +39,7 @@ export function Histogram(props: {
     () => binsOf(track.histogram, spansOf(scale, Math.ceil(area.width / BAR_PIXELS))),
     [track, scale, area.width],
   );
+  const marks = useMemo(() => percentileMarks(track, scale), [track, scale]);
   const targets = useMemo(
     () =>
       bins.map(({ from, to, count }): Target => {
@@ -104,6 +106,7 @@ export function Histogram(props: {
           />
         )}
         <Lines layout={layout} scale={scale} pixels={area.width} onDragging={onDragging} />
+        <PercentileNames marks={marks} pixels={area.width} />
       </Overlay>
     </>
   );

@@ -47,6 +47,7 @@ export function TransformSettings({ name }: { name: string }): ReactNode {
         key={at}
         label={kind}
         setting="transform"
+        autoFocus={at === steps.length}
         value={text?.slice(kind.length + 1) ?? ''}
         placeholder={text === undefined ? 'as in the pipeline' : HINTS[kind]}
         onCommit={(argument) => set(steps.toSpliced(at, 1, parseStep(kind, argument.trim())))}

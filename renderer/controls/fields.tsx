@@ -32,6 +32,7 @@ function Field({
 interface TextProps {
   value: string;
   placeholder?: string;
+  autoFocus?: boolean;
   /** It throws to refuse the text, whose message is then shown. */
   onCommit: (text: string) => void;
 }

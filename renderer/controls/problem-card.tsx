@@ -4,20 +4,23 @@ import type { Fix } from '../../app/advice.js';
 import { withFix } from '../../app/config/draft.js';
 import type { Problem } from '../../app/errors.js';
 import { change } from '../state/history.js';
-
-/** Text in backticks, or a flag with the value that a message gives it. */
-const CODE =
-  /(`[^`]+`|(?<=\s)--[a-z][a-z-]+(?: (?:\w+=\w+|skip|fill|drop|yes|no|none|native|jsonl|\w+-\w+)\b)?)/;
+import { messageParts } from './control-names.js';
 
 export function applyFix(fix: Fix): void {
   change((draft) => withFix(draft, fix));
 }
 
-/** Sets a message's flags and commands as code. It is all still text. */
+/** Names a message's flags as their controls, and sets its commands as code. It is all still text. */
 export function Message({ text }: { text: string }): ReactNode {
-  return text
-    .split(CODE)
-    .map((part, at) => (at % 2 === 1 ? <code key={at}>{part.replaceAll('`', '')}</code> : part));
+  return messageParts(text).map((part, at) => {
+    if (part.kind !== 'control')
+      return part.kind === 'code' ? <code key={at}>{part.text}</code> : part.text;
+    return (
+      <b key={at} title={part.hint}>
+        {part.text}
+      </b>
+    );
+  });
 }
 
 export function ProblemCard({

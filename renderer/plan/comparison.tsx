@@ -5,6 +5,7 @@ import { valuesLost } from '../../app/plan/ledger.js';
 import { batchShapes } from '../../app/plan/recommend.js';
 import type { Plan } from '../../app/plan/types.js';
 import { grouped, percent, size } from '../../app/wording.js';
+import { plainMessage } from '../controls/control-names.js';
 import { change } from '../state/history.js';
 import { getState, setState, useDraft, useStore } from '../state/store.js';
 
@@ -97,6 +98,7 @@ export function Comparison(): ReactNode {
               <th scope="row">{figure.label}</th>
               {STRATEGIES.map((strategy) => {
                 const text = textOf(figure, strategy);
+                const problem = outcomes?.[strategy].problem;
                 const classes = [
                   strategy === chosen && 'chosen',
                   figure.isLoss && text && text !== '0' && 'lost-text',
@@ -108,7 +110,7 @@ export function Comparison(): ReactNode {
                     title={
                       text?.startsWith('~')
                         ? 'A first estimate, until Pack is chosen'
-                        : outcomes?.[strategy].problem?.message
+                        : problem && plainMessage(problem.message)
                     }
                     onClick={() => choose(strategy)}
                   >

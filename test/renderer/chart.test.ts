@@ -20,9 +20,12 @@ test('a drag shades what is cut as it goes, and is one step to undo', async () =
   const { window, page } = await showing(TAGGED);
   const line = window.slider('Length of ids');
   expect(await page.locator('rect.lost').count()).toBe(0);
-  expect(await page.locator('.chart .recharts-label').allTextContents()).toEqual(
-    expect.arrayContaining(['p50', 'p90', 'p95', 'p99']),
-  );
+  expect(await page.locator('.chart .percentile').allTextContents()).toEqual([
+    'p50',
+    'p90',
+    'p95',
+    'p99',
+  ]);
   const box = (await line.boundingBox())!;
   await page.mouse.move(box.x + 5, box.y + 100);
   await page.mouse.down();
