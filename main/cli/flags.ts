@@ -1,6 +1,6 @@
 // The flags, and how their text becomes settings. The config schema checks the values.
 import { Option } from 'commander';
-import { HELP } from '../../app/config/help.js';
+import { helpLine } from '../../app/config/help.js';
 import type { Settings } from '../../app/config/schema.js';
 import { UsageError } from '../../app/errors.js';
 
@@ -9,7 +9,7 @@ type Parse = (text: string, before: never) => unknown;
 function flag(heading: string, usage: string, parse?: Parse): () => Option {
   return () => {
     const option = new Option(usage).helpGroup(heading);
-    option.description = HELP[option.attributeName() as keyof Settings];
+    option.description = helpLine(option.attributeName() as keyof Settings);
     return parse ? option.argParser(parse as (text: string, before: unknown) => unknown) : option;
   };
 }

@@ -65,7 +65,11 @@ export function addWindowCommands(
     .command('serve')
     .description('the same window in a browser, for data on another machine')
     .argument('[source...]', SOURCES)
-    .option('--port <N>', 'on the loopback address; 0 takes a free one', toPort)
+    .option(
+      '--port <N>',
+      'on the loopback address; 0 takes a free one; by default 8737, or a free one if that is taken',
+      toPort,
+    )
     .option('--no-open', 'do not open a browser')
     .option('--uploads <DIR>', 'where dropped files are kept', 'hemline-uploads')
     .action(async (sources: string[], flags: { port?: number; open: boolean; uploads: string }) => {
