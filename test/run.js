@@ -80,6 +80,7 @@ if (!fix) {
     '--strict',
     '--ignore-missing-imports',
     `--cache-dir=${scratch}/mypy`,
+    'examples',
     ...readdirSync('app', { recursive: true, encoding: 'utf8' })
       .filter((name) => name.endsWith('.py'))
       .map((name) => path.join('app', name)),
