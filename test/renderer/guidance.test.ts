@@ -1,11 +1,8 @@
 // How the window leads a user on: its messages, its focus and its chart's labels.
-import { readdirSync, readFileSync } from 'node:fs';
-import path from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { configSchema, flagName } from '../../app/config/schema.js';
+import { LAYOUT, READING, WRITING } from '../../main/cli/flags.js';
 import { CONTROLS, plainMessage } from '../../renderer/controls/control-names.js';
-import { ROOT } from '../environment.js';
 import { lines, served, TAGGED } from './fixture.js';
 
 test.each([
@@ -25,19 +22,17 @@ test.each([
   expect(plainMessage(message)).toBe(shown);
 });
 
-test('each setting that a message names has a control, by the name that the window shows', async () => {
-  const flags = new Set(Object.keys(configSchema.shape).map((key) => `--${flagName(key)}`));
-  const named = readdirSync(path.join(ROOT, 'app'), { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.ts') && !/(help|command)\.ts$/.test(file))
-    .flatMap((file) => readFileSync(path.join(ROOT, 'app', file), 'utf8').split('\n'))
-    .filter((line) => !/^\s*(\/\/|\/?\*)/.test(line))
-    .flatMap((line) => line.match(/(?<=[\s'`])--[a-z-]+/g) ?? []);
-  expect(named.filter((flag) => flags.has(flag) && !CONTROLS[flag])).toEqual([]);
+test("each setting's flag has its control, by the name that the window shows", async () => {
+  const flags = [...READING, ...LAYOUT, ...WRITING].map((make) => make().short ?? make().long);
+  expect(new Set(Object.keys(CONTROLS))).toEqual(new Set(flags));
 
   const rows = lines(40, (row) => ({ a: Array(1 + row).fill(1), b: Array(1 + (row % 3)).fill(1) }));
   const { window, page } = await served({ 'a.jsonl': rows }, { args: ['a.jsonl'] });
   await window.settled();
   await window.button(/^a /).click();
+  await page.getByText('Splits', { exact: true }).click();
+  await window.button('Hold out a share').click();
+  await window.field('Longer rows').selectOption({ label: 'Split into several records' });
   let shown = '';
   for (const strategy of ['Bucket', 'Pack']) {
     await window.choose(strategy);
