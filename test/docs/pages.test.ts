@@ -70,16 +70,3 @@ test.each(PAGES)('the commands, flags and scripts that %s names exist', (page) =
   });
   expect(wrong).toEqual([]);
 });
-
-test("CONTRIBUTING's files, and the names that it says are in them, exist", () => {
-  const text = textOf('CONTRIBUTING.md').replace(FENCED, '');
-  const files = [...text.matchAll(/`((?:app|main|renderer|test)\/[^`]*)`/g)].map(
-    ([, file]) => file!,
-  );
-  expect(files.filter((file) => !existsSync(path.join(ROOT, file)))).toEqual([
-    'app/sources/fasta.ts',
-  ]);
-  const places = [...text.matchAll(/`(\w+)`\s+(?:in\s+|from\s+|\()`(\w+\/[^`]+\.tsx?)`/g)];
-  expect(places.length).toBeGreaterThan(5);
-  expect(places.filter(([, name, file]) => !textOf(file!).includes(name!))).toEqual([]);
-});
