@@ -1,6 +1,6 @@
 """Writes generated speech: 120 WAV clips of four words, in a folder for each word.
 
-python examples/make_clips.py out/clips
+python examples/make_clips.py scratch/clips
 """
 
 import sys

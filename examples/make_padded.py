@@ -1,6 +1,6 @@
 """Writes the example's sentences as older code does: ids padded to 128, and a mask.
 
-python examples/make_padded.py out/old.tfrecord
+python examples/make_padded.py scratch/old.tfrecord
 """
 
 import json

@@ -1,6 +1,6 @@
 """Trains a one-layer language model on packs.
 
-python examples/train_packed.py out/packed
+python examples/train_packed.py scratch/packed
 """
 
 import runpy

@@ -1,6 +1,6 @@
 """Trains a word classifier on bucketed log-mel frames.
 
-python examples/train_speech.py out/speech
+python examples/train_speech.py scratch/speech
 """
 
 import runpy

@@ -1,6 +1,6 @@
 """Trains a tagger on bucketed BERT ids.
 
-python examples/train_tagger.py out/tagged
+python examples/train_tagger.py scratch/tagged
 """
 
 import runpy

@@ -99,5 +99,5 @@ def reading_in(folder):
             yield Reader(folder)
         finally:
             sys.path.remove(str(folder))
-            for name in [name for name in sys.modules if name.split(".")[0] == "out"]:
+            for name in [name for name in sys.modules if name.split(".")[0] in ("out", "scratch")]:
                 del sys.modules[name]

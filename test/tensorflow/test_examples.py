@@ -12,7 +12,9 @@ from manual import blocks_of, reading_in
 
 @pytest.mark.parametrize("job", ["tagged", "speech", "packed"])
 def test_a_job_trains_a_model_and_the_window_writes_the_same_shards(job, tmp_path):
-    (block,) = [block for block in blocks_of("docs/examples.md") if f"-o out/{job}" in block.code]
+    (block,) = [
+        block for block in blocks_of("docs/examples.md") if f"-o scratch/{job}" in block.code
+    ]
     with reading_in(tmp_path) as reader:
         printed = reader.run(block)
     losses = [float(loss) for loss in re.findall(r" loss: (\S+)", printed)]
@@ -25,4 +27,4 @@ def test_a_job_trains_a_model_and_the_window_writes_the_same_shards(job, tmp_pat
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     in_window = open_folder(Path(done.stdout.strip()))
-    assert shard_bytes(in_window) == shard_bytes(open_folder(tmp_path / "out" / job))
+    assert shard_bytes(in_window) == shard_bytes(open_folder(tmp_path / "scratch" / job))
