@@ -11,14 +11,14 @@ const textOf = (file: string) => readFileSync(path.join(ROOT, file), 'utf8');
 test("CONTRIBUTING's files, and the names that it says are in them, exist", () => {
   const text = textOf('CONTRIBUTING.md');
   const files = [...text.matchAll(/`((?:app|main|renderer|test)\/[^`]*)`/g)].map(
-    ([, file]) => file!,
+    ([, file]) => file,
   );
   expect(files.filter((file) => !existsSync(path.join(ROOT, file)))).toEqual([
     'app/sources/fasta.ts',
   ]);
   const places = [...text.matchAll(/`(\w+)`\s+(?:in\s+|from\s+|\()`(\w+\/[^`]+\.tsx?)`/g)];
   expect(places.length).toBeGreaterThan(5);
-  expect(places.filter(([, name, file]) => !textOf(file!).includes(name!))).toEqual([]);
+  expect(places.filter(([, name, file]) => !textOf(file).includes(name))).toEqual([]);
 });
 
 test("CONTRIBUTING's source reads a file", async () => {

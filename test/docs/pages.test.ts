@@ -18,7 +18,7 @@ function anchorsOf(page: string): string[] {
       .replace(FENCED, '')
       .matchAll(/^#+ (.*)/gm),
   ].map(([, title]) =>
-    title!
+    title
       .toLowerCase()
       .replace(/[^\w -]/g, '')
       .replaceAll(' ', '-'),
@@ -30,8 +30,8 @@ function commandsOf(page: string): string[] {
   const text = textOf(page);
   const lines = [...text.matchAll(FENCED)]
     .filter(([, language]) => language === 'sh')
-    .flatMap(([, , code]) => code!.replaceAll('\\\n', ' ').split('\n'));
-  const inline = [...text.replace(FENCED, '').matchAll(/`([^`]+)`/g)].map(([, code]) => code!);
+    .flatMap(([, , code]) => code.replaceAll('\\\n', ' ').split('\n'));
+  const inline = [...text.replace(FENCED, '').matchAll(/`([^`]+)`/g)].map(([, code]) => code);
   return [...lines, ...inline].map((line) => line.replace(/\s#.*/, '').trim());
 }
 
