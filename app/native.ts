@@ -1,10 +1,11 @@
 // The one module that loads the addon. native/src/addon.cc is the other side.
 import { createRequire } from 'node:module';
+import { addonFile } from './addon-file.js';
 import type { Column } from './columns/batch.js';
 import type { Dtype } from './columns/dtype.js';
 import type { Values } from './columns/values.js';
 import { DataError, reasonOf } from './errors.js';
-import { installedPath } from './installation.js';
+import { isInstalledApp } from './installation.js';
 
 export interface Hint {
   name: string;
@@ -159,15 +160,14 @@ interface Addon {
 let addon: Addon | undefined;
 
 export function native(): Addon {
+  if (addon) return addon;
+  const file = addonFile();
   try {
-    addon ??= createRequire(import.meta.url)(
-      installedPath('native/build/Release/hemline.node'),
-    ) as Addon;
-    return addon;
+    return (addon = createRequire(import.meta.url)(file) as Addon);
   } catch (error) {
-    throw new DataError(
-      `Hemline's addon did not load (${reasonOf(error)}). Build it with a C++20 ` +
-        `compiler: node ${installedPath('native/build.js')}`,
-    );
+    const remedy = isInstalledApp
+      ? 'Install the app again.'
+      : `Delete ${file}, and the next command compiles it for this machine.`;
+    throw new DataError(`Hemline's addon did not load (${reasonOf(error)}). ${remedy}`);
   }
 }

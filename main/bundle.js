@@ -1,10 +1,11 @@
 // Bundles each process, which then starts in a fraction of the time that its modules take, and
-// builds the JSON Schema and the page.
+// builds the JSON Schema, the page, and the notices of what they hold.
 import { execFileSync } from 'node:child_process';
 import { build } from 'rolldown';
 import { build as buildPage } from 'vite';
+import { writeBundleNotices } from './package/bundle-notices.js';
 
-await build({
+const processes = await build({
   input: [
     'dist/main/cli/hemline.js',
     'dist/main/jobs/job-process.js',
@@ -44,7 +45,7 @@ execFileSync(process.execPath, [
   '--overwrite',
 ]);
 
-await buildPage({
+const page = await buildPage({
   root: 'renderer',
   base: './',
   configFile: false,
@@ -70,3 +71,5 @@ await buildPage({
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 });
+
+writeBundleNotices([processes, page].flat());

@@ -2,9 +2,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import envPaths from 'env-paths';
 import { isModelName } from '../config/transforms.js';
 import { DataError, reasonOf } from '../errors.js';
+import { cachePath } from '../installation.js';
 import type { Job } from '../job.js';
 
 const [MAIN, CONFIG] = ['tokenizer.json', 'tokenizer_config.json'];
@@ -12,11 +12,7 @@ const TIMEOUT_MS = 120_000;
 
 /** Returns the folder that has them. A model's files are fetched once, and then kept. */
 async function download(name: string, job: Job): Promise<string> {
-  const folder = path.join(
-    envPaths('hemline', { suffix: '' }).cache,
-    'tokenizers',
-    name.replace('/', '--'),
-  );
+  const folder = cachePath('tokenizers', name.replace('/', '--'));
   if (existsSync(path.join(folder, MAIN))) return folder;
   const { HF_ENDPOINT: hub = 'https://huggingface.co', HF_TOKEN: token } = process.env;
   job.notice(`Fetching the tokenizer of ${name} from ${hub}.`);

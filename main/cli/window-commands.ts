@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
+import { addonFile } from '../../app/addon-file.js';
 import { DataError, UsageError } from '../../app/errors.js';
 import { installedPath } from '../../app/installation.js';
 import type { JobOptions } from '../../app/job.js';
@@ -37,6 +38,8 @@ async function openApp(sources: string[], { signal }: JobOptions): Promise<void>
   const binary = findElectron({ download: !lacksDisplay() });
   if (!binary) throw cannot("Electron's binary is not installed");
   if (lacksDisplay()) throw cannot('there is no display');
+  // Electron could not compile it.
+  addonFile();
   // Editors that are built on Electron set this in their terminals.
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
   const paths = sources.map((source) => path.resolve(source));

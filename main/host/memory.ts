@@ -2,9 +2,9 @@
 // written stops nothing.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import envPaths from 'env-paths';
 import * as z from 'zod';
 import { messageOf } from '../../app/errors.js';
+import { homeFolder } from '../../app/installation.js';
 
 const MOST_RECENT = 8;
 
@@ -18,9 +18,7 @@ export type Bounds = z.output<typeof bounds>;
 type Remembered = z.output<typeof schema>;
 
 export class Memory {
-  readonly folder = path.resolve(
-    process.env.HEMLINE_HOME || envPaths('hemline', { suffix: '' }).data,
-  );
+  readonly folder = homeFolder();
   readonly #file = path.join(this.folder, 'state.json');
 
   /** The absolute paths of each opening whose files still exist, the latest first. */
