@@ -52,7 +52,7 @@ function checkTensorflow(): Health['tensorflow'] {
     const gpu = backend.isUsingGpuDevice;
     const lack = nvidiaDriver
       ? 'There is an NVIDIA driver, but this libtensorflow found no GPU: it is a CPU build, or its CUDA ' +
-        'and cuDNN are missing. TF_CPP_MIN_LOG_LEVEL=0 shows which; `hemline link-tensorflow` takes another build.'
+        'and cuDNN are missing. TF_CPP_MIN_LOG_LEVEL=0 shows which; `hemline use-tensorflow` takes another build.'
       : "There is no NVIDIA driver, so ops run on the CPU. For a GPU, install NVIDIA's driver.";
     return {
       backend: 'tensorflow',

@@ -5,13 +5,17 @@ import path from 'node:path';
 import util from 'node:util';
 import type * as Tfjs from '@tensorflow/tfjs';
 import { USE_NATIVE } from '../advice.js';
-import { DataError, reasonOf } from '../errors.js';
-import { installedPath } from '../installation.js';
+import { DataError, HemlineError, reasonOf } from '../errors.js';
+import { installedPath, isInstalledApp } from '../installation.js';
+import { chosenLibrary, libraryFolder, saveLibrary, type LibraryChoice } from './library.js';
+import { BINDING_ADDON, redirectAddon } from './redirect.js';
 
 export const BINDING_PACKAGE = '@tensorflow/tfjs-node-gpu';
 const LINK_REMEDY =
   'Run `hemline link-tensorflow PREFIX`, where PREFIX holds the include and lib folders of a ' +
   "libtensorflow, such as conda-forge's libtensorflow=2.15.0.";
+const USE_REMEDY =
+  "Run `hemline use-tensorflow PREFIX` on another libtensorflow, such as conda-forge's.";
 
 interface Attribute {
   name: string;
@@ -53,7 +57,7 @@ export function findBinding(): { folder: string; built: boolean } | undefined {
     .filter((folder) => existsSync(path.join(folder, 'package.json')))
     .map((folder) => ({
       folder,
-      built: existsSync(path.join(folder, 'lib/napi-v8/tfjs_binding.node')),
+      built: existsSync(path.join(folder, BINDING_ADDON)),
     }));
   return found.find(({ built }) => built) ?? found[0];
 }
@@ -67,12 +71,15 @@ export function hasNvidiaDriver(): boolean {
 
 let loaded: Binding | undefined;
 
-function load(device: string): Binding {
+function load(device: string, library: LibraryChoice | undefined): Binding {
   const found = findBinding();
   if (!found?.built) {
     const state = found ? 'is installed without its addon' : 'is not installed';
+    const remedy = isInstalledApp
+      ? "Use another build of the app, or Hemline's npm package."
+      : LINK_REMEDY;
     throw new DataError(
-      `${BINDING_PACKAGE} ${state}, as happens when its download of libtensorflow fails. ${LINK_REMEDY}`,
+      `${BINDING_PACKAGE} ${state}, as happens when its download of libtensorflow fails. ${remedy}`,
       { fixes: [USE_NATIVE] },
     );
   }
@@ -89,6 +96,7 @@ function load(device: string): Binding {
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
   });
   try {
+    redirectAddon(found.folder, library && libraryFolder(library.prefix));
     const tf = createRequire(import.meta.url)(found.folder) as typeof Tfjs;
     const backend = tf.backend() as unknown as Backend;
     // It can load and still fail on every op.
@@ -97,15 +105,21 @@ function load(device: string): Binding {
       throw new Error('a test op gave the wrong result');
     return { tf, backend, device: backend.isUsingGpuDevice ? `gpu:${gpu}` : 'cpu' };
   } catch (error) {
-    throw new DataError(`${BINDING_PACKAGE} does not run (${reasonOf(error)}). ${LINK_REMEDY}`, {
-      fixes: [USE_NATIVE],
-    });
+    const cause =
+      error instanceof HemlineError
+        ? error.message
+        : `${BINDING_PACKAGE} does not run${library ? ` on ${library.prefix}` : ''} (${reasonOf(error)}).`;
+    const remedy = library?.undo ?? (isInstalledApp ? USE_REMEDY : LINK_REMEDY);
+    const runtime = /libstdc\+\+.*version/.test(cause)
+      ? "It needs a newer C++ runtime: start this program with LD_PRELOAD naming the library's own libstdc++.so.6. "
+      : '';
+    throw new DataError(`${cause} ${runtime}${remedy}`, { fixes: [USE_NATIVE] });
   }
 }
 
-/** Loads the binding and runs an op on it. A process keeps the device of its first call. */
+/** Loads the binding and runs an op on it. A process keeps the device and library of its first call. */
 export function loadBinding(device: string): Binding {
-  loaded ??= load(device);
+  loaded ??= load(device, chosenLibrary());
   if (device !== 'auto' && loaded.device !== device) {
     throw new DataError(
       `TensorFlow runs on ${loaded.device} here, not on ${device}. \`hemline doctor\` says why; or leave out --device.`,
@@ -113,4 +127,11 @@ export function loadBinding(device: string): Binding {
     );
   }
   return loaded;
+}
+
+/** Saves `prefix` as the library of later processes, once an op has run on it in this one. */
+export function useLibrary(prefix: string): void {
+  libraryFolder(prefix);
+  loaded = load('auto', { prefix, undo: 'The setting is as it was. Name another libtensorflow.' });
+  saveLibrary(prefix);
 }

@@ -3,10 +3,9 @@ import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DataError } from '../errors.js';
-import { installedPath, packageInfo } from '../installation.js';
+import { installedPath, isInstalledApp, packageInfo } from '../installation.js';
 import { BINDING_PACKAGE, linkFolder } from './binding.js';
-
-const WHEEL_LIBRARY = 'libtensorflow_cc.so.2';
+import { saveLibrary, WHEEL_LIBRARY } from './library.js';
 
 /** PyPI's TensorFlow for Linux has the C API in its C++ library. This gives its files the usual names. */
 function prefixOfWheel(wheel: string): string {
@@ -32,6 +31,11 @@ function prefixOfWheel(wheel: string): string {
  * Returns the folder of the build. The tools' output goes to standard error.
  */
 export async function linkTensorflow(given: string): Promise<string> {
+  if (isInstalledApp) {
+    throw new DataError(
+      'The installed app compiles nothing. `hemline use-tensorflow PREFIX` runs it on another libtensorflow.',
+    );
+  }
   const prefix = existsSync(path.join(given, WHEEL_LIBRARY)) ? prefixOfWheel(given) : given;
   const libraries = ['libtensorflow.so', 'libtensorflow.2.dylib', 'tensorflow.lib'];
   const missing = [['include/tensorflow/c/c_api.h'], libraries.map((name) => `lib/${name}`)].find(
@@ -83,5 +87,7 @@ export async function linkTensorflow(given: string): Promise<string> {
       `The binding did not build against ${prefix}. The compiler's message is above.`,
     );
   }
+  // An earlier `use-tensorflow` would take the place of this library.
+  if (!process.env.HEMLINE_TENSORFLOW_DIR) saveLibrary(undefined);
   return folder;
 }

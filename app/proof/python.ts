@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { codeOf, DataError } from '../errors.js';
-import { installedPath } from '../installation.js';
+import { installedPath, unpackedPath } from '../installation.js';
 import { grouped, quoted } from '../wording.js';
 import type { Manifest } from '../write/manifest.js';
 
@@ -17,7 +17,7 @@ export async function readWithPython(
 ): Promise<string> {
   const python =
     given ?? process.env.HEMLINE_PYTHON ?? (process.platform === 'win32' ? 'python' : 'python3');
-  const script = installedPath('app/proof/read_folder.py');
+  const script = unpackedPath(installedPath('app/proof/read_folder.py'));
   const env = { TF_CPP_MIN_LOG_LEVEL: '3', ...process.env };
   const { stdout } = await promisify(execFile)(python, [script, folder], {
     env,

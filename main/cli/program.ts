@@ -11,6 +11,7 @@ import { native } from '../../app/native.js';
 import { describeVerified } from '../../app/verdict-text.js';
 import { listed } from '../../app/wording.js';
 import { LAYOUT, READING, toNumber, WRITING, type Flags } from './flags.js';
+import { relaunchForLibrary } from './relaunch.js';
 import { showAudit } from './show-audit.js';
 import { showHealth } from './show-health.js';
 import { showComparison, showConverted, showPlan } from './show-plan.js';
@@ -39,6 +40,7 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
     .version(packageInfo.version)
     .addHelpText('after', EXAMPLES)
     .showHelpAfterError('Add --help to see the options.')
+    .hook('preAction', (_, chosen) => relaunchForLibrary(chosen, options.signal))
     .exitOverride();
   const command = (name: string, description: string, ...groups: (() => Option)[][]): Command => {
     const added = program
@@ -191,6 +193,20 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
       const { loadBinding } = await import('../../app/engines/binding.js');
       await linkTensorflow(prefix);
       loadBinding('auto');
+      await reportHealth(json);
+    });
+
+  command('use-tensorflow', 'run on another libtensorflow from now on, with nothing to compile')
+    .argument('[prefix]', 'the folder that holds its lib')
+    .option('--reset', 'go back to the library that the binding came with')
+    .action(async (prefix: string | undefined, { json, reset }: Flags & { reset?: true }) => {
+      if (!prefix === !reset) throw new UsageError('Name a folder, or give --reset.');
+      const { useLibrary } = await import('../../app/engines/binding.js');
+      const { saveLibrary } = await import('../../app/engines/library.js');
+      if (prefix) useLibrary(prefix);
+      else saveLibrary(undefined);
+      if (process.env.HEMLINE_LIBTENSORFLOW)
+        options.onNotice?.('HEMLINE_LIBTENSORFLOW is set, and goes before this setting.');
       await reportHealth(json);
     });
 

@@ -1,47 +1,14 @@
-// Electron's main process. All that is not Electron's own is in main/host, shared with the server.
-import path from 'node:path';
-import { app, dialog } from 'electron';
-import { messageOf } from '../../app/errors.js';
-import { Memory } from '../host/memory.js';
-import { setMenu } from './menu.js';
-import { secureApp, servePage } from './security.js';
-import { openWindow, type MainWindow } from './window.js';
+// Electron's main process. The installed app's binary is also its command line.
+import { app } from 'electron';
+import { launchOf, pathsOf } from './launch.js';
+import { startApp } from './start.js';
+import { runCommand, runJob } from './windowless.js';
 
-const paths = process.argv
-  .filter((argument) => !argument.startsWith('-'))
-  // Unpackaged, the package's own path comes before them.
-  .slice(app.isPackaged ? 1 : 2)
-  .map((argument) => path.resolve(argument));
-let window: MainWindow | undefined;
+// Unpackaged, the package's own path comes first.
+const launch = app.isPackaged
+  ? await launchOf(process.argv.slice(1))
+  : ({ kind: 'window', paths: pathsOf(process.argv).slice(2) } as const);
 
-function open(more: string[]): void {
-  if (window) window.open(more);
-  else paths.push(...more);
-}
-
-app.setName('Hemline');
-if (app.requestSingleInstanceLock({ paths })) {
-  secureApp();
-  app.on('second-instance', (_event, _argv, _folder, data) =>
-    open((data as { paths: string[] }).paths),
-  );
-  app.on('open-file', (event, file) => {
-    event.preventDefault();
-    open([file]);
-  });
-  app.on('window-all-closed', () => app.quit());
-  // Not awaited: Electron becomes ready only once this module has been evaluated.
-  app
-    .whenReady()
-    .then(() => {
-      servePage();
-      setMenu((command) => window?.tell({ command }));
-      window = openWindow(new Memory(), paths);
-    })
-    .catch((error: unknown) => {
-      dialog.showErrorBox('Hemline could not start', messageOf(error));
-      app.exit(1);
-    });
-} else {
-  app.quit();
-}
+if (launch.kind === 'window') startApp(launch.paths);
+else if (launch.kind === 'command') app.exit(await runCommand(launch.args));
+else await runJob();

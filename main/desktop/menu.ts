@@ -1,5 +1,6 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
 import type { MenuCommand } from '../../app/api.js';
+import { chooseLibrary } from './library-dialog.js';
 
 export function setMenu(onCommand: (command: MenuCommand) => void): void {
   const mac = process.platform === 'darwin';
@@ -22,6 +23,8 @@ export function setMenu(onCommand: (command: MenuCommand) => void): void {
           line,
           item('&Export Pipeline…', 'export', 'S'),
           item('Con&vert', 'convert', 'Enter'),
+          line,
+          { label: 'TensorFlow &Library…', id: 'library', click: () => void chooseLibrary() },
           line,
           { role: mac ? 'close' : 'quit' },
         ],

@@ -1,6 +1,7 @@
 // What Electron does for a window's host: dialogs, the taskbar, and jobs in a utility process.
 import { app, dialog, shell, utilityProcess, type BrowserWindow } from 'electron';
 import type { Reply } from '../../app/api.js';
+import { libraryEnvironment } from '../../app/engines/preload.js';
 import type { Memory } from '../host/memory.js';
 import type { Platform } from '../host/window-host.js';
 import { JOB_SCRIPT } from '../jobs/jobs.js';
@@ -18,6 +19,7 @@ export function desktopPlatform(
     spawn(events) {
       const child = utilityProcess.fork(JOB_SCRIPT, [], {
         cwd: folder,
+        env: libraryEnvironment() ?? process.env,
         serviceName: 'Hemline job',
       });
       child.on('message', (reply: Reply) => events.onReply(reply));

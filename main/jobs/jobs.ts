@@ -4,6 +4,8 @@ import { Caller } from '../../app/channel.js';
 import { installedPath } from '../../app/installation.js';
 
 export const JOB_SCRIPT = installedPath('dist/bin/job-process.js');
+/** Has the installed app's binary run JOB_SCRIPT. */
+export const JOB_SWITCH = '--hemline-job';
 /** How long a process may take to clear up before it is killed. */
 const END_MS = 5000;
 

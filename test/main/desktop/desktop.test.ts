@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'devalue';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { chosenLibrary } from '../../../app/engines/library.js';
 import { entriesOf, exported, LONG_JOB, newWindow, TAGGED } from '../../renderer/fixture.js';
 import { hemline, submit } from '../../support/calls.js';
 import { folderOf } from '../../support/files.js';
@@ -211,6 +212,24 @@ test('the menus open, undo, export and convert, with native dialogs and the task
   click('close');
   await window.button(/^job.yaml/).click();
   expect(await exported(window)).toEqual(before);
+});
+
+test('the menu chooses a libtensorflow, refuses a folder without one, and goes back', async () => {
+  const names = ['libtensorflow.so.2', 'libtensorflow.2.dylib', 'tensorflow.dll'];
+  const home = folderOf(Object.fromEntries(names.map((name) => [`cuda/lib/${name}`, ''])));
+  const { user, click, seen } = await launch(home);
+  const choose = async (button: number, ...paths: string[]) => {
+    Object.assign(user, { button, paths });
+    click('library');
+    await new Promise((resolve) => setTimeout(resolve));
+    return chosenLibrary()?.prefix;
+  };
+  const prefix = path.join(home, 'cuda');
+  expect(await choose(0, prefix)).toBe(prefix);
+  expect(seen.dialogs.at(-1)).toMatchObject({ message: expect.stringContaining('again') });
+  expect(await choose(0, home)).toBe(prefix);
+  expect(seen.calls.at(-1)).toMatch(/^The library was not changed: .* has no lib/);
+  expect([await choose(0), await choose(2), await choose(1)]).toEqual([prefix, prefix, undefined]);
 });
 
 test('a dropped file is read where it is, and a crashed job can be tried again', async () => {

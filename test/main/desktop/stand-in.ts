@@ -132,18 +132,19 @@ export function makeStandIn(home: string, { isFirst = true } = {}) {
       setApplicationMenu: (menu) => void (seen.menu = menu as unknown as typeof seen.menu),
     } satisfies Partial<typeof Electron.Menu>,
     dialog: {
-      showOpenDialog: (_: object, options: object = {}) =>
-        asked(options, { canceled: user.paths.length === 0, filePaths: user.paths }),
+      showOpenDialog: (first: object, options?: object) =>
+        asked(options ?? first, { canceled: user.paths.length === 0, filePaths: user.paths }),
       showSaveDialog: (_: object, options: object = {}) =>
         asked(options, { canceled: user.paths.length === 0, filePath: user.paths[0] ?? '' }),
-      showMessageBox: (_: object, options: object = {}) =>
-        asked(options, { response: user.button, checkboxChecked: false }),
+      showMessageBox: (first: object, options?: object) =>
+        asked(options ?? first, { response: user.button, checkboxChecked: false }),
       showErrorBox: (title, content) => void seen.calls.push(`${title}: ${content}`),
     } satisfies Partial<Electron.Dialog>,
     utilityProcess: {
       fork(script, args, options) {
         const child = fork(script, args, {
           cwd: options?.cwd,
+          env: options?.env as NodeJS.ProcessEnv | undefined,
           execArgv: ['--import', PARENT_PORT],
           serialization: 'advanced',
         });

@@ -1,0 +1,25 @@
+// Starts the command again where the chosen libtensorflow needs another environment.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import type { Command } from 'commander';
+import { libraryEnvironment } from '../../app/engines/preload.js';
+import { isInstalledApp } from '../../app/installation.js';
+
+/** The windows give that environment to their job processes, and a link has no use for it. */
+const STAY = ['app', 'serve', 'link-tensorflow'];
+
+/** Returns only if this process is to run `command` itself. */
+export async function relaunchForLibrary(command: Command, signal?: AbortSignal): Promise<void> {
+  if (STAY.includes(command.name()) || command.opts().reset) return;
+  const env = libraryEnvironment(command.name() === 'use-tensorflow' ? command.args[0] : undefined);
+  if (!env) return;
+  const flags = isInstalledApp ? ['--no-sandbox'] : process.execArgv;
+  const child = spawn(process.execPath, [...flags, ...process.argv.slice(1)], {
+    env,
+    stdio: 'inherit',
+  });
+  signal?.addEventListener('abort', () => child.kill());
+  const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+  process.exit(code ?? 128 + constants.signals[killedBy]);
+}

@@ -1,0 +1,34 @@
+// The menu's way to the setting of `hemline use-tensorflow`.
+import { dialog } from 'electron';
+import { chosenLibrary, saveLibrary } from '../../app/engines/library.js';
+import { messageOf } from '../../app/errors.js';
+
+const [CHOOSE, RESET, CANCEL] = [0, 1, 2];
+
+async function ask(): Promise<void> {
+  const { response } = await dialog.showMessageBox({
+    message: `TensorFlow runs on ${chosenLibrary()?.prefix ?? 'the built-in library'}.`,
+    detail: 'For a current CUDA, choose the folder of a libtensorflow that was built for it.',
+    buttons: ['Choose a Folder…', 'Use the Built-in Library', 'Cancel'],
+    defaultId: CHOOSE,
+    cancelId: CANCEL,
+  });
+  const [prefix] =
+    response === CHOOSE
+      ? (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths
+      : [];
+  if (prefix === undefined && response !== RESET) return;
+  saveLibrary(prefix);
+  await dialog.showMessageBox({
+    message: 'Start Hemline again to use this library.',
+    detail: process.env.HEMLINE_LIBTENSORFLOW
+      ? 'First unset HEMLINE_LIBTENSORFLOW, which goes before this setting.'
+      : undefined,
+  });
+}
+
+export function chooseLibrary(): Promise<void> {
+  return ask().catch((error: unknown) =>
+    dialog.showErrorBox('The library was not changed', messageOf(error)),
+  );
+}
