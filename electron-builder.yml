@@ -1,14 +1,49 @@
+# `npm run installers` builds for the system and processor that it runs on, as the addons are native.
 appId: org.hemline.app
 productName: Hemline
+copyright: The Hemline authors
+artifactName: ${productName}-${version}-${os}-${arch}.${ext}
+directories:
+  output: out/installers
+  buildResources: main/package
+icon: main/package/icon.png
+beforePack: ./main/package/before-pack.js
+afterPack: ./main/package/after-pack.js
+publish: null
+# Every addon is Node-API, so one build serves Node and Electron.
+npmRebuild: false
+
 files:
   - dist/bin
   - dist/renderer
-  - examples
-  - app/write/loader.py
+  - dist/pipeline.schema.json
+  - examples/sentences.jsonl
+  - app/**/*.py
   - native/build/Release/hemline.node
+  - '!**/*.{map,ts,mts,cts}'
+  - '!**/node_modules/{@types/*,@webgpu/types,core-js}/*'
+  - '!**/node_modules/@tensorflow/!(tfjs-node-gpu)/!(dist|package.json|LICENSE*)'
+  - '!**/node_modules/@tensorflow/!(tfjs-node-gpu)/dist/!(*.node.js|*.wasm)'
+  - '!**/node_modules/@tensorflow/tfjs-node-gpu/!(deps|dist|lib|package.json)'
+  - '!**/node_modules/@tensorflow/tfjs-node-gpu/**/*{.h,.lib,_test.js}'
+  # On Windows its installer leaves a second copy of the library here.
+  - '!**/node_modules/@tensorflow/tfjs-node-gpu/lib/!(napi-v8)'
+  - '!**/node_modules/tokenizers/tokenizers.!(${platform}-${arch}*).node'
+  - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*}'
+
+asar:
+  smartUnpack: false
 asarUnpack:
-  - native/build/Release/hemline.node
-# Jobs run in a utility process, so nothing needs the binary to act as plain Node.
+  # The system loads these, and Python runs one of the scripts.
+  - '**/*.{node,so,dll,dylib,py}'
+  - '**/node_modules/@tensorflow/tfjs-node-gpu/deps/**'
+  # Under the LGPL, a user must be able to replace these.
+  - '**/node_modules/{mpg123-decoder,codec-parser}/**'
+extraResources:
+  - LICENSE
+
+# Jobs run in a utility process and commands in the main one, so nothing needs the binary to act as
+# plain Node.
 electronFuses:
   runAsNode: false
   enableNodeOptionsEnvironmentVariable: false
@@ -17,3 +52,62 @@ electronFuses:
   onlyLoadAppFromAsar: true
   grantFileProtocolExtraPrivileges: false
   enableCookieEncryption: true
+
+# Windows makes Hemline the default for each of these, so CSV and JSON are not among them.
+fileAssociations:
+  - ext: jsonl
+    name: Hemline.jsonl
+    description: JSON Lines
+    mimeType: application/jsonl
+    role: Viewer
+    rank: Alternate
+  - ext: ndjson
+    name: Hemline.ndjson
+    description: JSON Lines
+    mimeType: application/x-ndjson
+    role: Viewer
+    rank: Alternate
+  - ext: parquet
+    name: Hemline.parquet
+    description: Parquet
+    mimeType: application/vnd.apache.parquet
+    role: Viewer
+    rank: Alternate
+  - ext: arrow
+    name: Hemline.arrow
+    description: Arrow
+    mimeType: application/vnd.apache.arrow.file
+    role: Viewer
+    rank: Alternate
+  - ext: tfrecord
+    name: Hemline.tfrecord
+    description: TFRecord
+    mimeType: application/x-tfrecord
+    role: Viewer
+    rank: Alternate
+
+linux:
+  target: [AppImage, deb]
+  executableName: hemline
+  syncDesktopName: true
+  category: Development
+  maintainer: The Hemline authors
+  mimeTypes: [text/csv, application/json]
+
+win:
+  target: nsis
+  extraResources:
+    - { from: main/package/bin/hemline.cmd, to: bin/hemline.cmd }
+nsis:
+  oneClick: false
+  # File associations need it.
+  perMachine: true
+  allowToChangeInstallationDirectory: true
+
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+  # Ad hoc, as Apple silicon runs nothing unsigned. The default entitlements let it load any library.
+  identity: '-'
+  extraResources:
+    - { from: main/package/bin/hemline, to: bin/hemline }

@@ -9,7 +9,10 @@ import path from 'node:path';
 export const ROOT = path.dirname(import.meta.dirname);
 export const SHARED = path.join(ROOT, '../shared');
 export const CLI = path.join(ROOT, 'dist/bin/hemline.js');
-const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'hemline');
+export const CACHE = path.join(
+  process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'),
+  'hemline',
+);
 
 /**
  * Runs a command in the checkout, and throws if it fails.
@@ -78,15 +81,15 @@ export function pythonEnvironment(list = 'requirements.txt') {
 
 /**
  * @param {string} name
- * @param {string} spec a package of conda-forge
- * @returns {string} the folder in the cache that it is installed in
+ * @param {string[]} specs packages of conda-forge
+ * @returns {string} the folder in the cache that they are installed in
  */
-function fromConda(name, spec) {
+function fromConda(name, ...specs) {
   return cached(name, (target) => {
     const conda = firstWorking(
       ['micromamba', 'mamba', 'conda'],
       ['--version'],
-      `The tests need micromamba, mamba or conda on the PATH, to fetch ${spec}.`,
+      `The tests need micromamba, mamba or conda on the PATH, to fetch ${specs.join(' ')}.`,
     );
     output(conda, [
       'create',
@@ -96,7 +99,7 @@ function fromConda(name, spec) {
       '--override-channels',
       '-c',
       'conda-forge',
-      spec,
+      ...specs,
     ]);
   });
 }
@@ -124,6 +127,17 @@ export function javaHome() {
       process.platform === 'win32' ? 'Library/lib/jvm' : 'lib/jvm',
     )
   );
+}
+
+/** @returns {string} the prefix of a later libtensorflow than the one that `linkBinding` builds on */
+export function laterLibtensorflow() {
+  return fromConda('libtensorflow-2.19.1', 'libtensorflow=2.19.1=cpu*');
+}
+
+/** @returns {string} the folder of actionlint, of the shellcheck that it calls, and of ccache */
+export function packagingTools() {
+  const specs = ['actionlint=1.7.12', 'shellcheck=0.11', 'ccache=4'];
+  return path.join(fromConda('packaging-tools-1', ...specs), 'bin');
 }
 
 /** Makes sure that the TensorFlow binding runs: as npm installed it, or else on conda-forge's library. */

@@ -6,9 +6,11 @@ import path from 'node:path';
 import {
   chromiumPath,
   javaHome,
+  laterLibtensorflow,
   linkBinding,
   node24,
   output,
+  packagingTools,
   pythonEnvironment,
   ROOT,
   SHARED,
@@ -44,6 +46,16 @@ function check(title, [program = '', ...args], report) {
 
 /** @type {(script: string, ...args: string[]) => string[]} */
 const tool = (script, ...args) => [process.execPath, path.join('node_modules', script), ...args];
+/** @type {(config: string, report: string) => string[]} */
+const vitestOn = (config, report) =>
+  tool(
+    'vitest/vitest.mjs',
+    'run',
+    `--config=${config}`,
+    '--reporter=default',
+    '--reporter=junit',
+    `--outputFile=${report}`,
+  );
 const fix = process.argv.includes('--format');
 const cpp = [
   ...readdirSync('native/src').map((name) => path.join('native/src', name)),
@@ -97,18 +109,7 @@ if (!fix) {
   process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
   process.env.PYTHONDONTWRITEBYTECODE = '1';
   const [vitest, pytest] = [path.join(scratch, 'vitest.xml'), path.join(scratch, 'pytest.xml')];
-  check(
-    'Vitest',
-    tool(
-      'vitest/vitest.mjs',
-      'run',
-      '--config=test/vitest.config.ts',
-      '--reporter=default',
-      '--reporter=junit',
-      `--outputFile=${vitest}`,
-    ),
-    vitest,
-  );
+  check('Vitest', vitestOn('test/vitest.config.ts', vitest), vitest);
   check(
     'TensorFlow',
     [
@@ -124,6 +125,12 @@ if (!fix) {
     ],
     pytest,
   );
+
+  laterLibtensorflow();
+  process.env.PATH += path.delimiter + packagingTools();
+  check('The workflow', ['actionlint', '.github/workflows/build.yml']);
+  const packages = path.join(scratch, 'packages.xml');
+  check('The packages', vitestOn('test/package/vitest.config.ts', packages), packages);
 
   check('The fuzzers, briefly', [process.execPath, 'test/fuzz/run.js', '--quick']);
 
