@@ -4,7 +4,7 @@ productName: Hemline
 copyright: The Hemline authors
 artifactName: ${productName}-${version}-${os}-${arch}.${ext}
 directories:
-  output: out/installers
+  output: installers
   buildResources: main/package
 icon: main/package/icon.png
 beforePack: ./main/package/before-pack.js
@@ -22,6 +22,7 @@ files:
   - native/build/Release/hemline.node
   - '!**/*.{map,ts,mts,cts}'
   - '!**/node_modules/{@types/*,@webgpu/types,core-js}/*'
+  - '!**/node_modules/@alexanderolsen/*/dist/*.worklet.js'
   - '!**/node_modules/@tensorflow/!(tfjs-node-gpu)/!(dist|package.json|LICENSE*)'
   - '!**/node_modules/@tensorflow/!(tfjs-node-gpu)/dist/!(*.node.js|*.wasm)'
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/!(deps|dist|lib|package.json)'

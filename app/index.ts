@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export type { Fix } from './advice.js';
 export type { ColumnAudit } from './audit/audit.js';
 export { audit, type Audit } from './calls/audit.js';

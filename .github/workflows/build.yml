@@ -36,7 +36,7 @@ jobs:
         run: |
           npm install --global npm@11
           sudo apt-get update
-          sudo apt-get install --yes clang libclang-rt-dev xvfb
+          sudo apt-get install --yes clang libclang-rt-dev
           sudo rm -rf /usr/local/lib/android /usr/share/dotnet
           echo "$CONDA/condabin" >> "$GITHUB_PATH"
           echo "HEMLINE_CHROMIUM=$(command -v google-chrome)" >> "$GITHUB_ENV"
@@ -92,19 +92,19 @@ jobs:
       - name: Install the deb
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get install --yes ./out/installers/*.deb
+          sudo apt-get install --yes ./installers/*.deb
           echo "HEMLINE_APP=/usr/bin/hemline" >> "$GITHUB_ENV"
       - name: Run the Windows installer
         if: runner.os == 'Windows'
         shell: pwsh
         run: |
-          $installer = Get-Item out/installers/Hemline-*.exe
+          $installer = Get-Item installers/Hemline-*.exe
           Start-Process $installer.FullName -ArgumentList '/S', '/D=C:\Hemline' -Wait
           'HEMLINE_APP=C:\Hemline\resources\bin\hemline.cmd' >> $env:GITHUB_ENV
       - name: Copy the app from the dmg
         if: runner.os == 'macOS'
         run: |
-          hdiutil attach out/installers/*.dmg -nobrowse -mountpoint "$RUNNER_TEMP/image"
+          hdiutil attach installers/*.dmg -nobrowse -mountpoint "$RUNNER_TEMP/image"
           ditto "$RUNNER_TEMP/image/Hemline.app" /Applications/Hemline.app
           hdiutil detach "$RUNNER_TEMP/image"
           echo "HEMLINE_APP=/Applications/Hemline.app/Contents/Resources/bin/hemline" >> "$GITHUB_ENV"
@@ -117,16 +117,17 @@ jobs:
       - name: Test the AppImage
         if: runner.os == 'Linux'
         run: |
-          HEMLINE_APP=$(realpath out/installers/*.AppImage)
+          HEMLINE_APP=$(realpath installers/*.AppImage)
+          export HEMLINE_APP
           $DISPLAY_WRAPPER npx vitest run --config=test/package/vitest.config.ts
 
       - uses: actions/upload-artifact@v4
         with:
           name: hemline-${{ runner.os }}
           path: |
-            out/installers/*.AppImage
-            out/installers/*.deb
-            out/installers/*.dmg
-            out/installers/*.exe
+            installers/*.AppImage
+            installers/*.deb
+            installers/*.dmg
+            installers/*.exe
           if-no-files-found: error
           compression-level: 0

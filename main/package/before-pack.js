@@ -5,9 +5,30 @@ import path from 'node:path';
 
 /** @typedef {{dependencies?: object, optionalDependencies?: object, peerDependencies?: object}} Entry */
 
-/** @param {Entry} entry */
-const needsOf = (entry) =>
-  Object.keys({ ...entry.dependencies, ...entry.optionalDependencies, ...entry.peerDependencies });
+/** @param {Entry} [entry] */
+const needsOf = ({ dependencies, optionalDependencies, peerDependencies } = {}) =>
+  Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
+
+/** @param {string} folder */
+const nameOf = (folder) => folder.replace(/.*node_modules\//, '');
+
+/**
+ * @param {Record<string, Entry>} packages of package-lock.json, by their folders
+ * @param {string[]} roots
+ * @returns {Set<string>} the names of those, and of all that they need
+ */
+function withNeeds(packages, roots) {
+  const folders = new Set(roots.map((name) => `node_modules/${name}`));
+  for (const folder of folders) {
+    const parts = folder.split('/');
+    for (const name of needsOf(packages[folder])) {
+      const places = parts.map((_, at) => [...parts.slice(0, at + 1), 'node_modules', name]);
+      const nested = places.map((place) => place.join('/')).findLast((place) => place in packages);
+      folders.add(nested ?? `node_modules/${name}`);
+    }
+  }
+  return new Set([...folders].map(nameOf));
+}
 
 /** @param {import('electron-builder').AfterPackContext} context */
 export function beforePack({ packager: { projectDir, config } }) {
@@ -18,22 +39,15 @@ export function beforePack({ packager: { projectDir, config } }) {
     .join('');
   /** @type {{packages: Record<string, Entry>}} */
   const { packages } = JSON.parse(read('package-lock.json'));
-  const { '': root = {}, ...installed } = packages;
-  const entries = Object.entries(installed).map(([folder, entry]) => ({
-    name: folder.replace(/.*node_modules\//, ''),
-    needs: needsOf(entry),
-  }));
-
-  // Some are loaded through createRequire, which no bundler follows, so any string of the name counts.
-  const kept = new Set(
-    needsOf(root).filter((name) => new RegExp(`["'\`]${name}["'\`/]`).test(code)),
+  // Some are loaded through createRequire, which no bundler follows, so the code itself is searched.
+  const loaded = needsOf(packages['']).filter((name) =>
+    new RegExp(`(from|import|[(=])\\s*["'\`]${name}["'\`/]`).test(code),
   );
-  for (const name of kept) {
-    for (const entry of entries)
-      if (entry.name === name) for (const need of entry.needs) kept.add(need);
-  }
-  const unused = new Set(entries.map(({ name }) => name).filter((name) => !kept.has(name)));
+  const kept = withNeeds(packages, loaded);
+  const unused = Object.entries(packages)
+    .filter(([folder, entry]) => folder && !('dev' in entry) && !kept.has(nameOf(folder)))
+    .map(([folder]) => nameOf(folder));
   // The patterns of electron-builder.yml have become this one set.
   const [{ filter }] = /** @type {[{filter: string[]}]} */ (config.files);
-  filter.push(`!**/node_modules/{${[...unused].join()}}/*`);
+  filter.push(...unused.map((name) => `!**/node_modules/${name}/**`));
 }

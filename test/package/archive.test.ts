@@ -55,7 +55,6 @@ describe('what is in it', () => {
       `${BINDING}/deps/lib/libtensorflow.so`,
       `${BINDING}/deps/lib/libtensorflow.so.2`,
       `${BINDING}/deps/lib/libtensorflow.so.2.9.1`,
-      `${BINDING}/deps/lib/tensorflow.dll`,
       `${BINDING}/lib/napi-v8/tfjs_binding.node`,
       `node_modules/tokenizers/tokenizers.${system}-gnu.node`,
     ]);

@@ -14,7 +14,7 @@ const FUSES = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08' + '10110001';
 
 function electronFolder(): string {
   const standIn = path.join(import.meta.dirname, 'electron.js');
-  const folder = folderOf({ LICENSE: '', 'resources/default_app.asar': '' });
+  const folder = folderOf({ LICENSE: '' });
   writeFileSync(
     path.join(folder, 'electron'),
     `#!/bin/sh\nexec '${node24()}' '${standIn}' "$0" "$@"\n# ${FUSES}\n`,
@@ -23,7 +23,7 @@ function electronFolder(): string {
   return folder;
 }
 
-/** As its installer leaves it on Linux and on Windows, with libraries that cannot be loaded. */
+/** As its installer leaves it, with the stray copy that it makes on Windows. The library cannot load. */
 function completeBinding(binding: string): void {
   cpSync(path.join(findBinding()!.folder, BINDING_ADDON), path.join(binding, BINDING_ADDON));
   const files = {
@@ -31,8 +31,7 @@ function completeBinding(binding: string): void {
     'deps/THIRD_PARTY_TF_C_LICENSES': 'The licences of its parts',
     'deps/include/tensorflow/c/c_api.h': '',
     'deps/lib/libtensorflow.so.2.9.1': 'placeholder',
-    'deps/lib/tensorflow.dll': 'placeholder',
-    'lib/napi-v10/tensorflow.dll': 'placeholder',
+    'lib/napi-v10/libtensorflow.so': 'placeholder',
   };
   cpSync(folderOf(files), binding, { recursive: true });
   symlinkSync('libtensorflow.so.2.9.1', path.join(binding, 'deps/lib/libtensorflow.so.2'));
