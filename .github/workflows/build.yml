@@ -46,8 +46,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The addons need a C library no older than the one that they were built on.
-        os: [ubuntu-22.04, windows-2022, macos-15]
+        # The oldest that are kept up, since an addon needs a C library as new as its builder's.
+        os: [ubuntu-24.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     env:
@@ -64,8 +64,12 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: '3.11'
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes libfuse2 xvfb
+      - name: Install a display and FUSE, and allow Chromium's sandbox
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes libfuse2t64 xvfb
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run build
       - run: npx --no install-electron
 
