@@ -13,7 +13,7 @@ import { BINDING_ADDON, redirectAddon } from './redirect.js';
 export const BINDING_PACKAGE = '@tensorflow/tfjs-node-gpu';
 const LINK_REMEDY =
   'Run `hemline link-tensorflow PREFIX`, where PREFIX holds the include and lib folders of a ' +
-  "libtensorflow, such as conda-forge's libtensorflow=2.15.0.";
+  "libtensorflow, such as conda-forge's libtensorflow=2.15.0. That needs a C++ compiler.";
 const USE_REMEDY =
   "Run `hemline use-tensorflow PREFIX` on another libtensorflow, such as conda-forge's.";
 
@@ -74,14 +74,13 @@ let loaded: Binding | undefined;
 function load(device: string, library: LibraryChoice | undefined): Binding {
   const found = findBinding();
   if (!found?.built) {
-    const state = found ? 'is installed without its addon' : 'is not installed';
+    const state = found
+      ? 'is installed without its addon, as happens when npm blocks its install script'
+      : 'is not installed, as happens when its download of libtensorflow fails';
     const remedy = isInstalledApp
       ? "Use another build of the app, or Hemline's npm package."
       : LINK_REMEDY;
-    throw new DataError(
-      `${BINDING_PACKAGE} ${state}, as happens when its download of libtensorflow fails. ${remedy}`,
-      { fixes: [USE_NATIVE] },
-    );
+    throw new DataError(`${BINDING_PACKAGE} ${state}. ${remedy}`, { fixes: [USE_NATIVE] });
   }
   // TensorFlow reads these once, as it loads.
   const gpu = Number(device.split(':')[1] ?? 0);

@@ -1,7 +1,7 @@
 // The setting that names another libtensorflow for the binding, as it was built, to run on.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { DataError } from '../errors.js';
+import { DataError, reasonOf } from '../errors.js';
 import { homeFolder } from '../installation.js';
 
 /** The name by which the binding's addon asks for it. */
@@ -47,11 +47,16 @@ export function chosenLibrary(): LibraryChoice | undefined {
 
 /** Keeps the choice for later processes, or with no prefix forgets it. */
 export function saveLibrary(prefix: string | undefined): void {
-  if (prefix === undefined) {
-    rmSync(settingFile(), { force: true });
-    return;
+  if (prefix !== undefined) libraryFolder(prefix);
+  try {
+    if (prefix === undefined) rmSync(settingFile(), { force: true });
+    else {
+      mkdirSync(homeFolder(), { recursive: true });
+      writeFileSync(settingFile(), `${path.resolve(prefix)}\n`);
+    }
+  } catch (error) {
+    throw new DataError(
+      `The choice of library was not saved (${reasonOf(error)}). Set HEMLINE_HOME to a folder that you can write.`,
+    );
   }
-  libraryFolder(prefix);
-  mkdirSync(homeFolder(), { recursive: true });
-  writeFileSync(settingFile(), `${path.resolve(prefix)}\n`);
 }

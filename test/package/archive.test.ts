@@ -161,6 +161,11 @@ describe('another libtensorflow', () => {
       });
     }
 
+    const homeless = { HEMLINE_HOME: path.join(SENTENCES, 'home') };
+    expect((await user.hemline(['use-tensorflow', prefix], homeless)).stderr).toMatch(
+      /was not saved.*HEMLINE_HOME/,
+    );
+
     const source = jsonl({ ids: [1, 2, 3] }, { ids: [4] });
     const { engine } = await expectConversion(user, source, { engine: 'tensorflow' });
     expect(engine).toMatchObject({ name: 'tensorflow', nativeColumns: [] });
