@@ -94,7 +94,7 @@ describe('what is in it', () => {
 
   test('the fuses are set', async () => {
     const wire = await getCurrentFuseWire(user.command[0]);
-    const on = Object.entries(wire).filter(([, state]) => state === '1'.charCodeAt(0));
+    const on = Object.entries(wire).filter(([, state]) => Number(state) === '1'.charCodeAt(0));
     expect(on.map(([index]) => FuseV1Options[Number(index)])).toEqual([
       'EnableCookieEncryption',
       'EnableEmbeddedAsarIntegrityValidation',

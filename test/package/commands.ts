@@ -49,7 +49,8 @@ export function testCommands(user: User): void {
   });
 
   test('it reads Parquet, and tokenizes CSV', async () => {
-    await expectConversion(user, await parquetFile());
+    const { schema } = await expectConversion(user, await parquetFile());
+    expect(schema).toMatchObject([{ name: 'ids', dtype: 'int64' }]);
     const tokenizer = fileOf(
       'tokenizer.json',
       JSON.stringify({

@@ -10,7 +10,7 @@ import { copySources } from './npm.js';
 import type { User } from './user.js';
 
 /** By this mark @electron/fuses finds its version, its count, and the fuses as Electron ships them. */
-const FUSES = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x08' + '10110001';
+const FUSES = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x0810110001';
 
 function electronFolder(): string {
   const standIn = path.join(import.meta.dirname, 'electron.js');

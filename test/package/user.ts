@@ -21,7 +21,10 @@ export class User {
   constructor(env: Environment = {}) {
     // `npm test` and Vitest leave their settings, and the checkout's programs, in the environment.
     const inherited = Object.entries(process.env)
-      .filter(([name]) => !/^(npm_|HEMLINE_|NODE_(ENV|PATH)$|VITEST)/.test(name))
+      .filter(
+        ([name]) =>
+          !/^(npm_(?!config_)|npm_config_\w*prefix$|HEMLINE_|NODE_(ENV|PATH)$|VITEST)/.test(name),
+      )
       .map(([name, value]) => [
         name,
         /^path$/i.test(name)
@@ -49,7 +52,9 @@ export class User {
       else child.kill();
       return (await exited)[0];
     };
-    onTestFinished(async () => void (await stop()));
+    onTestFinished(async () => {
+      await stop();
+    });
     return { child, stop };
   }
 
