@@ -17,6 +17,7 @@ export class WrongGuess extends Error {}
 
 interface Writing {
   guess: Plan;
+  refusals: string;
   queue: Handover<Batch>;
   written: Promise<Written>;
 }
@@ -44,7 +45,8 @@ export class OnePass implements Taker {
     const started = this.#writing;
     const guess = started?.guess ?? this.#guess(before, share);
     const batch = guess && hasColumns(before, guess) ? batchOf() : undefined;
-    if (!batch || !suitsPlan(batch, guess!)) {
+    const sameEngine = !started || (batch && started.refusals === this.#refusals(before, guess!));
+    if (!batch || !sameEngine || !suitsPlan(batch, guess!)) {
       this.forget();
       this.#declined = true;
       return false;
@@ -86,6 +88,12 @@ export class OnePass implements Taker {
     return fits ? guess : undefined;
   }
 
+  /** The columns that the engine cannot hold, which depends on the range of their values so far. */
+  #refusals({ columns }: Dataset, plan: Plan): string {
+    const { engine } = this.#work;
+    return columns.map((column, at) => engine.refusal(column, plan.columns[at]!.padValue)).join();
+  }
+
   #start(dataset: Dataset, guess: Plan): Writing {
     // Later rows may be padded where the first are not.
     for (const [index, { shape }] of guess.columns.entries())
@@ -101,7 +109,7 @@ export class OnePass implements Taker {
       onProgress: (phase, done) => this.#onProgress?.(phase, done),
     });
     written.catch(() => queue.abort());
-    return { guess, queue, written };
+    return { guess, refusals: this.#refusals(dataset, guess), queue, written };
   }
 }
 

@@ -39,7 +39,7 @@ test("the README's table has every page", () => {
   expect(DOCS.filter((page) => !textOf('README.md').includes(`](${page})`))).toEqual([]);
 });
 
-test.each(['CONTRIBUTING.md', ...DOCS])('the links of %s lead somewhere', (page) => {
+test.each(PAGES)('the links of %s lead somewhere', (page) => {
   const links = [
     ...textOf(page)
       .replace(FENCED, '')
