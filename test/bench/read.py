@@ -60,7 +60,7 @@ def by_hand(folder, manifest, only=None):
 
 
 def epoch_seconds(dataset, records):
-    """The epoch runs inside TensorFlow, as under Keras, so that Python's loop hides no difference."""
+    """The epoch runs inside TensorFlow, as under Keras, so that no Python loop hides a gap."""
     start = time.perf_counter()
     count = dataset.reduce(0, lambda count, batch: count + tf.shape(batch["label"])[0])
     seconds = time.perf_counter() - start

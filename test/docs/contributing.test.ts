@@ -33,7 +33,7 @@ test("CONTRIBUTING's source reads a file", async () => {
   const bytes = await FileBytes.open(fileOf('a.fasta', text), text.length);
   expect(fasta.detect(bytes.head, bytes.path)).toBe(true);
   const { value: chunk } = await fasta.read({ bytes }).next();
-  await bytes.close();
+  bytes.close();
   const { columns } = await chunk.parse({});
   expect([0, 1].map((row) => cellReader(columns[0])(row))).toEqual(['ACGT', 'A']);
 });

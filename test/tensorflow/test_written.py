@@ -11,6 +11,9 @@ import tensorflow as tf
 from driver import open_folder, rows_of
 from readers import check_torch
 
+# So that the workers can share the longest test.
+PARTS = 8
+
 pytestmark = pytest.mark.skipif(
     "HEMLINE_WRITTEN" not in os.environ, reason="it follows Vitest, in npm test"
 )
@@ -26,8 +29,9 @@ def test_the_element_spec_that_the_window_shows_is_the_loaders():
             assert eval(call, {"loader": loader}).element_spec == eval(spec, names), call
 
 
-def test_tensorflow_reads_what_the_other_tests_wrote():
-    listings = sorted(Path(os.environ["HEMLINE_WRITTEN"]).glob("*.jsonl"))
+@pytest.mark.parametrize("part", range(PARTS))
+def test_tensorflow_reads_what_the_other_tests_wrote(part):
+    listings = sorted(Path(os.environ["HEMLINE_WRITTEN"]).glob("*.jsonl"))[part::PARTS]
     assert listings
 
     def canonical(value, dtype):
