@@ -66,6 +66,8 @@ export class Sorter {
   #heldBytes = 0;
   #index: Index[] = [];
   #count = 0;
+  /** One run goes to disk while the next is gathered. */
+  #writing = Promise.resolve();
 
   constructor(runBytes = RUN_BYTES) {
     this.#runBytes = runBytes;
@@ -73,21 +75,22 @@ export class Sorter {
   }
 
   /** The bytes are copied. */
-  add({ bytes, offsets, keys, streams }: Keyed): void {
+  async add({ bytes, offsets, keys, streams }: Keyed): Promise<void> {
     const own = bytes.subarray(offsets[0], offsets.at(-1));
     const after = this.#heldBytes + own.length + (this.#count + keys.length) * INDEX_BYTES;
-    if (after > this.#runBytes && this.#count > 0) this.#writeRun();
+    if (after > this.#runBytes && this.#count > 0) await this.#writeRun();
     if (this.#count === 0) this.#reserve(own.length);
     own.copy(this.#hold(own.length, [differences(offsets), new Int32Array(keys), streams]));
   }
 
   /** Blocks by rising keys, each sorted by stream and then by key. Equal keys are in one block, as they came. */
-  *sorted(): Generator<Keyed> {
+  async *sorted(): AsyncGenerator<Keyed> {
     if (this.#runs.length === 0) {
       yield this.#sortHeld();
       return;
     }
-    this.#writeRun();
+    await this.#writeRun();
+    await this.#writing;
     const sizeTo = (range: number): number =>
       this.#runs.reduce(
         (sum, run) => sum + run.firstBytes[range]! + run.firstRecords[range]! * INDEX_BYTES,
@@ -107,7 +110,8 @@ export class Sorter {
     this.#pool.give(bytes);
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    await this.#writing.catch(() => undefined);
     this.#file.close();
   }
 
@@ -149,18 +153,21 @@ export class Sorter {
     ]);
   }
 
-  #writeRun(): void {
+  async #writeRun(): Promise<void> {
+    await this.#writing;
     const rangesOf = (keys: Int32Array): Int32Array => digitsOf(keys, 32 - RANGE_BITS);
     const run = this.#takeHeld((keys) => [rangesOf(keys)]);
     const firstRecords = groupStarts(rangesOf(new Int32Array(run.keys.buffer)), RANGES);
     const put = (array: ArrayBufferView): number => this.#file.append(bytesOf(array))[0];
+    const { position, done } = this.#file.appendMeanwhile(run.bytes);
+    this.#writing = done.then(() => this.release(run));
+    this.#writing.catch(() => undefined);
     this.#runs.push({
-      bytesAt: put(run.bytes),
+      bytesAt: position,
       indexAt: [differences(run.offsets), run.keys, run.streams].map(put),
       firstRecords,
       firstBytes: pick(run.offsets, firstRecords),
     });
-    this.release(run);
   }
 
   #readRun({ bytesAt, indexAt, firstRecords, firstBytes }: Run, start: number, end: number): void {

@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync, rmSync, write, writeSync } from 'node:fs';
 import { readdir, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf, DataError } from './errors.js';
 
 export type Extent = [position: number, sizeBytes: number];
 
 const PREFIX = 'hemline-spill-';
+const writeAt = promisify(write);
 
 /** For a file that is unlinked as soon as it is open. */
 export function tempName(): string {
@@ -38,19 +40,32 @@ export class TempFile {
   append(bytes: Uint8Array): Extent {
     const position = this.#sizeBytes;
     try {
-      if (this.#file === undefined) {
-        const name = tempName();
-        this.#file = openSync(name, 'wx+', 0o600);
-        rmSync(name, { force: true });
-      }
+      const file = this.#open();
       for (let done = 0; done < bytes.length;) {
-        done += writeSync(this.#file, bytes, done, bytes.length - done, position + done);
+        done += writeSync(file, bytes, done, bytes.length - done, position + done);
       }
     } catch (error) {
       throw tempFailure(error);
     }
     this.#sizeBytes += bytes.length;
     return [position, bytes.length];
+  }
+
+  /** Returns the position at once. Until `done`, the bytes must stay as they are and the file open. */
+  appendMeanwhile(bytes: Uint8Array): { position: number; done: Promise<void> } {
+    const position = this.#sizeBytes;
+    this.#sizeBytes += bytes.length;
+    const writeAll = async (): Promise<void> => {
+      for (let at = 0; at < bytes.length;)
+        at += (await writeAt(this.#open(), bytes, at, bytes.length - at, position + at))
+          .bytesWritten;
+    };
+    return {
+      position,
+      done: writeAll().catch((error: unknown) => {
+        throw tempFailure(error);
+      }),
+    };
   }
 
   /** Unless one is given, the buffer has its memory to itself. */
@@ -64,5 +79,14 @@ export class TempFile {
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
     this.#file = undefined;
+  }
+
+  #open(): number {
+    if (this.#file === undefined) {
+      const name = tempName();
+      this.#file = openSync(name, 'wx+', 0o600);
+      rmSync(name, { force: true });
+    }
+    return this.#file;
   }
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
 import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
@@ -15,6 +16,8 @@ import { defaultName } from '../write/name.js';
 import { OnePass, WrongGuess } from '../write/one-pass.js';
 import { checkRoom } from '../write/room.js';
 import { explained } from './explained.js';
+
+const LOAD_AFTER_MS = 15;
 
 export interface Converted extends Manifest {
   /** The folder, as an absolute path. */
@@ -50,6 +53,9 @@ export function convertFrom(
     // It loads while the rows are read.
     const solver = solverFor(strategy);
     solver.catch(() => undefined);
+    // So does the code that describes the folder, once the first rows have been asked for.
+    const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../write/output.js'));
+    filling.catch(() => undefined);
     const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
       read(files, config, job, { values: true, taker: onePass }, async (dataset) => {
         const surveyed = surveyFor(dataset, config, await solver);
@@ -57,7 +63,7 @@ export function convertFrom(
         for (const notice of plan.notices) job.notice(notice);
         if (!onePass?.started) checkRoom(output, plan, config);
         const work = { dataset, plan, patterns, engine, config, name, job, onePass };
-        const { fillFolder } = await import('../write/output.js');
+        const { fillFolder } = await filling;
         return fillFolder(staging, files, { ...work, destination: output });
       });
     const inOnePass = (staging: string): Promise<Manifest> => {

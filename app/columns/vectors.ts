@@ -60,7 +60,7 @@ export function sum(numbers: Int32Array): number {
 
 export function dot(numbers: Int32Array, weights: Float64Array): number {
   let total = 0;
-  for (let at = 0; at < numbers.length; at++) total += numbers[at]! * weights[at]!;
+  for (let at = 0; at < weights.length; at++) total += numbers[at]! * weights[at]!;
   return total;
 }
 
@@ -72,7 +72,7 @@ export function addByGroup(
   weights: Float64Array,
   factor = 1,
 ): void {
-  for (let at = 0; at < groups.length; at++)
+  for (let at = 0; at < weights.length; at++)
     totals[groups[at]!]! += numbers[at]! * weights[at]! * factor;
 }
 

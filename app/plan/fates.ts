@@ -1,5 +1,6 @@
 // What becomes of a batch's rows, as weights: any count in the ledger is a sum under one of them.
 import type { Batch, Outline } from '../columns/batch.js';
+import { largest } from '../columns/vectors.js';
 import type { Routes } from './route.js';
 
 /** Each has, for every row or record, how many it stands for if it has that fate, and else 0. */
@@ -17,8 +18,20 @@ export interface Fates {
   onePerRecord: Int32Array;
 }
 
+/** Weights that are left out count as 0. */
+const NONE: Float64Array = new Float64Array();
+
+/** For a batch in which not every row is one record. */
 function markKept(fates: Fates, { count, rows, divided }: Routes): void {
-  const { all, kept, dropped, undivided, records, undividedRecords } = fates;
+  const { all } = fates;
+  const { kept, dropped, undivided, records, undividedRecords } = Object.assign(fates, {
+    kept: new Float64Array(all.length),
+    dropped: all.slice(),
+    undivided: new Float64Array(all.length),
+    records: new Float64Array(count),
+    undividedRecords: new Float64Array(count),
+    onePerRecord: new Int32Array(count).fill(1),
+  });
   for (let record = 0; record < count; record++) {
     const row = rows[record]!;
     kept[row] = records[record] = all[row]!;
@@ -44,18 +57,19 @@ export function fatesOf(
   kept: readonly Int32Array[],
 ): Fates {
   const all = weights ?? new Float64Array(rows).fill(1);
+  const onePerRow = new Int32Array(rows).fill(1);
   const fates = {
     all,
-    kept: new Float64Array(rows),
-    dropped: all.slice(),
-    undivided: new Float64Array(rows),
+    kept: all,
+    dropped: NONE,
+    undivided: all,
     cut: new Float64Array(rows),
-    records: new Float64Array(routes.count),
-    undividedRecords: new Float64Array(routes.count),
-    onePerRow: new Int32Array(rows).fill(1),
-    onePerRecord: new Int32Array(routes.count).fill(1),
+    records: all,
+    undividedRecords: all,
+    onePerRow,
+    onePerRecord: onePerRow,
   };
-  markKept(fates, routes);
+  if (routes.count < rows || largest(routes.divided) >= 0) markKept(fates, routes);
   for (const [dimension, lengths] of kept.entries()) markCut(fates, routes, dimension, lengths);
   return fates;
 }

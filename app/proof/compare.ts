@@ -46,7 +46,7 @@ async function noteAll(
       if (!streams.has(entry.stream)) streams.set(entry.stream, createHash('sha256'));
       streams.get(entry.stream)!.update(digest);
     }
-    sorter.add({
+    await sorter.add({
       bytes,
       offsets: new Int32Array(entries.length + 1).map((_, at) => at * NOTE_BYTES),
       keys: new Uint32Array(entries.length).map((_, at) => bytes.readUInt32LE(at * NOTE_BYTES)),
@@ -66,7 +66,7 @@ async function noteAll(
 }
 
 /** For each side, how many entries have no partner, and the numbers of the first. */
-function unpaired(sorter: Sorter): { count: number; first: number[] }[] {
+async function unpaired(sorter: Sorter): Promise<{ count: number; first: number[] }[]> {
   const sides = [0, 1].map(() => ({ count: 0, first: [] as number[] }));
   const leave = (side: number, number: number): void => {
     const own = sides[side]!;
@@ -74,7 +74,7 @@ function unpaired(sorter: Sorter): { count: number; first: number[] }[] {
     if (own.first.push(number) > 2 * MOST_SUSPECTS)
       own.first = own.first.toSorted((a, b) => a - b).slice(0, MOST_SUSPECTS);
   };
-  for (const { bytes, streams } of sorter.sorted()) {
+  for await (const { bytes, streams } of sorter.sorted()) {
     const waiting = new Map<string, number[]>();
     for (const [at, side] of streams.entries()) {
       const digest = bytes.toString('latin1', at * NOTE_BYTES, at * NOTE_BYTES + DIGEST_BYTES);
@@ -176,7 +176,7 @@ export async function compareWithSource(
   try {
     const expected = await noteAll(rows, 0, sorter, report(0));
     const found = await noteAll(records, 1, sorter, report(expected.count));
-    const [lost, stray] = unpaired(sorter);
+    const [lost, stray] = await unpaired(sorter);
     if (lost!.count + stray!.count > 0) {
       const [row] = await entriesAt(rows, lost!.first.slice(0, 1));
       throw new DataError(
@@ -189,6 +189,6 @@ export async function compareWithSource(
     checkLedger(manifest, recount, dataset.skipped);
     return found.count;
   } finally {
-    sorter.close();
+    await sorter.close();
   }
 }

@@ -1,10 +1,13 @@
 // Streams a query's rows out of DuckDB, as columns.
 import duckdb, { type DataChunk, type Database } from '@duckdb/node-bindings';
+import type { RowGroup } from 'hyparquet';
 import type { ParsedColumn } from '../native.js';
 import { noteDropped } from './collector.js';
 
-/** DuckDB holds a row group for each of its threads, and they spin while they wait for us. */
+/** Its threads spin while they wait for us. */
 const MAX_THREADS = 4;
+/** Each holds a row group, and buffers for every column. */
+const [GROUPS_BYTES, COLUMN_BYTES] = [2 ** 26, 2 ** 18];
 /** A chunk has up to 2,048 rows, however large they are. Past this size, one at a time is enough. */
 export const LARGE_BYTES = 2 ** 24;
 const SETTINGS = {
@@ -28,9 +31,15 @@ async function open(threads: number): Promise<Database> {
   return database;
 }
 
-/** The database for a job of this many threads. */
-export function databaseFor(jobThreads: number): Promise<Database> {
-  const threads = Math.min(Math.ceil(jobThreads / 2), MAX_THREADS);
+/** The database with as many threads as these row groups have use and room for. */
+export function databaseFor(groups: readonly RowGroup[], jobThreads: number): Promise<Database> {
+  const largest = groups.reduce(
+    (most, { total_byte_size: size, columns }) =>
+      Math.max(most, Number(size) + columns.length * COLUMN_BYTES),
+    1,
+  );
+  const room = Math.floor(GROUPS_BYTES / largest);
+  const threads = Math.max(1, Math.min(jobThreads, MAX_THREADS, groups.length, room) || 1);
   if (!databases.has(threads)) databases.set(threads, open(threads));
   return databases.get(threads)!;
 }
@@ -51,6 +60,8 @@ export async function* fetchRows(
   const connection = await duckdb.connect(database);
   let ahead: Promise<DataChunk | null> | undefined;
   try {
+    // It takes no account of what lists hold, so its default of 1 MB can be gigabytes.
+    await duckdb.query(connection, "SET streaming_buffer_size = '200KB'");
     const statement = await duckdb.prepare(connection, query.sql);
     duckdb.bind_varchar(statement, 1, query.parameter);
     const result = await duckdb.execute_prepared_streaming(statement).catch(fail);

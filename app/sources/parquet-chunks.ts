@@ -30,7 +30,6 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
         `short (${reasonOf(error)}). Copy or export it again.`,
     );
   };
-  const database = databaseFor(job.threads);
   const schema = await readSchema(bytes).catch(damaged);
   const names = schema.columns.flat().map(({ name }) => name);
   const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
@@ -46,6 +45,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
       `${file.path}: ${quoted(deep.name)} passes the limit of ${MAX_RANK} nested lists. Flatten it, or export the file without it.`,
     );
 
+  const database = await databaseFor(schema.groups, job.threads);
   const checkPages = pageChecker(bytes, schema.groups);
   const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
   // DuckDB takes a path for a glob, in which a backslash parts folders on every system.
@@ -59,12 +59,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
     wanted.flatMap(([, leaves], index) =>
       readVector(reading, duckdb.data_chunk_get_vector(chunk, index), rows, leaves, selected),
     );
-  for await (const { rows, columns, sizeBytes } of fetchRows(
-    await database,
-    query,
-    copy,
-    damaged,
-  )) {
+  for await (const { rows, columns, sizeBytes } of fetchRows(database, query, copy, damaged)) {
     await checkPages(done + rows).catch(damaged);
     // Several chunks are under way at once, so a large one goes on in parts.
     const step = Math.ceil(rows / Math.max(1, Math.ceil(sizeBytes / LARGE_BYTES)));

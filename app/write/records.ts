@@ -85,17 +85,17 @@ export class RecordSource {
     try {
       let done = 0;
       for await (const { keys, release, ...encoded } of this.#encodeRows()) {
-        sorter.add({ ...encoded, keys: new Uint32Array(keys!.buffer) });
+        await sorter.add({ ...encoded, keys: new Uint32Array(keys!.buffer) });
         release();
         onProgress('shuffle', (done += keys!.length));
       }
       if (!patterns) {
-        for (const block of sorter.sorted())
+        for await (const block of sorter.sorted())
           yield { ...block, release: () => sorter.release(block) };
         return;
       }
-      function* packs(): Generator<PackSlice & Pick<Slice, 'onDone'>> {
-        for (const block of sorter.sorted()) {
+      async function* packs(): AsyncGenerator<PackSlice & Pick<Slice, 'onDone'>> {
+        for await (const block of sorter.sorted()) {
           const slices = slicePacks(block, plan);
           const onDone = afterAll(slices.length, () => sorter.release(block));
           for (const firsts of slices) yield { block, firsts, onDone };
@@ -110,7 +110,7 @@ export class RecordSource {
         return { ...encoded, streams };
       });
     } finally {
-      sorter.close();
+      await sorter.close();
     }
   }
 

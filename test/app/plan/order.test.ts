@@ -20,36 +20,38 @@ async function bySplit({ output, plan: { splits } }: Converted) {
   );
 }
 
-test('the sorter gives the same order from memory and from disk', () => {
+test('the sorter gives the same order from memory and from disk', async () => {
   const record = fc.record({
     key: fc.oneof(fc.nat(3), fc.integer({ min: 0, max: 2 ** 32 - 1 })),
     stream: fc.nat(2),
     text: fc.string(),
   });
-  fc.assert(
-    fc.property(
+  await fc.assert(
+    fc.asyncProperty(
       fc.array(fc.array(record, { maxLength: 30 }), { maxLength: 12 }),
       fc.constantFrom(1, 900, 1e6),
-      (parts, runBytes) => {
+      async (parts, runBytes) => {
         const sorter = new Sorter(runBytes);
         for (const part of parts) {
           const offsets = new Int32Array(part.length + 1);
           part.forEach(({ text }, at) => (offsets[at + 1] = offsets[at] + text.length));
-          sorter.add({
+          await sorter.add({
             bytes: Buffer.from(part.map(({ text }) => text).join('')),
             offsets,
             keys: Uint32Array.from(part, ({ key }) => key),
             streams: Int32Array.from(part, ({ stream }) => stream),
           });
         }
-        const sorted = [...sorter.sorted()].flatMap(({ bytes, offsets, keys, streams }) =>
+        const blocks = [];
+        for await (const block of sorter.sorted()) blocks.push(block);
+        const sorted = blocks.flatMap(({ bytes, offsets, keys, streams }) =>
           Array.from(keys, (key, at) => ({
             key,
             stream: streams[at],
             text: bytes.toString('latin1', offsets[at], offsets[at + 1]),
           })),
         );
-        sorter.close();
+        await sorter.close();
         expect(sorted.toSorted((a, b) => a.stream - b.stream)).toEqual(
           parts.flat().toSorted((a, b) => a.stream - b.stream || a.key - b.key),
         );
