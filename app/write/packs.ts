@@ -2,7 +2,7 @@
 import { scalarOf } from '../columns/cast.js';
 import { sizeBytes } from '../columns/dtype.js';
 import { freeValues } from '../columns/free.js';
-import { IntList, valuesOf, type Values } from '../columns/values.js';
+import { valuesOf, type Values } from '../columns/values.js';
 import {
   countUp,
   differences,
@@ -113,11 +113,12 @@ export async function packFeatures(
     starts: Int32Array,
     [lines, cells]: [number, number] = [1, 1],
   ): Pick<FeatureColumn, 'runs' | 'firstRuns'> => {
-    const runs = new IntList();
+    const runs = new Int32Array((sequences + packs) * lines * 2);
+    let used = 0;
     const firstRuns = new Int32Array(packs + 1);
     const addRun = (start: number, count: number): void => {
-      runs.push(start);
-      runs.push(count * cells);
+      runs[used++] = start;
+      runs[used++] = count * cells;
     };
     for (let pack = 0; pack < packs; pack++) {
       const padding = storage.compact ? 0 : room - totals[pack]!;
@@ -127,9 +128,9 @@ export async function packFeatures(
           addRun(starts[at]! + line * items[at]! * cells, items[at]!);
         if (!left) addRun(-1, padding);
       }
-      firstRuns[pack + 1] = runs.length / 2;
+      firstRuns[pack + 1] = used / 2;
     }
-    return { runs: runs.toArray(), firstRuns };
+    return { runs, firstRuns };
   };
   const packed = { items: lengths, totals: tokens, room: width, left: padsLeft(plan, lead) };
   const slotted = { items: ones, totals: segments, room: slots, left: false };

@@ -64,13 +64,18 @@ VECTOR_LOOP char* writeVarints(char* out, const char* cells, size_t count) {
   uint32_t sizes[kGroup];
   for (size_t size; (size = std::min(count, kGroup)) > 0; count -= size) {
     T all = 0;
-    for (size_t index = 0; index < size; index++) {
-      const T value = load<T>(cells + index * sizeof(T));
-      all |= value;
-      words[index] = shortVarint(static_cast<uint32_t>(value));
-      sizes[index] = shortVarintBytes(static_cast<uint32_t>(value));
-    }
-    if (static_cast<uint64_t>(all) < kShortVarintEnd) {
+    for (size_t index = 0; index < size; index++) all |= load<T>(cells + index * sizeof(T));
+    if (static_cast<uint64_t>(all) < 0x80) {
+      for (size_t index = 0; index < size; index++) {
+        out[index] = static_cast<char>(load<T>(cells + index * sizeof(T)));
+      }
+      out += size;
+    } else if (static_cast<uint64_t>(all) < kShortVarintEnd) {
+      for (size_t index = 0; index < size; index++) {
+        const auto value = static_cast<uint32_t>(load<T>(cells + index * sizeof(T)));
+        words[index] = shortVarint(value);
+        sizes[index] = shortVarintBytes(value);
+      }
       const auto put = [&](size_t index) {
         std::memcpy(out, words + index, 4);
         out += sizes[index];

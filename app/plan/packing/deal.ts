@@ -12,14 +12,16 @@ interface Slots {
 
 /** Maps 0 to `count` - 1 onto itself at random: a Feistel network, repeated until it lands inside. */
 function permute(index: number, count: number, key: number): number {
-  const side = Math.ceil(Math.sqrt(count));
+  // With `>>> 0`, the remainders are taken of integers and not of floats.
+  const side = Math.ceil(Math.sqrt(count)) >>> 0;
   let at = index;
   do {
-    let [high, low] = [Math.floor(at / side), at % side];
+    let high = Math.floor(at / side);
+    let low = at - high * side;
     for (let round = 0; round < 4; round++) {
-      const next = (high + mix(key + round, low)) % side;
+      const next = high + ((mix(key + round, low) % side) >>> 0);
       high = low;
-      low = next;
+      low = next < side ? next : next - side;
     }
     at = high * side + low;
   } while (at >= count);
