@@ -4,7 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 /** The bytes of chunks between two collections. A minor one is cheap, and finds nearly all. */
-const PERIODS = { minor: 2 ** 22, major: 2 ** 26 } as const;
+const PERIODS = { minor: 2 ** 22, major: 2 ** 28 } as const;
 
 const dropped = { minor: 0, major: 0 };
 let collect: NodeJS.GCFunction | undefined;

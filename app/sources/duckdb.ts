@@ -1,29 +1,25 @@
 // Streams a query's rows out of DuckDB, as columns.
 import duckdb, { type DataChunk, type Database } from '@duckdb/node-bindings';
-import type { RowGroup } from 'hyparquet';
 import type { ParsedColumn } from '../native.js';
 import { noteDropped } from './collector.js';
 
-/** Its threads spin while they wait for us. */
-const MAX_THREADS = 4;
-/** Each holds a row group, and buffers for every column. */
-const [GROUPS_BYTES, COLUMN_BYTES] = [2 ** 26, 2 ** 18];
-/** A chunk has up to 2,048 rows, however large they are. Past this size, one at a time is enough. */
+/** A chunk has up to 2,048 rows, however large they are. Past this size, one chunk at a time is enough. */
 export const LARGE_BYTES = 2 ** 24;
 const SETTINGS = {
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
   enable_external_file_cache: 'false',
+  // A query then runs on the thread that asks for its rows. More would only spin.
+  threads: '1',
   // Its own ways of reading ahead take fresh memory for each row group.
   read_ahead_depth: '0',
 };
 
-const databases = new Map<number, Promise<Database>>();
+let opening: Promise<Database> | undefined;
 
-async function open(threads: number): Promise<Database> {
+async function open(): Promise<Database> {
   const config = duckdb.create_config();
-  for (const [key, value] of Object.entries({ ...SETTINGS, threads: String(threads) }))
-    duckdb.set_config(config, key, value);
+  for (const [key, value] of Object.entries(SETTINGS)) duckdb.set_config(config, key, value);
   const database = await duckdb.open(':memory:', config);
   const connection = await duckdb.connect(database);
   await duckdb.query(connection, 'SET GLOBAL disable_parquet_prefetching = true');
@@ -31,17 +27,15 @@ async function open(threads: number): Promise<Database> {
   return database;
 }
 
-/** The database with as many threads as these row groups have use and room for. */
-export function databaseFor(groups: readonly RowGroup[], jobThreads: number): Promise<Database> {
-  const largest = groups.reduce(
-    (most, { total_byte_size: size, columns }) =>
-      Math.max(most, Number(size) + columns.length * COLUMN_BYTES),
-    1,
-  );
-  const room = Math.floor(GROUPS_BYTES / largest);
-  const threads = Math.max(1, Math.min(jobThreads, MAX_THREADS, groups.length, room) || 1);
-  if (!databases.has(threads)) databases.set(threads, open(threads));
-  return databases.get(threads)!;
+export function openDatabase(): Promise<Database> {
+  return (opening ??= open());
+}
+
+/** Its cause is an error of DuckDB's. */
+export class QueryFailure extends Error {}
+
+function fail(cause: unknown): never {
+  throw new QueryFailure('', { cause });
 }
 
 export interface Fetched {
@@ -50,21 +44,21 @@ export interface Fetched {
   sizeBytes: number;
 }
 
-/** `copy` takes a chunk's values out, and `fail` throws for an error of DuckDB's. */
+/** `copy` takes a chunk's values out. */
 export async function* fetchRows(
   database: Database,
-  query: { sql: string; parameter: string },
+  query: { sql: string; parameter: string; rows: number },
   copy: (chunk: DataChunk, rows: number) => ParsedColumn[],
-  fail: (error: unknown) => never,
 ): AsyncGenerator<Fetched> {
   const connection = await duckdb.connect(database);
   let ahead: Promise<DataChunk | null> | undefined;
   try {
-    // It takes no account of what lists hold, so its default of 1 MB can be gigabytes.
-    await duckdb.query(connection, "SET streaming_buffer_size = '200KB'");
+    // It fills this buffer before it gives any rows, and then rests until it is empty.
+    await duckdb.query(connection, "SET streaming_buffer_size = '1KB'");
     const statement = await duckdb.prepare(connection, query.sql);
     duckdb.bind_varchar(statement, 1, query.parameter);
     const result = await duckdb.execute_prepared_streaming(statement).catch(fail);
+    let left = query.rows;
     // No variable holds the chunk beyond this call, so it is still young when it is collected.
     const next = async (readsAhead: boolean): Promise<Fetched | undefined> => {
       const chunk = await (ahead ?? duckdb.fetch_chunk(result)).catch(fail);
@@ -78,8 +72,11 @@ export async function* fetchRows(
     };
     for (let own = await next(false); own; own = await next(own.sizeBytes <= LARGE_BYTES)) {
       noteDropped(own.sizeBytes);
+      left -= own.rows;
       yield own;
     }
+    // A stream that fails just ends, so the count is what shows it.
+    if (left !== 0) fail('its rows are not as many as it states');
   } finally {
     await ahead?.catch(() => undefined);
     duckdb.disconnect_sync(connection);

@@ -7,8 +7,9 @@ import { takeRows } from '../columns/rows.js';
 import { DataError, reasonOf } from '../errors.js';
 import type { ParsedColumn } from '../native.js';
 import { quoted } from '../wording.js';
-import { databaseFor, fetchRows, LARGE_BYTES } from './duckdb.js';
+import { fetchRows, LARGE_BYTES, openDatabase, QueryFailure, type Fetched } from './duckdb.js';
 import { pageChecker } from './parquet-checksums.js';
+import { rowRanges, sideBySide } from './parquet-ranges.js';
 import { readSchema } from './parquet-schema.js';
 import { readVector } from './parquet-vectors.js';
 import { checkColumnCount, MOST_COLUMNS } from './row-fault.js';
@@ -30,6 +31,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
         `short (${reasonOf(error)}). Copy or export it again.`,
     );
   };
+  const opening = openDatabase();
   const schema = await readSchema(bytes).catch(damaged);
   const names = schema.columns.flat().map(({ name }) => name);
   const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
@@ -45,21 +47,37 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
       `${file.path}: ${quoted(deep.name)} passes the limit of ${MAX_RANK} nested lists. Flatten it, or export the file without it.`,
     );
 
-  const database = await databaseFor(schema.groups, job.threads);
+  const database = await opening;
   const checkPages = pageChecker(bytes, schema.groups);
   const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
   // DuckDB takes a path for a glob, in which a backslash parts folders on every system.
   const absolute = path.resolve(file.path);
   const unspellable = path.sep === '/' && absolute.includes('\\');
-  const query = {
-    sql: `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false)`,
-    parameter: unspellable ? `/dev/fd/${bytes.descriptor}` : absolute.replace(/[*?[]/g, '[$&]'),
-  };
+  const parameter = unspellable
+    ? `/dev/fd/${bytes.descriptor}`
+    : absolute.replace(/[*?[]/g, '[$&]');
   const copy = (chunk: DataChunk, rows: number): ParsedColumn[] =>
     wanted.flatMap(([, leaves], index) =>
       readVector(reading, duckdb.data_chunk_get_vector(chunk, index), rows, leaves, selected),
     );
-  for await (const { rows, columns, sizeBytes } of fetchRows(database, query, copy, damaged)) {
+  const query = (rows: number, filter = ''): AsyncGenerator<Fetched> => {
+    const sql = `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false) ${filter}`;
+    return fetchRows(database, { sql, parameter, rows }, copy);
+  };
+  // A column of the file's own would hide DuckDB's row numbers.
+  const hidesNumbers = names.some((name) => /^file_row_number\b/i.test(name));
+  const queries = (hidesNumbers ? undefined : rowRanges(schema.groups))?.map(([start, end]) =>
+    query(end - start, `WHERE file_row_number >= ${start} AND file_row_number < ${end}`),
+  );
+  async function* fetched(): AsyncGenerator<Fetched> {
+    try {
+      yield* queries ? sideBySide(queries, job.threads) : query(schema.rows);
+    } catch (error) {
+      throw error instanceof QueryFailure ? damaged(error.cause) : error;
+    }
+  }
+
+  for await (const { rows, columns, sizeBytes } of fetched()) {
     await checkPages(done + rows).catch(damaged);
     // Several chunks are under way at once, so a large one goes on in parts.
     const step = Math.ceil(rows / Math.max(1, Math.ceil(sizeBytes / LARGE_BYTES)));
@@ -72,6 +90,5 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
     }
     if (step < rows) freeValues(columns);
   }
-  // A stream that fails just ends, so the count is what shows it.
   if (done !== schema.rows) damaged(`it should have ${schema.rows} rows`);
 }

@@ -44,7 +44,7 @@ const DTYPES = new Map<number, [Dtype | 'null', unit?: string]>([
 /** DuckDB's bit for each value as a byte, or nothing where none is null. */
 function readValidity(vector: Vector, size: number): Uint8Array | undefined {
   const bits = duckdb.vector_get_validity(vector, Math.ceil(size / 64) * 8) as Uint8Array | null;
-  if (!bits || bits.every((byte) => byte === 255)) return undefined;
+  if (!bits || Buffer.alloc(bits.length, 255).equals(bits)) return undefined;
   return new Uint8Array(size).map((_, index) => (bits[index >> 3]! >> (index & 7)) & 1);
 }
 
