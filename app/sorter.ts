@@ -172,6 +172,7 @@ export class Sorter {
 
   #readRun({ bytesAt, indexAt, firstRecords, firstBytes }: Run, start: number, end: number): void {
     const [first, from] = [firstRecords[start]!, firstBytes[start]!];
+    if (firstRecords[end] === first) return;
     const index = indexAt.map(
       (at) =>
         new Int32Array(this.#file.read([at + first * 4, (firstRecords[end]! - first) * 4]).buffer),

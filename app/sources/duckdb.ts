@@ -5,6 +5,8 @@ import { noteDropped } from './collector.js';
 
 /** A chunk has up to 2,048 rows, however large they are. Past this size, one chunk at a time is enough. */
 export const LARGE_BYTES = 2 ** 24;
+/** About what DuckDB sets aside for each column of a chunk or a query. */
+export const COLUMN_BYTES = 2 ** 18;
 const SETTINGS = {
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
@@ -71,7 +73,7 @@ export async function* fetchRows(
       return { rows, columns, sizeBytes };
     };
     for (let own = await next(false); own; own = await next(own.sizeBytes <= LARGE_BYTES)) {
-      noteDropped(own.sizeBytes);
+      noteDropped(own.sizeBytes + own.columns.length * COLUMN_BYTES);
       left -= own.rows;
       yield own;
     }

@@ -1,14 +1,13 @@
 // DuckDB decodes an ordered query on one thread, so a file is read as several queries side by side.
 import type { RowGroup } from 'hyparquet';
 import { inOrder } from '../in-order.js';
+import { COLUMN_BYTES } from './duckdb.js';
 
 export type RowRange = [start: number, end: number];
 
 const LEAST_RANGE_BYTES = 2 ** 22;
 /** Each query reads the file's footer, whose every entry costs about as much as these bytes of data. */
 const FOOTER_ENTRY_BYTES = 2 ** 12;
-/** What DuckDB sets aside for each column of a query. */
-const COLUMN_BYTES = 2 ** 18;
 /** A range that takes more is not worth reading ahead. */
 const MOST_RANGE_BYTES = 2 ** 25;
 const MOST_QUERIES = 4;

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from driver import convert, head, hemline, rows_of
+from driver import convert, head, hemline, refusal, rows_of
 
 
 def parquet(path, columns, **options):
@@ -72,6 +72,41 @@ def test_many_rows_in_many_groups(tmp_path, compression):
         pa.Table.from_pylist(rows), tmp_path / "a", row_group_size=3000, compression=compression
     )
     assert head(tmp_path / "a") == rows
+
+
+def frames_table(rows, name="row"):
+    """Rows of 16 KiB on average, each with its own number in every cell. Only the last has text."""
+    sizes = 1 + np.arange(rows) % 63 * 128
+    ends = pa.array(np.r_[0, np.cumsum(sizes)], pa.int32())
+    cells = pa.ListArray.from_arrays(ends, np.repeat(np.arange(rows, dtype="float32"), sizes))
+    return {"cells": cells, name: np.arange(rows)[::-1], "text": [[]] * (rows - 1) + [["x" * 9000]]}
+
+
+@pytest.mark.parametrize(
+    "name, group",
+    [("row", 97), ("File_Row_Number", 97), ("row", 1500)],
+    ids=["side by side", "beside a column named like DuckDB's", "in parts of a large chunk"],
+)
+def test_a_large_file_gives_every_row_once_and_in_order(tmp_path, name, group):
+    table = frames_table(1500, name)
+    source = parquet(tmp_path / "a.parquet", table, row_group_size=group, use_dictionary=False)
+    batch = next(iter(convert(source, "--strategy", "ragged").load(batch_size=1500)))
+    assert np.array_equal(batch["cells"].row_splits, table["cells"].offsets)
+    assert np.array_equal(batch["cells"].values, table["cells"].values)
+    assert np.array_equal(batch[name], table[name])
+    assert batch["text"].to_list() == [[text.encode() for text in row] for row in table["text"]]
+
+
+def test_damage_in_a_later_row_group_has_one_message_whatever_the_threads(tmp_path):
+    source = parquet(
+        tmp_path / "a.parquet", frames_table(1500), row_group_size=300, use_dictionary=False
+    )
+    at = pq.read_metadata(source).row_group(3).column(0).data_page_offset
+    with open(source, "r+b") as file:
+        file.seek(at)
+        file.write(b"\xff" * 16)
+    (message,) = {refusal(source, "--threads", threads) for threads in ("1", "4")}
+    assert "after row 900: this Parquet file is damaged" in message
 
 
 def test_dtypes_widen_across_files(tmp_path):
