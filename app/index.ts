@@ -1,5 +1,5 @@
 /// <reference types="node" preserve="true" />
-export type { Fix } from './advice.js';
+export type { Fix } from './config/advice.js';
 export type { ColumnAudit } from './audit/audit.js';
 export { audit, type Audit } from './calls/audit.js';
 export { convert, type Converted } from './calls/convert.js';
@@ -11,13 +11,13 @@ export { profile, type ProfileResult } from './calls/profile.js';
 export { readPipeline } from './calls/pipeline.js';
 export { run } from './calls/run.js';
 export { verify, type Verified, type VerifyOptions } from './calls/verify.js';
-export type { Cell } from './columns/cell.js';
+export type { Cell } from './values/cell.js';
 export type { Dtype } from './columns/dtype.js';
 export type { Format, Settings, Strategy } from './config/schema.js';
 export type { Transform } from './config/transforms.js';
 export { linkTensorflow } from './engines/link.js';
-export { DataError, HemlineError, UsageError } from './errors.js';
-export type { JobOptions, Progress } from './job.js';
+export { DataError, HemlineError, UsageError } from './base/errors.js';
+export type { JobOptions, Progress } from './system/job.js';
 export type { ClassLoss, ColumnLedger, Ledger, Packing, Plan } from './plan/types.js';
 export type { AxisProfile, ColumnProfile } from './profile/profile.js';
-export type { Manifest, Shard } from './write/manifest.js';
+export type { Manifest, Shard } from './folder/manifest.js';

@@ -1,9 +1,9 @@
 // Judges which columns are already padded. To strip a real value is worse than to leave padding, so
 // it wants evidence. docs/proof.md has the rules.
-import { shortFloat32 } from '../columns/cell.js';
+import { shortFloat32 } from '../values/cell.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
-import type { Job } from '../job.js';
-import { quoted } from '../wording.js';
+import type { Job } from '../system/job.js';
+import { quoted } from '../base/wording.js';
 import { gatherEvidence, isBinary, isMaskName, type Family, type Trial } from './evidence.js';
 import type { Probe } from './items.js';
 

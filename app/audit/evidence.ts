@@ -1,9 +1,9 @@
 // Tries every guide that the columns suggest against all the rows, and keeps what it finds.
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { isInteger } from '../columns/dtype.js';
-import type { Job } from '../job.js';
-import { survey } from '../profile/survey.js';
-import { realSpan, type Guide } from './guide.js';
+import type { Job } from '../system/job.js';
+import { survey } from '../profile/length-statistics.js';
+import { realSpan, type Guide } from './padding-rule.js';
 import { itemsIn, type Items, type Probe } from './items.js';
 
 /** Masks that mark something else than padding. */

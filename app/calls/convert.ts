@@ -3,19 +3,19 @@ import { setTimeout } from 'node:timers/promises';
 import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
 import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
-import { UsageError } from '../errors.js';
-import { Job, type JobOptions } from '../job.js';
+import { UsageError } from '../base/errors.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { planStrategy, surveyFor, withinBudget } from '../plan/plan.js';
-import { withDataset } from '../sources/open.js';
+import { withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/splits.js';
-import { clearTempNames } from '../temp-file.js';
-import { checkDestination } from '../write/destination.js';
-import { clearDeadJobs, publishFolder, recoverFolder } from '../write/folder.js';
-import type { Manifest } from '../write/manifest.js';
-import { defaultName } from '../write/name.js';
+import { clearTempNames } from '../system/temp-file.js';
+import { checkDestination } from '../folder/destination.js';
+import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';
+import type { Manifest } from '../folder/manifest.js';
+import { defaultName } from '../driver/default-name.js';
 import { OnePass, WrongGuess } from '../write/one-pass.js';
-import { checkRoom } from '../write/room.js';
-import { explained } from './explained.js';
+import { checkRoom } from '../write/disk-space.js';
+import { explained } from '../system/os-errors.js';
 
 const LOAD_AFTER_MS = 15;
 
@@ -54,7 +54,7 @@ export function convertFrom(
     const solver = solverFor(strategy);
     solver.catch(() => undefined);
     // So does the code that describes the folder, once the first rows have been asked for.
-    const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../write/output.js'));
+    const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../driver/fill-folder.js'));
     filling.catch(() => undefined);
     const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
       read(files, config, job, { values: true, taker: onePass }, async (dataset) => {

@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { hasNvidiaDriver, loadBinding } from '../engines/binding.js';
-import { messageOf, reasonOf } from '../errors.js';
-import { packageInfo } from '../installation.js';
-import { native } from '../native.js';
+import { messageOf, reasonOf } from '../base/errors.js';
+import { packageInfo } from '../system/installation.js';
+import { native } from '../system/native.js';
 
 /** `problem` says what is missing and how to get it, and is null where nothing is. */
 export interface Health {

@@ -1,15 +1,15 @@
-import { cellReader, type Cell } from '../columns/cell.js';
+import { cellReader, type Cell } from '../values/cell.js';
 import { parseConfig, type Settings } from '../config/schema.js';
-import { UsageError } from '../errors.js';
-import { Job, type JobOptions } from '../job.js';
+import { UsageError } from '../base/errors.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { isSelected } from '../columns/names.js';
-import { readManifest } from '../read/manifest.js';
-import { folderRows } from '../read/rows.js';
+import { readManifest } from '../folder/read-manifest.js';
+import { folderRows } from '../folder/rows.js';
 import { isOutputFolder } from '../sources/folder-files.js';
-import { withDataset } from '../sources/open.js';
+import { withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/splits.js';
-import { recoverFolder } from '../write/folder.js';
-import { explained } from './explained.js';
+import { recoverFolder } from '../folder/staging.js';
+import { explained } from '../system/os-errors.js';
 
 export interface HeadSettings extends Settings {
   /** How many rows; 10 by default. */

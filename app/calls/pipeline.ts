@@ -3,10 +3,10 @@ import path from 'node:path';
 import { parseConfig, splitShares, type Settings } from '../config/schema.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
-import { UsageError } from '../errors.js';
-import { realTarget } from '../write/destination.js';
-import { recoverFolder } from '../write/folder.js';
-import { explained } from './explained.js';
+import { UsageError } from '../base/errors.js';
+import { realTarget } from '../folder/destination.js';
+import { recoverFolder } from '../folder/staging.js';
+import { explained } from '../system/os-errors.js';
 
 /** A pipeline's settings, with its paths made relative to the working folder. */
 export function readPipeline(file: string): Promise<Settings> {

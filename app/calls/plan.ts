@@ -9,14 +9,14 @@ import {
   type Strategy,
 } from '../config/schema.js';
 import { solverFor } from '../engines/solver.js';
-import { HemlineError, UsageError } from '../errors.js';
-import { Job, type JobOptions } from '../job.js';
+import { HemlineError, UsageError } from '../base/errors.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { planStrategy, surveyFor, withinBudget, type Planned } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { readHistogram } from '../sources/histogram-file.js';
-import { withDataset } from '../sources/open.js';
+import { withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/splits.js';
-import { explained } from './explained.js';
+import { explained } from '../system/os-errors.js';
 
 export interface PlanSettings extends Settings {
   /** A file of `length,count` lines to plan from, in place of sources. */

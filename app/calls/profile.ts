@@ -1,10 +1,10 @@
 import type { SkippedRow } from '../columns/dataset.js';
 import { parseConfig, type Settings } from '../config/schema.js';
-import { Job, type JobOptions } from '../job.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
-import { withDataset } from '../sources/open.js';
+import { withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/splits.js';
-import { explained } from './explained.js';
+import { explained } from '../system/os-errors.js';
 
 export interface ProfileResult extends Profile {
   skippedRows: SkippedRow[];

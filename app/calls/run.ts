@@ -1,5 +1,5 @@
 import type { Settings } from '../config/schema.js';
-import type { JobOptions } from '../job.js';
+import type { JobOptions } from '../system/job.js';
 import { convert, type Converted } from './convert.js';
 import { changePipeline, readPipeline } from './pipeline.js';
 

@@ -2,13 +2,13 @@
 import path from 'node:path';
 import type { Dataset } from '../columns/dataset.js';
 import { parseConfig } from '../config/schema.js';
-import { DataError } from '../errors.js';
-import { Job, type JobOptions } from '../job.js';
+import { DataError } from '../base/errors.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { compareWithSource } from '../proof/compare.js';
-import { withDataset } from '../sources/open.js';
+import { withDataset } from '../driver/open.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/splits.js';
-import { PIPELINE_FILE, type Manifest } from '../write/manifest.js';
+import { PIPELINE_FILE, type Manifest } from '../folder/manifest.js';
 import { changePipeline, readPipeline } from './pipeline.js';
 
 /** What may explain a difference, other than a fault in the folder. */

@@ -1,13 +1,13 @@
 import { createReadStream, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { inOrder } from '../in-order.js';
-import { Job, type JobOptions } from '../job.js';
-import { native } from '../native.js';
+import { inOrder } from '../system/in-order.js';
+import { Job, type JobOptions } from '../system/job.js';
+import { native } from '../system/native.js';
 import type { Ledger } from '../plan/types.js';
 import { readWithPython } from '../proof/python.js';
-import { readManifest } from '../read/manifest.js';
-import { damage, readShard } from '../read/shard-records.js';
-import { counted, grouped, quoted } from '../wording.js';
+import { readManifest } from '../folder/read-manifest.js';
+import { damage, readShard } from '../folder/shard-records.js';
+import { counted, grouped, quoted } from '../base/wording.js';
 import {
   LOADER_FILE,
   MANIFEST_FILE,
@@ -15,9 +15,9 @@ import {
   shardsMatchPlan,
   type Manifest,
   type Shard,
-} from '../write/manifest.js';
+} from '../folder/manifest.js';
 import { checksumText } from '../write/shard-file.js';
-import { explained } from './explained.js';
+import { explained } from '../system/os-errors.js';
 import { checkSources } from './verify-sources.js';
 
 export interface Verified {

@@ -1,5 +1,5 @@
 // Spells a window's settings as the command that does the same. main/cli/flags.ts is the mirror.
-import { shellWord } from '../wording.js';
+import { shellWord } from '../base/wording.js';
 import { toSettings, type Draft } from './draft.js';
 import type { PerColumn } from './forms.js';
 import { flagName, lengthText, shapeSettings, splitShares, type Settings } from './schema.js';

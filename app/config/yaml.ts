@@ -1,5 +1,5 @@
 import { Document, isScalar, isSeq, parse, visit } from 'yaml';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { flagName, type Settings } from './schema.js';
 
 /** Reads a pipeline's text. The values are checked later, by parseConfig. */

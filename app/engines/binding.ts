@@ -4,9 +4,9 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import util from 'node:util';
 import type * as Tfjs from '@tensorflow/tfjs';
-import { USE_NATIVE } from '../advice.js';
-import { DataError, HemlineError, reasonOf } from '../errors.js';
-import { installedPath, isInstalledApp } from '../installation.js';
+import { USE_NATIVE } from '../config/advice.js';
+import { DataError, HemlineError, reasonOf } from '../base/errors.js';
+import { installedPath, isInstalledApp } from '../system/installation.js';
 import { chosenLibrary, libraryFolder, saveLibrary, type LibraryChoice } from './library.js';
 import { BINDING_ADDON, redirectAddon } from './redirect.js';
 

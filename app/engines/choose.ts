@@ -1,8 +1,8 @@
-import { USE_NATIVE } from '../advice.js';
+import { USE_NATIVE } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { isTensorTransform } from '../config/transforms.js';
-import { DataError, HemlineError, reasonOf } from '../errors.js';
-import type { Job } from '../job.js';
+import { DataError, HemlineError, reasonOf } from '../base/errors.js';
+import type { Job } from '../system/job.js';
 import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
 import { nativeEngine, type Engine } from './engine.js';
 import { tensorflowEngine } from './tensorflow.js';

@@ -1,5 +1,5 @@
 import type { ColumnInfo } from '../columns/dataset.js';
-import type { Cells } from '../native.js';
+import type { Cells } from '../system/native.js';
 import type { PadValue } from '../plan/types.js';
 
 /** Lays a column's values out in records. Every engine gives the encoder the same cells. */

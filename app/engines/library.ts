@@ -1,8 +1,8 @@
 // The setting that names another libtensorflow for the binding, as it was built, to run on.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { DataError, reasonOf } from '../errors.js';
-import { homeFolder } from '../installation.js';
+import { DataError, reasonOf } from '../base/errors.js';
+import { homeFolder } from '../system/installation.js';
 
 /** The name by which the binding's addon asks for it. */
 const LIBRARY =

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { DataError } from '../errors.js';
-import { installedPath, isInstalledApp, packageInfo } from '../installation.js';
+import { DataError } from '../base/errors.js';
+import { installedPath, isInstalledApp, packageInfo } from '../system/installation.js';
 import { BINDING_PACKAGE, linkFolder } from './binding.js';
 import { saveLibrary, WHEEL_LIBRARY } from './library.js';
 

@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { cachePath, unpackedPath } from '../installation.js';
+import { cachePath, unpackedPath } from '../system/installation.js';
 
 export const BINDING_ADDON = 'lib/napi-v8/tfjs_binding.node';
 

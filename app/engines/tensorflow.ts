@@ -1,7 +1,7 @@
-import { numbersOf } from '../columns/cast.js';
+import { numbersOf } from '../values/cast.js';
 import { isInteger } from '../columns/dtype.js';
 import { valuesOf } from '../columns/values.js';
-import type { Cells } from '../native.js';
+import type { Cells } from '../system/native.js';
 import { denseRuns } from '../columns/runs.js';
 import { typeAttribute, type Binding } from './binding.js';
 import type { Engine } from './engine.js';

@@ -2,8 +2,8 @@
 import { createRequire } from 'node:module';
 import type * as Tfjs from '@tensorflow/tfjs';
 import type { Config } from '../config/schema.js';
-import { DataError, HemlineError, messageOf, reasonOf } from '../errors.js';
-import type { Job } from '../job.js';
+import { DataError, HemlineError, messageOf, reasonOf } from '../base/errors.js';
+import type { Job } from '../system/job.js';
 import { loadBinding, type Backend } from './binding.js';
 
 /** The input of one op. What the op makes of it is a small multiple of that. */

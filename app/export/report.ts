@@ -3,7 +3,7 @@ import { describePacking, describeRows, usedCounts } from '../plan/ledger.js';
 import { lossTable } from '../plan/losses.js';
 import { dimensionName, type Plan } from '../plan/types.js';
 import type { Profile } from '../profile/profile.js';
-import { counted, grouped, percent, shapeText } from '../wording.js';
+import { counted, grouped, percent, shapeText } from '../base/wording.js';
 import { markup, render, table, type Html } from './html.js';
 import { histogramChart, packsChart } from './report-charts.js';
 

@@ -5,9 +5,9 @@ import { constants, gunzipSync } from 'node:zlib';
 import type { Dataset } from '../columns/dataset.js';
 import { isWithin } from '../columns/names.js';
 import type { Config } from '../config/schema.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { SourceFile } from '../sources/source.js';
-import { quoted } from '../wording.js';
+import { quoted } from '../base/wording.js';
 
 async function startOf(file: string): Promise<string> {
   const head = await buffer(createReadStream(file, { end: 2 ** 14 }));

@@ -2,12 +2,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { DataError } from '../errors.js';
-import type { Job } from '../job.js';
-import { damage } from '../read/shard-records.js';
-import { FileBytes } from '../sources/file-bytes.js';
-import { recordBlocks } from '../sources/record-blocks.js';
-import { realTarget } from '../write/destination.js';
+import { DataError } from '../base/errors.js';
+import type { Job } from '../system/job.js';
+import { damage } from '../folder/shard-records.js';
+import { FileBytes } from '../system/file-bytes.js';
+import { recordBlocks } from '../folder/record-blocks.js';
+import { realTarget } from '../folder/destination.js';
 import { partsFor, recordSpec } from '../write/loader.js';
 import {
   INDEX_SUFFIX,
@@ -15,7 +15,7 @@ import {
   TORCH_FILE,
   type Manifest,
   type Shard,
-} from '../write/manifest.js';
+} from '../folder/manifest.js';
 import { fromTemplate, literal } from '../write/python.js';
 
 const FRAME_BYTES = 16;

@@ -1,9 +1,9 @@
 // All that a window shows of the strategies. It is pure, so either the window or its host runs it.
-import type { Notice } from '../advice.js';
+import type { Notice } from '../config/advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { planningConfig, type Draft } from '../config/draft.js';
 import { splitShares, STRATEGIES, type Strategy } from '../config/schema.js';
-import { HemlineError, problemOf, type Problem } from '../errors.js';
+import { HemlineError, problemOf, type Problem } from '../base/errors.js';
 import { keptLengths } from './kept-lengths.js';
 import { COSTS } from './optimal-widths.js';
 import { planStrategy, surveyFor, type Planned } from './plan.js';

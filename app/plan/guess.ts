@@ -2,9 +2,9 @@
 import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { hasPercentile, splitShares, strategyOf, type Config } from '../config/schema.js';
-import { HemlineError } from '../errors.js';
+import { HemlineError } from '../base/errors.js';
 import { countNulls, measureAxes, NO_LIST } from '../profile/row-shapes.js';
-import { nullReading } from '../profile/survey.js';
+import { nullReading } from '../profile/length-statistics.js';
 import { planStrategy, surveyFor } from './plan.js';
 import type { Plan } from './types.js';
 

@@ -1,5 +1,5 @@
 // Reads a ledger out, for the terminal and the window alike.
-import { counted, grouped } from '../wording.js';
+import { counted, grouped } from '../base/wording.js';
 import type { Ledger, Plan } from './types.js';
 
 // prettier-ignore

@@ -1,10 +1,10 @@
 // Who pays for a cut, and whether the job keeps to its budget.
-import type { Notice } from '../advice.js';
+import type { Notice } from '../config/advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { flagName, type Config } from '../config/schema.js';
-import { counted, grouped, percent, quoted } from '../wording.js';
+import { counted, grouped, percent, quoted } from '../base/wording.js';
 import { valuesLost } from './ledger.js';
-import type { Tally } from './tally.js';
+import type { Tally } from './dry-run.js';
 import type { ClassLoss, Plan } from './types.js';
 
 /** A class is pointed out where it loses this many times the others' share, and this much more. */

@@ -1,9 +1,9 @@
-import type { Notice } from '../advice.js';
+import type { Notice } from '../config/advice.js';
 import type { DataOutline } from '../columns/dataset.js';
 import type { Config, Strategy } from '../config/schema.js';
-import { DataError } from '../errors.js';
-import { survey } from '../profile/survey.js';
-import { counted, grouped, quoted } from '../wording.js';
+import { DataError } from '../base/errors.js';
+import { survey } from '../profile/length-statistics.js';
+import { counted, grouped, quoted } from '../base/wording.js';
 import { gridWidths } from './grid-widths.js';
 import { keptLengths } from './kept-lengths.js';
 import { lossesOf, overBudget } from './losses.js';
@@ -14,7 +14,7 @@ import type { Solver } from './packing/programme.js';
 import { checkPackable, packSplits } from './packing/splits.js';
 import { makeRules } from './rules.js';
 import type { Surveyed } from './shapes.js';
-import { tally, type Tally } from './tally.js';
+import { tally, type Tally } from './dry-run.js';
 import {
   cellsOf,
   paddedShape,

@@ -1,14 +1,14 @@
 // Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
-import type { Fix } from '../advice.js';
+import type { Fix } from '../config/advice.js';
 import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
 import { combine, countUp, largest } from '../columns/vectors.js';
-import { DataError, UsageError } from '../errors.js';
+import { DataError, UsageError } from '../base/errors.js';
 import { measureAxes } from '../profile/row-shapes.js';
-import { nullReading } from '../profile/survey.js';
-import { grouped, quoted } from '../wording.js';
+import { nullReading } from '../profile/length-statistics.js';
+import { grouped, quoted } from '../base/wording.js';
 import { SplitDraw } from './split-draw.js';
 import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 

@@ -1,11 +1,11 @@
 // Decides which axes count as varying, and which of those are tied together.
-import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../advice.js';
+import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../config/advice.js';
 import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
-import { DataError, UsageError } from '../errors.js';
+import { DataError, UsageError } from '../base/errors.js';
 import { detectGroups } from '../profile/groups.js';
 import { measureAxes, NO_LIST, type NullReading } from '../profile/row-shapes.js';
 import {
@@ -16,8 +16,8 @@ import {
   varyingAxes,
   type AxisKind,
   type ColumnSurvey,
-} from '../profile/survey.js';
-import { grouped, listed, quoted } from '../wording.js';
+} from '../profile/length-statistics.js';
+import { grouped, listed, quoted } from '../base/wording.js';
 import type { Solver } from './packing/programme.js';
 
 export interface Surveyed {

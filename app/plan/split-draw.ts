@@ -1,7 +1,7 @@
 import type { Batch } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { splitShares, type Config } from '../config/schema.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { mix } from '../profile/mix.js';
 import type { Rules } from './types.js';
 

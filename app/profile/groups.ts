@@ -1,7 +1,7 @@
 // Finds the columns that vary together.
 import type { DataOutline } from '../columns/dataset.js';
 import { measureAxes, NO_LIST } from './row-shapes.js';
-import { signatureOf, varyingAxes, type AxisKind, type ColumnSurvey } from './survey.js';
+import { signatureOf, varyingAxes, type AxisKind, type ColumnSurvey } from './length-statistics.js';
 
 interface Candidate {
   column: number;

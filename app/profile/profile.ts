@@ -2,7 +2,7 @@ import type { DataOutline } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
 import { detectGroups } from './groups.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
-import { axisKinds, shapeOf, survey, varyingAxes } from './survey.js';
+import { axisKinds, shapeOf, survey, varyingAxes } from './length-statistics.js';
 
 export interface AxisProfile {
   axis: number;

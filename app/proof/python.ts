@@ -1,10 +1,10 @@
 // Has the user's own TensorFlow read a folder.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { codeOf, DataError } from '../errors.js';
-import { installedPath, unpackedPath } from '../installation.js';
-import { grouped, quoted } from '../wording.js';
-import type { Manifest } from '../write/manifest.js';
+import { codeOf, DataError } from '../base/errors.js';
+import { installedPath, unpackedPath } from '../system/installation.js';
+import { grouped, quoted } from '../base/wording.js';
+import type { Manifest } from '../folder/manifest.js';
 
 const REMEDY = 'Name a Python that has TensorFlow, with --python PATH or HEMLINE_PYTHON.';
 

@@ -1,5 +1,5 @@
 // Where a record's real cells and its padding lie, by the lengths that it states.
-import type { Manifest } from '../write/manifest.js';
+import type { Manifest } from '../folder/manifest.js';
 import type { Features } from './features.js';
 
 export type Range = [start: number, end: number];

@@ -1,7 +1,7 @@
 // Short texts of values and lists, which cost no more for a list of millions.
 import type { Column } from '../columns/batch.js';
-import { castValues } from '../columns/cast.js';
-import { cellJson, valueReader, type Cell } from '../columns/cell.js';
+import { castValues } from '../values/cast.js';
+import { cellJson, valueReader, type Cell } from '../values/cell.js';
 import { isFloat } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 

@@ -1,4 +1,4 @@
-import type { LengthSpan } from '../advice.js';
+import type { LengthSpan } from '../config/advice.js';
 import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { measureAxes } from '../profile/row-shapes.js';

@@ -1,17 +1,17 @@
-import type { Notice } from '../advice.js';
-import type { Overview } from '../api.js';
+import type { Notice } from '../config/advice.js';
+import type { Overview } from './api.js';
 import { auditPadding, paddedShare } from '../audit/audit.js';
 import { isMaskName } from '../audit/evidence.js';
-import { explained } from '../calls/explained.js';
+import { explained } from '../system/os-errors.js';
 import type { Dataset } from '../columns/dataset.js';
 import { parseConfig } from '../config/schema.js';
-import { HemlineError } from '../errors.js';
-import { Job } from '../job.js';
+import { HemlineError } from '../base/errors.js';
+import { Job } from '../system/job.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
-import { withDataset } from '../sources/open.js';
+import { withDataset } from '../driver/open.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/splits.js';
-import { listed, percent, quoted } from '../wording.js';
+import { listed, percent, quoted } from '../base/wording.js';
 import { rowPage } from './row-page.js';
 
 export function overviewOf(

@@ -1,8 +1,8 @@
 // Tells which rows of a batch pass a filter.
-import type { LengthSpan, RowFilter } from '../advice.js';
+import type { LengthSpan, RowFilter } from '../config/advice.js';
 import { countByRow, type Batch, type Column, type Outline } from '../columns/batch.js';
-import { castValues } from '../columns/cast.js';
-import { shortFloat32, valueReader } from '../columns/cell.js';
+import { castValues } from '../values/cast.js';
+import { shortFloat32, valueReader } from '../values/cell.js';
 import type { Dataset } from '../columns/dataset.js';
 import { Router } from '../plan/route.js';
 import type { Plan } from '../plan/types.js';

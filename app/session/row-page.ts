@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { RowPage } from '../api.js';
+import type { RowPage } from './api.js';
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
 import { fileOf, placeOf } from '../columns/origin.js';

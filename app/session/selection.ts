@@ -10,9 +10,9 @@ import { planStrategy, surveyFor, type Planned } from '../plan/plan.js';
 import { lossesOf } from '../plan/losses.js';
 import { makeRules } from '../plan/rules.js';
 import { listedBytes } from '../plan/size.js';
-import { tally } from '../plan/tally.js';
+import { tally } from '../plan/dry-run.js';
 import type { Plan } from '../plan/types.js';
-import { asOutline, condense, type Condensed } from '../profile/condense.js';
+import { asOutline, condense, type Condensed } from '../profile/distinct-shapes.js';
 import { valueAt } from './cell-text.js';
 
 /** Beyond this a condensed outline is not worth its memory. */

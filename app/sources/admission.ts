@@ -3,11 +3,11 @@
 import type { Dtype } from '../columns/dtype.js';
 import { originOfRows, placeOf, type Origin } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
-import { DataError } from '../errors.js';
-import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../native.js';
-import { quoted } from '../wording.js';
-import { retype } from './asked-dtype.js';
-import { ColumnType } from './column-type.js';
+import { DataError } from '../base/errors.js';
+import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../system/native.js';
+import { quoted } from '../base/wording.js';
+import { retype } from '../values/asked-dtype.js';
+import { ColumnType } from '../values/column-type.js';
 import { checkColumnCount, describeFault, MOST_COLUMNS } from './row-fault.js';
 import type { Chunk } from './source.js';
 

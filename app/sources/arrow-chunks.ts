@@ -3,7 +3,7 @@ import { CompressionType, setCompressionCodec, tableFromIPC, type Table } from '
 import { decompress as unzstd } from 'fzstd';
 import lz4 from 'lz4js';
 import { numbersFrom } from '../columns/origin.js';
-import { DataError, HemlineError, reasonOf } from '../errors.js';
+import { DataError, HemlineError, reasonOf } from '../base/errors.js';
 import { readArrowColumns } from './arrow-columns.js';
 import { CHUNK_BYTES, type Chunk, type Reading } from './source.js';
 import { typedChunk } from './typed-chunk.js';

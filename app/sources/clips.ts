@@ -1,12 +1,12 @@
 // Audio files as rows. The column `audio` holds each clip's path, which a transform then decodes.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { audioFormat } from '../audio/format.js';
-import type { Cell } from '../columns/cell.js';
-import { DataError } from '../errors.js';
-import type { Job } from '../job.js';
-import type { RowFault } from '../native.js';
-import { counted, quoted } from '../wording.js';
+import { audioFormat } from '../media/audio-format.js';
+import type { Cell } from '../values/cell.js';
+import { DataError } from '../base/errors.js';
+import type { Job } from '../system/job.js';
+import type { RowFault } from '../system/native.js';
+import { counted, quoted } from '../base/wording.js';
 import { objectText, parseJsonTexts } from './json-text.js';
 import type { Chunk, Reading, SourceFile, SourceKind } from './source.js';
 import { isSplitName } from './split-names.js';

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { isText } from '../columns/dtype.js';
-import { DataError } from '../errors.js';
-import { native, type Hint, type RowFault } from '../native.js';
-import { counted, listed, quoted } from '../wording.js';
+import { DataError } from '../base/errors.js';
+import { native, type Hint, type RowFault } from '../system/native.js';
+import { counted, listed, quoted } from '../base/wording.js';
 import { looksLikeTable } from './csv-dialect.js';
 import { findCsvLayout, type CsvLayout } from './csv-layout.js';
 import {
@@ -13,7 +13,7 @@ import {
   splitRows,
   type CsvRow,
 } from './csv-rows.js';
-import { countLines, type FileBytes, type TextPosition } from './file-bytes.js';
+import { countLines, type FileBytes, type TextPosition } from '../system/file-bytes.js';
 import { CHUNK_BYTES, type Chunk, type Reading, type SourceKind } from './source.js';
 
 function checkEncoding(file: string, text: Buffer, firstLine: number): void {

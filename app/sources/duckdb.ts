@@ -1,6 +1,6 @@
 // Streams a query's rows out of DuckDB, as columns.
 import duckdb, { type DataChunk, type Database } from '@duckdb/node-bindings';
-import type { ParsedColumn } from '../native.js';
+import type { ParsedColumn } from '../system/native.js';
 import { noteDropped } from './collector.js';
 
 /** A chunk has up to 2,048 rows, however large they are. Past this size, one chunk at a time is enough. */

@@ -1,8 +1,8 @@
 // Turns what the user named into the list of files to read.
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { DataError } from '../errors.js';
-import type { Job } from '../job.js';
+import { DataError } from '../base/errors.js';
+import type { Job } from '../system/job.js';
 import { listFolder, sortNaturally, type Listed } from './folder-files.js';
 
 /** The files of a source: a file, a folder or, where no such path exists, a glob. */

@@ -2,13 +2,13 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Format } from '../config/schema.js';
-import { DataError, reasonOf } from '../errors.js';
-import type { Job } from '../job.js';
-import { readManifest } from '../read/manifest.js';
-import { listed } from '../wording.js';
-import { TFDS_FEATURES_FILE, TFDS_INFO_FILE } from '../write/manifest.js';
+import { DataError, reasonOf } from '../base/errors.js';
+import type { Job } from '../system/job.js';
+import { readManifest } from '../folder/read-manifest.js';
+import { listed } from '../base/wording.js';
+import { TFDS_FEATURES_FILE, TFDS_INFO_FILE } from '../folder/manifest.js';
 import { CLIP_NAME, CLIP_TABLE } from './clips.js';
-import { FileBytes } from './file-bytes.js';
+import { FileBytes } from '../system/file-bytes.js';
 import { parquet } from './parquet.js';
 import { tfrecord } from './tfrecord.js';
 

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import type { Batch, Outline } from '../columns/batch.js';
 import type { DataOutline } from '../columns/dataset.js';
 import { HISTOGRAM_COLUMN, MAX_WIDTH } from '../config/schema.js';
-import { DataError } from '../errors.js';
-import { quoted } from '../wording.js';
+import { DataError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 
 interface Bin {
   length: number;

@@ -1,8 +1,8 @@
 // Cuts a JSON file of any size into blocks of unparsed values.
 import { numbersAfter } from '../columns/origin.js';
-import { DataError } from '../errors.js';
-import { native } from '../native.js';
-import { countLines, lineEnding, type FileBytes, type TextPosition } from './file-bytes.js';
+import { DataError } from '../base/errors.js';
+import { native } from '../system/native.js';
+import { countLines, lineEnding, type FileBytes, type TextPosition } from '../system/file-bytes.js';
 import { CHUNK_BYTES } from './source.js';
 
 export interface Block {

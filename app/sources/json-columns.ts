@@ -1,9 +1,9 @@
 // Reads a dict of columns by following all its lists at once, and joining their items into rows.
 import { numbersFrom } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
-import { native } from '../native.js';
-import { quoted } from '../wording.js';
-import type { FileBytes } from './file-bytes.js';
+import { native } from '../system/native.js';
+import { quoted } from '../base/wording.js';
+import type { FileBytes } from '../system/file-bytes.js';
 import { itemBlocks, jsonError, memberBlocks, type Block } from './json-blocks.js';
 import type { Member } from './json-layout.js';
 import { CHUNK_BYTES, type Chunk } from './source.js';

@@ -1,8 +1,8 @@
 // Tells where the rows are in a JSON file, without holding the file in memory.
-import { DataError } from '../errors.js';
-import { native } from '../native.js';
-import { listed, quoted } from '../wording.js';
-import { countLines, textStart, type FileBytes, type TextPosition } from './file-bytes.js';
+import { DataError } from '../base/errors.js';
+import { native } from '../system/native.js';
+import { listed, quoted } from '../base/wording.js';
+import { countLines, textStart, type FileBytes, type TextPosition } from '../system/file-bytes.js';
 import { itemBlocks, jsonError, past, peekJson, splitMember } from './json-blocks.js';
 import type { Reading } from './source.js';
 

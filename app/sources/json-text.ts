@@ -1,4 +1,4 @@
-import { native, type Parsed, type ReadOptions } from '../native.js';
+import { native, type Parsed, type ReadOptions } from '../system/native.js';
 
 /** Types rows that another source has spelt as JSON objects, by the rules of every JSON file. */
 export function parseJsonTexts(texts: readonly string[], options: ReadOptions): Promise<Parsed> {

@@ -1,6 +1,6 @@
 import { numbersFrom } from '../columns/origin.js';
-import { native } from '../native.js';
-import { countLines, textStart } from './file-bytes.js';
+import { native } from '../system/native.js';
+import { countLines, textStart } from '../system/file-bytes.js';
 import { isSpace, itemBlocks, lineBlocks, memberBlocks, type Block } from './json-blocks.js';
 import { columnChunks } from './json-columns.js';
 import { findLayout } from './json-layout.js';

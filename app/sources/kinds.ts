@@ -1,11 +1,11 @@
-import { DataError } from '../errors.js';
+import { DataError } from '../base/errors.js';
 import { arrow } from './arrow.js';
 import { clip } from './clips.js';
 import { csv } from './csv.js';
 import { json } from './json.js';
 import { numpy } from './numpy.js';
 import { parquet } from './parquet.js';
-import { isCompressed, unzipHead } from './record-blocks.js';
+import { isCompressed, unzipHead } from '../folder/record-blocks.js';
 import type { Reading, SourceKind } from './source.js';
 import { text } from './text.js';
 import { tfrecord } from './tfrecord.js';

@@ -1,7 +1,7 @@
 // One .npy array, read in order from a stream of its bytes.
 import { isUtf8 } from 'node:buffer';
 import type { Tensor } from '../columns/builder.js';
-import { valueReader, type Cell } from '../columns/cell.js';
+import { valueReader, type Cell } from '../values/cell.js';
 import { isFloat } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import { cellsOf } from '../plan/types.js';

@@ -2,7 +2,7 @@
 import { crc32 } from 'node:zlib';
 import type { ColumnMetaData, RowGroup } from 'hyparquet';
 import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
-import type { FileBytes } from './file-bytes.js';
+import type { FileBytes } from '../system/file-bytes.js';
 
 /** Enough for a page header with its statistics. */
 const HEADER_BYTES = 2 ** 16;

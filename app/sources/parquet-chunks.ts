@@ -1,12 +1,12 @@
 import path from 'node:path';
 import duckdb, { type DataChunk } from '@duckdb/node-bindings';
-import { freeValues } from '../columns/free.js';
+import { freeValues } from '../values/free.js';
 import { isSelected } from '../columns/names.js';
 import { numbersFrom } from '../columns/origin.js';
 import { takeRows } from '../columns/rows.js';
-import { DataError, reasonOf } from '../errors.js';
-import type { ParsedColumn } from '../native.js';
-import { quoted } from '../wording.js';
+import { DataError, reasonOf } from '../base/errors.js';
+import type { ParsedColumn } from '../system/native.js';
+import { quoted } from '../base/wording.js';
 import { fetchRows, LARGE_BYTES, openDatabase, QueryFailure, type Fetched } from './duckdb.js';
 import { pageChecker } from './parquet-checksums.js';
 import { rowRanges, sideBySide } from './parquet-ranges.js';

@@ -1,6 +1,6 @@
 // DuckDB decodes an ordered query on one thread, so a file is read as several queries side by side.
 import type { RowGroup } from 'hyparquet';
-import { inOrder } from '../in-order.js';
+import { inOrder } from '../system/in-order.js';
 import { COLUMN_BYTES } from './duckdb.js';
 
 export type RowRange = [start: number, end: number];

@@ -2,7 +2,7 @@
 // come from the file's own schema, whose leaves are in the same order as DuckDB's.
 import type { RowGroup, SchemaElement, SchemaTree } from 'hyparquet';
 import { parquetMetadataAsync, parquetSchema } from 'hyparquet/src/metadata.js';
-import type { FileBytes } from './file-bytes.js';
+import type { FileBytes } from '../system/file-bytes.js';
 
 export interface Leaf {
   name: string;

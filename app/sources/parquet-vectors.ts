@@ -1,14 +1,14 @@
 // Copies DuckDB's vectors into columns, a whole array at a time.
 import duckdb, { type Vector } from '@duckdb/node-bindings';
-import { leaveOut } from '../advice.js';
+import { leaveOut } from '../config/advice.js';
 import type { Level } from '../columns/batch.js';
-import { castValues } from '../columns/cast.js';
+import { castValues } from '../values/cast.js';
 import { isText, sizeBytes, type Dtype } from '../columns/dtype.js';
 import { takeValidity, takeValues, type Ranges } from '../columns/take.js';
 import { IntList, type Values } from '../columns/values.js';
-import { DataError } from '../errors.js';
-import { native, type ParsedColumn } from '../native.js';
-import { quoted } from '../wording.js';
+import { DataError } from '../base/errors.js';
+import { native, type ParsedColumn } from '../system/native.js';
+import { quoted } from '../base/wording.js';
 import type { Leaf } from './parquet-schema.js';
 import type { Reading } from './source.js';
 

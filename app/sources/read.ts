@@ -1,5 +1,5 @@
 // Reads every row of every file once, into a data set with one schema.
-import { SKIP_BAD_ROWS } from '../advice.js';
+import { SKIP_BAD_ROWS } from '../config/advice.js';
 import type { Batch } from '../columns/batch.js';
 import {
   MOST_LISTED_SKIPS,
@@ -8,23 +8,23 @@ import {
   type OpenDataset,
   type SkippedRow,
 } from '../columns/dataset.js';
-import { freeValues } from '../columns/free.js';
+import { freeValues } from '../values/free.js';
 import { placeOf } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
-import { DataError } from '../errors.js';
-import { inOrder } from '../in-order.js';
-import type { Job } from '../job.js';
-import { listed } from '../wording.js';
+import { DataError } from '../base/errors.js';
+import { inOrder } from '../system/in-order.js';
+import type { Job } from '../system/job.js';
+import { listed } from '../base/wording.js';
 import { Admission, ReadAgain, type Lessons } from './admission.js';
 import { chunksOf } from './chunks.js';
 import type { ReadTable } from './clips.js';
-import type { ColumnType } from './column-type.js';
-import { conformBatch, conformSpill } from './conform.js';
-import { Marker } from './marks.js';
+import type { ColumnType } from '../values/column-type.js';
+import { conformBatch, conformSpill } from '../spill/conform.js';
+import { Marker } from '../values/category-codes.js';
 import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import type { SourceFile } from './source.js';
-import { Spill } from './spill.js';
+import { Spill } from '../spill/spill.js';
 import { noticeStrayText } from './stray-text.js';
 
 /** Uses rows' values as they are read, so that the data set need not keep them. */

@@ -1,9 +1,9 @@
 import type { Origin } from '../columns/origin.js';
 import type { Config, Format } from '../config/schema.js';
-import type { Job } from '../job.js';
-import type { Parsed, ReadOptions, RowFault } from '../native.js';
+import type { Job } from '../system/job.js';
+import type { Parsed, ReadOptions, RowFault } from '../system/native.js';
 import type { Clips } from './clips.js';
-import type { FileBytes } from './file-bytes.js';
+import type { FileBytes } from '../system/file-bytes.js';
 
 /** About how much of a file makes one chunk. It does not depend on the machine. */
 export const CHUNK_BYTES = 2 ** 21;

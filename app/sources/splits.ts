@@ -1,10 +1,10 @@
 // Decides which split each file belongs to.
 import { realpathSync, statSync } from 'node:fs';
 import type { Config } from '../config/schema.js';
-import { DataError, UsageError } from '../errors.js';
-import type { Job } from '../job.js';
+import { DataError, UsageError } from '../base/errors.js';
+import type { Job } from '../system/job.js';
 import { checkShares } from '../plan/split-draw.js';
-import { counted, listed } from '../wording.js';
+import { counted, listed } from '../base/wording.js';
 import { listSource } from './files.js';
 import type { Listed } from './folder-files.js';
 import type { SourceFile } from './source.js';

@@ -1,10 +1,10 @@
-import { readAs } from '../advice.js';
-import { valueReader } from '../columns/cell.js';
+import { readAs } from '../config/advice.js';
+import { valueReader } from '../values/cell.js';
 import { placeOf } from '../columns/origin.js';
-import type { Job } from '../job.js';
-import { quoted, shellWord } from '../wording.js';
+import type { Job } from '../system/job.js';
+import { quoted, shellWord } from '../base/wording.js';
 import { hasDecimalComma, looksNumeric } from './csv-rows.js';
-import type { ParsedBatch } from './spill.js';
+import type { ParsedBatch } from '../spill/spill.js';
 
 const SAMPLE_ROWS = 50;
 

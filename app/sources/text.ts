@@ -2,8 +2,8 @@
 import { isUtf8 } from 'node:buffer';
 import { textValues } from '../columns/builder.js';
 import { numbersFrom } from '../columns/origin.js';
-import type { RowFault } from '../native.js';
-import { lineEnding, textStart } from './file-bytes.js';
+import type { RowFault } from '../system/native.js';
+import { lineEnding, textStart } from '../system/file-bytes.js';
 import { CHUNK_BYTES, type SourceKind } from './source.js';
 import { selectParsed } from './typed-chunk.js';
 

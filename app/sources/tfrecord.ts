@@ -1,7 +1,7 @@
 import { numbersFrom } from '../columns/origin.js';
-import { native } from '../native.js';
+import { native } from '../system/native.js';
 import { ownOutputChunks } from './own-output.js';
-import { isCompressed, recordBlocks, startsWithFrame, unzipHead } from './record-blocks.js';
+import { isCompressed, recordBlocks, startsWithFrame, unzipHead } from '../folder/record-blocks.js';
 import type { SourceKind } from './source.js';
 import { tfdsChunks } from './tfds.js';
 

@@ -2,7 +2,7 @@ import { isSelected } from '../columns/names.js';
 import type { Origin } from '../columns/origin.js';
 import { takeRows } from '../columns/rows.js';
 import { rangesWithout } from '../columns/take.js';
-import type { Parsed, ParsedColumn, ReadOptions } from '../native.js';
+import type { Parsed, ParsedColumn, ReadOptions } from '../system/native.js';
 import type { Chunk } from './source.js';
 
 /** Columns that are already in hand, as a parser would give them under `options`. */

@@ -2,8 +2,8 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { codeOf, DataError, messageOf } from '../errors.js';
-import { FileBytes, textStart } from './file-bytes.js';
+import { codeOf, DataError, messageOf } from '../base/errors.js';
+import { FileBytes, textStart } from '../system/file-bytes.js';
 import { json } from './json.js';
 import { literalKind, NotALiteral, PythonToJson } from './python-literal.js';
 import { CHUNK_BYTES, MAX_ROW_BYTES, type Reading, type SourceKind } from './source.js';

@@ -1,10 +1,10 @@
 // Clips as samples: `[null]` for one channel, and `[null, channels]` for more.
-import type { Fix } from '../advice.js';
-import { Resampler, toMono } from '../audio/resample.js';
+import type { Fix } from '../config/advice.js';
+import { Resampler, toMono } from '../media/resample.js';
 import { columnOf, type Tensor } from '../columns/builder.js';
 import { valuesOf } from '../columns/values.js';
 import type { TransformOf } from '../config/transforms.js';
-import { counted, grouped, quoted, shellWord } from '../wording.js';
+import { counted, grouped, quoted, shellWord } from '../base/wording.js';
 import { clipColumn } from './clip-column.js';
 import type { Step, StepContext } from './step.js';
 

@@ -1,15 +1,15 @@
 // Applies a model to a column. No row is padded for it, so each gets what it would get alone.
 import { columnOf, joinValues, type Tensor } from '../columns/builder.js';
-import { numbersOf } from '../columns/cast.js';
+import { numbersOf } from '../values/cast.js';
 import { isFloat, isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import { bytesOf } from '../columns/values.js';
 import type { TransformOf } from '../config/transforms.js';
 import { isOutOfMemory } from '../engines/tensors.js';
-import { HemlineError, reasonOf } from '../errors.js';
-import { native } from '../native.js';
+import { HemlineError, reasonOf } from '../base/errors.js';
+import { native } from '../system/native.js';
 import { cellsOf } from '../plan/types.js';
-import { quoted, shapeText } from '../wording.js';
+import { quoted, shapeText } from '../base/wording.js';
 import { loadModel } from './load-model.js';
 import { infoOf, tensorsOf, unfit, type Step, type StepContext } from './step.js';
 

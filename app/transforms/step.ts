@@ -1,4 +1,4 @@
-import { FORGET_COLUMNS, type Fix } from '../advice.js';
+import { FORGET_COLUMNS, type Fix } from '../config/advice.js';
 import type { Batch, Column } from '../columns/batch.js';
 import type { Tensor } from '../columns/builder.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
@@ -6,9 +6,9 @@ import { isNullRow, tensorAt } from '../columns/rows.js';
 import type { Config } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
 import type { Tensors } from '../engines/tensors.js';
-import { UsageError } from '../errors.js';
-import type { Job } from '../job.js';
-import { listed, quoted } from '../wording.js';
+import { UsageError } from '../base/errors.js';
+import type { Job } from '../system/job.js';
+import { listed, quoted } from '../base/wording.js';
 
 /** Marks a row as bad. `problem` is the sentences that follow its place, with the remedy. */
 export type Fail = (row: number, problem: string, fixes?: Fix[]) => void;

@@ -3,9 +3,9 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { isModelName } from '../config/transforms.js';
-import { DataError, reasonOf } from '../errors.js';
-import { cachePath } from '../installation.js';
-import type { Job } from '../job.js';
+import { DataError, reasonOf } from '../base/errors.js';
+import { cachePath } from '../system/installation.js';
+import type { Job } from '../system/job.js';
 
 const [MAIN, CONFIG] = ['tokenizer.json', 'tokenizer_config.json'];
 const TIMEOUT_MS = 120_000;

@@ -1,5 +1,5 @@
-import { BufferPool } from '../buffer-pool.js';
-import { native, type FeatureColumn } from '../native.js';
+import { BufferPool } from '../system/buffer-pool.js';
+import { native, type FeatureColumn } from '../system/native.js';
 import { SLICE_CELLS } from './slices.js';
 
 export interface Records {

@@ -2,9 +2,9 @@
 // a guess at the plan, and stands only if the plan of all the rows proves to be the same.
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
-import { freeBytes } from '../free-space.js';
-import { Handover } from '../handover.js';
-import type { Job } from '../job.js';
+import { freeBytes } from '../system/free-space.js';
+import { Handover } from '../system/bounded-queue.js';
+import type { Job } from '../system/job.js';
 import { guessPlan, layOutAlike, suitsPlan } from '../plan/guess.js';
 import { estimateBytes } from '../plan/size.js';
 import { planStorage } from '../plan/storage.js';

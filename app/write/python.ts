@@ -1,6 +1,6 @@
 // Python source, from data and from the templates that ship with Hemline.
 import { readFileSync } from 'node:fs';
-import { installedPath } from '../installation.js';
+import { installedPath } from '../system/installation.js';
 
 export type Literal =
   | null

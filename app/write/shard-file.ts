@@ -3,7 +3,7 @@ import { Transform, type Writable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
 import { createDeflate, createGzip } from 'node:zlib';
 import type { Config } from '../config/schema.js';
-import { native } from '../native.js';
+import { native } from '../system/native.js';
 
 const BUFFER_BYTES = 2 ** 21;
 

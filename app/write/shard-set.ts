@@ -1,7 +1,7 @@
 import { rename } from 'node:fs/promises';
 import path from 'node:path';
 import type { Config } from '../config/schema.js';
-import type { Shard } from './manifest.js';
+import type { Shard } from '../folder/manifest.js';
 import { checksumText, ShardFile } from './shard-file.js';
 
 /** The shards of a job. Each holds one bucket of one split, and ends where the next record would overfill it. */

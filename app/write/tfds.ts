@@ -2,8 +2,8 @@
 import { isText } from '../columns/dtype.js';
 import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
 import { paddedShape, raggedAxes, recordColumns } from '../plan/types.js';
-import { quoted } from '../wording.js';
-import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from './manifest.js';
+import { quoted } from '../base/wording.js';
+import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/manifest.js';
 
 type Shape = readonly (number | null)[];
 

@@ -2,7 +2,7 @@
 import { Option } from 'commander';
 import { helpLine } from '../../app/config/help.js';
 import type { Settings } from '../../app/config/schema.js';
-import { UsageError } from '../../app/errors.js';
+import { UsageError } from '../../app/base/errors.js';
 
 type Parse = (text: string, before: never) => unknown;
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
-import { codeOf, HemlineError, UsageError } from '../../app/errors.js';
+import { codeOf, HemlineError, UsageError } from '../../app/base/errors.js';
 import { makeProgram } from './program.js';
 import { Reporter } from './reporter.js';
 import { printable } from './text.js';

@@ -4,7 +4,7 @@ import type * as z from 'zod';
 import { HELP, valuesOf } from '../../app/config/help.js';
 import { jsonSchemaText } from '../../app/config/json-schema.js';
 import { configSchema, flagName, type Settings } from '../../app/config/schema.js';
-import { grouped } from '../../app/wording.js';
+import { grouped } from '../../app/base/wording.js';
 import { LAYOUT, READING, WRITING } from './flags.js';
 import { makeProgram } from './program.js';
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { libraryEnvironment } from '../../app/engines/preload.js';
-import { isInstalledApp } from '../../app/installation.js';
+import { isInstalledApp } from '../../app/system/installation.js';
 
 /** The windows give that environment to their job processes, and a link has no use for it. */
 const STAY = ['app', 'serve', 'link-tensorflow'];

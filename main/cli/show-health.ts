@@ -1,5 +1,5 @@
 import type { Health } from '../../app/calls/doctor.js';
-import { describeHealth, healthTitle } from '../../app/health-text.js';
+import { describeHealth, healthTitle } from '../../app/calls/doctor-text.js';
 import { table } from './text.js';
 
 export function showHealth(health: Health): string[] {

@@ -4,7 +4,7 @@ import { firstSplit } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
 import { lossTable } from '../../app/plan/losses.js';
 import { dimensionName, paddedShape, recordColumns, type Plan } from '../../app/plan/types.js';
-import { counted, grouped, listed, percent, shapeText, size } from '../../app/wording.js';
+import { counted, grouped, listed, percent, shapeText, size } from '../../app/base/wording.js';
 import { table } from './text.js';
 
 const MOST_CLASSES = 10;

@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import type { MenuCommand } from '../../app/api.js';
+import type { MenuCommand } from '../../app/session/api.js';
 import { chooseLibrary } from './library-dialog.js';
 
 export function setMenu(onCommand: (command: MenuCommand) => void): void {

@@ -1,6 +1,6 @@
 // All that the sandboxed page can reach. It is bundled into one CommonJS file, as the sandbox needs.
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { DesktopBridge } from '../../app/api.js';
+import type { DesktopBridge } from '../../app/session/api.js';
 import { CONNECT, MESSAGE } from './channels.js';
 
 const bridge: DesktopBridge = {

@@ -1,6 +1,6 @@
 // Opens the window. All that is not Electron's own is in main/host, shared with the server.
 import { app, dialog } from 'electron';
-import { messageOf } from '../../app/errors.js';
+import { messageOf } from '../../app/base/errors.js';
 import { Memory } from '../host/memory.js';
 import { setMenu } from './menu.js';
 import { secureApp, servePage } from './security.js';

@@ -1,7 +1,7 @@
 // The one window, joined to its host.
 import { BrowserWindow, dialog, ipcMain, nativeTheme, screen, type IpcMainEvent } from 'electron';
-import type { HostEvent } from '../../app/api.js';
-import { installedPath } from '../../app/installation.js';
+import type { HostEvent } from '../../app/session/api.js';
+import { installedPath } from '../../app/system/installation.js';
 import type { Bounds, Memory } from '../host/memory.js';
 import { WindowHost } from '../host/window-host.js';
 import { CONNECT, MESSAGE } from './channels.js';

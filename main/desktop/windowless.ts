@@ -1,7 +1,7 @@
 // Runs a script of ours in Electron's main process, as Node would. Electron starts its toolkit only
 // once its main module has been evaluated, so whatever that module awaits needs no display.
 import { pathToFileURL } from 'node:url';
-import { installedPath } from '../../app/installation.js';
+import { installedPath } from '../../app/system/installation.js';
 import { JOB_SCRIPT } from '../jobs/jobs.js';
 
 async function runScript(script: string): Promise<void> {

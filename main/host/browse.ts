@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { Listing } from '../../app/api.js';
+import type { Listing } from '../../app/session/api.js';
 
 const MOST_ENTRIES = 2000;
 

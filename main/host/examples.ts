@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { ExampleName } from '../../app/api.js';
-import { installedPath } from '../../app/installation.js';
+import type { ExampleName } from '../../app/session/api.js';
+import { installedPath } from '../../app/system/installation.js';
 import { mix } from '../../app/profile/mix.js';
 
 class Dice {

@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { messageOf } from '../../app/errors.js';
-import { homeFolder } from '../../app/installation.js';
+import { messageOf } from '../../app/base/errors.js';
+import { homeFolder } from '../../app/system/installation.js';
 
 const MOST_RECENT = 8;
 

@@ -1,7 +1,7 @@
 // The built renderer, as both hosts serve it.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { installedPath } from '../../app/installation.js';
+import { installedPath } from '../../app/system/installation.js';
 
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',

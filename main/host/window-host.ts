@@ -14,12 +14,12 @@ import type {
   Output,
   Progress,
   Request,
-} from '../../app/api.js';
-import { explained } from '../../app/calls/explained.js';
-import { Answerer, CallError } from '../../app/channel.js';
+} from '../../app/session/api.js';
+import { explained } from '../../app/system/os-errors.js';
+import { Answerer, CallError } from '../../app/session/channel.js';
 import type { Draft } from '../../app/config/draft.js';
-import { packageInfo } from '../../app/installation.js';
-import { clearDeadJobs } from '../../app/write/folder.js';
+import { packageInfo } from '../../app/system/installation.js';
+import { clearDeadJobs } from '../../app/folder/staging.js';
 import { Jobs, type Spawn } from '../jobs/jobs.js';
 import { browse } from './browse.js';
 import { describeDraft, openPaths, pipelineText } from './drafts.js';

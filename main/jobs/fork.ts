@@ -1,7 +1,7 @@
 import { fork, spawn, type StdioOptions } from 'node:child_process';
-import type { Reply } from '../../app/api.js';
+import type { Reply } from '../../app/session/api.js';
 import { libraryEnvironment } from '../../app/engines/preload.js';
-import { isInstalledApp } from '../../app/installation.js';
+import { isInstalledApp } from '../../app/system/installation.js';
 import { JOB_SCRIPT, JOB_SWITCH, type Spawn } from './jobs.js';
 
 /** Runs jobs in a child process that has no window, working in `folder`. */

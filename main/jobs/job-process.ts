@@ -2,8 +2,8 @@
 // a child process under `hemline serve`.
 import { constants, getPriority, setPriority } from 'node:os';
 import type { ParentPort } from 'electron';
-import type { Reply } from '../../app/api.js';
-import { Answerer } from '../../app/channel.js';
+import type { Reply } from '../../app/session/api.js';
+import { Answerer } from '../../app/session/channel.js';
 import { openSession } from '../../app/session/session.js';
 import type { JobMessage } from './jobs.js';
 

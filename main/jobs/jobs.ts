@@ -1,7 +1,14 @@
 // The host's end of a job process. It starts one when it needs one, and so outlives a crash.
-import type { CallOptions, Input, JobCalls, Output, Reply, Request } from '../../app/api.js';
-import { Caller } from '../../app/channel.js';
-import { installedPath } from '../../app/installation.js';
+import type {
+  CallOptions,
+  Input,
+  JobCalls,
+  Output,
+  Reply,
+  Request,
+} from '../../app/session/api.js';
+import { Caller } from '../../app/session/channel.js';
+import { installedPath } from '../../app/system/installation.js';
 
 export const JOB_SCRIPT = installedPath('dist/bin/job-process.js');
 /** Has the installed app's binary run JOB_SCRIPT. */

@@ -1,4 +1,4 @@
-// The functions that app/native.ts declares.
+// The functions that app/system/native.ts declares.
 #include <simdjson.h>
 
 #include "cells.h"

@@ -1,4 +1,4 @@
-// Converts between JavaScript's values and ours. app/native.ts declares the other side.
+// Converts between JavaScript's values and ours. app/system/native.ts declares the other side.
 // What is read from JavaScript is a view: it lives as long as the argument that it came from.
 #pragma once
 

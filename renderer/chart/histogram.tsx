@@ -6,7 +6,7 @@ import {
   type PointerEvent,
   type ReactNode,
 } from 'react';
-import { counted } from '../../app/wording.js';
+import { counted } from '../../app/base/wording.js';
 import type { Size } from '../controls/use-size.js';
 import { change } from '../state/history.js';
 import type { Layout } from '../state/layout.js';

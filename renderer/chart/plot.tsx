@@ -1,7 +1,7 @@
 // What the histogram and the heat map share: recharts' axes, and the room that they leave.
 import type { ReactNode } from 'react';
 import { CartesianGrid, XAxis, YAxis } from 'recharts';
-import { grouped } from '../../app/wording.js';
+import { grouped } from '../../app/base/wording.js';
 import type { Size } from '../controls/use-size.js';
 import type { Range, Tick } from './scale.js';
 

@@ -1,5 +1,5 @@
 import { memo, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
-import type { RowFilter } from '../../app/advice.js';
+import type { RowFilter } from '../../app/config/advice.js';
 import { listRows } from '../state/store.js';
 import { KEY_STEPS } from './arrow-keys.js';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { FORGET_COLUMNS } from '../../app/advice.js';
+import { FORGET_COLUMNS } from '../../app/config/advice.js';
 import { withFix } from '../../app/config/draft.js';
 import { FORMATS, parseConfig } from '../../app/config/schema.js';
 import { Check, Fold, TextField } from '../controls/fields.js';

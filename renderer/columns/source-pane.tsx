@@ -1,6 +1,6 @@
 import { FileText, Plus, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { counted, grouped, size } from '../../app/wording.js';
+import { counted, grouped, size } from '../../app/base/wording.js';
 import { IconButton } from '../controls/icon-button.js';
 import { baseName } from '../host/paths.js';
 import { change, readAgain } from '../state/history.js';

@@ -1,8 +1,8 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Fix } from '../../app/advice.js';
+import type { Fix } from '../../app/config/advice.js';
 import { withFix } from '../../app/config/draft.js';
-import type { Problem } from '../../app/errors.js';
+import type { Problem } from '../../app/base/errors.js';
 import { change } from '../state/history.js';
 import { messageParts } from './control-names.js';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { grouped, size } from '../../app/wording.js';
+import { grouped, size } from '../../app/base/wording.js';
 import type { Paced } from '../state/pace.js';
 
 export function duration(seconds: number): string {

@@ -5,7 +5,7 @@ import {
   loadCall,
   type LoadArguments,
 } from '../../app/plan/element-spec.js';
-import { grouped } from '../../app/wording.js';
+import { grouped } from '../../app/base/wording.js';
 import { Code } from '../controls/code.js';
 import { Check, Select } from '../controls/fields.js';
 import { useSize } from '../controls/use-size.js';

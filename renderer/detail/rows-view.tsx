@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
-import type { RowPage } from '../../app/api.js';
-import { counted, grouped } from '../../app/wording.js';
+import type { RowPage } from '../../app/session/api.js';
+import { counted, grouped } from '../../app/base/wording.js';
 import { baseName } from '../host/paths.js';
 import { IconButton } from '../controls/icon-button.js';
 import { setState, useStore } from '../state/store.js';

@@ -1,7 +1,7 @@
 // The page's one way to its host: the desktop's bridge, or else a socket to `hemline serve`.
 import { parse, stringify } from 'devalue';
-import type { DesktopBridge, HostEvent, Reply } from '../../app/api.js';
-import { Caller } from '../../app/channel.js';
+import type { DesktopBridge, HostEvent, Reply } from '../../app/session/api.js';
+import { Caller } from '../../app/session/channel.js';
 
 export const bridge = (window as { hemline?: DesktopBridge }).hemline;
 

@@ -1,5 +1,5 @@
 // Sends dropped files to `hemline serve`. The browser streams each from the disk.
-import { CallError } from '../../app/channel.js';
+import { CallError } from '../../app/session/channel.js';
 import { serverAddress } from './connection.js';
 
 export interface NamedFile {

@@ -4,7 +4,7 @@ import type { Strategy } from '../../app/config/schema.js';
 import { valuesLost } from '../../app/plan/ledger.js';
 import { batchShapes } from '../../app/plan/recommend.js';
 import type { Plan } from '../../app/plan/types.js';
-import { grouped, percent, size } from '../../app/wording.js';
+import { grouped, percent, size } from '../../app/base/wording.js';
 import { plainMessage } from '../controls/control-names.js';
 import { change } from '../state/history.js';
 import { getState, setState, useDraft, useStore } from '../state/store.js';

@@ -1,8 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { READ_AGAIN, type Fix } from '../../app/advice.js';
+import { READ_AGAIN, type Fix } from '../../app/config/advice.js';
 import { describeRows } from '../../app/plan/ledger.js';
-import { counted, PHASES } from '../../app/wording.js';
+import { counted, PHASES } from '../../app/base/wording.js';
 import { baseName } from '../host/paths.js';
 import { TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';

@@ -1,6 +1,6 @@
 // The settings that few jobs need, folded away.
 import type { ReactNode } from 'react';
-import { RELEASE_AXES } from '../../app/advice.js';
+import { RELEASE_AXES } from '../../app/config/advice.js';
 import { lengthText, shardSizeText } from '../../app/config/schema.js';
 import { Check, Fold, TextField } from '../controls/fields.js';
 import { applyFix } from '../controls/problem-card.js';

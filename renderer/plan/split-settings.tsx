@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { parseConfig, splitShares, type Config } from '../../app/config/schema.js';
-import { UsageError } from '../../app/errors.js';
+import { UsageError } from '../../app/base/errors.js';
 import { divideRows } from '../../app/plan/split-draw.js';
-import { counted } from '../../app/wording.js';
+import { counted } from '../../app/base/wording.js';
 import { baseName } from '../host/paths.js';
 import { Fold, TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';

@@ -1,7 +1,7 @@
 // In a browser, chooses files on the machine that `hemline serve` runs on.
 import { ArrowUp, FileText, Folder, Upload } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
-import { counted, size } from '../../app/wording.js';
+import { counted, size } from '../../app/base/wording.js';
 import { TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { Modal } from '../controls/modal.js';

@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { problemOfCall } from '../../app/channel.js';
+import { problemOfCall } from '../../app/session/channel.js';
 import { Code } from '../controls/code.js';
 import { Modal } from '../controls/modal.js';
 import { bridge, host } from '../host/connection.js';

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { problemOf, type Problem } from '../../app/errors.js';
+import { problemOf, type Problem } from '../../app/base/errors.js';
 import { ProblemCard } from '../controls/problem-card.js';
 
 /** Shows a bug in drawing the window, where React would leave it blank. The settings are kept. */

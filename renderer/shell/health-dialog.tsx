@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { describeHealth, healthTitle } from '../../app/health-text.js';
+import { describeHealth, healthTitle } from '../../app/calls/doctor-text.js';
 import { Modal } from '../controls/modal.js';
 import { Message } from '../controls/problem-card.js';
 import { closeDialog } from '../state/store.js';

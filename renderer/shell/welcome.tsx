@@ -1,7 +1,7 @@
 import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ExampleName } from '../../app/api.js';
-import { listed } from '../../app/wording.js';
+import type { ExampleName } from '../../app/session/api.js';
+import { listed } from '../../app/base/wording.js';
 import { baseName } from '../host/paths.js';
 import { bridge } from '../host/connection.js';
 import { chooseAndOpen, open } from '../state/opening.js';

@@ -1,5 +1,5 @@
 // The commands of the desktop's menus, which a browser gets by their shortcuts.
-import type { MenuCommand } from '../../app/api.js';
+import type { MenuCommand } from '../../app/session/api.js';
 import { bridge, listen } from '../host/connection.js';
 import { convert } from './converting.js';
 import { redo, undo } from './history.js';

@@ -1,4 +1,4 @@
-import { problemOfCall } from '../../app/channel.js';
+import { problemOfCall } from '../../app/session/channel.js';
 import { host } from '../host/connection.js';
 import { pacer } from './pace.js';
 import { breachOf, getState, isLocked, planOf, setState, type State } from './store.js';

@@ -1,4 +1,4 @@
-import type { Progress } from '../../app/api.js';
+import type { Progress } from '../../app/session/api.js';
 
 export interface Paced extends Progress {
   /** The mean since the phase began, once that says anything. */

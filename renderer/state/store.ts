@@ -1,9 +1,9 @@
 // All the window's state. The files beside this one hold the actions that change it.
 import { create } from 'zustand';
-import type { RowFilter } from '../../app/advice.js';
-import type { Converted, Overview, Start, WholeOverview } from '../../app/api.js';
+import type { RowFilter } from '../../app/config/advice.js';
+import type { Converted, Overview, Start, WholeOverview } from '../../app/session/api.js';
 import type { Draft } from '../../app/config/draft.js';
-import type { Problem } from '../../app/errors.js';
+import type { Problem } from '../../app/base/errors.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import type { Plan } from '../../app/plan/types.js';
 import type { Paced } from './pace.js';

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { parse, stringify } from 'devalue';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import type { DesktopBridge } from '../../app/api.js';
+import type { DesktopBridge } from '../../app/session/api.js';
 import { jsonl } from '../support/files.js';
 import { expectConversion, testCommands } from './commands.js';
 import { User } from './user.js';

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { parse, stringify } from 'devalue';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { Caller } from '../../app/channel.js';
+import { Caller } from '../../app/session/channel.js';
 import { folderOf } from '../support/files.js';
 
 type Environment = Record<string, string | undefined>;

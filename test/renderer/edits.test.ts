@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { parseConfig } from '../../app/config/schema.js';
 import { assess } from '../../app/plan/assess.js';
-import { asOutline } from '../../app/profile/condense.js';
+import { asOutline } from '../../app/profile/distinct-shapes.js';
 import { openSession } from '../../app/session/session.js';
 import { binsOf, lengthScale, spansOf } from '../../renderer/chart/scale.js';
 import { cellsOf } from '../../renderer/chart/shading.js';

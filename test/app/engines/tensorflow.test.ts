@@ -4,7 +4,7 @@ import { guarded } from '../../../app/engines/choose.js';
 import { tensorflowEngine } from '../../../app/engines/tensorflow.js';
 import { valuesOf } from '../../../app/columns/values.js';
 import { convert, doctor } from '../../../app/index.js';
-import { Job } from '../../../app/job.js';
+import { Job } from '../../../app/system/job.js';
 import { converted, hemline, newOutput, shardBytes, submit } from '../../support/calls.js';
 import { folderOf, jsonl } from '../../support/files.js';
 

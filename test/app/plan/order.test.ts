@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plan, run, type Converted } from '../../../app/index.js';
-import { Sorter } from '../../../app/sorter.js';
+import { Sorter } from '../../../app/spill/shuffle-sorter.js';
 import { converted, newOutput, rowsOf, shardBytes } from '../../support/calls.js';
 import { jsonl } from '../../support/files.js';
 

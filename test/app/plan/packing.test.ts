@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { solverFor } from '../../../app/engines/solver.js';
 import { compare, convert, plan, run } from '../../../app/index.js';
-import { Dealer } from '../../../app/plan/packing/deal.js';
+import { Dealer } from '../../../app/plan/packing/assign.js';
 import { pack } from '../../../app/plan/packing/pack.js';
 import { packsOf, tokensOf, type Pattern } from '../../../app/plan/packing/pattern.js';
 import { countOf, HistogramBuilder, type Histogram } from '../../../app/profile/histogram.js';

@@ -2,8 +2,8 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { convert, verify, type Settings } from '../../../app/index.js';
-import { native, type FeatureColumn } from '../../../app/native.js';
-import * as fates from '../../../app/plan/fates.js';
+import { native, type FeatureColumn } from '../../../app/system/native.js';
+import * as fates from '../../../app/plan/row-outcomes.js';
 import { Router } from '../../../app/plan/route.js';
 import { converted, newOutput } from '../../support/calls.js';
 import { fileOf, jsonl } from '../../support/files.js';

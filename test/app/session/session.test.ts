@@ -2,13 +2,13 @@ import { appendFileSync, readFileSync, utimesSync, writeFileSync } from 'node:fs
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { RowFilter } from '../../../app/advice.js';
-import type { Update } from '../../../app/api.js';
+import type { RowFilter } from '../../../app/config/advice.js';
+import type { Update } from '../../../app/session/api.js';
 import { toDraft, toSettings, type Draft } from '../../../app/config/draft.js';
 import { STRATEGIES } from '../../../app/config/schema.js';
 import { convert, HemlineError, type Settings } from '../../../app/index.js';
 import { openSession } from '../../../app/session/session.js';
-import { FileBytes } from '../../../app/sources/file-bytes.js';
+import { FileBytes } from '../../../app/system/file-bytes.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { newOutput, rowsOf, shardBytes } from '../../support/calls.js';
 import { fileOf, jsonl, manyLines } from '../../support/files.js';

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { convertFrom } from '../../../app/calls/convert.js';
 import { HemlineError, verify, type JobOptions, type Settings } from '../../../app/index.js';
-import { withDataset } from '../../../app/sources/open.js';
+import { withDataset } from '../../../app/driver/open.js';
 import type { OnePass } from '../../../app/write/one-pass.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { newOutput, shardBytes } from '../../support/calls.js';

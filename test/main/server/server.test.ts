@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { parse, stringify } from 'devalue';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { Caller } from '../../../app/channel.js';
+import { Caller } from '../../../app/session/channel.js';
 import { toDraft } from '../../../app/config/draft.js';
 import { startServer } from '../../renderer/driver.js';
 import { entriesOf, LONG_JOB, TAGGED } from '../../renderer/fixture.js';

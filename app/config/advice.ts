@@ -1,0 +1,76 @@
+// What a message carries beside its text, for a window to act on.
+import { isWithin } from '../columns/names.js';
+import type { Settings } from './schema.js';
+import { quoted } from '../base/wording.js';
+
+/** A change of settings that answers a message. */
+export interface Fix {
+  label: string;
+  /** Its `dtype`, `transform` and `verbatim` add to the current ones, and an undefined key is reset. */
+  change: Settings;
+  /** One column's entry to take out of a setting; without a column, the entry for all. */
+  forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
+}
+
+/** The lengths from `from` to `to`, both included, on one axis of a column. */
+export interface LengthSpan {
+  column: string;
+  axis: number;
+  from: number;
+  to: number;
+}
+
+export type RowFilter =
+  | { kind: 'all' }
+  | { kind: 'skipped' }
+  /** What the plan does to a row. */
+  | { kind: 'cut' | 'dropped' | 'divided' }
+  /** Rows with any list in the span. */
+  | { kind: 'lists'; span: LengthSpan }
+  /** Rows whose longest lists are in all the spans. */
+  | { kind: 'longest'; spans: LengthSpan[] }
+  | { kind: 'nulls' | 'empty' | 'not-finite' | 'rounded' | 'stray-text'; column: string };
+
+export interface Notice {
+  text: string;
+  /** The column that it is about, without which it no longer holds. */
+  column?: string;
+  rows?: RowFilter;
+  fixes?: Fix[];
+}
+
+/** The one fix that changes no setting. */
+export const READ_AGAIN: Fix = { label: 'Read them again', change: {} };
+export const SKIP_BAD_ROWS: Fix = { label: 'Skip such rows', change: { badRows: 'skip' } };
+export const USE_BUCKETS: Fix = { label: 'Use buckets', change: { strategy: 'bucket' } };
+export const PART_GROUPS: Fix = { label: 'Part the groups', change: { group: [] } };
+export const USE_NATIVE: Fix = {
+  label: 'Use the native engine',
+  change: { engine: 'native', device: 'auto' },
+};
+/** Resets every setting that names a column. */
+export const FORGET_COLUMNS: Fix = {
+  label: "Reset the columns' settings",
+  change: Object.fromEntries(
+    // prettier-ignore
+    ['columns', 'dtype', 'detected', 'verbatim', 'shape', 'transform', 'axes', 'valid', 'length', 'group', 'padValue', 'bucketBy', 'otherWidths', 'unpadBy', 'unpadValue', 'label', 'stratify', 'keepTogether']
+      .map((key) => [key, undefined]),
+  ),
+};
+export const RELEASE_AXES: Fix = {
+  label: 'Take the shapes from the data',
+  change: { axes: undefined, otherWidths: undefined },
+};
+
+export function readAs(column: string, dtype: 'string' | 'uint64' | 'float64'): Fix {
+  return {
+    label: `Read ${quoted(column)} as ${dtype}`,
+    change: { dtype: new Map([[column, dtype]]) },
+  };
+}
+
+/** Nothing, where `column` is the only one of `names`. */
+export function leaveOut(column: string, names: readonly string[]): Fix[] {
+  const columns = names.filter((name) => !isWithin(name, column));
+  return columns.length > 0 ? [{ label: `Leave out ${quoted(column)}`, change: { columns } }] : [];
+}

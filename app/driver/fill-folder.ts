@@ -1,0 +1,162 @@
+// Fills an output folder: its shards, and the files that describe them.
+import { readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Dataset } from '../columns/dataset.js';
+import { splitShares, type Config, type Settings } from '../config/schema.js';
+import { mapTransformPaths } from '../config/transforms.js';
+import { encodeSettings } from '../config/yaml.js';
+import { installedPath, packageInfo } from '../system/installation.js';
+import type { Job } from '../system/job.js';
+import { pinSettings } from './pin.js';
+import { planStorage } from '../plan/storage.js';
+import { namesTellSplits } from '../sources/split-names.js';
+import type { SplitFile } from '../sources/splits.js';
+import { quoted } from '../base/wording.js';
+import { realTarget } from '../folder/destination.js';
+import { loaderSource } from '../write/loader.js';
+import {
+  FORMAT,
+  LOADER_FILE,
+  MANIFEST_FILE,
+  PIPELINE_FILE,
+  SCHEMA_FILE,
+  type Manifest,
+} from '../folder/manifest.js';
+import type { OnePass } from '../write/one-pass.js';
+import { checkWritten, progressOf, writeShards, type WriteJob } from '../write/shards.js';
+import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
+
+/** A pipeline's first line, by which an editor finds the schema. */
+export const SCHEMA_COMMENT = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;
+
+export function renamingNotice(wanted: string, given: string): string {
+  return `${quoted(wanted)} is a column of the source, so what Hemline derives under that name is ${quoted(given)}.`;
+}
+
+/** The files by name, so that the job can be repeated whatever else comes into their folders. */
+function fileSettings(
+  files: readonly SplitFile[],
+  config: Config,
+  relative: (file: string) => string,
+): Settings {
+  const split = new Map<string, number | string[]>(splitShares(config));
+  const sources: string[] = [];
+  for (const file of files) {
+    if (file.split === 'train' && !file.placed) {
+      sources.push(file.path);
+      continue;
+    }
+    if (!split.has(file.split)) split.set(file.split, []);
+    (split.get(file.split) as string[]).push(relative(file.path));
+  }
+  return {
+    sources: sources.map(relative),
+    split: split.size > 0 ? split : undefined,
+    splitByName: namesTellSplits(sources) ? false : undefined,
+    output: '.',
+  };
+}
+
+/** Indented JSON in which a list of numbers takes one line. */
+function manifestText(manifest: Manifest): string {
+  const indented = JSON.stringify(manifest, undefined, 2);
+  return `${indented.replace(/\[\n(?: +(?:\d+|null),?\n)+ +\]/g, (list) => list.replace(/\s/g, '').replaceAll(',', ', '))}\n`;
+}
+
+export interface OutputJob extends Pick<
+  WriteJob,
+  'plan' | 'patterns' | 'engine' | 'config' | 'name'
+> {
+  dataset: Dataset;
+  job: Job;
+  /** Where the folder will stand, which the paths in it are relative to. */
+  destination: string;
+  onePass?: OnePass;
+}
+
+export async function fillFolder(
+  staging: string,
+  files: readonly SplitFile[],
+  work: OutputJob,
+): Promise<Manifest> {
+  const { dataset, plan, engine, config, name, job } = work;
+  const storage = planStorage(plan, (wanted, given) => {
+    job.notice(renamingNotice(wanted, given));
+  });
+  for (const notice of tfdsNotices(config.compression, storage)) job.notice(notice);
+  const target = realTarget(work.destination);
+  const relative = (file: string): string =>
+    path
+      .relative(target, path.join(realTarget(path.dirname(file)), path.basename(file)))
+      .replaceAll(path.sep, '/');
+
+  const written = await ((await work.onePass?.finish(plan, job)) ??
+    writeShards(staging, {
+      ...work,
+      batches: dataset.batches(),
+      storage,
+      threads: job.threads,
+      onProgress: progressOf(plan, job),
+    }));
+  checkWritten(written, plan, storage, job);
+  const { shards } = written;
+  const { ledger, notices: _, ...planned } = plan;
+  const { applied } = dataset;
+  const transform = mapTransformPaths(applied?.transform ?? new Map(), relative);
+  const manifest: Manifest = {
+    format: FORMAT,
+    hemline: packageInfo.version,
+    name,
+    engine: {
+      name: engine.name,
+      device: engine.device,
+      ...(applied?.tensors && { tensors: applied.tensors }),
+      nativeColumns: dataset.columns.flatMap((column, index) => {
+        const reason = engine.refusal(column, plan.columns[index]!.padValue);
+        return reason === undefined ? [] : { name: column.name, reason };
+      }),
+    },
+    compression: config.compression,
+    sources: files.map((file) => ({
+      path: relative(file.path),
+      split: file.split,
+      bytes: file.sizeBytes,
+    })),
+    schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
+      name: column,
+      dtype,
+      shape,
+      jagged,
+    })),
+    ...(transform.size > 0 && {
+      transforms: [...transform].map(([column, steps]) => ({ column, steps })),
+    }),
+    ...(applied?.unpadded.length && { unpadded: applied.unpadded }),
+    storage,
+    plan: planned,
+    shards,
+    ledger,
+    skippedRows: dataset.skippedRows,
+    notices: job.notices,
+  };
+  const settings = {
+    ...fileSettings(files, config, relative),
+    name,
+    ...pinSettings(plan, dataset, config),
+    format: config.format ?? files.find((file) => file.format)?.format,
+    transform: transform.size > 0 ? transform : undefined,
+  };
+  const texts = {
+    [MANIFEST_FILE]: manifestText(manifest),
+    [PIPELINE_FILE]: SCHEMA_COMMENT + encodeSettings(settings),
+    [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
+    [LOADER_FILE]: loaderSource(manifest),
+    ...tfdsFiles(manifest),
+  };
+  await Promise.all(
+    Object.entries(texts).map(([file, text]) =>
+      writeFile(path.join(staging, file), text, { flush: true }),
+    ),
+  );
+  return manifest;
+}

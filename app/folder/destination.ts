@@ -1,0 +1,87 @@
+// Where an output folder may be put.
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { DataError } from '../base/errors.js';
+import { listed } from '../base/wording.js';
+import {
+  INDEX_SUFFIX,
+  LOADER_FILE,
+  MANIFEST_FILE,
+  PIPELINE_FILE,
+  SCHEMA_FILE,
+  SUMS_SUFFIX,
+  TFDS_FEATURES_FILE,
+  TFDS_INFO_FILE,
+  TORCH_FILE,
+  type Manifest,
+} from './manifest.js';
+
+/** Files that tools leave behind, and that no one would miss. */
+const LITTER = [
+  '__pycache__',
+  '.DS_Store',
+  'Thumbs.db',
+  'desktop.ini',
+  '.mypy_cache',
+  '.ruff_cache',
+];
+/** The absolute path with every link resolved, whether or not its last parts exist. */
+export function realTarget(folder: string): string {
+  const absolute = path.resolve(folder);
+  return existsSync(absolute)
+    ? realpathSync(absolute)
+    : path.join(realTarget(path.dirname(absolute)), path.basename(absolute));
+}
+
+function ownFiles(folder: string): string[] | undefined {
+  try {
+    const { hemline, shards } = JSON.parse(
+      readFileSync(path.join(folder, MANIFEST_FILE), 'utf8'),
+    ) as Manifest;
+    return hemline
+      ? [
+          MANIFEST_FILE,
+          PIPELINE_FILE,
+          SCHEMA_FILE,
+          LOADER_FILE,
+          TFDS_FEATURES_FILE,
+          TFDS_INFO_FILE,
+          TORCH_FILE,
+          ...shards.flatMap(({ name }) => [name, name + INDEX_SUFFIX, name + SUMS_SUFFIX]),
+        ]
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export interface Destination {
+  /** As the user wrote it. */
+  folder: string;
+  overwrite: boolean;
+  sources: readonly string[];
+}
+
+/** Refuses a destination where writing would destroy something. */
+export function checkDestination({ folder, overwrite, sources }: Destination): void {
+  if (!existsSync(folder)) return;
+  const refusal = (reason: string): DataError =>
+    new DataError(`${folder} ${reason}. Name another folder with -o.`);
+  if (!statSync(folder).isDirectory()) throw refusal('is a file');
+  const entries = readdirSync(folder).filter((name) => !LITTER.includes(name));
+  const inside = realTarget(folder) + path.sep;
+  if ((realpathSync('.') + path.sep).startsWith(inside))
+    throw refusal('is the working folder, which cannot be replaced');
+  if (entries.length === 0) return;
+  const own = new Set(ownFiles(folder));
+  if (own.size === 0) throw refusal('is not empty, and Hemline did not write it');
+  const source = sources.find((file) => realpathSync(file).startsWith(inside));
+  if (source !== undefined) throw refusal(`holds the source ${source}`);
+  const foreign = entries.filter((name) => !own.has(name));
+  if (foreign.length > 0) throw refusal(`holds ${listed(foreign)}, which Hemline did not write`);
+  if (!overwrite)
+    throw new DataError(
+      `${folder} already holds an output. Pass --overwrite to replace it, or name another with -o.`,
+      { fixes: [{ label: 'Replace it', change: { overwrite: true } }] },
+    );
+}

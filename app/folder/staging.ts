@@ -1,0 +1,118 @@
+// An output folder appears whole or not at all: it is built beside its place, then renamed.
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { open, rm, rmdir } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import path from 'node:path';
+import { codeOf } from '../base/errors.js';
+import { checkDestination, realTarget, type Destination } from './destination.js';
+
+const HOST = hostname().replace(/\W/g, '_');
+
+function beside(target: string, suffix: string): string {
+  return path.join(path.dirname(target), `.${path.basename(target)}.hemline-${suffix}`);
+}
+
+async function locked(target: string, action: () => void): Promise<void> {
+  const { default: lockfile } = await import('proper-lockfile');
+  const release = await lockfile.lock(target, {
+    lockfilePath: beside(target, 'lock'),
+    realpath: false,
+    stale: 5000,
+    retries: { retries: 100, minTimeout: 100, maxTimeout: 100 },
+  });
+  try {
+    action();
+  } finally {
+    await release();
+  }
+}
+
+/** A swap moves the old folder aside, the new one in, and then deletes the old one. */
+function undoSwap(target: string): void {
+  const old = beside(target, 'old');
+  if (!existsSync(old)) return;
+  if (existsSync(target)) rmSync(old, { recursive: true });
+  else renameSync(old, target);
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
+  }
+}
+
+/** Undoes a swap that was interrupted. Every command that opens a folder starts here. */
+export async function recoverFolder(folder: string): Promise<void> {
+  const target = realTarget(folder);
+  if (existsSync(beside(target, 'old'))) await locked(target, () => undoSwap(target));
+}
+
+/** Removes what jobs that were killed on this machine left beside a folder. */
+export function clearDeadJobs(folder: string): void {
+  const target = realTarget(folder);
+  if (!existsSync(path.dirname(target))) return;
+  const prefix = path.basename(beside(target, `new-${HOST}-`));
+  for (const name of readdirSync(path.dirname(target))) {
+    if (name.startsWith(prefix) && !isRunning(Number.parseInt(name.slice(prefix.length), 10))) {
+      rmSync(path.join(path.dirname(target), name), { recursive: true, force: true });
+    }
+  }
+}
+
+async function syncFolder(folder: string): Promise<void> {
+  // Windows cannot open a folder, and has no need to.
+  if (process.platform === 'win32') return;
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
+
+/** Returns the outermost that it made. Node's recursive mkdir would report a read-only disk as a missing path. */
+function makeFolder(folder: string): string {
+  const first = existsSync(path.dirname(folder)) ? folder : makeFolder(path.dirname(folder));
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+  return first;
+}
+
+/** Has `fill` write the folder's files somewhere else, and puts the result in its place. */
+export async function publishFolder<Result>(
+  destination: Destination,
+  fill: (staging: string) => Promise<Result>,
+): Promise<Result> {
+  const target = realTarget(destination.folder);
+  const staging = beside(target, `new-${HOST}-${process.pid}-${randomBytes(4).toString('hex')}`);
+  const firstMade = makeFolder(staging);
+  try {
+    const result = await fill(staging);
+    await syncFolder(staging);
+    await locked(target, () => {
+      undoSwap(target);
+      // Another job, or the user, may have written there in the meantime.
+      checkDestination(destination);
+      try {
+        if (existsSync(target)) renameSync(target, beside(target, 'old'));
+        renameSync(staging, target);
+      } finally {
+        undoSwap(target);
+      }
+    });
+    await syncFolder(path.dirname(target));
+    return result;
+  } catch (error) {
+    await rm(staging, { recursive: true, force: true });
+    for (
+      let made = path.dirname(staging);
+      made.length >= firstMade.length;
+      made = path.dirname(made)
+    ) {
+      await rmdir(made).catch(() => undefined);
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,188 @@
+// The one table of calls and events between a window and its host. It holds only types, and all of
+// them are plain data. A path is relative to the host's folder where it lies inside that.
+import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
+import type { Converted } from '../calls/convert.js';
+import type { Health } from '../calls/doctor.js';
+import type { Exported, ExportKind } from '../calls/export.js';
+import type { Verified } from '../calls/verify.js';
+import type { Applied } from '../columns/dataset.js';
+import type { Draft } from '../config/draft.js';
+import type { Problem } from '../base/errors.js';
+import type { Progress } from '../system/job.js';
+import type { Assessment } from '../plan/assess.js';
+import type { Plan } from '../plan/types.js';
+import type { Condensed } from '../profile/distinct-shapes.js';
+import type { Profile } from '../profile/profile.js';
+
+export type { Converted, ExportKind, Health, Progress, Verified };
+
+export type ExampleName = 'token-ids' | 'tagged-words' | 'frames' | 'matrices';
+
+export interface Start {
+  version: string;
+  folder: string;
+  /** What the command line named. */
+  paths: string[];
+  /** The paths of each earlier opening, the latest first. */
+  recent: string[][];
+}
+
+export interface Listing {
+  /** Absolute, as are the entries' paths. */
+  folder: string;
+  parent?: string;
+  entries: { name: string; path: string; sizeBytes?: number; isFolder: boolean }[];
+  /** How many entries there are beyond those. */
+  more: number;
+}
+
+export interface RowPage {
+  /** How many rows pass the filter. */
+  total: number;
+  start: number;
+  pageRows: number;
+  columns: string[];
+  /** How many columns there are beyond those. */
+  moreColumns: number;
+  rows: { file: string; place: string; cells: { text: string; shape?: number[] }[] }[];
+}
+
+/** The rows that have been read. It has the columns that were left out since, too. */
+export interface Overview {
+  profile: Profile;
+  /** The columns that were left out before they were read. */
+  leftOut: string[];
+  files: { count: number; sizeBytes: number };
+  /** The column that losses are counted by. */
+  label?: string;
+  /** Where the tensor transforms ran. */
+  tensors?: Applied['tensors'];
+  firstRows?: RowPage;
+  notices: Notice[];
+}
+
+export interface WholeOverview extends Overview {
+  /** Present where it is small enough to plan from at every move of the mouse. */
+  outline?: Condensed;
+  valueBytes: Map<string, number>;
+  /** Changes when any of the files does. */
+  stamp: string;
+}
+
+/** One list of a record, along the column's last padded axis. */
+export interface BatchLine {
+  /** The items that are cut before and after the kept ones. */
+  before: number;
+  kept: number;
+  after: number;
+  /** The whole line is padding, or is cut, on an outer axis. */
+  fate?: 'padding' | 'cut';
+  /** The first of the kept items. */
+  texts: string[];
+  /** In a pack, the sequences that the kept items are of. */
+  segments?: { length: number; place: string; text: string }[];
+}
+
+export interface BatchPicture {
+  /** The records in this split and bucket. */
+  total: number;
+  /** The length of each line with its padding. Null under `ragged`. */
+  width: number | null;
+  padSide: 'left' | 'right';
+  padText: string;
+  records: { place: string; lines: BatchLine[]; moreLines: number }[];
+}
+
+/** Answered by the host's own process. */
+export interface HostCalls {
+  start: { input: null; output: Start };
+  /** Makes settings of files and folders, a pipeline, an output folder, or an example. */
+  open: {
+    input: { paths: string[] } | { example: ExampleName };
+    output: { draft: Draft; fromPipeline: boolean };
+  };
+  browse: { input: { folder: string }; output: Listing };
+  describe: { input: { draft: Draft }; output: { yaml: string; command: string } };
+  /** A native dialog, on the desktop. There are no paths if it was dismissed. */
+  pick: { input: { what: 'files' | 'folder' }; output: string[] };
+  /** Asks where, on the desktop, and writes the pipeline there. */
+  save: { input: { draft: Draft }; output: string | undefined };
+  /** The same, for an export. */
+  saveText: { input: { name: string; text: string }; output: string | undefined };
+  reveal: { input: { path: string }; output: void };
+}
+
+/** Answered by the job process, which keeps the rows that it read last. */
+export interface JobCalls {
+  /** The start of some sources, which may still be growing; or nothing where it cannot be read. */
+  peek: { input: { sources: string[] }; output: Overview | undefined };
+  read: {
+    input: { draft: Draft };
+    update: { progress: Progress; overview?: Overview };
+    output: WholeOverview;
+  };
+  /** Stops reading, and frees the rows. */
+  release: { input: null; output: void };
+  assess: { input: { draft: Draft }; output: Assessment };
+  losses: { input: { draft: Draft }; output: Plan['losses'] };
+  rows: { input: { draft: Draft; filter: RowFilter; start: number }; output: RowPage };
+  /** Counts the rows in each pair of spans, by x and then by y. */
+  joint: { input: { draft: Draft; x: LengthSpan[]; y: LengthSpan[] }; output: number[][] };
+  /** The batch at `index` that the loader gives, unshuffled, for one bucket of the first split. */
+  batch: {
+    input: { draft: Draft; column: string; bucket: number; size: number; index: number };
+    output: BatchPicture;
+  };
+  /** It refuses files that have changed since `stamp`, as the user has not seen their figures. */
+  convert: { input: { draft: Draft; stamp?: string }; update: Progress; output: Converted };
+  verify: {
+    input: { folder: string; againstSource?: boolean; python?: boolean };
+    update: Progress;
+    output: Verified;
+  };
+  /** From the pipeline of an output folder. */
+  export: { input: { kind: ExportKind; folder: string }; output: Exported };
+  doctor: { input: null; output: Health };
+}
+
+export type Calls = HostCalls & JobCalls;
+export type CallName = keyof Calls;
+export type Input<Name extends CallName> = Calls[Name]['input'];
+export type Output<Name extends CallName> = Calls[Name]['output'];
+export type Update<Name extends CallName> = Calls[Name] extends { update: infer Each }
+  ? Each
+  : never;
+
+export interface CallOptions<Name extends CallName> {
+  /** Cancels the call, which settles once it has cleared up. */
+  signal?: AbortSignal;
+  onUpdate?: (update: Update<Name>) => void;
+}
+
+/** Whatever answers some of the calls, near or far. */
+export type Answers<Names extends CallName> = {
+  [Name in Names]: (
+    input: Input<Name>,
+    options: CallOptions<Name>,
+  ) => Output<Name> | Promise<Output<Name>>;
+};
+
+export type Request = { id: number; name: CallName; input: unknown } | { id: number; cancel: true };
+
+export type Reply =
+  | { id: number; update: unknown }
+  | { id: number; output: unknown }
+  | { id: number; problem: Problem };
+
+export type MenuCommand = 'open' | 'open-folder' | 'close' | 'export' | 'convert' | 'undo' | 'redo';
+
+/** What a host tells its window unasked. */
+export type HostEvent = { command: MenuCommand } | { open: string[] };
+
+/** What the desktop's preload script gives the page. Messages are text, as over a socket. */
+export interface DesktopBridge {
+  send(message: string): void;
+  listen(listener: (message: string) => void): void;
+  /** The path of a dropped File. */
+  pathOf(file: unknown): string;
+}

@@ -1,0 +1,111 @@
+// Carries the calls of api.ts over anything that passes messages. Both ends are here.
+import type {
+  Answers,
+  CallName,
+  CallOptions,
+  Input,
+  Output,
+  Reply,
+  Request,
+  Update,
+} from './api.js';
+import { problemOf, type Problem } from '../base/errors.js';
+
+/** A call that the other end refused. */
+export class CallError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}
+
+export function problemOfCall(error: unknown): Problem {
+  return error instanceof CallError ? error.problem : problemOf(error);
+}
+
+export class Caller {
+  readonly #send: (request: Request) => void;
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  #nextId = 0;
+
+  constructor(send: (request: Request) => void) {
+    this.#send = send;
+  }
+
+  call<Name extends CallName>(
+    name: Name,
+    input: Input<Name>,
+    { signal, onUpdate }: CallOptions<Name> = {},
+  ): Promise<Output<Name>> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const id = this.#nextId++;
+      const cancel = (): void => this.#send({ id, cancel: true });
+      signal?.addEventListener('abort', cancel);
+      this.#waiting.set(id, (reply) => {
+        if ('update' in reply) return onUpdate?.(reply.update as Update<Name>);
+        this.#waiting.delete(id);
+        signal?.removeEventListener('abort', cancel);
+        return 'problem' in reply
+          ? reject(new CallError(reply.problem))
+          : resolve(reply.output as Output<Name>);
+      });
+      this.#send({ id, name, input });
+    });
+  }
+
+  receive(reply: Reply): void {
+    this.#waiting.get(reply.id)?.(reply);
+  }
+
+  /** Fails every call that is waiting, as the other end is gone. */
+  abandon(message: string): void {
+    for (const [id, settle] of this.#waiting)
+      settle({ id, problem: { kind: 'crash', message, fixes: [] } });
+  }
+}
+
+export class Answerer<Names extends CallName> {
+  readonly #answers: Answers<Names>;
+  readonly #send: (reply: Reply) => void;
+  readonly #running = new Map<number, { stop: AbortController; done: Promise<void> }>();
+
+  constructor(answers: Answers<Names>, send: (reply: Reply) => void) {
+    this.#answers = answers;
+    this.#send = send;
+  }
+
+  receive(request: Request): void {
+    const { id } = request;
+    if ('cancel' in request) {
+      this.#running.get(id)?.stop.abort();
+      return;
+    }
+    const stop = new AbortController();
+    const answer = async (): Promise<unknown> => {
+      if (!Object.hasOwn(this.#answers, request.name))
+        throw new Error(`There is no call ${request.name}`);
+      return this.#answers[request.name as Names](request.input as Input<Names>, {
+        signal: stop.signal,
+        onUpdate: (update) => this.#send({ id, update }),
+      });
+    };
+    const done = answer()
+      .then((output) => this.#send({ id, output }))
+      .catch((error: unknown) => this.#send({ id, problem: problemOfCall(error) }))
+      .finally(() => this.#running.delete(id));
+    this.#running.set(id, { stop, done });
+  }
+
+  /** Settles once no call is running. */
+  async idle(): Promise<void> {
+    await Promise.allSettled([...this.#running.values()].map(({ done }) => done));
+  }
+
+  cancelAll(): Promise<void> {
+    for (const { stop } of this.#running.values()) stop.abort();
+    return this.idle();
+  }
+}

@@ -1,0 +1,113 @@
+// Gives a parsed batch's columns the final schema. A batch was parsed before the later rows were
+// seen, so it may lack a column, or show only some of its axes.
+import type { Batch, Column, Level, Outline } from '../columns/batch.js';
+import type { ColumnInfo, Dataset } from '../columns/dataset.js';
+import { castValues } from '../values/cast.js';
+import { isFloat, isText, sizeBytes, type Dtype } from '../columns/dtype.js';
+import { rangesWithout, takeValues } from '../columns/take.js';
+import type { Values } from '../columns/values.js';
+import type { ParsedColumn } from '../system/native.js';
+import { hasValues } from '../values/column-type.js';
+import type { ParsedBatch, Spill } from './spill.js';
+
+function nullsAt(slots: number): Uint8Array | undefined {
+  return slots > 0 ? new Uint8Array(slots) : undefined;
+}
+
+/** An outline with the given outer levels, and nulls where they end. */
+function nullOutline(outer: readonly Level[], rows: number, rank: number): Outline {
+  const levels = outer.slice(0, rank);
+  let slots = levels.at(-1)?.offsets.at(-1) ?? rows;
+  for (; levels.length < rank; slots = 0) {
+    levels.push({ offsets: new Int32Array(slots + 1), valid: nullsAt(slots) });
+  }
+  return { levels, valid: nullsAt(slots) };
+}
+
+function conformOutline(
+  parsed: ReadonlyMap<string, ParsedColumn>,
+  rows: number,
+  { name, rank }: ColumnInfo,
+): Outline {
+  const own = parsed.get(name);
+  if (own && hasValues(own)) {
+    if (own.levels.length === rank)
+      return { levels: own.levels, valid: own.valid, shapes: own.shapes };
+    const offsets = new Int32Array(own.values.length + 1);
+    for (let slot = 0; slot < own.values.length; slot++) {
+      offsets[slot + 1] = offsets[slot]! + (own.valid?.[slot] ?? 1);
+    }
+    return { levels: [...own.levels, { offsets, valid: own.valid }] };
+  }
+  if (own) {
+    const shapes = own.levels.length === rank ? own.shapes : undefined;
+    return { ...nullOutline(own.levels, rows, rank), shapes };
+  }
+  // A field that no row here has is null in each of its parent's objects.
+  for (let end = name.lastIndexOf('/'); end > 0; end = name.lastIndexOf('/', end - 1)) {
+    const parent = parsed.get(name.slice(0, end));
+    if (parent && (parent.dtype === 'struct' || !hasValues(parent))) {
+      return nullOutline(parent.levels, rows, rank);
+    }
+  }
+  return nullOutline([], rows, rank);
+}
+
+function blankValues(dtype: Dtype, length: number): Values {
+  return isText(dtype)
+    ? { dtype, length, data: new Uint8Array(), offsets: new Int32Array(length + 1) }
+    : { dtype, length, data: new Uint8Array(length * sizeBytes(dtype)) };
+}
+
+function conformColumn(
+  parsed: ReadonlyMap<string, ParsedColumn>,
+  rows: number,
+  info: ColumnInfo,
+): Column {
+  const { name, dtype } = info;
+  const outline = conformOutline(parsed, rows, info);
+  const own = parsed.get(name);
+  if (!own || !hasValues(own)) {
+    return { ...outline, name, dtype, values: blankValues(dtype, outline.valid?.length ?? 0) };
+  }
+  let { values } = own;
+  if (own.valid && own.levels.length < info.rank) {
+    const nulls = Int32Array.from(own.valid.keys()).filter((slot) => own.valid![slot] === 0);
+    values = takeValues(values, rangesWithout(values.length, nulls));
+  }
+  return {
+    ...outline,
+    name,
+    dtype,
+    values: isFloat(dtype) && !isFloat(values.dtype) ? castValues(values, dtype) : values,
+  };
+}
+
+function conform<Part extends Outline>(
+  batch: ParsedBatch,
+  columns: readonly ColumnInfo[],
+  conformOne: (parsed: Map<string, ParsedColumn>, rows: number, info: ColumnInfo) => Part,
+): Batch<Part> {
+  const parsed = new Map(batch.columns.map((column) => [column.name, column]));
+  return { ...batch, columns: columns.map((info) => conformOne(parsed, batch.rows, info)) };
+}
+
+export function conformBatch(batch: ParsedBatch, columns: readonly ColumnInfo[]): Batch {
+  return conform(batch, columns, conformColumn);
+}
+
+/** The batches in a spill, as `columns` type them. */
+export function conformSpill(
+  spill: Spill,
+  columns: readonly ColumnInfo[],
+): Pick<Dataset, 'outlines' | 'batches' | 'batchAt'> {
+  function* each<Item>(at: (index: number) => Item): Generator<Item> {
+    for (let index = 0; index < spill.batchCount; index++) yield at(index);
+  }
+  const batchAt = (index: number): Batch => conformBatch(spill.read(index, true), columns);
+  return {
+    outlines: () => each((index) => conform(spill.read(index, false), columns, conformOutline)),
+    batches: () => each(batchAt),
+    batchAt,
+  };
+}

@@ -1,0 +1,173 @@
+// The one module that loads the addon. native/src/addon.cc is the other side.
+import { createRequire } from 'node:module';
+import { addonFile } from './addon-file.js';
+import type { Column } from '../columns/batch.js';
+import type { Dtype } from '../columns/dtype.js';
+import type { Values } from '../columns/values.js';
+import { DataError, reasonOf } from '../base/errors.js';
+import { isInstalledApp } from './installation.js';
+
+export interface Hint {
+  name: string;
+  /** The dtype that was asked for. In text it decides between a string and a number. */
+  dtype?: Dtype;
+  /** No value is to pass between string, number and bool for that dtype. */
+  keepsKind?: boolean;
+  /** Other rows held plain text or bytes, so these are not guessed to be numbers or tensors. */
+  plain?: boolean;
+  /** Nothing at all is to be read out of the cells or bytes. */
+  verbatim?: boolean;
+}
+
+export interface ReadOptions {
+  wanted?: readonly string[];
+  hints: readonly Hint[];
+  skippedRows?: Int32Array;
+}
+
+/** A column as one chunk shows it, before its type is settled by all the rows. */
+export interface ParsedColumn extends Omit<Column, 'dtype'> {
+  /** `null` where no value shows a type. A `struct` only marks where its fields' parent was. */
+  dtype: Dtype | 'null' | 'struct';
+  /** Present where the numbers were text, and so have no declared dtype. */
+  written?: { float32Changes: number; inexactInts: boolean };
+  /** Whether a cell or bytes were read as a number or tensor, or kept as they are. */
+  reading?: 'guessed' | 'plain';
+  /** Each value stood alone in a list, so the column may yet prove to be of lists. */
+  single?: boolean;
+}
+
+export interface RowFault {
+  // prettier-ignore
+  kind:
+    | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
+    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip';
+  row: number;
+  column?: string;
+  found: string;
+  expected: string;
+  offsetBytes?: number;
+}
+
+/** The columns leave out the skipped rows and those with a fault. */
+export interface Parsed {
+  columns: ParsedColumn[];
+  faults: RowFault[];
+  unwanted: string[];
+}
+
+/**
+ * The cells of some records. `runs` holds pairs (start, count) in `values`, where a start of -1
+ * stands for `count` cells of `fill`. Record r has the runs from firstRuns[r] to firstRuns[r + 1].
+ */
+export interface Cells {
+  values: Values;
+  fill: Values;
+  runs: Int32Array;
+  firstRuns: Int32Array;
+}
+
+export type Encoding = 'int64' | 'float' | 'bytes' | 'raw';
+
+export interface FeatureColumn extends Cells {
+  key: string;
+  encoding: Encoding;
+  /** For `raw`: the cells in each string. Without it, a record's cells are one string. */
+  cellsPerString?: number;
+}
+
+export interface Summary {
+  /** Of the finite values. Beyond 2^53 they are rounded. */
+  min: number;
+  max: number;
+  nans: number;
+  infinities: number;
+  belowFloat32: number;
+}
+
+/**
+ * A call that returns a promise runs on its own thread, and its arguments must stay unchanged until
+ * it settles. `spans` hold the start and end of each row.
+ */
+interface Addon {
+  crc32cKind: string;
+  simdjsonKind: string;
+  crc32c(bytes: Uint8Array, before?: number): number;
+  crc32cPortable(bytes: Uint8Array, before?: number): number;
+  splitFrames(bytes: Uint8Array): {
+    spans: Int32Array;
+    consumed: number;
+    nextPayloadBytes: number;
+    damage?: 'length' | 'payload';
+  };
+  /** The lines that are not blank, trimmed, and how many come before each. `count` is of all. */
+  splitLines(
+    text: Uint8Array,
+    ending: number,
+  ): { spans: Int32Array; lines: Int32Array; count: number };
+  splitJsonItems(
+    text: Uint8Array,
+    bare: boolean,
+  ): {
+    spans: Int32Array;
+    lines: Int32Array;
+    consumed: number;
+    consumedLines: number;
+    closer?: string;
+  };
+  parseJsonRows(
+    text: Uint8Array,
+    options: ReadOptions,
+    spans: Int32Array,
+    tupleKeys: readonly string[],
+  ): Promise<Parsed>;
+  parseCells(text: Uint8Array, options: ReadOptions, names: readonly string[]): Promise<Parsed>;
+  decodeExamples(
+    bytes: Uint8Array,
+    options: ReadOptions,
+    spans: Int32Array,
+    asStored: boolean,
+  ): Promise<Parsed>;
+  /** The records are written at the start of `room`. Only if they do not fit are there `bytes`. */
+  encodeExamples(
+    features: readonly FeatureColumn[],
+    records: number,
+    room?: Uint8Array,
+  ): Promise<{ bytes?: Buffer; offsets: Int32Array }>;
+  /** Copies the pieces that `order` names into `room`, end to end, and returns their offsets there. */
+  gatherPieces(
+    bytes: Uint8Array,
+    offsets: Int32Array,
+    order: Int32Array,
+    room: Uint8Array,
+  ): Int32Array;
+  /** Frees it at once, and leaves every view of it empty. No thread may be using it. */
+  free(memory: ArrayBufferLike): void;
+  /**
+   * Has glibc reuse large blocks between threads, in place of asking the system for fresh pages. It
+   * holds for the whole process, so it is only for one that ends with its job.
+   */
+  keepFreedMemory(): void;
+  castValues(values: Values, to: Dtype): { data: Uint8Array; misfits: Int32Array; rounded: number };
+  summarizeValues(values: Values, valid?: Uint8Array): Summary;
+  containsValue(values: Values, valid: Uint8Array | undefined, encoded: Uint8Array): boolean;
+  joinDuckStrings(
+    entries: Uint8Array,
+    valid?: Uint8Array,
+  ): { data: Uint8Array; offsets: Int32Array };
+}
+
+let addon: Addon | undefined;
+
+export function native(): Addon {
+  if (addon) return addon;
+  const file = addonFile();
+  try {
+    return (addon = createRequire(import.meta.url)(file) as Addon);
+  } catch (error) {
+    const remedy = isInstalledApp
+      ? 'Install the app again.'
+      : `Delete ${file}, and the next command compiles it for this machine.`;
+    throw new DataError(`Hemline's addon did not load (${reasonOf(error)}). ${remedy}`);
+  }
+}

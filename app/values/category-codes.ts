@@ -1,0 +1,104 @@
+// Numbers the values of the columns that splits and the account of losses go by, since a plan sees
+// no values. It is done while reading, so a transform or --columns changes nothing about them.
+import { FORGET_COLUMNS } from '../config/advice.js';
+import { MARKS, type Batch, type Mark } from '../columns/batch.js';
+import { numbersOf } from './cast.js';
+import { cellJson, valueReader } from './cell.js';
+import type { ColumnInfo, DataOutline } from '../columns/dataset.js';
+import { isFloat } from '../columns/dtype.js';
+import { flagName, type Config } from '../config/schema.js';
+import { DataError, UsageError } from '../base/errors.js';
+import type { ParsedColumn } from '../system/native.js';
+import { counted, quoted } from '../base/wording.js';
+import { hasValues } from './column-type.js';
+import type { ParsedBatch } from '../spill/spill.js';
+
+const LABEL_NAME = /^(labels?|class|target|category)$/i;
+const MOST_VALUES = { label: 10_000, stratify: 1_000_000, keepTogether: 16_000_000 };
+/** A column that was not asked for is no label if it has more values. */
+const MOST_GUESSED = 1000;
+
+/** The columns that the settings name for this. */
+export function markedColumns(config: Config): string[] {
+  return MARKS.flatMap((mark) => config[mark] ?? []);
+}
+
+class Numbering {
+  readonly ids = new Map<unknown, number>();
+
+  /** Nothing, once there are over `most` values. */
+  of(column: ParsedColumn | undefined, rows: number, most: number): Int32Array | undefined {
+    const ids = new Int32Array(rows);
+    const own = column && hasValues(column) && column.levels.length === 0 ? column : undefined;
+    const ints = own?.values.dtype === 'int32' ? numbersOf(own.values, 'int32') : undefined;
+    const valueAt = own && !ints ? valueReader(own.values) : undefined;
+    for (let row = 0; row < rows; row++) {
+      let value = own?.valid?.[row] === 0 ? null : (ints?.[row] ?? valueAt?.(row) ?? null);
+      if (value instanceof Uint8Array) value = Buffer.from(value).toString('latin1');
+      let id = this.ids.get(value);
+      if (id === undefined) this.ids.set(value, (id = this.ids.size));
+      if (id >= most) return undefined;
+      ids[row] = id;
+    }
+    return ids;
+  }
+}
+
+export class Marker {
+  readonly #config: Config;
+  readonly #marks = new Map<Mark, { name: string; numbering: Numbering }>();
+  #mayGuess: boolean;
+
+  constructor(config: Config) {
+    this.#config = config;
+    for (const mark of MARKS) {
+      const name = config[mark];
+      if (name !== undefined) this.#marks.set(mark, { name, numbering: new Numbering() });
+    }
+    this.#mayGuess = config.label === undefined;
+  }
+
+  /** Batches must come in order, from the first. */
+  mark({ rows, columns }: Pick<ParsedBatch, 'rows' | 'columns'>): Batch['marks'] {
+    if (this.#mayGuess && rows > 0) {
+      this.#mayGuess = false;
+      const name =
+        this.#config.stratify ??
+        columns.find(
+          (own) => own.levels.length === 0 && !isFloat(own.dtype) && LABEL_NAME.test(own.name),
+        )?.name;
+      if (name !== undefined) this.#marks.set('label', { name, numbering: new Numbering() });
+    }
+    const marks: Batch['marks'] = {};
+    for (const [mark, { name, numbering }] of this.#marks) {
+      const asked = this.#config[mark] !== undefined;
+      const column = columns.find((own) => own.name === name);
+      marks[mark] = numbering.of(column, rows, asked ? MOST_VALUES[mark] : MOST_GUESSED);
+      if (marks[mark]) continue;
+      if (asked)
+        throw new DataError(
+          `${flagName(mark)}: ${quoted(name)} has over ${counted(MOST_VALUES[mark], 'distinct value')}. Name another column.`,
+          { fixes: [{ label: 'Do without it', change: { [mark]: undefined } }] },
+        );
+      this.#marks.delete(mark);
+    }
+    return marks;
+  }
+
+  /** Checks the columns, now that all the rows are known. */
+  finish(columns: readonly ColumnInfo[]): DataOutline['labels'] {
+    for (const [mark, { name }] of this.#marks) {
+      const rank = columns.find((own) => own.name === name)?.rank;
+      if (rank === 0) continue;
+      if (this.#config[mark] !== undefined)
+        throw new UsageError(
+          `${flagName(mark)}: ${rank ? `${quoted(name)} holds lists` : `there is no column ${quoted(name)}`}. Name a column of single values.`,
+          { fixes: [FORGET_COLUMNS] },
+        );
+      this.#marks.delete(mark);
+    }
+    const label = this.#marks.get('label');
+    const values = [...(label?.numbering.ids.keys() ?? [])] as (string | number | null)[];
+    return label && { column: label.name, values: values.map((value) => cellJson(value)) };
+  }
+}
