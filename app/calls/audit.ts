@@ -2,7 +2,7 @@ import { auditPadding, paddedShare, type ColumnAudit } from '../audit/audit.js';
 import { parseConfig, type Settings } from '../config/schema.js';
 import { Job, type JobOptions } from '../system/job.js';
 import { leftOutGuides, withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { explained } from '../system/os-errors.js';
 
 export interface Audit {

@@ -7,7 +7,7 @@ import { UsageError } from '../base/errors.js';
 import { Job, type JobOptions } from '../system/job.js';
 import { planStrategy, surveyFor, withinBudget } from '../plan/plan.js';
 import { withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { clearTempNames } from '../system/temp-file.js';
 import { checkDestination } from '../folder/destination.js';
 import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';

@@ -5,9 +5,9 @@ import { Job, type JobOptions } from '../system/job.js';
 import { isSelected } from '../columns/names.js';
 import { readManifest } from '../folder/read-manifest.js';
 import { folderRows } from '../folder/rows.js';
-import { isOutputFolder } from '../sources/folder-files.js';
+import { isOutputFolder } from '../sources/files/folder-files.js';
 import { withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { recoverFolder } from '../folder/staging.js';
 import { explained } from '../system/os-errors.js';
 

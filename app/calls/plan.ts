@@ -15,7 +15,7 @@ import { planStrategy, surveyFor, withinBudget, type Planned } from '../plan/pla
 import type { Plan } from '../plan/types.js';
 import { readHistogram } from '../sources/histogram-file.js';
 import { withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { explained } from '../system/os-errors.js';
 
 export interface PlanSettings extends Settings {

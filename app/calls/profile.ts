@@ -3,7 +3,7 @@ import { parseConfig, type Settings } from '../config/schema.js';
 import { Job, type JobOptions } from '../system/job.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
 import { withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { explained } from '../system/os-errors.js';
 
 export interface ProfileResult extends Profile {

@@ -7,7 +7,7 @@ import { Job, type JobOptions } from '../system/job.js';
 import { compareWithSource } from '../proof/compare.js';
 import { withDataset } from '../driver/open.js';
 import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { PIPELINE_FILE, type Manifest } from '../folder/manifest.js';
 import { changePipeline, readPipeline } from './pipeline.js';
 

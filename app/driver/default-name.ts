@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Config } from '../config/schema.js';
-import type { SplitFile } from '../sources/splits.js';
+import type { SplitFile } from '../sources/files/splits.js';
 
 /** A name that TFDS accepts, from the lone source or else from the folder that holds the first. */
 export function defaultName(files: readonly SplitFile[], { sources }: Config): string {

@@ -13,12 +13,12 @@ import { parseConfig, type Config } from '../config/schema.js';
 import { Job } from '../system/job.js';
 import { counted } from '../base/wording.js';
 import { isClip } from '../sources/chunks.js';
-import { AUDIO_COLUMN, type ReadTable } from '../sources/clips.js';
-import { floatText } from '../sources/json-text.js';
+import { AUDIO_COLUMN, type ReadTable } from '../sources/audio/clips.js';
+import { floatText } from '../sources/json/from-text.js';
 import { markedColumns } from '../values/category-codes.js';
 import { readDataset, type ReadNeeds } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 
 const NOTICED_SKIPS = 5;
 
@@ -146,7 +146,7 @@ export async function openDataset(
       readTable,
     );
     try {
-      const { applyTransforms } = await import('../transforms/apply.js');
+      const { applyTransforms } = await import('../steps/apply.js');
       dataset = await applyTransforms(read, config, job, needs.onRows);
     } finally {
       read.close();

@@ -10,7 +10,7 @@ import { Job } from '../system/job.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
 import { withDataset } from '../driver/open.js';
 import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { listed, percent, quoted } from '../base/wording.js';
 import { rowPage } from './row-page.js';
 

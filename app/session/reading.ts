@@ -13,7 +13,7 @@ import { Job, type Progress } from '../system/job.js';
 import { readHistogram } from '../sources/histogram-file.js';
 import { openDataset } from '../driver/open.js';
 import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/splits.js';
+import { findFiles } from '../sources/files/splits.js';
 import { noticePadding, overviewOf } from './overview.js';
 
 export interface Rows {

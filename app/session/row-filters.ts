@@ -7,7 +7,7 @@ import type { Dataset } from '../columns/dataset.js';
 import { Router } from '../plan/route.js';
 import type { Plan } from '../plan/types.js';
 import { countNulls, measureAxes } from '../profile/row-shapes.js';
-import { looksNumeric } from '../sources/csv-rows.js';
+import { looksNumeric } from '../sources/csv/rows.js';
 
 /** Batches must come in order, from the first. */
 export type RowTest = (batch: Batch<Outline>, index: number) => (row: number) => boolean;

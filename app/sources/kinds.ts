@@ -1,14 +1,14 @@
 import { DataError } from '../base/errors.js';
-import { arrow } from './arrow.js';
-import { clip } from './clips.js';
-import { csv } from './csv.js';
-import { json } from './json.js';
-import { numpy } from './numpy.js';
-import { parquet } from './parquet.js';
+import { arrow } from './arrow/arrow.js';
+import { clip } from './audio/clips.js';
+import { csv } from './csv/csv.js';
+import { json } from './json/json.js';
+import { numpy } from './numpy/numpy.js';
+import { parquet } from './parquet/parquet.js';
 import { isCompressed, unzipHead } from '../folder/record-blocks.js';
 import type { Reading, SourceKind } from './source.js';
-import { text } from './text.js';
-import { tfrecord } from './tfrecord.js';
+import { text } from './text/text.js';
+import { tfrecord } from './tfrecord/tfrecord.js';
 import { gunzipped, isGzip, literalAt, python } from './unpack.js';
 
 const BINARY_KINDS: readonly SourceKind[] = [parquet, tfrecord, arrow, numpy, clip];

@@ -15,9 +15,9 @@ import { DataError } from '../base/errors.js';
 import { inOrder } from '../system/in-order.js';
 import type { Job } from '../system/job.js';
 import { listed } from '../base/wording.js';
-import { Admission, ReadAgain, type Lessons } from './admission.js';
+import { Admission, ReadAgain, type Lessons } from './schema-unifier.js';
 import { chunksOf } from './chunks.js';
-import type { ReadTable } from './clips.js';
+import type { ReadTable } from './audio/clips.js';
 import type { ColumnType } from '../values/column-type.js';
 import { conformBatch, conformSpill } from '../spill/conform.js';
 import { Marker } from '../values/category-codes.js';
@@ -25,7 +25,7 @@ import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import type { SourceFile } from './source.js';
 import { Spill } from '../spill/spill.js';
-import { noticeStrayText } from './stray-text.js';
+import { noticeStrayText } from './csv/stray-text.js';
 
 /** Uses rows' values as they are read, so that the data set need not keep them. */
 export interface Taker {

@@ -6,7 +6,7 @@ import type { Config } from '../config/schema.js';
 import { DataError, UsageError } from '../base/errors.js';
 import type { Job } from '../system/job.js';
 import { counted, listed, quoted, shellWord } from '../base/wording.js';
-import type { Admission } from './admission.js';
+import type { Admission } from './schema-unifier.js';
 
 function checkNames(
   columns: readonly ColumnInfo[],

@@ -2,7 +2,7 @@ import type { Origin } from '../columns/origin.js';
 import type { Config, Format } from '../config/schema.js';
 import type { Job } from '../system/job.js';
 import type { Parsed, ReadOptions, RowFault } from '../system/native.js';
-import type { Clips } from './clips.js';
+import type { Clips } from './audio/clips.js';
 import type { FileBytes } from '../system/file-bytes.js';
 
 /** About how much of a file makes one chunk. It does not depend on the machine. */

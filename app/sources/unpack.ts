@@ -4,8 +4,8 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, DataError, messageOf } from '../base/errors.js';
 import { FileBytes, textStart } from '../system/file-bytes.js';
-import { json } from './json.js';
-import { literalKind, NotALiteral, PythonToJson } from './python-literal.js';
+import { json } from './json/json.js';
+import { literalKind, NotALiteral, PythonToJson } from './json/python-literal.js';
 import { CHUNK_BYTES, MAX_ROW_BYTES, type Reading, type SourceKind } from './source.js';
 
 export function isGzip(head: Buffer): boolean {

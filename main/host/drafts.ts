@@ -6,7 +6,7 @@ import { commandText } from '../../app/config/command.js';
 import { mapPaths, pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { encodeSettings } from '../../app/config/yaml.js';
 import { UsageError } from '../../app/base/errors.js';
-import { isOutputFolder } from '../../app/sources/folder-files.js';
+import { isOutputFolder } from '../../app/sources/files/folder-files.js';
 import { listed } from '../../app/base/wording.js';
 import { realTarget } from '../../app/folder/destination.js';
 import { PIPELINE_FILE } from '../../app/folder/manifest.js';

@@ -7,7 +7,7 @@ import { Job } from '../../../app/system/job.js';
 import { assess } from '../../../app/plan/assess.js';
 import { asOutline, condense } from '../../../app/profile/distinct-shapes.js';
 import { withDataset } from '../../../app/driver/open.js';
-import { findFiles } from '../../../app/sources/splits.js';
+import { findFiles } from '../../../app/sources/files/splits.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { jsonl, manyLines } from '../../support/files.js';
 

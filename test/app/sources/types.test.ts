@@ -4,7 +4,7 @@ import { parseConfig } from '../../../app/config/schema.js';
 import { DataError, profile, UsageError } from '../../../app/index.js';
 import { Job } from '../../../app/system/job.js';
 import { withDataset } from '../../../app/driver/open.js';
-import { findFiles } from '../../../app/sources/splits.js';
+import { findFiles } from '../../../app/sources/files/splits.js';
 import { rowsOf, schemaOf } from '../../support/calls.js';
 import { fileOf, jsonl, manyLines } from '../../support/files.js';
 

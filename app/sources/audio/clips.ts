@@ -1,0 +1,188 @@
+// Audio files as rows. The column `audio` holds each clip's path, which a transform then decodes.
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { audioFormat } from '../../media/audio-format.js';
+import type { Cell } from '../../values/cell.js';
+import { DataError } from '../../base/errors.js';
+import type { Job } from '../../system/job.js';
+import type { RowFault } from '../../system/native.js';
+import { counted, quoted } from '../../base/wording.js';
+import { objectText, parseJsonTexts } from '../json/from-text.js';
+import type { Chunk, Reading, SourceFile, SourceKind } from '../source.js';
+import { isSplitName } from '../files/split-names.js';
+
+export const AUDIO_COLUMN = 'audio';
+export const CLIP_NAME = /\.(wav|wave|flac|mp3)$/i;
+export const CLIP_TABLE = /^metadata\.(csv|tsv|jsonl|json|parquet)$/i;
+const TABLE_NAMES = ['csv', 'tsv', 'jsonl', 'json', 'parquet'].map(
+  (ending) => `metadata.${ending}`,
+);
+const NAME_COLUMNS = ['file_name', 'filename', 'file', 'path', 'fname', 'id', 'column0'];
+/** How many folders above a clip its metadata file may be. */
+const TABLE_LEVELS = 3;
+
+/** The rows of a table, with the JSON of each cell. It is given, since the reader of tables imports this. */
+export type ReadTable = (
+  file: string,
+  header?: boolean,
+) => Promise<{ place: string; cells: Map<string, { value: Cell; json: string }> }[]>;
+
+interface Table {
+  file: string;
+  /** By the clip's absolute path or, where the table gives no folder, its name without the ending. */
+  rows: Map<string, { place: string; members: [string, string][]; used: boolean }>;
+}
+
+function stemOf(file: string): string {
+  return path.basename(file).replace(CLIP_NAME, '');
+}
+
+/** The nearest folder that does not name a split. */
+function folderLabel(file: string): string {
+  return (
+    path
+      .resolve(file)
+      .split(path.sep)
+      .slice(0, -1)
+      .findLast((name) => !isSplitName(name)) ?? ''
+  );
+}
+
+/** Knows what lies around one job's clips. */
+export class Clips {
+  readonly #labelled: boolean;
+  readonly #readTable: ReadTable;
+  readonly #tables = new Map<string, Promise<Table> | undefined>();
+
+  constructor(
+    files: readonly SourceFile[],
+    columns: readonly string[] | undefined,
+    readTable: ReadTable,
+  ) {
+    const labels = new Set(
+      files.filter((file) => CLIP_NAME.test(file.path)).map((file) => folderLabel(file.path)),
+    );
+    this.#labelled = labels.size > 1 || (columns?.includes('label') ?? false);
+    this.#readTable = readTable;
+  }
+
+  async chunk(files: readonly SourceFile[]): Promise<Chunk> {
+    const faults: RowFault[] = [];
+    const texts: string[] = [];
+    for (const [row, { path: file }] of files.entries()) {
+      const absolute = path.resolve(file);
+      const table = await this.#tableFor(path.dirname(absolute), TABLE_LEVELS);
+      const entry = table?.rows.get(absolute) ?? table?.rows.get(stemOf(file));
+      if (entry) entry.used = true;
+      else if (table) faults.push({ kind: 'unlisted', row, found: '', expected: table.file });
+      const label = this.#labelled && !table;
+      texts.push(
+        objectText([
+          [AUDIO_COLUMN, JSON.stringify(absolute)],
+          ...(label ? [['label', JSON.stringify(folderLabel(file))] as const] : []),
+          ...(entry?.members ?? []),
+        ]),
+      );
+    }
+    return {
+      rows: files.length,
+      origin: { file: files[0]!.path, files: files.map((file) => file.path) },
+      readBytes: files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
+      async parse(options) {
+        const skippedRows = Int32Array.from([
+          ...(options.skippedRows ?? []),
+          ...faults.map(({ row }) => row),
+        ]);
+        const parsed = await parseJsonTexts(texts, { ...options, skippedRows });
+        return { ...parsed, faults: [...faults, ...parsed.faults] };
+      },
+    };
+  }
+
+  /**
+   * The tables' rows that no clip has taken. One whose clip does not exist is a bad row. The others
+   * are of clips that are not among the sources, and are only told of.
+   */
+  async *missing(job: Job): AsyncGenerator<Chunk> {
+    const tables = await Promise.all([...this.#tables.values()].filter((own) => own !== undefined));
+    for (const { file, rows } of new Set(tables)) {
+      const unused = [...rows].filter(([, { used }]) => !used);
+      if (unused.length === 0) continue;
+      const present = new Set(
+        readdirSync(path.dirname(file), { recursive: true, encoding: 'utf8' }).map(stemOf),
+      );
+      const gone = unused.filter(([clip]) =>
+        path.isAbsolute(clip) ? !existsSync(clip) : !present.has(clip),
+      );
+      if (unused.length > gone.length)
+        job.notice(
+          `Left out ${counted(unused.length - gone.length, 'row')} of ${file}, whose clips are not among the sources.`,
+        );
+      const faults = gone.map(([clip], row): RowFault => ({
+        kind: 'no-clip',
+        row,
+        found: path.basename(clip),
+        expected: '',
+      }));
+      const origin = { file, files: gone.map(([, { place }]) => place) };
+      if (gone.length > 0)
+        yield {
+          rows: gone.length,
+          origin,
+          readBytes: 0,
+          parse: () => Promise.resolve({ columns: [], faults, unwanted: [] }),
+        };
+    }
+  }
+
+  #tableFor(folder: string, levels: number): Promise<Table> | undefined {
+    if (!this.#tables.has(folder)) {
+      const file = TABLE_NAMES.map((name) => path.join(folder, name)).find(
+        (own) => existsSync(own) && statSync(own).isFile(),
+      );
+      if (file) this.#tables.set(folder, this.#load(file));
+      else if (levels === TABLE_LEVELS)
+        this.#tables.set(folder, this.#tableFor(path.dirname(folder), levels - 1));
+      else return levels > 1 ? this.#tableFor(path.dirname(folder), levels - 1) : undefined;
+    }
+    return this.#tables.get(folder);
+  }
+
+  async #load(file: string): Promise<Table> {
+    let rows = await this.#readTable(file);
+    // LJSpeech's table has no header, and its first column names the clips.
+    if (file.endsWith('sv') && !NAME_COLUMNS.some((name) => rows[0]!.cells.has(name)))
+      rows = await this.#readTable(file, false);
+    const key = NAME_COLUMNS.find((name) => rows[0]!.cells.has(name));
+    if (!key)
+      throw new DataError(
+        `${file} has no column file_name, to say which clip each row is of. Add one, or move the file away.`,
+      );
+    const table: Table = { file, rows: new Map() };
+    for (const { place, cells } of rows) {
+      const given = cells.get(key)!.json.startsWith('"')
+        ? (cells.get(key)!.value as string)
+        : cells.get(key)!.json;
+      const hasFolder = /[/\\]/.test(given) || existsSync(path.join(path.dirname(file), given));
+      const clip = hasFolder
+        ? path.resolve(path.dirname(file), given.replaceAll('\\', '/'))
+        : stemOf(given);
+      if (table.rows.has(clip))
+        throw new DataError(`${place}: ${quoted(given)} is listed twice. Keep one of its rows.`);
+      const members = [...cells]
+        .filter(([name]) => name !== key && name !== AUDIO_COLUMN)
+        .map(([name, { json }]): [string, string] => [name, json]);
+      table.rows.set(clip, { place, members, used: false });
+    }
+    return table;
+  }
+}
+
+/** For a clip that only its content shows to be one. Those that are named so are read many at a time. */
+export const clip: SourceKind = {
+  formats: ['audio'],
+  detect: (head) => audioFormat(head) !== undefined,
+  async *read({ file, clips }: Reading) {
+    yield await clips.chunk([file]);
+  },
+};

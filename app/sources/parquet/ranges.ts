@@ -1,0 +1,69 @@
+// DuckDB decodes an ordered query on one thread, so a file is read as several queries side by side.
+import type { RowGroup } from 'hyparquet';
+import { inOrder } from '../../system/in-order.js';
+import { COLUMN_BYTES } from './duckdb.js';
+
+export type RowRange = [start: number, end: number];
+
+const LEAST_RANGE_BYTES = 2 ** 22;
+/** Each query reads the file's footer, whose every entry costs about as much as these bytes of data. */
+const FOOTER_ENTRY_BYTES = 2 ** 12;
+/** A range that takes more is not worth reading ahead. */
+const MOST_RANGE_BYTES = 2 ** 25;
+const MOST_QUERIES = 4;
+
+function bytesIn({ columns }: RowGroup): number {
+  return columns.reduce(
+    (sum, { meta_data: column }) =>
+      sum + Math.max(Number(column?.total_uncompressed_size), 4 * Number(column?.num_values)),
+    0,
+  );
+}
+
+/** Runs of whole row groups, or nothing where the file is better read by one query. */
+export function rowRanges(groups: readonly RowGroup[]): RowRange[] | undefined {
+  const columns = groups[0]?.columns.length ?? 0;
+  const least = Math.max(LEAST_RANGE_BYTES, groups.length * columns * FOOTER_ENTRY_BYTES);
+  const ranges: RowRange[] = [];
+  let sizeBytes = Infinity;
+  for (const group of groups) {
+    const end = ranges.at(-1)?.[1] ?? 0;
+    if (sizeBytes >= least) {
+      ranges.push([end, end]);
+      sizeBytes = 0;
+    }
+    ranges.at(-1)![1] += Number(group.num_rows);
+    sizeBytes += bytesIn(group);
+    if (!(sizeBytes + columns * COLUMN_BYTES <= MOST_RANGE_BYTES)) return undefined;
+  }
+  return ranges.length > 1 ? ranges : undefined;
+}
+
+/** The items of each stream in turn, while the next few streams are read ahead. */
+export async function* sideBySide<Item extends { sizeBytes: number }>(
+  streams: readonly AsyncGenerator<Item>[],
+  threads: number,
+): AsyncGenerator<Item> {
+  // A footer's sizes may be far too low, as for a dictionary of long strings.
+  const readAhead = async (rest: AsyncGenerator<Item>): Promise<[Item[], AsyncGenerator<Item>]> => {
+    const items: Item[] = [];
+    for (let room = MOST_RANGE_BYTES; room > 0; room -= items.at(-1)!.sizeBytes) {
+      const next = await rest.next();
+      if (next.done) break;
+      items.push(next.value);
+    }
+    return [items, rest];
+  };
+  try {
+    for await (const [items, rest] of inOrder(
+      streams,
+      Math.min(threads, MOST_QUERIES),
+      readAhead,
+    )) {
+      yield* items;
+      yield* rest;
+    }
+  } finally {
+    for (const stream of streams) await stream.return(undefined);
+  }
+}

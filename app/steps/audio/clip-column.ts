@@ -1,0 +1,171 @@
+// The clips of a column, whether it holds their paths, their files' bytes or their samples.
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { BrokenClip, ClipDecoder, type Clip } from '../../media/decode-audio.js';
+import type { Batch } from '../../columns/batch.js';
+import type { Tensor } from '../../columns/builder.js';
+import { cellReader } from '../../values/cell.js';
+import type { ColumnInfo } from '../../columns/dataset.js';
+import { numbersOf } from '../../values/cast.js';
+import { isFloat, isText } from '../../columns/dtype.js';
+import { isWithin } from '../../columns/names.js';
+import { fileOf } from '../../columns/origin.js';
+import { codeOf, UsageError } from '../../base/errors.js';
+import { inOrder } from '../../system/in-order.js';
+import { grouped, quoted } from '../../base/wording.js';
+import { columnIn, infoOf, tensorsOf, unfit, type Fail, type StepContext } from '../step.js';
+
+const RATE_NAMES = ['sampling_rate', 'sample_rate'];
+const MOST_CHANNELS = 8;
+const FILES_AT_ONCE = 8;
+
+export interface ClipColumn {
+  /** The column, or the fields of a Hugging Face audio struct. */
+  replaces: string[];
+  /** A row that is null or that fails has no clip. `label` names the clip in a message. */
+  read(batch: Batch, fail: Fail): AsyncIterable<(Clip & { label: string }) | undefined>;
+  close(): void;
+}
+
+/** A matrix has its channels on the shorter axis. Integers are 16-bit PCM. */
+function channelsOf({ shape, values }: Tensor): Float32Array[] {
+  const floats = numbersOf(values, 'float32');
+  const samples = isFloat(values.dtype) ? floats : floats.map((sample) => sample / 2 ** 15);
+  const [rows = 0, columns] = shape;
+  if (columns === undefined) return [samples];
+  if (Math.min(rows, columns) > MOST_CHANNELS)
+    throw new BrokenClip(`is ${rows} by ${columns}, which is no samples by channels`);
+  if (columns > MOST_CHANNELS)
+    return Array.from({ length: rows || 1 }, (_, channel) =>
+      samples.subarray(channel * columns, (channel + 1) * columns),
+    );
+  return Array.from({ length: columns || 1 }, (_, channel) =>
+    new Float32Array(rows).map((__, at) => samples[at * columns + channel]!),
+  );
+}
+
+/** Where a column of samples gets its rate from: a number, or a column beside it. */
+function rateOf(
+  { dataset, rates, job }: StepContext,
+  samples: ColumnInfo,
+  kind: string,
+  from?: number,
+  assumed?: number,
+): number | string {
+  const { name } = samples;
+  const known = from ?? rates.get(name);
+  if (known) return known;
+  const beside = RATE_NAMES.map((own) => name.slice(0, name.lastIndexOf('/') + 1) + own);
+  const column = beside.find((own) =>
+    dataset.columns.some((info) => info.name === own && info.rank === 0),
+  );
+  if (column) return column;
+  const hidden = beside.find((own) => dataset.leftOut.includes(own));
+  if (hidden || !assumed) {
+    throw new UsageError(
+      `${quoted(name)} has no sample rate${hidden ? `, as ${quoted(hidden)} is left out` : ''}. Give it as in ${kind}:from=44100.`,
+    );
+  }
+  job.notice({
+    text: `${quoted(name)} has no sample rate, and is taken to be at ${grouped(assumed)} Hz. ${kind}:from=N gives another.`,
+    column: name,
+  });
+  return assumed;
+}
+
+export function clipColumn(
+  context: StepContext,
+  kind: string,
+  from?: number,
+  assumed?: number,
+): ClipColumn {
+  const { name, dataset, job } = context;
+  const field = (key: string): ColumnInfo | undefined =>
+    dataset.columns.find((info) => info.name === `${name}/${key}` && !info.untyped);
+  const inStruct = field('array')
+    ? [field('array')!]
+    : [field('bytes'), field('path')].filter((info) => info !== undefined);
+  const holders = inStruct.length > 0 ? inStruct : [infoOf(context)];
+  const first = holders[0]!;
+  const isSamples = !isText(first.dtype);
+  const [low = 0, high = 0] = first.range ?? [];
+  if (isSamples ? first.rank < 1 || first.rank > 2 || first.dtype === 'bool' : first.rank > 0)
+    throw unfit(first, kind, "paths, audio files' bytes, or lists of samples");
+  if (isSamples && !isFloat(first.dtype) && (low < -(2 ** 15) || high >= 2 ** 15))
+    throw unfit(first, kind, 'floats or 16-bit integers');
+  const rate = isSamples ? rateOf(context, first, kind, from, assumed) : 0;
+  const replaces = dataset.columns
+    .map((info) => info.name)
+    .filter((own) => (inStruct.length > 0 ? isWithin(own, name) : own === name));
+  if (inStruct.length > 0)
+    job.notice({
+      text: `The fields of ${quoted(name)} became one column, of its ${kind}.`,
+      column: name,
+    });
+  const decoder = new ClipDecoder();
+
+  function* samplesIn(batch: Batch, fail: Fail): Generator<(Clip & { label: string }) | undefined> {
+    const rateAt = typeof rate === 'number' ? () => rate : cellReader(columnIn(batch, rate));
+    for (const [row, tensor] of tensorsOf(batch, first.name, fail).entries()) {
+      const own = Number(rateAt(row));
+      try {
+        if (tensor && !(own >= 1)) throw new BrokenClip('has no sample rate');
+        yield tensor && { rate: own, channels: channelsOf(tensor), label: quoted(name) };
+      } catch (error) {
+        if (!(error instanceof BrokenClip)) throw error;
+        fail(row, `${quoted(name)} ${error.message}. Correct the row.`);
+        yield undefined;
+      }
+    }
+  }
+
+  async function* filesIn(
+    batch: Batch,
+    fail: Fail,
+  ): AsyncGenerator<(Clip & { label: string }) | undefined> {
+    const readers = holders.map((holder) => cellReader(columnIn(batch, holder.name)));
+    const loads = inOrder(Array(batch.rows).keys(), FILES_AT_ONCE, async (row) => {
+      const cell = readers.map((cellAt) => cellAt(row)).find((own) => own !== null) as
+        string | Uint8Array | undefined;
+      if (typeof cell !== 'string')
+        return {
+          row,
+          label: `the clip in ${quoted(name)}`,
+          bytes: cell && Buffer.from(cell.buffer),
+        };
+      // A path is relative to the file that holds it.
+      const source = fileOf(batch.origin, row);
+      const file = path.resolve(path.dirname(source), cell);
+      const label =
+        file === path.resolve(source) ? 'this clip' : `the clip ${quoted(cell.slice(0, 200))}`;
+      return {
+        row,
+        label,
+        bytes: await readFile(file).catch((error: unknown) => codeOf(error) ?? 'unknown'),
+      };
+    });
+    for await (const { row, label, bytes } of loads) {
+      let clip: Clip | undefined;
+      try {
+        if (typeof bytes !== 'string') clip = bytes && (await decoder.decode(bytes));
+        else
+          fail(
+            row,
+            `${label} ${bytes === 'ENOENT' ? 'does not exist' : `cannot be opened (${bytes})`}. Correct the path, which is relative to this file.`,
+          );
+      } catch (error) {
+        if (!(error instanceof BrokenClip)) throw error;
+        fail(row, `${label} ${error.message}. Copy it again, or convert it to WAV.`);
+      }
+      yield clip && { ...clip, label };
+    }
+  }
+
+  return {
+    replaces,
+    async *read(batch, fail) {
+      yield* (isSamples ? samplesIn : filesIn)(batch, fail);
+    },
+    close: () => decoder.close(),
+  };
+}

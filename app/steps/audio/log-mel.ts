@@ -1,0 +1,150 @@
+// log(mel(|stft|) + 1e-6), as in tf.signal's own recipe. The frames of many clips share each op.
+import type { Tensor2D } from '@tensorflow/tfjs';
+import { Resampler, toMono } from '../../media/resample.js';
+import { columnOf } from '../../columns/builder.js';
+import { valuesOf } from '../../columns/values.js';
+import type { TransformOf } from '../../config/transforms.js';
+import { typeAttribute } from '../../engines/binding.js';
+import type { Tensors } from '../../engines/tensors.js';
+import { UsageError } from '../../base/errors.js';
+import { counted, grouped, quoted } from '../../base/wording.js';
+import { describeConversions } from './audio.js';
+import { clipColumn } from './clip-column.js';
+import { fourierWeights, hannWindow, melWeights } from '../../media/mel-filters.js';
+import type { Step, StepContext } from '../step.js';
+import { noticeTextLabel } from '../text/vocab.js';
+
+const FLOOR = 1e-6;
+
+/** From frames of `width` samples to the magnitudes of their `size / 2 + 1` frequencies. */
+function spectrum(
+  { tf, backend }: Tensors,
+  length: number,
+  size: number,
+): { width: number; constants: Tensor2D[]; of: (frames: Tensor2D) => Tensor2D } {
+  if (backend) {
+    const attributes = [
+      typeAttribute(backend, 'Treal', 'float32'),
+      typeAttribute(backend, 'Tcomplex', 'complex64'),
+    ];
+    // The op itself: tf.spectral.rfft would compute the whole complex transform.
+    const of = (frames: Tensor2D): Tensor2D =>
+      tf.abs(
+        backend.executeSingleOutput('RFFT', attributes, [frames, tf.tensor1d([size], 'int32')]),
+      ) as Tensor2D;
+    return { width: size, constants: [], of };
+  }
+  // The wasm backend has no complex kernels.
+  const constants = [Math.cos, Math.sin].map((wave) =>
+    tf.tensor2d(fourierWeights(length, size, wave), [length, size / 2 + 1]),
+  );
+  const of = (frames: Tensor2D): Tensor2D =>
+    tf.sqrt(tf.addN(constants.map((half) => tf.square(tf.matMul<Tensor2D>(frames, half)))));
+  return { width: length, constants, of };
+}
+
+export async function logMelStep(
+  given: TransformOf<'log-mel'>,
+  context: StepContext,
+): Promise<Step> {
+  const { name, job } = context;
+  const {
+    rate = 16_000,
+    window = 25,
+    hop = 10,
+    bands = 80,
+    low = 80,
+    high = rate * 0.475,
+    power = 1,
+  } = given;
+  const [length, stride] = [Math.round((rate * window) / 1000), Math.round((rate * hop) / 1000)];
+  if (length < 2 || stride < 1 || low >= high || high > rate / 2) {
+    throw new UsageError(
+      `log-mel: window and hop are milliseconds and must hold samples, and low < high <= ${rate / 2} Hz. Correct them.`,
+    );
+  }
+  const clips = clipColumn(context, 'log-mel', given.from, rate);
+  const size = 2 ** Math.ceil(Math.log2(length));
+  const bins = size / 2 + 1;
+  const tensors = await context.tensors();
+  const { tf } = tensors;
+  const { width, constants, of } = spectrum(tensors, length, size);
+  const hann = tf.tensor1d([...hannWindow(length), ...Array<number>(width - length).fill(0)]);
+  const mel = tf.tensor2d(melWeights(bins, bands, rate, low, high), [bins, bands]);
+  const resampler = new Resampler();
+  /** Holds each piece's frames in turn. The end of every frame stays 0. */
+  let room = new Float32Array();
+  let [resampled, mixed, short] = [0, 0, 0];
+
+  /** `starts` has the number of each clip's first frame, and then the total. */
+  function compute(
+    waves: readonly (Float32Array | undefined)[],
+    starts: readonly number[],
+  ): Float32Array {
+    const result = new Float32Array(starts.at(-1)! * bands);
+    tensors.inPieces(starts.at(-1)!, width * 4, (first, end) => {
+      const cells = (end - first) * width;
+      if (room.length < cells) room = new Float32Array(cells);
+      const frames = room.subarray(0, cells);
+      for (let frame = first, clip = 0; frame < end; frame++) {
+        while (starts[clip + 1]! <= frame) clip++;
+        const from = (frame - starts[clip]!) * stride;
+        frames.set(waves[clip]!.subarray(from, from + length), (frame - first) * width);
+      }
+      const magnitudes = of(tf.mul(tf.tensor2d(frames, [end - first, width]), hann));
+      const energies = tf.matMul(power === 2 ? tf.square(magnitudes) : magnitudes, mel);
+      result.set(tf.log(tf.add(energies, FLOOR)).dataSync(), first * bands);
+    });
+    return result;
+  }
+
+  return {
+    replaces: clips.replaces,
+    async apply(batch, fail) {
+      const waves: (Float32Array | undefined)[] = [];
+      const starts = [0];
+      for await (const clip of clips.read(batch, fail)) {
+        const wave = clip && (await resampler.resample(toMono(clip), clip.rate, rate));
+        const frames =
+          wave && wave.length >= length ? 1 + Math.floor((wave.length - length) / stride) : 0;
+        waves.push(wave);
+        starts.push(starts.at(-1)! + frames);
+        if (!clip) continue;
+        resampled += Number(clip.rate !== rate);
+        mixed += Number(clip.channels.length > 1);
+        short += Number(frames === 0);
+      }
+      const all = compute(waves, starts);
+      const rows = waves.map((wave, row) => {
+        const [first, end] = [starts[row]!, starts[row + 1]!];
+        return (
+          wave && {
+            shape: [end - first, bands],
+            values: valuesOf('float32', all.subarray(first * bands, end * bands)),
+          }
+        );
+      });
+      return [columnOf(name, rows)];
+    },
+    finish() {
+      noticeTextLabel(context);
+      if (resampled + mixed > 0)
+        job.notice({
+          text: `${quoted(name)}: log-mel takes one channel at ${grouped(rate)} Hz${describeConversions(resampled, mixed)}.`,
+          column: name,
+        });
+      if (short > 0)
+        job.notice({
+          text: `${quoted(name)}: ${counted(short, 'clip')} shorter than one window of ${window} ms gave no frames.`,
+          column: name,
+          rows: { kind: 'empty', column: name },
+        });
+      return { kind: 'log-mel', rate, from: given.from, window, hop, bands, low, high, power };
+    },
+    close() {
+      tf.dispose([hann, mel, ...constants]);
+      clips.close();
+      resampler.close();
+    },
+  };
+}

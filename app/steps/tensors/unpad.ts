@@ -1,0 +1,189 @@
+// Strips the padding that the data already has, from the first axis of some columns.
+import { leaveOut } from '../../config/advice.js';
+import { auditPadding, probeText } from '../../audit/audit.js';
+import { realSpan, type Guide } from '../../audit/padding-rule.js';
+import { itemsIn, probeOf, type Items, type Probe } from '../../audit/items.js';
+import type { Column } from '../../columns/batch.js';
+import { scalarOf } from '../../values/cast.js';
+import type { Applied } from '../../columns/dataset.js';
+import { isNullRow, takeRows } from '../../columns/rows.js';
+import { isSelected } from '../../columns/names.js';
+import type { Ranges } from '../../columns/take.js';
+import { UsageError } from '../../base/errors.js';
+import { toPadValue } from '../../plan/pad-values.js';
+import { counted, quoted } from '../../base/wording.js';
+import { infoOf, type Step, type StepContext } from '../step.js';
+
+/** The given rules and, with `unpad`, those that an audit finds for the other columns. */
+function chooseRules({ dataset, config, job }: StepContext): Map<string, string> {
+  const audits = config.unpad ? auditPadding(dataset, job) : [];
+  const found = audits.flatMap(({ name, padding }): [string, string][] =>
+    padding ? [[name, padding.rule]] : [],
+  );
+  const rules = new Map([...found, ...config.unpadBy]);
+  for (const { name, length, leftBehind, reason } of audits)
+    if ((length !== null || leftBehind) && !rules.has(name))
+      job.notice({
+        text: `Nothing was stripped from ${quoted(name)}: ${reason}.${leftBehind ? ' If the two are aligned, give it a rule with --unpad-by.' : ''}`,
+        column: name,
+      });
+  if (config.unpad && rules.size === 0) job.notice('No padding was found.');
+  return rules;
+}
+
+function guideOf(
+  name: string,
+  rules: ReadonlyMap<string, string>,
+  context: StepContext,
+  seen: string[] = [],
+): Guide {
+  const refusal = (problem: string): UsageError =>
+    new UsageError(`unpad-by: ${problem}`, {
+      fixes: [{ label: 'Leave the padding', change: { unpadBy: undefined } }],
+    });
+  const { rank, dtype } = infoOf({ ...context, name }, 'unpad-by');
+  const rule = rules.get(name);
+  if (rank === 0)
+    throw refusal(`${quoted(name)} holds single values, not lists. Name a column of lists.`);
+  if (rule === undefined || seen.includes(name))
+    throw refusal(
+      `${quoted(seen[0]!)} is to follow ${quoted(name)}, which has no rule of its own. Give it one.`,
+    );
+  const [, side, by, argument = ''] = /^(left-)?(\w+):(.*)$/s.exec(rule)!;
+  const left = side !== undefined;
+  if (by === 'like') return guideOf(argument, rules, context, [...seen, name]);
+  if (by === 'value') {
+    const value = toPadValue(argument, dtype);
+    const probe =
+      value === undefined ? undefined : probeOf({ dtype, values: scalarOf(dtype, value) });
+    if (probe === undefined)
+      throw refusal(
+        `${quoted(argument)} is no value of ${quoted(name)}, which is ${dtype}. Give one that is.`,
+      );
+    return { by, column: name, left, value: probe };
+  }
+  if (infoOf({ ...context, name: argument }, 'unpad-by').rank !== (by === 'mask' ? 1 : 0))
+    throw refusal(
+      `${quoted(argument)} is not ${by === 'mask' ? 'a list of 0 and 1' : 'one number'} in each row. Name another column.`,
+    );
+  return by === 'mask' ? { by, column: argument } : { by: 'length', column: argument, left };
+}
+
+/** `ranges` are of the items on the first axis, and there is one for each row. */
+function keepItems(column: Column, ranges: Ranges): Column {
+  const [first, ...below] = column.levels;
+  const inner = takeRows({ ...column, levels: below, shapes: undefined }, ranges);
+  const offsets = new Int32Array(ranges.length + 1);
+  const shapes = column.shapes?.slice();
+  for (const [row, [start, end]] of ranges.entries()) {
+    offsets[row + 1] = offsets[row]! + end - start;
+    if (shapes && !isNullRow(column, row)) shapes[row * column.levels.length] = end - start;
+  }
+  return { ...inner, levels: [{ offsets, valid: first!.valid }, ...inner.levels], shapes };
+}
+
+class Stripped {
+  cells = 0;
+  /** The first value that was stripped, and how many differed from it. */
+  value: Probe;
+  others = 0;
+
+  add(items: Items, row: number, from: number, to: number): void {
+    for (let cell = items.cellOf(row, from), end = items.cellOf(row, to); cell < end; cell++) {
+      if (this.cells++ === 0) this.value = items.valueAt(cell);
+      else if (!Object.is(items.valueAt(cell), this.value)) this.others++;
+    }
+  }
+}
+
+/** What it did is added to `account`. */
+export function unpadStep(context: StepContext, account: Applied['unpadded']): Step {
+  const { config, job } = context;
+  const rules = chooseRules(context);
+  const columns = [...rules.keys()]
+    .filter((name) => isSelected(name, config.columns))
+    .map((name) => ({ name, guide: guideOf(name, rules, context), stripped: new Stripped() }));
+  const traits: Step['traits'] = new Map(
+    columns.map(({ name }) => [name, { rounded: infoOf({ ...context, name }).rounded }]),
+  );
+  return {
+    replaces: columns.map(({ name }) => name),
+    traits,
+    apply(batch, fail) {
+      const itemsOf = itemsIn(batch.columns);
+      return columns.map(({ name, guide, stripped }) => {
+        const items = itemsOf(name);
+        const [info, only] = [infoOf({ ...context, name }), config.unpadValue.get(name)];
+        /** Whether some items hold nothing but the value that the pipeline knows as padding. */
+        const arePadding = (row: number, from: number, to: number): boolean => {
+          const value = from < to ? items.valueAt(items.cellOf(row, from)) : undefined;
+          return (
+            only === undefined ||
+            from === to ||
+            (probeText(info, value) === only && items.holdOnly(row, from, to, value))
+          );
+        };
+        const ranges = Array.from({ length: batch.rows }, (_, row): Ranges[number] => {
+          const length = items.length(row);
+          const span = length > 0 ? realSpan(guide, itemsOf(guide.column), row, length) : [0, 0];
+          if (!span)
+            fail(
+              row,
+              `${quoted(guide.column)} does not mark one run of real items at an end of ${quoted(name)}, which has ${counted(length, 'item')}. Correct the row, or --unpad-by.`,
+            );
+          const [start = 0, end = length] = span ?? [];
+          if (arePadding(row, 0, start) && arePadding(row, end, length)) {
+            stripped.add(items, row, 0, start);
+            stripped.add(items, row, end, length);
+          } else
+            fail(
+              row,
+              `${quoted(name)} holds other values than ${quoted(only!)} where ${rules.get(name)} says that it has padding. Correct the row, or give it another rule with --unpad-by.`,
+            );
+          const first = items.column.levels[0]!.offsets[row]!;
+          return [first + start, first + end];
+        });
+        // Any new padding is of the value that the old was.
+        if (typeof stripped.value === 'number') traits.get(name)!.padValue = stripped.value;
+        return keepItems(items.column, ranges);
+      });
+    },
+    finish() {
+      for (const {
+        name,
+        stripped: { cells, value, others },
+      } of columns) {
+        const pinned = rules.get(name)!;
+        const text = probeText(infoOf({ ...context, name }), value);
+        const isOne = cells > 0 && others === 0 && value !== undefined;
+        account.push({
+          column: name,
+          rule: pinned,
+          cells,
+          value: isOne ? text : config.unpadValue.get(name),
+        });
+        const what = cells > 0 ? ` of ${quoted(text)}` : '';
+        job.notice({
+          text: `Stripped ${counted(cells, 'pad cell')}${what} from ${quoted(name)}, by ${pinned}.${others > 0 ? ` ${counted(others, 'cell')} among them held other values.` : ''}`,
+          column: name,
+        });
+      }
+      for (const { name, guide } of columns) {
+        if (guide.by !== 'mask' || guide.column !== name || columns.length === 1) continue;
+        const kept = context.dataset.columns.map((info) => info.name);
+        job.notice({
+          text: `${quoted(name)} now holds only ones, and the loader gives masks of its own. --columns can leave it out.`,
+          column: name,
+          fixes: leaveOut(
+            name,
+            kept.filter((other) => isSelected(other, config.columns)),
+          ),
+        });
+      }
+      // A column that is followed but not written must keep its rule too.
+      for (const [name, rule] of rules)
+        if (!isSelected(name, config.columns)) account.push({ column: name, rule, cells: 0 });
+      return undefined;
+    },
+  };
+}

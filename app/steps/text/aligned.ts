@@ -1,0 +1,45 @@
+// Finds the columns that hold a tag for each word of another.
+import type { DataOutline } from '../../columns/dataset.js';
+import { isInteger } from '../../columns/dtype.js';
+import type { Config } from '../../config/schema.js';
+import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
+
+/** A column that agrees in this share of the rows is aligned, and its other rows are bad ones. */
+const MOSTLY = 0.9;
+
+/** Given groups are the only ones. */
+export function findAligned(
+  data: DataOutline,
+  words: string,
+  { group, transform }: Config,
+): string[] {
+  const lead = data.columns.findIndex(({ name, rank }) => name === words && rank === 1);
+  const candidates = [...data.columns.entries()].filter(
+    ([index, { name, rank, dtype }]) =>
+      lead >= 0 &&
+      index !== lead &&
+      rank === 1 &&
+      (dtype === 'string' || isInteger(dtype)) &&
+      (transform.get(name) ?? []).every(({ kind }) => kind === 'vocab'),
+  );
+  if (group)
+    return candidates
+      .map(([, { name }]) => name)
+      .filter((name) => group.some((own) => own.includes(name) && own.includes(words)));
+  const tallies = candidates.map(([index, { name }]) => ({ index, name, both: 0, equal: 0 }));
+  for (const { rows, columns } of tallies.length > 0 ? data.outlines() : []) {
+    const lengthsOf = (index: number): Int32Array =>
+      measureAxes(columns[index]!, rows, {})[0]!.longest;
+    const own = lengthsOf(lead);
+    for (const tally of tallies) {
+      lengthsOf(tally.index).forEach((length, row) => {
+        if (length === NO_LIST || own[row] === NO_LIST) return;
+        tally.both++;
+        if (length === own[row]) tally.equal++;
+      });
+    }
+  }
+  return tallies
+    .filter(({ both, equal }) => both > 0 && equal >= both * MOSTLY)
+    .map(({ name }) => name);
+}
