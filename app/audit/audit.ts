@@ -4,7 +4,13 @@ import { shortFloat32 } from '../values/cell.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import type { Job } from '../system/job.js';
 import { quoted } from '../base/wording.js';
-import { gatherEvidence, isBinary, isMaskName, type Family, type Trial } from './evidence.js';
+import {
+  gatherEvidence,
+  isBinary,
+  isMaskName,
+  type AlignedColumns,
+  type Trial,
+} from './evidence.js';
 import type { Probe } from './items.js';
 
 /** Losses skip this label, and real tokens carry it too. */
@@ -61,15 +67,15 @@ function standsOut({ amounts, padding, paddedRows, real, lookalikes }: Trial): b
 }
 
 /** Which trial each column follows. */
-function assign({ columns, trials }: Family): Map<string, Trial> {
+function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
   const found = trials.filter(({ fits, padding }) => fits && padding > 0);
   const vouched = found.filter((trial) =>
-    columns.some((column) => column.name !== trial.guide.column && isWitness(column, trial)),
+    columns.some((column) => column.name !== trial.rule.column && isWitness(column, trial)),
   );
   // What one mask calls padding, another may call real.
   const stated = vouched.filter(
-    ({ guide, followers }) =>
-      guide.by !== 'value' &&
+    ({ rule, followers }) =>
+      rule.by !== 'value' &&
       ![...followers].some(([name, { value }]) => isMaskName(name) && value === 1),
   );
   const assigned = new Map<string, Trial>();
@@ -87,30 +93,30 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
     const own = among(stated);
     const most = own.toSorted((a, b) => b.padding - a.padding)[0];
     return (
-      own.find(({ guide }) => guide.column === column.name) ??
+      own.find(({ rule }) => rule.column === column.name) ??
       (most && isWitness(column, most) ? most : own[0])
     );
   });
   if (stated.length === 0 && allReal(trials)) return assigned;
 
   const byValue = found.filter(
-    (trial) => trial.guide.by === 'value' && standsOut(trial) && !assigned.has(trial.guide.column),
+    (trial) => trial.rule.by === 'value' && standsOut(trial) && !assigned.has(trial.rule.column),
   );
   const leads = byValue.filter(
-    ({ guide, followers }) => followers.get(guide.column)!.value !== IGNORED,
+    ({ rule, followers }) => followers.get(rule.column)!.value !== IGNORED,
   );
   const ownOf = (all: Trial[], name: string): Trial | undefined =>
-    all.filter(({ guide }) => guide.column === name).toSorted((a, b) => b.padding - a.padding)[0];
-  const best = leads.filter((trial) => trial === ownOf(leads, trial.guide.column));
+    all.filter(({ rule }) => rule.column === name).toSorted((a, b) => b.padding - a.padding)[0];
+  const best = leads.filter((trial) => trial === ownOf(leads, trial.rule.column));
   // Where the pad is also the closing token, the labels show which of them is real.
   const closings = found.filter(
-    ({ guide, followers, padding }) =>
-      guide.by === 'value' &&
-      guide.value === IGNORED &&
-      !assigned.has(guide.column) &&
+    ({ rule, followers, padding }) =>
+      rule.by === 'value' &&
+      rule.value === IGNORED &&
+      !assigned.has(rule.column) &&
       best.some(
         (lead) =>
-          followers.has(lead.guide.column) &&
+          followers.has(lead.rule.column) &&
           padding >= lead.padding - lead.paddedRows &&
           padding < lead.padding,
       ),
@@ -123,8 +129,8 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
   // A column that others follow may itself follow one with less padding, and they then do too.
   for (const [name, first] of assigned) {
     let trial = first;
-    while (trial.guide.by === 'value' && assigned.get(trial.guide.column) !== trial)
-      trial = assigned.get(trial.guide.column)!;
+    while (trial.rule.by === 'value' && assigned.get(trial.rule.column) !== trial)
+      trial = assigned.get(trial.rule.column)!;
     if (trial.followers.has(name)) assigned.set(name, trial);
   }
   // Labels are their own evidence only where nothing else could be aligned with them.
@@ -141,50 +147,50 @@ function assign({ columns, trials }: Family): Map<string, Trial> {
 /** A mask or a length that says that every item is real. */
 function allReal(trials: readonly Trial[]): Trial | undefined {
   return trials.find(
-    ({ guide, fits, padding }) =>
+    ({ rule, fits, padding }) =>
       fits &&
       padding === 0 &&
-      (guide.by === 'length' || (guide.by === 'mask' && isMaskName(guide.column))),
+      (rule.by === 'length' || (rule.by === 'mask' && isMaskName(rule.column))),
   );
 }
 
 function describe(
-  column: Family['columns'][number],
-  family: Family,
+  column: AlignedColumns['columns'][number],
+  aligned: AlignedColumns,
   assigned: Map<string, Trial>,
 ): ColumnAudit {
   const { name, cells } = column;
-  const base = { name, length: family.length ?? null, cells };
+  const base = { name, length: aligned.length ?? null, cells };
   const trial = assigned.get(name);
   if (!trial) {
-    const [guide, [other]] = [allReal(family.trials)?.guide, assigned.keys()];
+    const [rule, [other]] = [allReal(aligned.trials)?.rule, assigned.keys()];
     let reason =
-      family.length === undefined
+      aligned.length === undefined
         ? 'its lengths vary'
         : 'no value at either end stands out as padding';
     if (column.rank > 1) reason += ' on its first axis, and no other is examined';
-    if (guide) reason = `${quoted(guide.column)} says that every item is real`;
+    if (rule) reason = `${quoted(rule.column)} says that every item is real`;
     if (other !== undefined) reason = `its values vary where ${quoted(other)} has padding`;
     return { ...base, paddingCells: 0, reason, ...(other !== undefined && { leftBehind: true }) };
   }
-  const { guide, sides, followers } = trial;
+  const { rule, sides, followers } = trial;
   const { value: probe, paddingCells } = followers.get(name)!;
   const value = probeText(column, probe);
   const side = sides.size > 1 ? 'both' : sides.has('left') ? 'left' : 'right';
-  const isOwn = guide.by === 'value' && guide.column === name;
-  const by = guide.by === 'value' && !isOwn ? 'like' : guide.by;
-  const rule = `${by !== 'like' && 'left' in guide && guide.left ? 'left-' : ''}${by}:${isOwn ? value : guide.column}`;
+  const isOwn = rule.by === 'value' && rule.column === name;
+  const by = rule.by === 'value' && !isOwn ? 'like' : rule.by;
+  const ruleText = `${by !== 'like' && 'left' in rule && rule.left ? 'left-' : ''}${by}:${isOwn ? value : rule.column}`;
   const reason = isOwn
     ? 'rows end in runs of a value that is rare elsewhere'
-    : `it has one value wherever ${quoted(guide.column)} ${by === 'like' ? 'has' : 'marks'} padding`;
-  return { ...base, paddingCells, padding: { rule, value, side }, reason };
+    : `it has one value wherever ${quoted(rule.column)} ${by === 'like' ? 'has' : 'marks'} padding`;
+  return { ...base, paddingCells, padding: { rule: ruleText, value, side }, reason };
 }
 
 /** One for each column of lists that has values. Only padding on the first axis is looked for. */
 export function auditPadding(dataset: Dataset, job: Job): ColumnAudit[] {
-  const audits = gatherEvidence(dataset, job).flatMap((family) => {
-    const assigned = assign(family);
-    return family.columns.map((column) => describe(column, family, assigned));
+  const audits = gatherEvidence(dataset, job).flatMap((aligned) => {
+    const assigned = assign(aligned);
+    return aligned.columns.map((column) => describe(column, aligned, assigned));
   });
   return dataset.columns.flatMap(({ name }) => audits.find((audit) => audit.name === name) ?? []);
 }

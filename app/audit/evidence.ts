@@ -2,8 +2,8 @@
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { isInteger } from '../columns/dtype.js';
 import type { Job } from '../system/job.js';
-import { survey } from '../profile/length-statistics.js';
-import { realSpan, type Guide } from './padding-rule.js';
+import { lengthStatistics } from '../profile/length-statistics.js';
+import { realSpan, type PaddingRule } from './padding-rule.js';
 import { itemsIn, type Items, type Probe } from './items.js';
 
 /** Masks that mark something else than padding. */
@@ -18,7 +18,7 @@ export function isMaskName(name: string): boolean {
 }
 
 /** Whether a column of this name may tell where another's padding is. */
-export function isGuideName(name: string): boolean {
+export function isMaskOrLengthName(name: string): boolean {
   return isMaskName(name) || LENGTH_NAME.test(name);
 }
 
@@ -29,7 +29,7 @@ export interface Follower {
 }
 
 export interface Trial {
-  guide: Guide;
+  rule: PaddingRule;
   /** The guide fits every row. */
   fits: boolean;
   followers: Map<string, Follower>;
@@ -45,7 +45,7 @@ export interface Trial {
 }
 
 /** Lists that are equally long in every row. */
-export interface Family {
+export interface AlignedColumns {
   columns: (ColumnInfo & { cells: number })[];
   /** Where all rows have one. */
   length?: number;
@@ -59,21 +59,21 @@ export function isBinary({ dtype, range }: ColumnInfo): boolean {
   );
 }
 
-function findFamilies(dataset: Dataset): Family[] {
-  const families = new Map<string, Family>();
-  for (const [index, { axes, values }] of survey(dataset, 'error').entries()) {
+function findAlignedColumns(dataset: Dataset): AlignedColumns[] {
+  const alignedSets = new Map<string, AlignedColumns>();
+  for (const [index, { axes, values }] of lengthStatistics(dataset, 'error').entries()) {
     const [first] = axes;
     if (!first || values === 0) continue;
     const length = first.lengths.length === 1 ? first.lengths[0]![0] : undefined;
-    const family = families.get(first.rowSignature) ?? { columns: [], length, trials: [] };
-    family.columns.push({ ...dataset.columns[index]!, cells: values });
-    families.set(first.rowSignature, family);
+    const aligned = alignedSets.get(first.rowSignature) ?? { columns: [], length, trials: [] };
+    aligned.columns.push({ ...dataset.columns[index]!, cells: values });
+    alignedSets.set(first.rowSignature, aligned);
   }
-  return [...families.values()];
+  return [...alignedSets.values()];
 }
 
 /** For each column and side, the value that most rows end in, if many do. */
-function commonEndings(dataset: Dataset, names: readonly string[], job: Job): Guide[] {
+function commonEndings(dataset: Dataset, names: readonly string[], job: Job): PaddingRule[] {
   const ends = names.flatMap((column) =>
     [false, true].map((left) => ({ column, left, counts: new Map<Probe, number>() })),
   );
@@ -105,19 +105,19 @@ function commonEndings(dataset: Dataset, names: readonly string[], job: Job): Gu
 }
 
 function tryBatch(trial: Trial, lead: Items, itemsOf: (name: string) => Items, rows: number): void {
-  const { guide, followers } = trial;
-  const own = itemsOf(guide.column);
+  const { rule, followers } = trial;
+  const own = itemsOf(rule.column);
   for (let row = 0; row < rows && trial.fits; row++) {
     const length = lead.length(row);
     if (length === 0) continue;
-    const span = realSpan(guide, own, row, length);
+    const span = realSpan(rule, own, row, length);
     trial.fits = span !== undefined && followers.size > 0;
     const [start, end] = span ?? [0, length];
     const padding = length - (end - start);
     trial.real += end - start;
     if (trial.amounts.size < 3) trial.amounts.add(padding);
-    for (let item = start; guide.by === 'value' && item < end; item++)
-      if (own.holdOnly(row, item, item + 1, guide.value)) trial.lookalikes++;
+    for (let item = start; rule.by === 'value' && item < end; item++)
+      if (own.holdOnly(row, item, item + 1, rule.value)) trial.lookalikes++;
     if (padding === 0) continue;
     trial.padding += padding;
     trial.paddedRows++;
@@ -132,9 +132,9 @@ function tryBatch(trial: Trial, lead: Items, itemsOf: (name: string) => Items, r
   }
 }
 
-export function gatherEvidence(dataset: Dataset, job: Job): Family[] {
-  const families = findFamilies(dataset);
-  const even = families.filter(({ length = 0 }) => length > 1).flatMap(({ columns }) => columns);
+export function gatherEvidence(dataset: Dataset, job: Job): AlignedColumns[] {
+  const alignedSets = findAlignedColumns(dataset);
+  const even = alignedSets.filter(({ length = 0 }) => length > 1).flatMap(({ columns }) => columns);
   const endings = commonEndings(
     dataset,
     even.filter((column) => !isBinary(column)).map(({ name }) => name),
@@ -143,23 +143,23 @@ export function gatherEvidence(dataset: Dataset, job: Job): Family[] {
   const counts = dataset.columns.filter(
     ({ name, rank, dtype }) => rank === 0 && isInteger(dtype) && LENGTH_NAME.test(name),
   );
-  for (const family of families) {
-    const { columns, length } = family;
+  for (const aligned of alignedSets) {
+    const { columns, length } = aligned;
     const masks = columns.filter(
       (own) =>
         own.rank === 1 &&
         (isMaskName(own.name) ||
           (length !== undefined && isBinary(own) && !OTHER_MASK.test(own.name))),
     );
-    const guides: Guide[] = [
-      ...masks.map(({ name }): Guide => ({ by: 'mask', column: name })),
+    const rules: PaddingRule[] = [
+      ...masks.map(({ name }): PaddingRule => ({ by: 'mask', column: name })),
       ...counts.flatMap(({ name }) =>
-        [false, true].map((left): Guide => ({ by: 'length', column: name, left })),
+        [false, true].map((left): PaddingRule => ({ by: 'length', column: name, left })),
       ),
-      ...endings.filter((guide) => columns.some(({ name }) => name === guide.column)),
+      ...endings.filter((rule) => columns.some(({ name }) => name === rule.column)),
     ];
-    family.trials = guides.map((guide) => ({
-      guide,
+    aligned.trials = rules.map((rule) => ({
+      rule,
       fits: true,
       followers: new Map(columns.map(({ name }) => [name, { value: undefined, paddingCells: 0 }])),
       padding: 0,
@@ -170,14 +170,14 @@ export function gatherEvidence(dataset: Dataset, job: Job): Family[] {
       lookalikes: 0,
     }));
   }
-  const isOpen = (): boolean => families.some(({ trials }) => trials.some(({ fits }) => fits));
+  const isOpen = (): boolean => alignedSets.some(({ trials }) => trials.some(({ fits }) => fits));
   for (const batch of isOpen() ? dataset.batches() : []) {
     const itemsOf = itemsIn(batch.columns);
-    for (const { columns, trials } of families)
+    for (const { columns, trials } of alignedSets)
       for (const trial of trials)
         if (trial.fits) tryBatch(trial, itemsOf(columns[0]!.name), itemsOf, batch.rows);
     job.checkStop();
     if (!isOpen()) break;
   }
-  return families;
+  return alignedSets;
 }

@@ -1,7 +1,7 @@
 // The ways to tell a row's real items from its padding.
 import type { Items, Probe } from './items.js';
 
-export type Guide =
+export type PaddingRule =
   | { by: 'mask'; column: string }
   | { by: 'length'; column: string; left: boolean }
   | { by: 'value'; column: string; left: boolean; value: Probe };
@@ -10,17 +10,17 @@ export type Span = [start: number, end: number];
 
 /** The real items of a row that has `length` with its padding, or nothing where the guide does not fit it. */
 export function realSpan(
-  guide: Guide,
+  rule: PaddingRule,
   items: Items,
   row: number,
   length: number,
 ): Span | undefined {
   const fromCount = (real: number, left: boolean): Span =>
     left ? [length - real, length] : [0, real];
-  if (guide.by === 'length') {
+  if (rule.by === 'length') {
     const real = items.valueAt(row);
     const fits = typeof real === 'number' && Number.isInteger(real) && real >= 0 && real <= length;
-    return fits ? fromCount(real, guide.left) : undefined;
+    return fits ? fromCount(real, rule.left) : undefined;
   }
   if (items.length(row) !== length) return undefined;
   const strip = (value: Probe, left: boolean): Span => {
@@ -31,7 +31,7 @@ export function realSpan(
     }
     return fromCount(real, left);
   };
-  if (guide.by === 'value') return strip(guide.value, guide.left);
+  if (rule.by === 'value') return strip(rule.value, rule.left);
   return [strip(0, false), strip(0, true)].find(([start, end]) =>
     items.holdOnly(row, start, end, 1),
   );

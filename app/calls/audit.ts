@@ -1,7 +1,7 @@
 import { auditPadding, paddedShare, type ColumnAudit } from '../audit/audit.js';
 import { parseConfig, type Settings } from '../config/schema.js';
 import { Job, type JobOptions } from '../system/job.js';
-import { leftOutGuides, withDataset } from '../driver/open.js';
+import { leftOutMasksAndLengths, withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/files/splits.js';
 import { explained } from '../system/os-errors.js';
 
@@ -19,10 +19,10 @@ export function audit(settings: Settings, options?: JobOptions): Promise<Audit> 
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
     const files = await findFiles(config, job);
-    const guides = await leftOutGuides(files, config, job);
-    const reading = { ...config, columns: config.columns?.concat(guides) };
+    const auxiliary = await leftOutMasksAndLengths(files, config, job);
+    const reading = { ...config, columns: config.columns?.concat(auxiliary) };
     return withDataset(files, reading, job, { values: true }, (dataset) => {
-      const columns = auditPadding(dataset, job).filter(({ name }) => !guides.includes(name));
+      const columns = auditPadding(dataset, job).filter(({ name }) => !auxiliary.includes(name));
       const rows = [...dataset.splitRows.values()].reduce((sum, count) => sum + count, 0);
       return { rows, columns, waste: paddedShare(columns), notices: job.notices };
     });

@@ -5,7 +5,7 @@ import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
 import { UsageError } from '../base/errors.js';
 import { Job, type JobOptions } from '../system/job.js';
-import { planStrategy, surveyFor, withinBudget } from '../plan/plan.js';
+import { planStrategy, planInput, withinBudget } from '../plan/plan.js';
 import { withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/files/splits.js';
 import { clearTempNames } from '../system/temp-file.js';
@@ -14,7 +14,7 @@ import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.j
 import type { Manifest } from '../folder/manifest.js';
 import { defaultName } from '../driver/default-name.js';
 import { OnePass, WrongGuess } from '../write/one-pass.js';
-import { checkRoom } from '../write/disk-space.js';
+import { checkDiskSpace } from '../write/disk-space.js';
 import { explained } from '../system/os-errors.js';
 
 const LOAD_AFTER_MS = 15;
@@ -57,11 +57,11 @@ export function convertFrom(
     const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../driver/fill-folder.js'));
     filling.catch(() => undefined);
     const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
-      read(files, config, job, { values: true, taker: onePass }, async (dataset) => {
-        const surveyed = surveyFor(dataset, config, await solver);
-        const { plan, patterns } = withinBudget(planStrategy(surveyed, strategy));
+      read(files, config, job, { values: true, sink: onePass }, async (dataset) => {
+        const input = planInput(dataset, config, await solver);
+        const { plan, patterns } = withinBudget(planStrategy(input, strategy));
         for (const notice of plan.notices) job.notice(notice);
-        if (!onePass?.started) checkRoom(output, plan, config);
+        if (!onePass?.started) checkDiskSpace(output, plan, config);
         const work = { dataset, plan, patterns, engine, config, name, job, onePass };
         const { fillFolder } = await filling;
         return fillFolder(staging, files, { ...work, destination: output });

@@ -9,7 +9,7 @@ import { reportHtml } from '../export/report.js';
 import { tfDataSource } from '../export/tf-data.js';
 import { exportTorch } from '../export/torch.js';
 import { Job, type JobOptions } from '../system/job.js';
-import { planStrategy, surveyFor } from '../plan/plan.js';
+import { planStrategy, planInput } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
 import { readManifest } from '../folder/read-manifest.js';
@@ -48,7 +48,7 @@ async function planOf(config: Config, job: Job): Promise<{ plan: Plan; profile: 
     async (dataset) => {
       const strategy = strategyOf(config);
       const { plan, breaches } = planStrategy(
-        surveyFor(dataset, config, await solverFor(strategy)),
+        planInput(dataset, config, await solverFor(strategy)),
         strategy,
       );
       for (const notice of [...plan.notices, ...breaches]) job.notice(notice);

@@ -1,4 +1,4 @@
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import {
   HISTOGRAM_AXES,
   parseConfig,
@@ -11,7 +11,7 @@ import {
 import { solverFor } from '../engines/solver.js';
 import { HemlineError, UsageError } from '../base/errors.js';
 import { Job, type JobOptions } from '../system/job.js';
-import { planStrategy, surveyFor, withinBudget, type Planned } from '../plan/plan.js';
+import { planStrategy, planInput, withinBudget, type Planned } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { readHistogram } from '../sources/histogram-file.js';
 import { withDataset } from '../driver/open.js';
@@ -23,7 +23,7 @@ export interface PlanSettings extends Settings {
   histogram?: string;
 }
 
-async function histogramOutline(file: string, config: Config): Promise<DataOutline> {
+async function histogramStructure(file: string, config: Config): Promise<DatasetStructure> {
   if (config.sources.length > 0 || config.split.size > 0) {
     throw new UsageError(
       '--histogram takes the place of sources, and has no rows to split. Give one or the other.',
@@ -33,7 +33,7 @@ async function histogramOutline(file: string, config: Config): Promise<DataOutli
   return readHistogram(file);
 }
 
-function withSurvey<Result>(
+function withPlanner<Result>(
   { histogram, ...settings }: PlanSettings,
   options: JobOptions | undefined,
   strategiesFor: (config: Config) => readonly Strategy[],
@@ -42,25 +42,25 @@ function withSurvey<Result>(
   return explained(async () => {
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
-    const planFor = async (data: DataOutline): Promise<Result> => {
+    const planFor = async (data: DatasetStructure): Promise<Result> => {
       const ofReading = job.notices;
-      const surveyed = surveyFor(data, config, await solverFor(...strategiesFor(config)));
+      const input = planInput(data, config, await solverFor(...strategiesFor(config)));
       const planOne = (strategy: Strategy): Planned => {
-        const planned = planStrategy(surveyed, strategy);
+        const planned = planStrategy(input, strategy);
         for (const notice of planned.plan.notices) job.notice(notice);
         planned.plan.notices.unshift(...ofReading);
         return planned;
       };
       return use(planOne, config, job);
     };
-    if (histogram !== undefined) return planFor(await histogramOutline(histogram, config));
+    if (histogram !== undefined) return planFor(await histogramStructure(histogram, config));
     return withDataset(await findFiles(config, job), config, job, { values: false }, planFor);
   });
 }
 
 /** A dry run: the plan that `convert` would follow, with the very numbers that it would write. */
 export function plan(settings: PlanSettings, options?: JobOptions): Promise<Plan> {
-  return withSurvey(
+  return withPlanner(
     settings,
     options,
     (config) => [strategyOf(config)],
@@ -79,7 +79,7 @@ export function compare(
   settings: Omit<PlanSettings, 'strategy'>,
   options?: JobOptions,
 ): Promise<Comparison> {
-  return withSurvey(
+  return withPlanner(
     settings,
     options,
     () => STRATEGIES,

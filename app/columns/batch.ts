@@ -11,7 +11,7 @@ export interface Level {
 }
 
 /** All of a column but its values, which is all that planning needs. */
-export interface Outline {
+export interface Structure {
   /** Outermost first. The first has a list for each row; a scalar column has none. */
   levels: Level[];
   /** A byte for each value: 0 where it is null, and its slot then means nothing. */
@@ -20,18 +20,18 @@ export interface Outline {
   shapes?: Int32Array;
 }
 
-export interface Column extends Outline {
+export interface Column extends Structure {
   name: string;
   dtype: Dtype;
   values: Values;
 }
 
 /** The settings that name a column whose values a plan must tell apart. */
-export const MARKS = ['label', 'stratify', 'keepTogether'] as const;
-export type Mark = (typeof MARKS)[number];
+export const CATEGORY_SETTINGS = ['label', 'stratify', 'keepTogether'] as const;
+export type CategorySetting = (typeof CATEGORY_SETTINGS)[number];
 
 /** Consecutive rows of one file. Its columns are the data set's, in the same order. */
-export interface Batch<Part extends Outline = Column> {
+export interface Batch<Part extends Structure = Column> {
   rows: number;
   split: string;
   origin: Origin;
@@ -39,7 +39,7 @@ export interface Batch<Part extends Outline = Column> {
   /** How many rows each stands for, in a histogram or a condensed outline. */
   weights?: Float64Array;
   /** Each row's value in those columns as it was read, numbered in the order of first sight. */
-  marks?: Partial<Record<Mark, Int32Array>>;
+  codes?: Partial<Record<CategorySetting, Int32Array>>;
   /** Present where nothing else holds the values: frees them, for a reader that is done with them. */
   free?: () => void;
 }
@@ -73,13 +73,13 @@ export function itemsByRow(levels: readonly Level[], rows: number, level: number
 }
 
 /** The validity of a level's lists or, one past the last level, of the values. */
-export function validityAt(outline: Outline, level: number): Uint8Array | undefined {
-  return level < outline.levels.length ? outline.levels[level]!.valid : outline.valid;
+export function validityAt(structure: Structure, level: number): Uint8Array | undefined {
+  return level < structure.levels.length ? structure.levels[level]!.valid : structure.valid;
 }
 
 /** For each row, how many of its items at `level` pass `test`. */
 export function countByRow(
-  { levels }: Outline,
+  { levels }: Structure,
   rows: number,
   level: number,
   test: (index: number) => boolean,

@@ -1,5 +1,5 @@
 import type { Transform } from '../config/transforms.js';
-import type { Batch, Outline } from './batch.js';
+import type { Batch, Structure } from './batch.js';
 import type { Dtype } from './dtype.js';
 
 /** What all the rows say of a column's values. */
@@ -43,7 +43,7 @@ export interface SkippedRow {
 }
 
 /** A data set without its values, from which profiles and plans are computed. */
-export interface DataOutline {
+export interface DatasetStructure {
   columns: ColumnInfo[];
   /** The readable rows in each split of the files. */
   splitRows: Map<string, number>;
@@ -51,10 +51,10 @@ export interface DataOutline {
   skipped: number;
   /** The column behind the batches' `label` marks, and the value that each number stands for. */
   labels?: { column: string; values: string[] };
-  outlines(): Iterable<Batch<Outline>>;
+  structures(): Iterable<Batch<Structure>>;
 }
 
-export interface Dataset extends DataOutline {
+export interface Dataset extends DatasetStructure {
   /** The first of the unreadable rows. */
   skippedRows: SkippedRow[];
   /** The columns that the files have and the `columns` setting does not. */

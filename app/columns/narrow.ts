@@ -1,4 +1,4 @@
-import type { Batch, Outline } from './batch.js';
+import type { Batch, Structure } from './batch.js';
 import type { Dataset } from './dataset.js';
 import { selectColumns } from './names.js';
 
@@ -7,17 +7,17 @@ export function narrow(dataset: Dataset, names: readonly string[] | undefined): 
   if (!names) return dataset;
   const columns = selectColumns(dataset.columns, names);
   const places = columns.map((column) => dataset.columns.indexOf(column));
-  const pick = <Part extends Outline>(batch: Batch<Part>): Batch<Part> => ({
+  const pick = <Part extends Structure>(batch: Batch<Part>): Batch<Part> => ({
     ...batch,
     columns: places.map((place) => batch.columns[place]!),
   });
-  function* each<Part extends Outline>(batches: Iterable<Batch<Part>>): Generator<Batch<Part>> {
+  function* each<Part extends Structure>(batches: Iterable<Batch<Part>>): Generator<Batch<Part>> {
     for (const batch of batches) yield pick(batch);
   }
   return {
     ...dataset,
     columns,
-    outlines: () => each(dataset.outlines()),
+    structures: () => each(dataset.structures()),
     batches: () => each(dataset.batches()),
     batchAt: (index) => pick(dataset.batchAt(index)),
   };

@@ -1,10 +1,10 @@
 // Some rows of a column, or one row as a tensor.
-import { descend, itemsOfRow, type Column, type Outline } from './batch.js';
+import { descend, itemsOfRow, type Column, type Structure } from './batch.js';
 import type { Tensor } from './builder.js';
 import { takeValidity, takeValues, type Ranges } from './take.js';
 import { IntList, type Values } from './values.js';
 
-export function takeRows<Part extends Outline & { values: Values }>(
+export function takeRows<Part extends Structure & { values: Values }>(
   column: Part,
   rows: Ranges,
 ): Part {
@@ -36,7 +36,7 @@ export function takeRows<Part extends Outline & { values: Values }>(
   };
 }
 
-export function isNullRow({ levels, valid }: Outline, row: number): boolean {
+export function isNullRow({ levels, valid }: Structure, row: number): boolean {
   return (levels[0] ? levels[0].valid : valid)?.[row] === 0;
 }
 

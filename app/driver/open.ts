@@ -8,14 +8,14 @@ import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import { narrow } from '../columns/narrow.js';
 import { audioFormat } from '../media/audio-format.js';
-import { isGuideName } from '../audit/evidence.js';
+import { isMaskOrLengthName } from '../audit/evidence.js';
 import { parseConfig, type Config } from '../config/schema.js';
 import { Job } from '../system/job.js';
 import { counted } from '../base/wording.js';
 import { isClip } from '../sources/chunks.js';
 import { AUDIO_COLUMN, type ReadTable } from '../sources/audio/clips.js';
 import { floatText } from '../sources/json/from-text.js';
-import { markedColumns } from '../values/category-codes.js';
+import { categoryColumns } from '../values/category-codes.js';
 import { readDataset, type ReadNeeds } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/files/splits.js';
@@ -74,7 +74,7 @@ function beforeTransforms(config: Config): Config {
   };
 }
 
-function guidingColumns(config: Config): string[] {
+function auxiliaryColumns(config: Config): string[] {
   const isKept = ([name]: [string, unknown]): boolean => isSelected(name, config.columns);
   return [
     ...[...config.shape]
@@ -83,7 +83,7 @@ function guidingColumns(config: Config): string[] {
     ...[...config.unpadBy].flatMap(
       ([, rule]) => /^(?:mask|like|(?:left-)?length):(.*)/s.exec(rule)?.[1] ?? [],
     ),
-    ...markedColumns(config),
+    ...categoryColumns(config),
   ];
 }
 
@@ -98,14 +98,14 @@ function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
 }
 
 /** The masks and lengths that `columns` leaves out. Without them, padding could only be guessed by its value. */
-export async function leftOutGuides(
+export async function leftOutMasksAndLengths(
   files: readonly SourceFile[],
   config: Config,
   job: Job,
 ): Promise<string[]> {
   if (!config.columns) return [];
   const quiet = new Job({}, job.threads);
-  const columns = [...config.columns, ...guidingColumns(config)];
+  const columns = [...config.columns, ...auxiliaryColumns(config)];
   const first = await readDataset(
     files,
     beforeTransforms({ ...config, columns: [...new Set(columns)] }),
@@ -114,7 +114,7 @@ export async function leftOutGuides(
     readTable,
   );
   first.close();
-  return first.leftOut.filter(isGuideName);
+  return first.leftOut.filter(isMaskOrLengthName);
 }
 
 /** The caller closes the data set. */
@@ -131,18 +131,21 @@ export async function openDataset(
       isSelected(name, config.columns),
     );
   // A column may guide a setting although it is not written.
-  const found = config.unpad ? await leftOutGuides(files, config, job) : [];
-  const guides = [...guidingColumns(config), ...found].filter(
+  const found = config.unpad ? await leftOutMasksAndLengths(files, config, job) : [];
+  const auxiliary = [...auxiliaryColumns(config), ...found].filter(
     (name) => !isSelected(name, config.columns),
   );
-  const reading = { ...config, columns: config.columns && [...config.columns, ...new Set(guides)] };
+  const reading = {
+    ...config,
+    columns: config.columns && [...config.columns, ...new Set(auxiliary)],
+  };
   let dataset: OpenDataset;
   if (changes) {
     const read = await readDataset(
       files,
       beforeTransforms(reading),
       job,
-      { ...needs, values: true, onRows: undefined, taker: undefined },
+      { ...needs, values: true, onRows: undefined, sink: undefined },
       readTable,
     );
     try {
@@ -152,12 +155,12 @@ export async function openDataset(
       read.close();
     }
   } else {
-    const taker = guides.length === 0 ? needs.taker : undefined;
-    dataset = await readDataset(files, reading, job, { ...needs, taker }, readTable);
+    const sink = auxiliary.length === 0 ? needs.sink : undefined;
+    dataset = await readDataset(files, reading, job, { ...needs, sink }, readTable);
   }
   noticeSkips(dataset, job);
-  if (!changes && guides.length === 0) return dataset;
-  const leftOut = [...new Set([...dataset.leftOut, ...guides])];
+  if (!changes && auxiliary.length === 0) return dataset;
+  const leftOut = [...new Set([...dataset.leftOut, ...auxiliary])];
   return { ...dataset, ...narrow(dataset, config.columns), leftOut };
 }
 

@@ -12,7 +12,7 @@ function gatherIndices(
   block: number,
   padBlock: number,
   from: number,
-  room: (count: number) => Int32Array,
+  scratchArray: (count: number) => Int32Array,
 ): { indices: Int32Array; ends: Int32Array } {
   const records = firstRuns.length - 1;
   const ends = new Int32Array(records + 1);
@@ -21,7 +21,7 @@ function gatherIndices(
     for (; run < firstRuns[record + 1]!; run++) cells += runs[run * 2 + 1]!;
     ends[record + 1] = cells;
   }
-  const indices = room(ends[records]! / block);
+  const indices = scratchArray(ends[records]! / block);
   for (let run = firstRuns[0]!, at = 0; run < firstRuns[records]!; run++) {
     const start = runs[run * 2]!;
     const count = runs[run * 2 + 1]! / block;
@@ -51,7 +51,7 @@ function usedRange({ runs }: Cells, block: number): { from: number; to: number; 
 export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
   // Used again for each slice, as the op on the last one has ended by then.
   const scratch = { indices: new Int32Array(), values: new Int32Array() };
-  const room = (use: keyof typeof scratch, count: number): Int32Array<ArrayBuffer> => {
+  const scratchArray = (use: keyof typeof scratch, count: number): Int32Array<ArrayBuffer> => {
     if (scratch[use].length < count) scratch[use] = new Int32Array(count + (count >> 2));
     return scratch[use].subarray(0, count);
   };
@@ -75,11 +75,11 @@ export function tensorflowEngine({ tf, backend, device }: Binding): Engine {
       const block = aligned ? wantedBlock : 1;
       const blocks = (to - from) / block;
       const { indices, ends } = gatherIndices(cells, block, blocks, from, (count) =>
-        room('indices', count),
+        scratchArray('indices', count),
       );
       if (indices.length === 0) return cells;
 
-      const ints = room('values', to - from + block);
+      const ints = scratchArray('values', to - from + block);
       const values = dtype === 'int32' ? ints : new Float32Array(ints.buffer, 0, ints.length);
       values.set(numbersOf(cells.values, dtype).subarray(from, to));
       values.fill(numbersOf(cells.fill, dtype)[0]!, to - from);

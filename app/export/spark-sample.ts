@@ -23,7 +23,7 @@ export async function checkSparkSample(
 ): Promise<void> {
   // Only where each line is a row has it no number beside its line.
   const byLine = new Map<string, boolean>();
-  for (const { origin } of dataset.outlines())
+  for (const { origin } of dataset.structures())
     byLine.set(origin.file, origin.lines !== undefined && origin.numbers === undefined);
   const names = [...dataset.columns.map(({ name }) => name), ...dataset.leftOut];
   for (const { path } of files) {

@@ -8,7 +8,7 @@ import { solverFor } from '../engines/solver.js';
 import { packageInfo } from '../system/installation.js';
 import type { Job } from '../system/job.js';
 import { pinSettings } from '../driver/pin.js';
-import { planStrategy, surveyFor } from '../plan/plan.js';
+import { planStrategy, planInput } from '../plan/plan.js';
 import { Router } from '../plan/route.js';
 import { planStorage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
@@ -141,8 +141,8 @@ export async function sparkSource(config: Config, job: Job): Promise<string> {
   return withDataset(files, config, job, { values: false }, async (dataset) => {
     await checkSparkSample(files, dataset, config);
     const strategy = strategyOf(config);
-    const surveyed = surveyFor(dataset, config, await solverFor(strategy));
-    const { plan: free, breaches } = planStrategy(surveyed, strategy);
+    const input = planInput(dataset, config, await solverFor(strategy));
+    const { plan: free, breaches } = planStrategy(input, strategy);
     for (const notice of [...free.notices, ...breaches, ...sampleNotices(free, config)])
       job.notice(notice);
     // The job may skip rows although the sample had none to skip, and its pipeline must skip them too.

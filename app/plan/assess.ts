@@ -1,12 +1,12 @@
 // All that a window shows of the strategies. It is pure, so either the window or its host runs it.
 import type { Notice } from '../config/advice.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { planningConfig, type Draft } from '../config/draft.js';
 import { splitShares, STRATEGIES, type Strategy } from '../config/schema.js';
 import { HemlineError, problemOf, type Problem } from '../base/errors.js';
 import { keptLengths } from './kept-lengths.js';
 import { COSTS } from './optimal-widths.js';
-import { planStrategy, surveyFor, type Planned } from './plan.js';
+import { planStrategy, planInput, type Planned } from './plan.js';
 import { recommend, type Recommendation } from './recommend.js';
 import { estimateBytes } from './size.js';
 import { checkShares } from './split-draw.js';
@@ -35,28 +35,28 @@ function attempt<Result>(work: () => Result): Result | { problem: Problem } {
 
 /** `planPacks` gives the writer's own packs. Without it they may be marked as provisional. */
 export function assess(
-  data: DataOutline,
+  data: DatasetStructure,
   draft: Draft,
   valueBytes: ReadonlyMap<string, number>,
   planPacks?: () => Planned,
 ): Assessment {
-  const surveyed = attempt(() => {
+  const input = attempt(() => {
     checkShares(draft, data.splitRows);
     const config = planningConfig(draft);
     const undivided = { split: new Map(), stratify: undefined, keepTogether: undefined };
     // Losses by label are asked for apart, as a condensed outline has no labels.
     const unlabelled = { ...data, labels: undefined };
-    return surveyFor(
+    return planInput(
       unlabelled,
       splitShares(config).length > 0 ? { ...config, ...undivided } : config,
     );
   });
   const outcomeOf = (strategy: Strategy): Outcome =>
-    'problem' in surveyed
-      ? surveyed
+    'problem' in input
+      ? input
       : attempt(() => {
           const { plan, advice, breaches } =
-            (strategy === 'pack' && planPacks?.()) || planStrategy(surveyed, strategy);
+            (strategy === 'pack' && planPacks?.()) || planStrategy(input, strategy);
           if (plan.packing && !planPacks && splitShares(draft).length > 0)
             plan.packing.provisional = true;
           return { plan, advice, breaches, sizeBytes: estimateBytes(plan, valueBytes) };

@@ -1,9 +1,9 @@
 // The dry run: sends every row through the router and counts what would become of it.
-import { itemsByRow, type Batch, type Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import { itemsByRow, type Batch, type Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { addByGroup, dot, pick, raiseByGroup } from '../columns/vectors.js';
 import { countNulls } from '../profile/row-shapes.js';
-import { fatesOf, type Fates } from './row-outcomes.js';
+import { rowOutcomes, type RowOutcomes } from './row-outcomes.js';
 import { Router, type Routes } from './route.js';
 import {
   blockCells,
@@ -16,7 +16,7 @@ import {
   type Rules,
 } from './types.js';
 
-export interface Tally {
+export interface DryRun {
   /** Without padding, which needs the widths. */
   ledger: Ledger;
   splits: PlannedSplit[];
@@ -28,22 +28,22 @@ export interface Tally {
   classes: Omit<ClassLoss, 'label'>[];
 }
 
-type ByLabel = Record<keyof Tally['classes'][number], Float64Array>;
+type ByLabel = Record<keyof DryRun['classes'][number], Float64Array>;
 
 interface Routed {
-  batch: Batch<Outline>;
+  batch: Batch<Structure>;
   router: Router;
   routes: Routes;
-  fates: Fates;
+  outcomes: RowOutcomes;
   /** Of each row and each record. */
   labels?: { rows: Int32Array; records: Int32Array; totals: ByLabel };
 }
 
 /** What each record keeps of a column, counted in blocks of its fixed inner axes. */
-function keptBlocks(column: PlannedColumn, { levels }: Outline, routed: Routed): Int32Array {
-  const { batch, router, routes, fates } = routed;
+function keptBlocks(column: PlannedColumn, { levels }: Structure, routed: Routed): Int32Array {
+  const { batch, router, routes, outcomes } = routed;
   const last = lastRaggedAxis(column);
-  if (last < 0) return fates.onePerRecord;
+  if (last < 0) return outcomes.onePerRecord;
   if (last === 0)
     return router.keptLengths(routes, column.dimensions[0]!, itemsByRow(levels, batch.rows, 1));
   const blocksIn = (record: number, list: number, axis: number): number => {
@@ -60,26 +60,27 @@ function keptBlocks(column: PlannedColumn, { levels }: Outline, routed: Routed):
   return routes.rows.map((row, record) => blocksIn(record, row, 0));
 }
 
-function tallyColumn(
+function countColumn(
   ledger: ColumnLedger,
   column: PlannedColumn,
-  outline: Outline,
+  structure: Structure,
   routed: Routed,
 ): void {
-  const { batch, fates, labels } = routed;
-  const { levels } = outline;
-  const cells = levels.length > 0 ? itemsByRow(levels, batch.rows, levels.length) : fates.onePerRow;
-  const nulls = countNulls(outline, batch.rows, levels.length);
-  const blocks = keptBlocks(column, outline, routed);
+  const { batch, outcomes, labels } = routed;
+  const { levels } = structure;
+  const cells =
+    levels.length > 0 ? itemsByRow(levels, batch.rows, levels.length) : outcomes.onePerRow;
+  const nulls = countNulls(structure, batch.rows, levels.length);
+  const blocks = keptBlocks(column, structure, routed);
   const block = blockCells(column);
 
-  const [kept, dropped] = [dot(cells, fates.kept), dot(cells, fates.dropped)];
+  const [kept, dropped] = [dot(cells, outcomes.kept), dot(cells, outcomes.dropped)];
   const [filled, droppedNulls] = nulls
-    ? [dot(nulls, fates.kept), dot(nulls, fates.dropped)]
+    ? [dot(nulls, outcomes.kept), dot(nulls, outcomes.dropped)]
     : [0, 0];
-  const written = block * dot(blocks, fates.records);
+  const written = block * dot(blocks, outcomes.records);
   // A row that is divided loses nothing.
-  const cut = dot(cells, fates.undivided) - block * dot(blocks, fates.undividedRecords);
+  const cut = dot(cells, outcomes.undivided) - block * dot(blocks, outcomes.undividedRecords);
   ledger.read += kept + dropped - filled - droppedNulls;
   ledger.dropped += dropped - droppedNulls;
   ledger.filled += filled;
@@ -87,19 +88,19 @@ function tallyColumn(
   ledger.cut += cut;
   ledger.repeated += written + cut - kept;
   for (const level of levels.keys()) {
-    const nullLists = countNulls(outline, batch.rows, level);
-    if (nullLists) ledger.emptied += dot(nullLists, fates.kept);
+    const nullLists = countNulls(structure, batch.rows, level);
+    if (nullLists) ledger.emptied += dot(nullLists, outcomes.kept);
   }
 
   if (!labels || lastRaggedAxis(column) < 0) return;
   const { values, valuesLost } = labels.totals;
-  addByGroup(values, labels.rows, cells, fates.all);
-  addByGroup(valuesLost, labels.rows, cells, fates.dropped);
-  addByGroup(valuesLost, labels.rows, cells, fates.undivided);
-  addByGroup(valuesLost, labels.records, blocks, fates.undividedRecords, -block);
+  addByGroup(values, labels.rows, cells, outcomes.all);
+  addByGroup(valuesLost, labels.rows, cells, outcomes.dropped);
+  addByGroup(valuesLost, labels.rows, cells, outcomes.undivided);
+  addByGroup(valuesLost, labels.records, blocks, outcomes.undividedRecords, -block);
   if (!nulls) return;
-  addByGroup(values, labels.rows, nulls, fates.all, -1);
-  addByGroup(valuesLost, labels.rows, nulls, fates.dropped, -1);
+  addByGroup(values, labels.rows, nulls, outcomes.all, -1);
+  addByGroup(valuesLost, labels.rows, nulls, outcomes.dropped, -1);
 }
 
 function sumOfSquares(numbers: Int32Array, weights: Float64Array): number {
@@ -108,7 +109,7 @@ function sumOfSquares(numbers: Int32Array, weights: Float64Array): number {
   return total;
 }
 
-export function tally(data: DataOutline, rules: Rules): Tally {
+export function dryRun(data: DatasetStructure, rules: Rules): DryRun {
   const router = new Router(rules, data);
   const buckets = router.caps.length;
   const records = new Float64Array(router.splits.length * buckets);
@@ -139,31 +140,31 @@ export function tally(data: DataOutline, rules: Rules): Tally {
   };
   let squares = 0;
 
-  for (const batch of data.outlines()) {
+  for (const batch of data.structures()) {
     const routes = router.route(batch);
     const kept = rules.dimensions.map((_, dimension) => router.keptLengths(routes, dimension));
-    const fates = fatesOf(batch, routes, kept);
-    const { onePerRow } = fates;
-    const marks = data.labels && batch.marks!.label!;
-    const labels = marks && { rows: marks, records: pick(marks, routes.rows), totals };
+    const outcomes = rowOutcomes(batch, routes, kept);
+    const { onePerRow } = outcomes;
+    const codes = data.labels && batch.codes!.label!;
+    const labels = codes && { rows: codes, records: pick(codes, routes.rows), totals };
     for (const [index, column] of rules.columns.entries()) {
-      const routed = { batch, router, routes, fates, labels };
-      tallyColumn(columns[index]!, column, batch.columns[index]!, routed);
+      const routed = { batch, router, routes, outcomes, labels };
+      countColumn(columns[index]!, column, batch.columns[index]!, routed);
     }
-    addByGroup(records, router.streamsOf(routes), fates.onePerRecord, fates.records);
+    addByGroup(records, router.streamsOf(routes), outcomes.onePerRecord, outcomes.records);
     for (const [dimension, lengths] of kept.entries()) {
       raiseByGroup(longest[dimension]!, routes.buckets, lengths);
-      if (dimension === rules.main) squares += sumOfSquares(lengths, fates.records);
+      if (dimension === rules.main) squares += sumOfSquares(lengths, outcomes.records);
     }
-    rows.read += dot(onePerRow, fates.all);
-    rows.kept += dot(onePerRow, fates.kept);
-    rows.dropped += dot(onePerRow, fates.dropped);
-    rows.cut += dot(onePerRow, fates.cut);
-    rows.divided += dot(onePerRow, fates.kept) - dot(onePerRow, fates.undivided);
-    if (!marks) continue;
-    addByGroup(totals.rows, marks, onePerRow, fates.all);
-    addByGroup(totals.rowsCut, marks, onePerRow, fates.cut);
-    addByGroup(totals.rowsDropped, marks, onePerRow, fates.dropped);
+    rows.read += dot(onePerRow, outcomes.all);
+    rows.kept += dot(onePerRow, outcomes.kept);
+    rows.dropped += dot(onePerRow, outcomes.dropped);
+    rows.cut += dot(onePerRow, outcomes.cut);
+    rows.divided += dot(onePerRow, outcomes.kept) - dot(onePerRow, outcomes.undivided);
+    if (!codes) continue;
+    addByGroup(totals.rows, codes, onePerRow, outcomes.all);
+    addByGroup(totals.rowsCut, codes, onePerRow, outcomes.cut);
+    addByGroup(totals.rowsDropped, codes, onePerRow, outcomes.dropped);
   }
   return {
     ledger: { rows, records: records.reduce((sum, count) => sum + count, 0), columns },

@@ -1,5 +1,5 @@
 // Buckets in two dimensions: the first is cut into strips, and each strip along the second.
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
 import { percentileOf, type Histogram } from '../profile/histogram.js';
 import { eachBatch, keptLengths } from './kept-lengths.js';
@@ -46,7 +46,7 @@ function costOfPair(
 
 /** At most `buckets` pairs of widths, by rising first width and then by rising second. */
 export function gridWidths(
-  data: DataOutline,
+  data: DatasetStructure,
   rules: Rules,
   buckets: number,
   { multipleOf, bucketCost }: Config,

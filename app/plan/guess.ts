@@ -1,11 +1,11 @@
 // Where the config gives every width, the first rows usually show the layout of them all.
-import type { Batch, Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { Batch, Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { hasPercentile, splitShares, strategyOf, type Config } from '../config/schema.js';
 import { HemlineError } from '../base/errors.js';
 import { countNulls, measureAxes, NO_LIST } from '../profile/row-shapes.js';
 import { nullReading } from '../profile/length-statistics.js';
-import { planStrategy, surveyFor } from './plan.js';
+import { planStrategy, planInput } from './plan.js';
 import type { Plan } from './types.js';
 
 function hasGivenWidths({ strategy, dimensions, main, fixedWidths }: Plan): boolean {
@@ -18,7 +18,7 @@ function hasGivenWidths({ strategy, dimensions, main, fixedWidths }: Plan): bool
 }
 
 /** A plan from the `first` rows alone, or nothing where later rows would be sure to change it. */
-export function guessPlan(first: DataOutline, config: Config): Plan | undefined {
+export function guessPlan(first: DatasetStructure, config: Config): Plan | undefined {
   const strategy = strategyOf(config);
   const needsAllRows =
     strategy === 'pack' ||
@@ -27,7 +27,7 @@ export function guessPlan(first: DataOutline, config: Config): Plan | undefined 
     splitShares(config).length > 0;
   if (needsAllRows) return undefined;
   try {
-    const { plan } = planStrategy(surveyFor(first, config), strategy);
+    const { plan } = planStrategy(planInput(first, config), strategy);
     return hasGivenWidths(plan) ? plan : undefined;
   } catch (error) {
     // The plan of all the rows will say what is wrong, if anything still is.
@@ -37,16 +37,16 @@ export function guessPlan(first: DataOutline, config: Config): Plan | undefined 
 }
 
 /** Whether the rows have the shapes that `plan` lays out, and no nulls that it has no place for. */
-export function suitsPlan(batch: Batch<Outline>, { columns, nulls }: Plan): boolean {
+export function suitsPlan(batch: Batch<Structure>, { columns, nulls }: Plan): boolean {
   const reading = nullReading(batch, nulls);
   return columns.every(({ shape, jagged, valid }, index) => {
-    const outline = batch.columns[index]!;
+    const structure = batch.columns[index]!;
     const hasNulls = (): boolean =>
       [...shape.keys(), shape.length].some((level) =>
-        countNulls(outline, batch.rows, level)?.some((count) => count > 0),
+        countNulls(structure, batch.rows, level)?.some((count) => count > 0),
       );
     if (nulls !== 'drop' && !valid && hasNulls()) return false;
-    return measureAxes(outline, batch.rows, reading).every(
+    return measureAxes(structure, batch.rows, reading).every(
       ({ longest, firstJagged }, axis) =>
         (firstJagged < 0 || jagged.includes(axis)) &&
         (shape[axis] === null ||

@@ -1,5 +1,5 @@
 // The records' lengths as they are after any cut, drop or division, which widths and packs are chosen for.
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { HistogramBuilder, type Histogram } from '../profile/histogram.js';
 import { Router } from './route.js';
 import type { Rules } from './types.js';
@@ -11,9 +11,9 @@ export interface KeptLengths {
   splits: Int32Array;
 }
 
-export function* eachBatch(data: DataOutline, rules: Rules): Generator<KeptLengths> {
+export function* eachBatch(data: DatasetStructure, rules: Rules): Generator<KeptLengths> {
   const router = new Router(rules, data);
-  for (const batch of data.outlines()) {
+  for (const batch of data.structures()) {
     const routes = router.route(batch);
     yield {
       lengthsOn: (dimension) => router.keptLengths(routes, dimension),
@@ -23,7 +23,7 @@ export function* eachBatch(data: DataOutline, rules: Rules): Generator<KeptLengt
   }
 }
 
-export function keptLengths(data: DataOutline, rules: Rules, dimension: number): Histogram {
+export function keptLengths(data: DatasetStructure, rules: Rules, dimension: number): Histogram {
   const histogram = new HistogramBuilder();
   for (const { lengthsOn, weights } of eachBatch(data, rules))
     histogram.addEach(lengthsOn(dimension), weights);

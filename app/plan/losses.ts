@@ -1,10 +1,10 @@
 // Who pays for a cut, and whether the job keeps to its budget.
 import type { Notice } from '../config/advice.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { flagName, type Config } from '../config/schema.js';
 import { counted, grouped, percent, quoted } from '../base/wording.js';
 import { valuesLost } from './ledger.js';
-import type { Tally } from './dry-run.js';
+import type { DryRun } from './dry-run.js';
 import type { ClassLoss, Plan } from './types.js';
 
 /** A class is pointed out where it loses this many times the others' share, and this much more. */
@@ -15,7 +15,10 @@ function lostShare({ values, valuesLost: lost }: Pick<ClassLoss, 'values' | 'val
   return lost / (values || 1);
 }
 
-export function lossesOf({ labels }: DataOutline, { classes, ledger }: Tally): Plan['losses'] {
+export function lossesOf(
+  { labels }: DatasetStructure,
+  { classes, ledger }: DryRun,
+): Plan['losses'] {
   if (!labels || ledger.rows.cut + ledger.rows.dropped === 0) return undefined;
   return {
     column: labels.column,

@@ -4,13 +4,13 @@ import { longestOf, meanOf, countOf, percentileOf } from '../profile/histogram.j
 import { counted, grouped, listed, percent, quoted } from '../base/wording.js';
 import { noticeUnevenLoss } from './losses.js';
 import { COSTS, DEFAULT_BUCKETS, optimalWidths, totalCost } from './optimal-widths.js';
-import { bucketAxes, findRow, type Surveyed } from './shapes.js';
+import { bucketAxes, findRow, type PlanInput } from './shapes.js';
 import { dimensionName, raggedAxes, type Plan, type Rules } from './types.js';
 
 /** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
-function noticeLoneCuts({ columns, dimensions }: Rules, { surveys }: Surveyed): Notice[] {
+function noticeLoneCuts({ columns, dimensions }: Rules, { statistics }: PlanInput): Notice[] {
   return columns.flatMap(({ name, dimensions: [dimension] }, index) => {
-    const [only, another] = surveys[index]!.axes[0]?.lengths ?? [];
+    const [only, another] = statistics[index]!.axes[0]?.lengths ?? [];
     const limit = dimensions[dimension ?? -1]?.limit ?? Infinity;
     if (!only || another || only[0] <= limit) return [];
     const alike = columns.filter(({ shape }) => shape[0] === only[0]).map((column) => column.name);
@@ -39,15 +39,15 @@ const LEAST_REAL = 0.02;
 /** One very long row can make every other as long, and the folder a thousand times its data. */
 function noticeOutlier(
   { strategy, main, dimensions, columns, efficiency, ledger }: Plan,
-  surveyed: Surveyed,
+  input: PlanInput,
 ): Notice[] {
   if (strategy !== 'pad' || main === null || efficiency >= LEAST_REAL) return [];
   const { column: name, axis } = dimensions[main]!.members[0]!;
   const column = columns.findIndex((own) => own.name === name);
-  const { lengths } = surveyed.surveys[column]!.axes[axis]!;
+  const { lengths } = input.statistics[column]!.axes[axis]!;
   const [longest, usual] = [longestOf(lengths), percentileOf(lengths, 95)];
   if ((dimensions[main]!.limit ?? longest) !== longest || usual > longest * LEAST_REAL) return [];
-  const { place } = findRow(surveyed, [[column, axis]], ([length]) => length === longest)!;
+  const { place } = findRow(input, [[column, axis]], ([length]) => length === longest)!;
   const bucketed =
     (meanOf(lengths) * countOf(lengths)) /
     totalCost(lengths, optimalWidths(lengths, DEFAULT_BUCKETS), COSTS.cells);
@@ -78,7 +78,7 @@ function noticeSlots({ packing, columns, ledger }: Plan): Notice[] {
 }
 
 /** Rows that are already padded each fill a pack, which then looks wholly real. */
-function noticeFullPacks({ packing, records, efficiency }: Plan, { config }: Surveyed): Notice[] {
+function noticeFullPacks({ packing, records, efficiency }: Plan, { config }: PlanInput): Notice[] {
   if (packing?.sequences !== records || records < 2 || efficiency < 1 || config.unpad) return [];
   const text = 'Each row fills a pack. If the rows are already padded, --unpad strips that first.';
   return [{ text, fixes: [{ label: 'Look for padding', change: { unpad: true } }] }];
@@ -96,8 +96,8 @@ function noticeShares({ draws, splits, keepTogether }: Plan): Notice[] {
     }));
 }
 
-export function noticesFor(plan: Plan, surveyed: Surveyed): Notice[] {
-  const { config } = surveyed;
+export function noticesFor(plan: Plan, input: PlanInput): Notice[] {
+  const { config } = input;
   const notices = plan.splits
     .filter(({ records }) => records.every((count) => count === 0))
     .map(({ name }) => `The split ${name} has no records.`);
@@ -122,10 +122,10 @@ export function noticesFor(plan: Plan, surveyed: Surveyed): Notice[] {
     );
   return [
     ...notices.map((text) => ({ text })),
-    ...noticeLoneCuts(plan, surveyed),
-    ...noticeOutlier(plan, surveyed),
+    ...noticeLoneCuts(plan, input),
+    ...noticeOutlier(plan, input),
     ...noticeSlots(plan),
-    ...noticeFullPacks(plan, surveyed),
+    ...noticeFullPacks(plan, input),
     ...noticeShares(plan),
     ...noticeUnevenLoss(plan.losses),
   ];

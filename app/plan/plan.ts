@@ -1,8 +1,8 @@
 import type { Notice } from '../config/advice.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import type { Config, Strategy } from '../config/schema.js';
 import { DataError } from '../base/errors.js';
-import { survey } from '../profile/length-statistics.js';
+import { lengthStatistics } from '../profile/length-statistics.js';
 import { counted, grouped, quoted } from '../base/wording.js';
 import { gridWidths } from './grid-widths.js';
 import { keptLengths } from './kept-lengths.js';
@@ -13,8 +13,8 @@ import { packsOf, type Pattern } from './packing/pattern.js';
 import type { Solver } from './packing/programme.js';
 import { checkPackable, packSplits } from './packing/splits.js';
 import { makeRules } from './rules.js';
-import type { Surveyed } from './shapes.js';
-import { tally, type Tally } from './dry-run.js';
+import type { PlanInput } from './shapes.js';
+import { dryRun, type DryRun } from './dry-run.js';
 import {
   cellsOf,
   paddedShape,
@@ -27,7 +27,7 @@ import {
 /** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
 const MAX_RECORD_CELLS = 2 ** 27;
 
-function sizeBuckets(rules: Rules, { splits, longest }: Tally, multipleOf: number): Bucket[] {
+function sizeBuckets(rules: Rules, { splits, longest }: DryRun, multipleOf: number): Bucket[] {
   return longest.map((lengths, bucket) => {
     const records = splits.reduce((sum, split) => sum + split.records[bucket]!, 0);
     const widths = rules.dimensions.map(({ limit }, dimension) => {
@@ -56,7 +56,7 @@ function checkRecordSize(rules: Rules, bucket: Bucket): void {
   );
 }
 
-function chooseWidths({ data, config }: Surveyed, rules: Rules): void {
+function chooseWidths({ data, config }: PlanInput, rules: Rules): void {
   const { main, second } = rules;
   if (rules.strategy !== 'bucket' || main === null || rules.widths.length > 0) return;
   const count = config.buckets ?? DEFAULT_BUCKETS;
@@ -75,7 +75,7 @@ function chooseWidths({ data, config }: Surveyed, rules: Rules): void {
 }
 
 /** Adds the padding to the ledger, and returns the efficiency. */
-function countPadding(rules: Rules, buckets: readonly Bucket[], ledger: Tally['ledger']): number {
+function countPadding(rules: Rules, buckets: readonly Bucket[], ledger: DryRun['ledger']): number {
   let [values, cells] = [0, 0];
   for (const bucket of buckets) checkRecordSize(rules, bucket);
   for (const [index, column] of recordColumns(rules).entries()) {
@@ -102,13 +102,13 @@ export interface Planned {
   breaches: string[];
 }
 
-export function planStrategy(surveyed: Surveyed, strategy: Strategy): Planned {
-  const { data, config, solver } = surveyed;
-  const rules = makeRules(surveyed, strategy);
+export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
+  const { data, config, solver } = input;
+  const rules = makeRules(input, strategy);
   const { main } = rules;
   if (strategy === 'pack') checkPackable(rules);
-  chooseWidths(surveyed, rules);
-  const counts = tally(data, rules);
+  chooseWidths(input, rules);
+  const counts = dryRun(data, rules);
   const { ledger, splits } = counts;
   if (ledger.records === 0) {
     throw new DataError(
@@ -148,14 +148,14 @@ export function planStrategy(surveyed: Surveyed, strategy: Strategy): Planned {
     ledger,
     notices: [],
   };
-  const advice = noticesFor(plan, surveyed);
+  const advice = noticesFor(plan, input);
   plan.notices = advice.map(({ text }) => text);
   return { plan, advice, patterns: packed?.patterns, breaches: overBudget(plan, config) };
 }
 
 /** All that planning any strategy starts from. This reads no values and touches no file. */
-export function surveyFor(data: DataOutline, config: Config, solver?: Solver): Surveyed {
-  return { data, config, surveys: survey(data, config.nulls), solver };
+export function planInput(data: DatasetStructure, config: Config, solver?: Solver): PlanInput {
+  return { data, config, statistics: lengthStatistics(data, config.nulls), solver };
 }
 
 /** Throws unless the plan keeps to its budget. */

@@ -1,7 +1,7 @@
 // Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
 import type { Fix } from '../config/advice.js';
-import type { Batch, Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { Batch, Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
 import { combine, countUp, largest } from '../columns/vectors.js';
@@ -68,7 +68,7 @@ export class Router {
   readonly #keepsEnd: boolean;
 
   /** The batches of `data` must then come in order, from the first. */
-  constructor(rules: Rules, data: DataOutline) {
+  constructor(rules: Rules, data: DatasetStructure) {
     const { draws, dimensions, columns, widths, main, fixedWidths } = rules;
     const undivided = [...data.splitRows.keys()].filter(
       (split) => split !== 'train' || draws.length === 0,
@@ -95,7 +95,7 @@ export class Router {
     this.#keepsEnd = rules.overflow === 'keep-end';
   }
 
-  route(batch: Batch<Outline>): Routes {
+  route(batch: Batch<Structure>): Routes {
     const { overflow, nulls, main, fixedWidths } = this.#rules;
     const reading = nullReading(batch, nulls);
     const lengths = this.#leads.map((axes) =>
@@ -133,7 +133,7 @@ export class Router {
     return this.splits.length > 1 ? combine(splits, this.caps.length, buckets) : buckets;
   }
 
-  #drawSplits(batch: Batch<Outline>): Int32Array {
+  #drawSplits(batch: Batch<Structure>): Int32Array {
     const { rows, weights } = batch;
     const splits = new Int32Array(rows);
     if (batch.split !== 'train' || this.#rules.draws.length === 0) {
@@ -149,7 +149,7 @@ export class Router {
   }
 
   #routeEach(
-    batch: Batch<Outline>,
+    batch: Batch<Structure>,
     lengths: Int32Array[],
     splits: Int32Array,
     dropped: Uint8Array | undefined,
@@ -251,8 +251,8 @@ export class Router {
   keptHead({ ends }: PlannedColumn, length: number, count: number): number | undefined {
     const { overflow } = this.#rules;
     if (!ends || count === length || overflow === 'split') return undefined;
-    const room = Math.max(0, count - ends[1]);
-    return overflow === 'keep-end' ? Math.min(ends[0], room) : room;
+    const beforeClosing = Math.max(0, count - ends[1]);
+    return overflow === 'keep-end' ? Math.min(ends[0], beforeClosing) : beforeClosing;
   }
 
   /** Whether the record loses part of its row. */
@@ -267,7 +267,7 @@ export class Router {
   }
 
   /** The narrowest bucket that holds every dimension, or -1 to drop the row. */
-  #chooseBucket(kept: Int32Array, batch: Batch<Outline>, row: number): number {
+  #chooseBucket(kept: Int32Array, batch: Batch<Structure>, row: number): number {
     const { main, overflow } = this.#rules;
     const { caps } = this;
     if (main === null) return 0;
@@ -283,7 +283,7 @@ export class Router {
   }
 
   #overflowError(
-    batch: Batch<Outline>,
+    batch: Batch<Structure>,
     row: number,
     dimension: number,
     length: number,

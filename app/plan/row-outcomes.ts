@@ -1,10 +1,10 @@
 // What becomes of a batch's rows, as weights: any count in the ledger is a sum under one of them.
-import type { Batch, Outline } from '../columns/batch.js';
+import type { Batch, Structure } from '../columns/batch.js';
 import { largest } from '../columns/vectors.js';
 import type { Routes } from './route.js';
 
 /** Each has, for every row or record, how many it stands for if it has that fate, and else 0. */
-export interface Fates {
+export interface RowOutcomes {
   all: Float64Array;
   kept: Float64Array;
   dropped: Float64Array;
@@ -22,9 +22,9 @@ export interface Fates {
 const NONE: Float64Array = new Float64Array();
 
 /** For a batch in which not every row is one record. */
-function markKept(fates: Fates, { count, rows, divided }: Routes): void {
-  const { all } = fates;
-  const { kept, dropped, undivided, records, undividedRecords } = Object.assign(fates, {
+function markKept(outcomes: RowOutcomes, { count, rows, divided }: Routes): void {
+  const { all } = outcomes;
+  const { kept, dropped, undivided, records, undividedRecords } = Object.assign(outcomes, {
     kept: new Float64Array(all.length),
     dropped: all.slice(),
     undivided: new Float64Array(all.length),
@@ -40,7 +40,12 @@ function markKept(fates: Fates, { count, rows, divided }: Routes): void {
   }
 }
 
-function markCut({ all, cut }: Fates, routes: Routes, dimension: number, kept: Int32Array): void {
+function markCut(
+  { all, cut }: RowOutcomes,
+  routes: Routes,
+  dimension: number,
+  kept: Int32Array,
+): void {
   const { count, rows, divided, pieces } = routes;
   const lengths = routes.lengths[dimension]!;
   for (let record = 0; record < count; record++) {
@@ -51,14 +56,14 @@ function markCut({ all, cut }: Fates, routes: Routes, dimension: number, kept: I
 }
 
 /** `kept` holds the length that each record keeps, by dimension. */
-export function fatesOf(
-  { rows, weights }: Batch<Outline>,
+export function rowOutcomes(
+  { rows, weights }: Batch<Structure>,
   routes: Routes,
   kept: readonly Int32Array[],
-): Fates {
+): RowOutcomes {
   const all = weights ?? new Float64Array(rows).fill(1);
   const onePerRow = new Int32Array(rows).fill(1);
-  const fates = {
+  const outcomes = {
     all,
     kept: all,
     dropped: NONE,
@@ -69,7 +74,7 @@ export function fatesOf(
     onePerRow,
     onePerRecord: onePerRow,
   };
-  if (routes.count < rows || largest(routes.divided) >= 0) markKept(fates, routes);
-  for (const [dimension, lengths] of kept.entries()) markCut(fates, routes, dimension, lengths);
-  return fates;
+  if (routes.count < rows || largest(routes.divided) >= 0) markKept(outcomes, routes);
+  for (const [dimension, lengths] of kept.entries()) markCut(outcomes, routes, dimension, lengths);
+  return outcomes;
 }

@@ -14,13 +14,13 @@ import {
   findColumn,
   tieAxes,
   type AxisRef,
-  type Surveyed,
+  type PlanInput,
 } from './shapes.js';
 import { divideRows } from './split-draw.js';
 import { cellsOf, paddedShape, type PlannedColumn, type Rules } from './types.js';
 
-function refuseNulls({ data, surveys }: Surveyed): void {
-  const [first] = surveys
+function refuseNulls({ data, statistics }: PlanInput): void {
+  const [first] = statistics
     .flatMap(({ firstNull }, column) =>
       firstNull ? { ...firstNull, name: data.columns[column]!.name } : [],
     )
@@ -44,7 +44,7 @@ function refuseNulls({ data, surveys }: Surveyed): void {
 
 /** The length that is asked of some tied axes: by a column's name, or else for all columns. */
 function askedLength(
-  { data, config }: Surveyed,
+  { data, config }: PlanInput,
   kinds: readonly AxisKind[][],
   members: readonly AxisRef[],
 ): Length {
@@ -88,13 +88,13 @@ function mostWasteful(
 }
 
 function planColumns(
-  surveyed: Surveyed,
+  input: PlanInput,
   kinds: readonly AxisKind[][],
   tied: readonly AxisRef[][],
 ): PlannedColumn[] {
-  const { data, surveys, config } = surveyed;
-  for (const name of config.padValue.named.keys()) findColumn(surveyed, name, 'pad-value');
-  for (const name of config.valid) findColumn(surveyed, name, 'valid');
+  const { data, statistics, config } = input;
+  for (const name of config.padValue.named.keys()) findColumn(input, name, 'pad-value');
+  for (const name of config.valid) findColumn(input, name, 'valid');
   const dimensions = kinds.map((own) => own.map((): number | null => null));
   for (const [dimension, members] of tied.entries()) {
     for (const [column, axis] of members) dimensions[column]![axis] = dimension;
@@ -108,7 +108,7 @@ function planColumns(
     dimensions: dimensions[column]!,
     valid:
       config.nulls === 'fill' &&
-      (surveys[column]!.firstNull !== undefined || config.valid.includes(name)),
+      (statistics[column]!.firstNull !== undefined || config.valid.includes(name)),
   }));
   const padValues = choosePadValues(
     columns.map((column, index) => ({
@@ -123,12 +123,12 @@ function planColumns(
 
 /** The dimensions of the column or axis that a setting names. */
 function findDimensions(
-  surveyed: Surveyed,
+  input: PlanInput,
   columns: readonly PlannedColumn[],
   text: string,
   setting: string,
 ): number[] {
-  const { column, axis } = findAxis(surveyed, text, setting);
+  const { column, axis } = findAxis(input, text, setting);
   const dimensions = columns[column]?.dimensions ?? [];
   return (axis === undefined ? dimensions : [dimensions[axis]]).filter(
     (dimension) => typeof dimension === 'number',
@@ -149,21 +149,21 @@ function checkDraw(config: Config): void {
 }
 
 /** The rules, with `widths` only where the config gives them. */
-export function makeRules(surveyed: Surveyed, strategy: Strategy): Rules {
-  const { data, surveys } = surveyed;
+export function makeRules(input: PlanInput, strategy: Strategy): Rules {
+  const { data, statistics } = input;
   const unbucketed: Partial<Config> = {
     widths: undefined,
     bucketBy: undefined,
     otherWidths: undefined,
   };
-  const config = { ...surveyed.config, ...(strategy !== 'bucket' && unbucketed), strategy };
-  const context = { ...surveyed, config };
+  const config = { ...input.config, ...(strategy !== 'bucket' && unbucketed), strategy };
+  const context = { ...input, config };
   if (config.nulls === 'error') refuseNulls(context);
   const kinds = chooseKinds(context);
   const tied = tieAxes(context, kinds);
   const columns = planColumns(context, kinds, tied);
 
-  const lengths = tied.map(([first]) => surveys[first![0]]!.axes[first![1]]!.lengths);
+  const lengths = tied.map(([first]) => statistics[first![0]]!.axes[first![1]]!.lengths);
   const asked = tied.map((members) => askedLength(context, kinds, members));
   const limits = asked.map((length, dimension) => {
     if (typeof length !== 'object') return length === 'max' ? null : length;

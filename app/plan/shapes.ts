@@ -1,7 +1,7 @@
 // Decides which axes count as varying, and which of those are tied together.
 import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../config/advice.js';
-import type { Batch, Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { Batch, Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
@@ -15,14 +15,14 @@ import {
   signatureOf,
   varyingAxes,
   type AxisKind,
-  type ColumnSurvey,
+  type ColumnStatistics,
 } from '../profile/length-statistics.js';
 import { grouped, listed, quoted } from '../base/wording.js';
 import type { Solver } from './packing/programme.js';
 
-export interface Surveyed {
-  data: DataOutline;
-  surveys: ColumnSurvey[];
+export interface PlanInput {
+  data: DatasetStructure;
+  statistics: ColumnStatistics[];
   config: Config;
   /** Without one, packs are planned by best fit alone. */
   solver?: Solver;
@@ -32,7 +32,7 @@ export interface Surveyed {
 export type AxisRef = [column: number, axis: number];
 
 /** The index of a column that `setting` names, or -1 for one that `columns` leaves out. */
-export function findColumn({ data, config }: Surveyed, name: string, setting: string): number {
+export function findColumn({ data, config }: PlanInput, name: string, setting: string): number {
   const index = data.columns.findIndex((column) => column.name === name);
   if (index >= 0 || !isSelected(name, config.columns)) return index;
   const names = listed(
@@ -47,16 +47,16 @@ export function findColumn({ data, config }: Surveyed, name: string, setting: st
 
 /** Reads COL or COL@AXIS. */
 export function findAxis(
-  surveyed: Surveyed,
+  input: PlanInput,
   text: string,
   setting: string,
 ): { column: number; axis?: number } {
   const [, name, digits] = /^(.*)@(\d+)$/s.exec(text) ?? [];
-  const { columns } = surveyed.data;
+  const { columns } = input.data;
   if (name === undefined || columns.some((column) => column.name === text)) {
-    return { column: findColumn(surveyed, text, setting) };
+    return { column: findColumn(input, text, setting) };
   }
-  const column = findColumn(surveyed, name, setting);
+  const column = findColumn(input, name, setting);
   const rank = columns[column]?.rank ?? Infinity;
   if (Number(digits) >= rank) {
     throw new UsageError(
@@ -84,17 +84,17 @@ export function bucketAxes(bucketBy: string | undefined, names: readonly string[
 
 /** The place of the first row whose lengths on `axes` are wrong, and those lengths. */
 export function findRow(
-  { data, config }: Surveyed,
+  { data, config }: PlanInput,
   axes: readonly AxisRef[],
   isWrong: (lengths: number[]) => boolean,
   nulls: NullReading = {},
 ): { place: string; lengths: number[] } | undefined {
-  const measure = (batch: Batch<Outline>, [column, axis]: AxisRef): Int32Array =>
+  const measure = (batch: Batch<Structure>, [column, axis]: AxisRef): Int32Array =>
     measureAxes(batch.columns[column]!, batch.rows, {
       ...nullReading(batch, config.nulls),
       ...nulls,
     })[axis]!.longest;
-  for (const batch of data.outlines()) {
+  for (const batch of data.structures()) {
     const measured = axes.map((axis) => measure(batch, axis));
     for (let row = 0; row < batch.rows; row++) {
       const lengths = measured.map((longest) => longest[row]!);
@@ -105,9 +105,9 @@ export function findRow(
 }
 
 /** Checks the data against the axes that the config gives a column, and returns those. */
-function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): AxisKind[] {
-  const name = quoted(surveyed.data.columns[column]!.name);
-  for (const [axis, { lengths, jaggedAt }] of surveyed.surveys[column]!.axes.entries()) {
+function pinnedKinds(input: PlanInput, column: number, pinned: AxisKind[]): AxisKind[] {
+  const name = quoted(input.data.columns[column]!.name);
+  for (const [axis, { lengths, jaggedAt }] of input.statistics[column]!.axes.entries()) {
     const kind = pinned[axis]!;
     if (jaggedAt !== undefined && kind !== 'jagged') {
       throw new DataError(
@@ -118,7 +118,7 @@ function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): Ax
     }
     if (typeof kind !== 'number' || lengths.every(([length]) => length === kind)) continue;
     const row = findRow(
-      surveyed,
+      input,
       [[column, axis]],
       ([length]) => length !== kind && length !== NO_LIST,
     )!;
@@ -132,13 +132,13 @@ function pinnedKinds(surveyed: Surveyed, column: number, pinned: AxisKind[]): Ax
 }
 
 /** Each column's axes: as the data shows them, unless a setting treats a fixed one as varying. */
-export function chooseKinds(surveyed: Surveyed): AxisKind[][] {
-  const { data, surveys, config } = surveyed;
+export function chooseKinds(input: PlanInput): AxisKind[][] {
+  const { data, statistics, config } = input;
   const kinds = data.columns.map(({ name }, column) => {
     const pinned = config.axes?.get(name);
-    return pinned ? pinnedKinds(surveyed, column, pinned) : axisKinds(surveys[column]!);
+    return pinned ? pinnedKinds(input, column, pinned) : axisKinds(statistics[column]!);
   });
-  const loosen = (column: number, axis: number): void => {
+  const makeRagged = (column: number, axis: number): void => {
     if (typeof kinds[column]![axis] === 'number') kinds[column]![axis] = 'ragged';
   };
   /** Makes `count` axes vary: the outermost, where too few do. */
@@ -153,7 +153,7 @@ export function chooseKinds(surveyed: Surveyed): AxisKind[][] {
         { fixes: [FORGET_COLUMNS] },
       );
     }
-    for (let axis = 0; varyingAxes(own).length < count; axis++) loosen(column, axis);
+    for (let axis = 0; varyingAxes(own).length < count; axis++) makeRagged(column, axis);
   };
 
   const { all, named } = config.length;
@@ -166,43 +166,44 @@ export function chooseKinds(surveyed: Surveyed): AxisKind[][] {
     if (bare) require(column, Math.min(own.length, all?.length ?? 1), 'length');
   }
   for (const [name, lengths] of named)
-    require(findColumn(surveyed, name, 'length'), lengths.length, 'length');
+    require(findColumn(input, name, 'length'), lengths.length, 'length');
   for (const name of config.group?.flat() ?? [])
-    require(findColumn(surveyed, name, 'group'), 1, 'group');
+    require(findColumn(input, name, 'group'), 1, 'group');
   for (const text of bucketAxes(
     config.bucketBy,
     data.columns.map(({ name }) => name),
   )) {
-    const { column, axis } = findAxis(surveyed, text, 'bucket-by');
+    const { column, axis } = findAxis(input, text, 'bucket-by');
     if (axis === undefined) require(column, 1, 'bucket-by');
-    else if (column >= 0) loosen(column, axis);
+    else if (column >= 0) makeRagged(column, axis);
   }
   // With an axis of 0 there are no values, and a flat list could not tell the other lengths.
   for (const [column, own] of kinds.entries()) {
-    if (varyingAxes(own).length > 0) for (const axis of axesOfKind(own, 0)) loosen(column, axis);
+    if (varyingAxes(own).length > 0)
+      for (const axis of axesOfKind(own, 0)) makeRagged(column, axis);
   }
   return kinds;
 }
 
 function givenGroups(
-  surveyed: Surveyed,
+  input: PlanInput,
   kinds: readonly AxisKind[][],
   names: readonly string[][],
 ): number[][] {
-  const { data, surveys } = surveyed;
+  const { data, statistics } = input;
   const twice = names.flat().find((name, index, all) => all.indexOf(name) !== index);
   if (twice !== undefined)
     throw new UsageError(`group: ${quoted(twice)} is named twice. Put it in one group.`);
   return names.map((group) => {
     const columns = group
-      .map((name) => findColumn(surveyed, name, 'group'))
+      .map((name) => findColumn(input, name, 'group'))
       .filter((column) => column >= 0);
     const axes = columns.map((column): AxisRef => [column, varyingAxes(kinds[column]!)[0]!]);
-    const signatures = axes.map(([column, axis]) => surveys[column]!.axes[axis]!.rowSignature);
+    const signatures = axes.map(([column, axis]) => statistics[column]!.axes[axis]!.rowSignature);
     if (signatures.every((signature) => signature === signatures[0])) return columns;
     const differ = (lengths: number[]): boolean =>
       new Set(lengths.filter((length) => length !== NO_LIST)).size > 1;
-    const row = findRow(surveyed, axes, differ, { empty: false });
+    const row = findRow(input, axes, differ, { empty: false });
     if (!row) return columns;
     const sizes = row.lengths.flatMap((length, member) =>
       length === NO_LIST
@@ -217,18 +218,18 @@ function givenGroups(
 }
 
 /** The sets of axes that are tied: a group's first varying axes, and its later ones that agree. */
-export function tieAxes(surveyed: Surveyed, kinds: readonly AxisKind[][]): AxisRef[][] {
-  const { surveys, config } = surveyed;
+export function tieAxes(input: PlanInput, kinds: readonly AxisKind[][]): AxisRef[][] {
+  const { statistics, config } = input;
   const groups = config.group
-    ? givenGroups(surveyed, kinds, config.group)
-    : detectGroups(surveyed.data, surveys, kinds);
+    ? givenGroups(input, kinds, config.group)
+    : detectGroups(input.data, statistics, kinds);
   const groupOf = new Map(
     groups.flatMap((group) => group.map((column) => [column, Math.min(...group)])),
   );
   const tied = new Map<string, AxisRef[]>();
   for (const [column, own] of kinds.entries()) {
     for (const [ordinal, axis] of varyingAxes(own).entries()) {
-      const signature = ordinal === 0 ? '' : signatureOf(surveys[column]!.axes[axis]!);
+      const signature = ordinal === 0 ? '' : signatureOf(statistics[column]!.axes[axis]!);
       const key = `${groupOf.get(column) ?? column} ${ordinal} ${signature}`;
       tied.set(key, [...(tied.get(key) ?? []), [column, axis]]);
     }

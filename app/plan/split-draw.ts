@@ -1,5 +1,5 @@
 import type { Batch } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { splitShares, type Config } from '../config/schema.js';
 import { UsageError } from '../base/errors.js';
 import { mix } from '../profile/mix.js';
@@ -57,14 +57,14 @@ function quotasOf(sizes: readonly (number | undefined)[], { draws }: DrawRules):
   });
 }
 
-interface Families {
+interface KeyGroups {
   /** By key. A family is in the stratum of its first row. */
   sizes: number[];
   strata: number[];
 }
 
 /** Each family's split. The largest go first, so that the small ones can even out the sizes. */
-function placeFamilies({ sizes, strata }: Families, rules: DrawRules): Int32Array {
+function assignGroups({ sizes, strata }: KeyGroups, rules: DrawRules): Int32Array {
   const stratumSizes: number[] = [];
   const keys = [...sizes.keys()].filter((key) => sizes[key]);
   for (const key of keys)
@@ -75,8 +75,8 @@ function placeFamilies({ sizes, strata }: Families, rules: DrawRules): Int32Arra
   const order = (key: number): number => mix(~rules.seed, key);
   for (const key of keys.toSorted((a, b) => sizes[b]! - sizes[a]! || order(a) - order(b))) {
     const [left, size] = [quotas[strata[key]!]!, sizes[key]!];
-    const roomy = left.map((rows) => (rows >= size ? rows : 0));
-    const drawn = splitAt(roomy, mix(rules.seed, key) / 2 ** 32);
+    const fitting = left.map((rows) => (rows >= size ? rows : 0));
+    const drawn = splitAt(fitting, mix(rules.seed, key) / 2 ** 32);
     splits[key] = drawn >= 0 ? drawn : overall.indexOf(Math.max(...overall));
     left[splits[key]]! -= size;
     overall[splits[key]]! -= size;
@@ -93,16 +93,16 @@ export class SplitDraw {
   readonly #seed: number;
   /** By stratum, then by split. */
   readonly #left: number[][];
-  readonly #families?: Int32Array;
+  readonly #groups?: Int32Array;
   #row = 0;
 
-  constructor(rules: DrawRules, data: Pick<DataOutline, 'outlines'>) {
+  constructor(rules: DrawRules, data: Pick<DatasetStructure, 'structures'>) {
     this.#seed = rules.seed;
     this.#left = [rules.draws.map(({ rows }) => rows)];
-    const families: Families = { sizes: [], strata: [] };
+    const groups: KeyGroups = { sizes: [], strata: [] };
     const stratumSizes: number[] = [];
-    for (const { split, rows, marks } of rules.draws.length > 0 ? data.outlines() : []) {
-      const { stratify, keepTogether } = marks ?? {};
+    for (const { split, rows, codes } of rules.draws.length > 0 ? data.structures() : []) {
+      const { stratify, keepTogether } = codes ?? {};
       if (!stratify && !keepTogether) return;
       if (split !== 'train') continue;
       for (let row = 0; row < rows; row++) {
@@ -110,18 +110,18 @@ export class SplitDraw {
         stratumSizes[stratum] = (stratumSizes[stratum] ?? 0) + 1;
         const key = keepTogether?.[row];
         if (key === undefined) continue;
-        families.sizes[key] = (families.sizes[key] ?? 0) + 1;
-        families.strata[key] ??= stratum;
+        groups.sizes[key] = (groups.sizes[key] ?? 0) + 1;
+        groups.strata[key] ??= stratum;
       }
     }
-    if (families.sizes.length > 0) this.#families = placeFamilies(families, rules);
+    if (groups.sizes.length > 0) this.#groups = assignGroups(groups, rules);
     else this.#left = quotasOf(stratumSizes, rules);
   }
 
   /** The place in `draws` of the next training row, which is `row` of `batch`. */
-  next({ marks }: Pick<Batch, 'marks'>, row: number): number {
-    if (this.#families) return this.#families[marks!.keepTogether![row]!]!;
-    const left = this.#left[marks?.stratify?.[row] ?? 0]!;
+  next({ codes }: Pick<Batch, 'codes'>, row: number): number {
+    if (this.#groups) return this.#groups[codes!.keepTogether![row]!]!;
+    const left = this.#left[codes?.stratify?.[row] ?? 0]!;
     const split = splitAt(left, mix(this.#seed, this.#row++) / 2 ** 32);
     left[split]!--;
     return split;

@@ -1,20 +1,20 @@
 // Merges the rows that no plan can tell apart. Millions of rows often have a few hundred shapes,
 // and a plan of those, each with its weight, has the same numbers and names the same first fault.
-import { descend, itemsOfRow, validityAt, type Batch, type Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import { descend, itemsOfRow, validityAt, type Batch, type Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { fileOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
 import { countNulls, measureAxes, NO_LIST } from './row-shapes.js';
 
-/** A DataOutline as plain data. */
-export interface Condensed extends Omit<DataOutline, 'outlines' | 'labels'> {
-  batches: Batch<Outline>[];
+/** A DatasetStructure as plain data. */
+export interface DistinctShapes extends Omit<DatasetStructure, 'structures' | 'labels'> {
+  batches: Batch<Structure>[];
   /** About how many steps a pass over it takes. */
   work: number;
 }
 
 interface Sample {
-  batch: Batch<Outline>;
+  batch: Batch<Structure>;
   row: number;
   weight: number;
   measures: number[];
@@ -25,15 +25,15 @@ const ROW_WORK = 10;
 const BATCH_WORK = 400;
 
 /** What a plan sees of each row. `unique` marks the rows that these numbers do not describe. */
-function measure({ rows, columns }: Batch<Outline>): { all: Int32Array[]; unique: Uint8Array } {
+function measure({ rows, columns }: Batch<Structure>): { all: Int32Array[]; unique: Uint8Array } {
   const unique = new Uint8Array(rows);
   const none = new Int32Array(rows);
-  const all = columns.flatMap((outline) => {
-    const { levels } = outline;
-    const axes = measureAxes(outline, rows, {});
+  const all = columns.flatMap((structure) => {
+    const { levels } = structure;
+    const axes = measureAxes(structure, rows, {});
     for (let axis = 1; axis < levels.length; axis++) {
       const { longest, firstJagged } = axes[axis]!;
-      const nulls = countNulls(outline, rows, axis);
+      const nulls = countNulls(structure, rows, axis);
       if (!nulls && firstJagged < 0) continue;
       for (let row = 0; row < rows; row++) {
         if (
@@ -43,50 +43,50 @@ function measure({ rows, columns }: Batch<Outline>): { all: Int32Array[]; unique
           unique[row] = 1;
       }
     }
-    const nullRows = levels.length > 0 ? [countNulls(outline, rows, 0) ?? none] : [];
-    const nullValues = countNulls(outline, rows, levels.length) ?? none;
+    const nullRows = levels.length > 0 ? [countNulls(structure, rows, 0) ?? none] : [];
+    const nullValues = countNulls(structure, rows, levels.length) ?? none;
     return [...axes.map(({ longest }) => longest), ...nullRows, nullValues];
   });
   return { all, unique };
 }
 
-function takeOutline(samples: readonly Sample[], column: number): Outline {
-  const sources = samples.map(({ batch, row }) => ({ outline: batch.columns[column]!, row }));
-  const rank = sources[0]!.outline.levels.length;
-  const eachItem = (level: number, visit: (outline: Outline, item: number) => void): void => {
-    for (const { outline, row } of sources) {
-      const end = descend(outline.levels, row + 1, 0, level);
-      for (let item = descend(outline.levels, row, 0, level); item < end; item++)
-        visit(outline, item);
+function takeStructure(samples: readonly Sample[], column: number): Structure {
+  const sources = samples.map(({ batch, row }) => ({ structure: batch.columns[column]!, row }));
+  const rank = sources[0]!.structure.levels.length;
+  const eachItem = (level: number, visit: (structure: Structure, item: number) => void): void => {
+    for (const { structure, row } of sources) {
+      const end = descend(structure.levels, row + 1, 0, level);
+      for (let item = descend(structure.levels, row, 0, level); item < end; item++)
+        visit(structure, item);
     }
   };
   const validity = (level: number): Uint8Array | undefined => {
-    if (!sources.some(({ outline }) => validityAt(outline, level))) return undefined;
+    if (!sources.some(({ structure }) => validityAt(structure, level))) return undefined;
     const flags = new IntList();
-    eachItem(level, (outline, item) => flags.push(validityAt(outline, level)?.[item] ?? 1));
+    eachItem(level, (structure, item) => flags.push(validityAt(structure, level)?.[item] ?? 1));
     return Uint8Array.from(flags.toArray());
   };
   const levels = Array.from({ length: rank }, (_, level) => {
     const ends = new IntList();
     let total = 0;
     ends.push(0);
-    eachItem(level, (outline, item) => {
-      const { offsets } = outline.levels[level]!;
+    eachItem(level, (structure, item) => {
+      const { offsets } = structure.levels[level]!;
       ends.push((total += offsets[item + 1]! - offsets[item]!));
     });
     return { offsets: ends.toArray().slice(), valid: validity(level) };
   });
-  const shapes = sources.some(({ outline }) => outline.shapes)
+  const shapes = sources.some(({ structure }) => structure.shapes)
     ? Int32Array.from(
-        sources.flatMap(({ outline, row }) =>
-          levels.map((_, axis) => outline.shapes?.[row * rank + axis] ?? NO_LIST),
+        sources.flatMap(({ structure, row }) =>
+          levels.map((_, axis) => structure.shapes?.[row * rank + axis] ?? NO_LIST),
         ),
       )
     : undefined;
   return { levels, valid: validity(rank), shapes };
 }
 
-function takeBatch(samples: readonly Sample[]): Batch<Outline> {
+function takeBatch(samples: readonly Sample[]): Batch<Structure> {
   const { split, origin, columns } = samples[0]!.batch;
   const pick = (key: 'lines' | 'numbers'): Float64Array | undefined =>
     origin[key] && Float64Array.from(samples, ({ batch, row }) => batch.origin[key]![row]!);
@@ -99,13 +99,13 @@ function takeBatch(samples: readonly Sample[]): Batch<Outline> {
       lines: pick('lines'),
       numbers: pick('numbers'),
     },
-    columns: columns.map((_, column) => takeOutline(samples, column)),
+    columns: columns.map((_, column) => takeStructure(samples, column)),
     weights: Float64Array.from(samples, ({ weight }) => weight),
   };
 }
 
 /** Whether two batches' rows can stand in one, which has one file and one way to name a row. */
-function areAlike({ origin: a }: Batch<Outline>, { origin: b }: Batch<Outline>): boolean {
+function areAlike({ origin: a }: Batch<Structure>, { origin: b }: Batch<Structure>): boolean {
   return (
     (a.files ? !!b.files : !b.files && a.file === b.file) &&
     !a.lines === !b.lines &&
@@ -117,13 +117,16 @@ function areAlike({ origin: a }: Batch<Outline>, { origin: b }: Batch<Outline>):
  * The first row of each shape, weighted by how many have it; or nothing where a pass over those
  * would take more than `mostWork`. The draw of `split` shares is the one thing that it cannot plan.
  */
-export function condense(data: DataOutline, mostWork: number): Condensed | undefined {
+export function distinctShapes(
+  data: DatasetStructure,
+  mostWork: number,
+): DistinctShapes | undefined {
   const runs: Sample[][] = [];
   const bySplit = new Map([...data.splitRows.keys()].map((s) => [s, new Map<number, Sample[]>()]));
   let work = 0;
-  let room = 0;
+  let valuesLeft = 0;
 
-  const keep = (batch: Batch<Outline>, row: number, measures: number[]): Sample => {
+  const keep = (batch: Batch<Structure>, row: number, measures: number[]): Sample => {
     const sample = { batch, row, weight: 0, measures, values: 0 };
     for (const { levels, valid } of batch.columns) {
       work += levels.reduce((sum, _, level) => sum + itemsOfRow(levels, row, level), ROW_WORK);
@@ -132,17 +135,17 @@ export function condense(data: DataOutline, mostWork: number): Condensed | undef
       sample.values = Math.max(sample.values, values);
     }
     // A batch's offsets are int32.
-    if (sample.values >= room || !areAlike(runs.at(-1)![0]!.batch, batch)) {
+    if (sample.values >= valuesLeft || !areAlike(runs.at(-1)![0]!.batch, batch)) {
       runs.push([]);
-      room = 2 ** 31;
+      valuesLeft = 2 ** 31;
       work += BATCH_WORK;
     }
-    room -= sample.values;
+    valuesLeft -= sample.values;
     runs.at(-1)!.push(sample);
     return sample;
   };
 
-  for (const batch of data.outlines()) {
+  for (const batch of data.structures()) {
     const { all, unique } = measure(batch);
     const known = bySplit.get(batch.split)!;
     const hashes = new Int32Array(batch.rows);
@@ -170,6 +173,6 @@ export function condense(data: DataOutline, mostWork: number): Condensed | undef
   return { columns, splitRows, skipped, batches: runs.map(takeBatch), work };
 }
 
-export function asOutline({ batches, ...rest }: Condensed): DataOutline {
-  return { ...rest, outlines: () => batches };
+export function asStructure({ batches, ...rest }: DistinctShapes): DatasetStructure {
+  return { ...rest, structures: () => batches };
 }

@@ -1,7 +1,12 @@
 // Finds the columns that vary together.
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { measureAxes, NO_LIST } from './row-shapes.js';
-import { signatureOf, varyingAxes, type AxisKind, type ColumnSurvey } from './length-statistics.js';
+import {
+  signatureOf,
+  varyingAxes,
+  type AxisKind,
+  type ColumnStatistics,
+} from './length-statistics.js';
 
 interface Candidate {
   column: number;
@@ -22,14 +27,17 @@ function compareRows(a: Int32Array, b: Int32Array): boolean | undefined {
 }
 
 /** The pairs of columns, as "earlier later", that agree in every row where both have a list. */
-function agreeingButForNulls(data: DataOutline, candidates: readonly Candidate[]): Set<string> {
+function agreeingButForNulls(
+  data: DatasetStructure,
+  candidates: readonly Candidate[],
+): Set<string> {
   let pairs = candidates.flatMap((later, index) =>
     candidates
       .slice(0, index)
       .filter((earlier) => earlier.hasNullLists || later.hasNullLists)
       .map((earlier) => ({ earlier: earlier.column, later: later.column, shown: false })),
   );
-  for (const { rows, columns } of data.outlines()) {
+  for (const { rows, columns } of data.structures()) {
     if (pairs.length === 0) break;
     const lengths = new Map(
       candidates.map(({ column, axis }) => [
@@ -52,11 +60,11 @@ function agreeingButForNulls(data: DataOutline, candidates: readonly Candidate[]
  * a row whose tags are missing does not part the tags from their words.
  */
 export function detectGroups(
-  data: DataOutline,
-  surveys: readonly ColumnSurvey[],
+  data: DatasetStructure,
+  statistics: readonly ColumnStatistics[],
   kinds: readonly AxisKind[][],
 ): number[][] {
-  const candidates = surveys.flatMap(({ axes, nullLists }, column) => {
+  const candidates = statistics.flatMap(({ axes, nullLists }, column) => {
     const [axis] = varyingAxes(kinds[column]!);
     return axis === undefined
       ? []

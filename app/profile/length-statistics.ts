@@ -1,12 +1,12 @@
 // Counts lengths and nulls over all the rows. It is pure, and takes a batch at a time.
-import { descend, type Batch, type Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import { descend, type Batch, type Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { HistogramBuilder, type Histogram } from './histogram.js';
 import { scramble } from './mix.js';
 import { countNulls, measureAxes, rowsWithNulls, type NullReading } from './row-shapes.js';
 
-export interface AxisSurvey {
+export interface AxisStatistics {
   /** A count for each row or, on a jagged axis, for each list. */
   lengths: Histogram;
   /** The place of the first row whose lists differ in length on this axis. */
@@ -17,8 +17,8 @@ export interface AxisSurvey {
   listSignature: string;
 }
 
-export interface ColumnSurvey {
-  axes: AxisSurvey[];
+export interface ColumnStatistics {
+  axes: AxisStatistics[];
   /** Those that are not null. */
   values: number;
   nullValues: number;
@@ -61,7 +61,7 @@ class AxisCounter {
   readonly listSignature = new Signature();
   jaggedAt?: string;
 
-  build(): AxisSurvey {
+  build(): AxisStatistics {
     return {
       lengths: (this.jaggedAt === undefined ? this.rows : this.lists).build(),
       jaggedAt: this.jaggedAt,
@@ -73,7 +73,7 @@ class AxisCounter {
 
 class ColumnCounter {
   readonly #axes: AxisCounter[];
-  readonly #counts: Omit<ColumnSurvey, 'axes'> = {
+  readonly #counts: Omit<ColumnStatistics, 'axes'> = {
     values: 0,
     nullValues: 0,
     nullLists: 0,
@@ -85,14 +85,14 @@ class ColumnCounter {
   }
 
   add(
-    outline: Outline,
-    { rows, origin, weights }: Batch<Outline>,
+    structure: Structure,
+    { rows, origin, weights }: Batch<Structure>,
     firstRow: number,
     nulls: NullReading,
   ): void {
     const counts = this.#counts;
     const rank = this.#axes.length;
-    for (const [axis, measured] of measureAxes(outline, rows, nulls).entries()) {
+    for (const [axis, measured] of measureAxes(structure, rows, nulls).entries()) {
       const { longest, firstJagged, lists } = measured;
       const counter = this.#axes[axis]!;
       if (firstJagged >= 0) counter.jaggedAt ??= placeOf(origin, firstJagged);
@@ -106,9 +106,9 @@ class ColumnCounter {
       counter.lists.addEach(lengths, listWeights);
       counter.listSignature.add(firstRow, lengths, 0, starts);
     }
-    counts.values += descend(outline.levels, rows, 0, rank);
+    counts.values += descend(structure.levels, rows, 0, rank);
     for (let level = 0; level <= rank; level++) {
-      countNulls(outline, rows, level)?.forEach((count, row) => {
+      countNulls(structure, rows, level)?.forEach((count, row) => {
         if (count === 0) return;
         counts[level < rank ? 'nullLists' : 'nullValues'] += count;
         if (firstRow + row < (counts.firstNull?.row ?? Infinity)) {
@@ -122,7 +122,7 @@ class ColumnCounter {
     }
   }
 
-  build(): ColumnSurvey {
+  build(): ColumnStatistics {
     const { values, nullValues } = this.#counts;
     return {
       ...this.#counts,
@@ -133,15 +133,21 @@ class ColumnCounter {
 }
 
 /** How the `nulls` setting takes the nulls of a batch. Under `error` a null list has no length. */
-export function nullReading(batch: Batch<Outline>, nulls: 'error' | 'fill' | 'drop'): NullReading {
+export function nullReading(
+  batch: Batch<Structure>,
+  nulls: 'error' | 'fill' | 'drop',
+): NullReading {
   return { empty: nulls === 'fill', dropped: nulls === 'drop' ? rowsWithNulls(batch) : undefined };
 }
 
 /** The lengths are those of the rows as `nulls` leaves them; the other counts are of every row. */
-export function survey(data: DataOutline, nulls: 'error' | 'fill' | 'drop'): ColumnSurvey[] {
+export function lengthStatistics(
+  data: DatasetStructure,
+  nulls: 'error' | 'fill' | 'drop',
+): ColumnStatistics[] {
   const counters = data.columns.map(({ rank }) => new ColumnCounter(rank));
   let firstRow = 0;
-  for (const batch of data.outlines()) {
+  for (const batch of data.structures()) {
     const reading = nullReading(batch, nulls);
     counters.forEach((counter, column) =>
       counter.add(batch.columns[column]!, batch, firstRow, reading),
@@ -154,7 +160,7 @@ export function survey(data: DataOutline, nulls: 'error' | 'fill' | 'drop'): Col
 /** What all the rows show of each axis: its one length, or how it varies. */
 export type AxisKind = number | 'ragged' | 'jagged';
 
-export function axisKinds({ axes }: ColumnSurvey): AxisKind[] {
+export function axisKinds({ axes }: ColumnStatistics): AxisKind[] {
   return axes.map(({ lengths, jaggedAt }) => {
     if (jaggedAt !== undefined) return 'jagged';
     return lengths.length > 1 ? 'ragged' : (lengths[0]?.[0] ?? 0);
@@ -174,6 +180,6 @@ export function shapeOf(kinds: readonly AxisKind[]): (number | null)[] {
   return kinds.map((kind) => (typeof kind === 'number' ? kind : null));
 }
 
-export function signatureOf({ jaggedAt, rowSignature, listSignature }: AxisSurvey): string {
+export function signatureOf({ jaggedAt, rowSignature, listSignature }: AxisStatistics): string {
   return jaggedAt === undefined ? rowSignature : `jagged ${listSignature}`;
 }

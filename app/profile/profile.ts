@@ -1,8 +1,8 @@
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
 import { detectGroups } from './groups.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
-import { axisKinds, shapeOf, survey, varyingAxes } from './length-statistics.js';
+import { axisKinds, shapeOf, lengthStatistics, varyingAxes } from './length-statistics.js';
 
 export interface AxisProfile {
   axis: number;
@@ -42,12 +42,12 @@ export interface Profile {
   groups: string[][];
 }
 
-export function makeProfile(data: DataOutline): Profile {
-  const surveys = survey(data, 'error');
-  const kinds = surveys.map(axisKinds);
+export function makeProfile(data: DatasetStructure): Profile {
+  const statistics = lengthStatistics(data, 'error');
+  const kinds = statistics.map(axisKinds);
   const columns = data.columns.map(
     ({ name, dtype, nans, infinities, rounded, range }, column): ColumnProfile => {
-      const { axes, values, nullValues, nullLists, emptyLists } = surveys[column]!;
+      const { axes, values, nullValues, nullLists, emptyLists } = statistics[column]!;
       const lengths = varyingAxes(kinds[column]!).map((axis): AxisProfile => {
         const histogram = axes[axis]!.lengths;
         const at = (percent: number): number => percentileOf(histogram, percent);
@@ -84,7 +84,7 @@ export function makeProfile(data: DataOutline): Profile {
     skipped: data.skipped,
     splits,
     columns,
-    groups: detectGroups(data, surveys, kinds).map((group) =>
+    groups: detectGroups(data, statistics, kinds).map((group) =>
       group.map((column) => columns[column]!.name),
     ),
   };

@@ -1,5 +1,5 @@
 // What each row of a batch measures.
-import { countByRow, rowStarts, validityAt, type Batch, type Outline } from '../columns/batch.js';
+import { countByRow, rowStarts, validityAt, type Batch, type Structure } from '../columns/batch.js';
 import { differences } from '../columns/vectors.js';
 
 /** The length of an axis in a row that has no list there. */
@@ -38,7 +38,7 @@ function longestByRow(lengths: Int32Array, starts: Int32Array): AxisLengths {
 
 /** Measures the first `axes`, or all of them. */
 export function measureAxes(
-  { levels, shapes }: Outline,
+  { levels, shapes }: Structure,
   rows: number,
   { empty, dropped }: NullReading,
   axes = levels.length,
@@ -62,20 +62,24 @@ export function measureAxes(
 }
 
 /** For each row, its null lists on `level` or, one past the last level, its null values. */
-export function countNulls(outline: Outline, rows: number, level: number): Int32Array | undefined {
-  const valid = validityAt(outline, level);
-  return valid && countByRow(outline, rows, level, (index) => valid[index] === 0);
+export function countNulls(
+  structure: Structure,
+  rows: number,
+  level: number,
+): Int32Array | undefined {
+  const valid = validityAt(structure, level);
+  return valid && countByRow(structure, rows, level, (index) => valid[index] === 0);
 }
 
 /** A byte for each row: 1 where any column holds a null. Absent where none does. */
-export function rowsWithNulls({ rows, columns }: Batch<Outline>): Uint8Array | undefined {
-  let marks: Uint8Array | undefined;
+export function rowsWithNulls({ rows, columns }: Batch<Structure>): Uint8Array | undefined {
+  let flags: Uint8Array | undefined;
   for (const column of columns) {
     for (let level = 0; level <= column.levels.length; level++) {
       countNulls(column, rows, level)?.forEach((count, row) => {
-        if (count > 0) (marks ??= new Uint8Array(rows))[row] = 1;
+        if (count > 0) (flags ??= new Uint8Array(rows))[row] = 1;
       });
     }
   }
-  return marks;
+  return flags;
 }

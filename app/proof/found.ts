@@ -44,7 +44,7 @@ function checkSegments(
   const filler = Array<number>(
     Math.max(
       0,
-      lengths.reduce((room, length) => room - length, plan.widths[0]!),
+      lengths.reduce((cellsLeft, length) => cellsLeft - length, plan.widths[0]!),
     ),
   ).fill(0);
   const matches = (

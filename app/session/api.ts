@@ -11,7 +11,7 @@ import type { Problem } from '../base/errors.js';
 import type { Progress } from '../system/job.js';
 import type { Assessment } from '../plan/assess.js';
 import type { Plan } from '../plan/types.js';
-import type { Condensed } from '../profile/distinct-shapes.js';
+import type { DistinctShapes } from '../profile/distinct-shapes.js';
 import type { Profile } from '../profile/profile.js';
 
 export type { Converted, ExportKind, Health, Progress, Verified };
@@ -63,7 +63,7 @@ export interface Overview {
 
 export interface WholeOverview extends Overview {
   /** Present where it is small enough to plan from at every move of the mouse. */
-  outline?: Condensed;
+  structure?: DistinctShapes;
   valueBytes: Map<string, number>;
   /** Changes when any of the files does. */
   stamp: string;
@@ -76,7 +76,7 @@ export interface BatchLine {
   kept: number;
   after: number;
   /** The whole line is padding, or is cut, on an outer axis. */
-  fate?: 'padding' | 'cut';
+  outcome?: 'padding' | 'cut';
   /** The first of the kept items. */
   texts: string[];
   /** In a pack, the sequences that the kept items are of. */

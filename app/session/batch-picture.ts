@@ -4,7 +4,7 @@ import type { Column } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
 import { IntList } from '../columns/values.js';
 import { firstSplit } from '../plan/element-spec.js';
-import { Dealer, shuffleKey } from '../plan/packing/assign.js';
+import { PackAssigner, shuffleKey } from '../plan/packing/assign.js';
 import { packsOf } from '../plan/packing/pattern.js';
 import type { Planned } from '../plan/plan.js';
 import { Router, type Routes } from '../plan/route.js';
@@ -72,10 +72,10 @@ export function batchPicture(
       return text === 'null' && level === column.levels.length ? padText : text;
     };
     const addPadding = (count: number): void => {
-      const room = Math.min(count, MOST_LINES - lines.length);
-      for (let line = 0; line < room; line++)
-        lines.push({ before: 0, kept: 0, after: 0, fate: 'padding', texts: [] });
-      moreLines += count - room;
+      const drawnLines = Math.min(count, MOST_LINES - lines.length);
+      for (let line = 0; line < drawnLines; line++)
+        lines.push({ before: 0, kept: 0, after: 0, outcome: 'padding', texts: [] });
+      moreLines += count - drawnLines;
     };
     const addList = (list: number, axis: number, cut: boolean): void => {
       const { offsets } = column.levels[axis]!;
@@ -97,7 +97,7 @@ export function batchPicture(
           textOf(axis + 1, first + placeOf(item)),
         );
         const [before, after] = lost ? [start, length - start - kept] : [0, 0];
-        lines.push({ before, kept, after, fate: cut ? 'cut' : undefined, texts });
+        lines.push({ before, kept, after, outcome: cut ? 'cut' : undefined, texts });
         return;
       }
       const padding =
@@ -120,10 +120,10 @@ export function batchPicture(
   /** Each record of this split and bucket, with the key that it is written by. */
   function* candidates(): Generator<{ key: number; draw: () => BatchPicture['records'][number] }> {
     const own = new Router(plan, dataset);
-    const packs = patterns && new Dealer(patterns, plan.seed);
+    const packs = patterns && new PackAssigner(patterns, plan.seed);
     let [all, passed, at] = [0, 0, 0];
-    for (const outline of dataset.outlines()) {
-      const routes = own.route(outline);
+    for (const structure of dataset.structures()) {
+      const routes = own.route(structure);
       let column: Column | undefined;
       for (let record = 0; record < routes.count; record++, all++) {
         if (routes.splits[record] !== split || routes.buckets[record] !== bucket) continue;
@@ -132,7 +132,7 @@ export function batchPicture(
           key: plan.shuffle ? shuffleKey(plan.seed, number) : passed++,
           draw: () => ({
             ...draw((column ??= dataset.batchAt(at).columns[index]!), routes, record),
-            place: placeInFile(outline, routes.rows[record]!),
+            place: placeInFile(structure, routes.rows[record]!),
           }),
         };
       }

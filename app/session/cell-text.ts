@@ -20,16 +20,21 @@ function shorten(value: Cell): string {
   return `${cellJson(value.slice(0, LONGEST_VALUE)).slice(0, -1)}…`;
 }
 
-/** The item at `index` of a level, in little more than `room` characters. */
-export function itemText(column: Column, level: number, index: number, room: number): string {
+/** The item at `index` of a level, in little more than `maxCharacters` characters. */
+export function itemText(
+  column: Column,
+  level: number,
+  index: number,
+  maxCharacters: number,
+): string {
   const own = column.levels[level];
   if (!own) return shorten(valueAt(column, index));
   if (own.valid?.[index] === 0) return 'null';
   let text = '[';
   for (let item = own.offsets[index]!; item < own.offsets[index + 1]!; item++) {
     if (text.length > 1) text += ', ';
-    if (text.length >= room) return `${text}…]`;
-    text += itemText(column, level + 1, item, room - text.length);
+    if (text.length >= maxCharacters) return `${text}…]`;
+    text += itemText(column, level + 1, item, maxCharacters - text.length);
   }
   return `${text}]`;
 }

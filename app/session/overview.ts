@@ -19,7 +19,7 @@ export function overviewOf(
   files: readonly SourceFile[],
   notices: Notice[],
 ): Overview {
-  const [first] = dataset.outlines();
+  const [first] = dataset.structures();
   return {
     profile: makeProfile(dataset),
     leftOut: dataset.leftOut,

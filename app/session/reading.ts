@@ -31,11 +31,11 @@ const OVERVIEW_PATIENCE = 8;
 
 /** Changes when any of the files does. */
 export function stampOf(files: readonly SourceFile[]): string {
-  const marks = files.map(({ path, split }) => {
+  const versions = files.map(({ path, split }) => {
     const { size, mtimeMs, ino } = statSync(path);
     return [path, split, size, mtimeMs, ino];
   });
-  return createHash('sha256').update(fingerprint(marks)).digest('base64');
+  return createHash('sha256').update(fingerprint(versions)).digest('base64');
 }
 
 export function filesOf(draft: Draft, job = new Job()): Promise<SourceFile[]> {

@@ -1,6 +1,6 @@
 // Tells which rows of a batch pass a filter.
 import type { LengthSpan, RowFilter } from '../config/advice.js';
-import { countByRow, type Batch, type Column, type Outline } from '../columns/batch.js';
+import { countByRow, type Batch, type Column, type Structure } from '../columns/batch.js';
 import { castValues } from '../values/cast.js';
 import { shortFloat32, valueReader } from '../values/cell.js';
 import type { Dataset } from '../columns/dataset.js';
@@ -10,15 +10,15 @@ import { countNulls, measureAxes } from '../profile/row-shapes.js';
 import { looksNumeric } from '../sources/csv/rows.js';
 
 /** Batches must come in order, from the first. */
-export type RowTest = (batch: Batch<Outline>, index: number) => (row: number) => boolean;
+export type RowTest = (batch: Batch<Structure>, index: number) => (row: number) => boolean;
 
 function anyOf(counts: readonly (Int32Array | undefined)[]): (row: number) => boolean {
   return (row) => counts.some((own) => own !== undefined && own[row]! > 0);
 }
 
-function listsWithin(outline: Outline, rows: number, axis: number, span: Span): Int32Array {
-  const { offsets, valid } = outline.levels[axis]!;
-  return countByRow(outline, rows, axis, (list) => {
+function listsWithin(structure: Structure, rows: number, axis: number, span: Span): Int32Array {
+  const { offsets, valid } = structure.levels[axis]!;
+  return countByRow(structure, rows, axis, (list) => {
     return valid?.[list] !== 0 && isWithin(offsets[list + 1]! - offsets[list]!, span);
   });
 }
@@ -29,20 +29,24 @@ function isWithin(length: number, { from, to }: Span): boolean {
   return length >= from && length <= to;
 }
 
-function fateTest(dataset: Dataset, plan: Plan, fate: 'cut' | 'dropped' | 'divided'): RowTest {
+function outcomeTest(
+  dataset: Dataset,
+  plan: Plan,
+  outcome: 'cut' | 'dropped' | 'divided',
+): RowTest {
   const router = new Router(plan, dataset);
   return (batch) => {
     const routes = router.route(batch);
-    const marks = new Uint8Array(batch.rows).fill(Number(fate === 'dropped'));
+    const flags = new Uint8Array(batch.rows).fill(Number(outcome === 'dropped'));
     for (let record = 0; record < routes.count; record++) {
       if (routes.pieces[record] !== 0) continue;
-      marks[routes.rows[record]!] = Number(
-        fate === 'cut'
+      flags[routes.rows[record]!] = Number(
+        outcome === 'cut'
           ? router.isCut(routes, record)
-          : fate === 'divided' && routes.divided[record]! >= 0,
+          : outcome === 'divided' && routes.divided[record]! >= 0,
       );
     }
-    return (row) => marks[row] === 1;
+    return (row) => flags[row] === 1;
   };
 }
 
@@ -78,38 +82,38 @@ export function rowTest(
   filter: Exclude<RowFilter, { kind: 'all' | 'skipped' }>,
   plan: () => Plan,
 ): RowTest {
-  const outlineOf = (batch: Batch<Outline>, name: string): Outline =>
+  const structureOf = (batch: Batch<Structure>, name: string): Structure =>
     batch.columns[columnIndex(dataset, name)]!;
   switch (filter.kind) {
     case 'cut':
     case 'dropped':
     case 'divided':
-      return fateTest(dataset, plan(), filter.kind);
+      return outcomeTest(dataset, plan(), filter.kind);
     case 'lists': {
       const { column, axis } = filter.span;
       return (batch) =>
-        anyOf([listsWithin(outlineOf(batch, column), batch.rows, axis, filter.span)]);
+        anyOf([listsWithin(structureOf(batch, column), batch.rows, axis, filter.span)]);
     }
     case 'longest':
       return (batch) => {
         const lengths = filter.spans.map(
           ({ column, axis }) =>
-            measureAxes(outlineOf(batch, column), batch.rows, {})[axis]!.longest,
+            measureAxes(structureOf(batch, column), batch.rows, {})[axis]!.longest,
         );
         return (row) => filter.spans.every((span, at) => isWithin(lengths[at]![row]!, span));
       };
     case 'nulls':
       return (batch) => {
-        const outline = outlineOf(batch, filter.column);
-        const depths = [...outline.levels.keys(), outline.levels.length];
-        return anyOf(depths.map((level) => countNulls(outline, batch.rows, level)));
+        const structure = structureOf(batch, filter.column);
+        const depths = [...structure.levels.keys(), structure.levels.length];
+        return anyOf(depths.map((level) => countNulls(structure, batch.rows, level)));
       };
     case 'empty':
       return (batch) => {
-        const outline = outlineOf(batch, filter.column);
+        const structure = structureOf(batch, filter.column);
         const empty = { from: 0, to: 0 };
         return anyOf(
-          outline.levels.map((_, axis) => listsWithin(outline, batch.rows, axis, empty)),
+          structure.levels.map((_, axis) => listsWithin(structure, batch.rows, axis, empty)),
         );
       };
     default: {

@@ -50,7 +50,7 @@ export function rowPage(
       : all;
   const rows: RowPage['rows'] = [];
   let [passed, index] = [0, 0];
-  for (const batch of dataset.outlines()) {
+  for (const batch of dataset.structures()) {
     const passes = test?.(batch, index);
     const picked: number[] = [];
     for (let row = 0; row < batch.rows; row++) {

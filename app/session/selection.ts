@@ -1,18 +1,18 @@
 // The columns that are kept of the rows that were read, with what plans need of them.
-import type { DataOutline, Dataset } from '../columns/dataset.js';
+import type { DatasetStructure, Dataset } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { narrow } from '../columns/narrow.js';
 import { fingerprint, planningConfig, type Draft } from '../config/draft.js';
 import { splitShares } from '../config/schema.js';
 import { solverFor } from '../engines/solver.js';
 import type { Solver } from '../plan/packing/programme.js';
-import { planStrategy, surveyFor, type Planned } from '../plan/plan.js';
+import { planStrategy, planInput, type Planned } from '../plan/plan.js';
 import { lossesOf } from '../plan/losses.js';
 import { makeRules } from '../plan/rules.js';
 import { listedBytes } from '../plan/size.js';
-import { tally } from '../plan/dry-run.js';
+import { dryRun } from '../plan/dry-run.js';
 import type { Plan } from '../plan/types.js';
-import { asOutline, condense, type Condensed } from '../profile/distinct-shapes.js';
+import { asStructure, distinctShapes, type DistinctShapes } from '../profile/distinct-shapes.js';
 import { valueAt } from './cell-text.js';
 
 /** Beyond this a condensed outline is not worth its memory. */
@@ -44,16 +44,16 @@ function sampleValueBytes(dataset: Dataset): Map<string, number> {
 
 export class Selection {
   readonly dataset: Dataset;
-  readonly condensed?: Condensed;
+  readonly distinct?: DistinctShapes;
   /** The quickest outline that gives a plan's totals. */
-  readonly outline: DataOutline;
+  readonly structure: DatasetStructure;
   readonly valueBytes: Map<string, number>;
   #planned?: { key: string; planned: Planned };
 
   constructor(all: Dataset, columns: readonly string[] | undefined) {
     this.dataset = narrow(all, columns);
-    this.condensed = condense(this.dataset, MOST_WORK);
-    this.outline = this.condensed ? asOutline(this.condensed) : this.dataset;
+    this.distinct = distinctShapes(this.dataset, MOST_WORK);
+    this.structure = this.distinct ? asStructure(this.distinct) : this.dataset;
     this.valueBytes = sampleValueBytes(this.dataset);
   }
 
@@ -66,18 +66,18 @@ export class Selection {
   /** Labels are not in the condensed outline, so this takes a pass over all the rows. */
   losses(draft: Draft): Plan['losses'] {
     if (!this.dataset.labels) return undefined;
-    const rules = makeRules(surveyFor(this.outline, planningConfig(draft)), draft.strategy);
-    return lossesOf(this.dataset, tally(this.dataset, { ...rules, draws: [] }));
+    const rules = makeRules(planInput(this.structure, planningConfig(draft)), draft.strategy);
+    return lossesOf(this.dataset, dryRun(this.dataset, { ...rules, draws: [] }));
   }
 
   #plan(draft: Draft, solver?: Solver): Planned {
     const key = fingerprint(draft);
     if (this.#planned?.key !== key) {
       const config = planningConfig(draft);
-      const data = splitShares(config).length > 0 ? this.dataset : this.outline;
+      const data = splitShares(config).length > 0 ? this.dataset : this.structure;
       this.#planned = {
         key,
-        planned: planStrategy(surveyFor(data, config, solver), draft.strategy),
+        planned: planStrategy(planInput(data, config, solver), draft.strategy),
       };
     }
     return this.#planned.planned;

@@ -94,7 +94,7 @@ export function openSession(): Answers<keyof JobCalls> {
     read: ({ draft }, options) =>
       explained(async () => {
         const rows = await rowsFor(draft, options);
-        const { dataset, condensed, valueBytes } = select(rows, draft);
+        const { dataset, distinct, valueBytes } = select(rows, draft);
         const { overview } = rows;
         return {
           ...overview,
@@ -102,7 +102,7 @@ export function openSession(): Answers<keyof JobCalls> {
           notices: overview.notices.filter(
             ({ column }) => column === undefined || isSelected(column, draft.columns),
           ),
-          outline: condensed && condensed.work <= WINDOW_WORK ? condensed : undefined,
+          structure: distinct && distinct.work <= WINDOW_WORK ? distinct : undefined,
           valueBytes,
           stamp: rows.stamp,
         };
@@ -111,7 +111,7 @@ export function openSession(): Answers<keyof JobCalls> {
     async assess({ draft }, { signal }) {
       const selection = await selectionFor(draft, signal);
       const planPacks = draft.strategy === 'pack' ? await selection.planner(draft) : undefined;
-      return assess(selection.outline, draft, selection.valueBytes, planPacks);
+      return assess(selection.structure, draft, selection.valueBytes, planPacks);
     },
     losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),
     async rows({ draft, filter, start }, { signal }) {
@@ -124,7 +124,7 @@ export function openSession(): Answers<keyof JobCalls> {
       return rowPage(dataset, start, test, columnsOf(filter));
     },
     async joint({ draft, x, y }, { signal }) {
-      return jointCounts((await selectionFor(draft, signal)).outline, x, y);
+      return jointCounts((await selectionFor(draft, signal)).structure, x, y);
     },
     async batch({ draft, ...which }, { signal }) {
       const selection = await selectionFor(draft, signal);

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import type { Batch, Outline } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { Batch, Structure } from '../columns/batch.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { HISTOGRAM_COLUMN, MAX_WIDTH } from '../config/schema.js';
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
@@ -17,7 +17,7 @@ function toWhole(cell = ''): number {
   return Number.isSafeInteger(number) ? number : NaN;
 }
 
-function batchOf(file: string, bins: readonly Bin[]): Batch<Outline> {
+function batchOf(file: string, bins: readonly Bin[]): Batch<Structure> {
   const offsets = new Int32Array(bins.length + 1);
   bins.forEach(({ length }, row) => (offsets[row + 1] = offsets[row]! + length));
   return {
@@ -30,7 +30,7 @@ function batchOf(file: string, bins: readonly Bin[]): Batch<Outline> {
 }
 
 /** Reads lines of `length,count` as one list column, with a weighted row a line. */
-export async function readHistogram(file: string): Promise<DataOutline> {
+export async function readHistogram(file: string): Promise<DatasetStructure> {
   const lines = new TextDecoder().decode(await readFile(file)).split(/\r\n?|\n/);
   const table = lines.map((text) =>
     text
@@ -41,7 +41,7 @@ export async function readHistogram(file: string): Promise<DataOutline> {
   const header = table.findIndex((cells) => cells.includes('length') && cells.includes('count'));
   const names = table[header] ?? ['length', 'count'];
   const groups: Bin[][] = [];
-  let room = 0;
+  let valuesLeft = 0;
   for (const [index, cells] of table.entries()) {
     if (index <= header || cells.join('') === '') continue;
     const [length, count] = ['length', 'count'].map((name) => toWhole(cells[names.indexOf(name)]));
@@ -53,11 +53,11 @@ export async function readHistogram(file: string): Promise<DataOutline> {
     }
     if (count === 0) continue;
     // A batch's offsets are int32.
-    if (length! >= room) {
+    if (length! >= valuesLeft) {
       groups.push([]);
-      room = 2 ** 31;
+      valuesLeft = 2 ** 31;
     }
-    room -= length!;
+    valuesLeft -= length!;
     groups.at(-1)!.push({ length: length!, count: count!, line: index + 1 });
   }
   if (groups.length === 0)
@@ -68,6 +68,6 @@ export async function readHistogram(file: string): Promise<DataOutline> {
     columns: [{ name: HISTOGRAM_COLUMN, dtype: 'int64', rank: 1, untyped: false, ...counts }],
     splitRows: new Map([['train', groups.flat().reduce((sum, { count }) => sum + count, 0)]]),
     skipped: 0,
-    outlines: () => batches,
+    structures: () => batches,
   };
 }

@@ -15,12 +15,12 @@ import { DataError } from '../base/errors.js';
 import { inOrder } from '../system/in-order.js';
 import type { Job } from '../system/job.js';
 import { listed } from '../base/wording.js';
-import { Admission, ReadAgain, type Lessons } from './schema-unifier.js';
+import { SchemaUnifier, ReadAgain, type TypeOverrides } from './schema-unifier.js';
 import { chunksOf } from './chunks.js';
 import type { ReadTable } from './audio/clips.js';
 import type { ColumnType } from '../values/column-type.js';
 import { conformBatch, conformSpill } from '../spill/conform.js';
-import { Marker } from '../values/category-codes.js';
+import { CategoryCoder } from '../values/category-codes.js';
 import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import type { SourceFile } from './source.js';
@@ -28,7 +28,7 @@ import { Spill } from '../spill/spill.js';
 import { noticeStrayText } from './csv/stray-text.js';
 
 /** Uses rows' values as they are read, so that the data set need not keep them. */
-export interface Taker {
+export interface BatchSink {
   /** It is offered nothing until this much of the files has been read. */
   afterBytes: number;
   /**
@@ -49,20 +49,20 @@ export interface ReadNeeds {
   memoryBytes?: number;
   /** Called after each chunk. Until it returns, `soFar` gives the rows that have been read. */
   onRows?: (soFar: () => Dataset) => void;
-  taker?: Taker;
+  sink?: BatchSink;
 }
 
 async function readOnce(
   files: readonly SourceFile[],
   config: Config,
   job: Job,
-  lessons: Lessons,
+  overrides: TypeOverrides,
   spill: Spill,
-  { rows: limit = Infinity, onRows, taker }: ReadNeeds,
+  { rows: limit = Infinity, onRows, sink }: ReadNeeds,
   readTable: ReadTable,
 ): Promise<Dataset> {
-  const admission = new Admission(config, lessons);
-  const marker = new Marker(config);
+  const unifier = new SchemaUnifier(config, overrides);
+  const coder = new CategoryCoder(config);
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
   const skippedRows: SkippedRow[] = [];
@@ -70,29 +70,29 @@ async function readOnce(
   let rows = 0;
   let done = 0;
   const unsureTypes = (): ColumnType[] =>
-    [...admission.types.values()].filter((type) => type.mayMisfit);
+    [...unifier.types.values()].filter((type) => type.mayMisfit);
   const datasetOf = (columns: Dataset['columns']): Dataset => ({
     columns,
     splitRows,
     skipped,
     skippedRows,
-    leftOut: [...admission.unwanted],
+    leftOut: [...unifier.unwanted],
     ...conformSpill(spill, columns),
   });
 
   const parsing = inOrder(chunksOf(files, config, job, readTable), job.threads, async (item) => {
-    const options = admission.readOptions();
+    const options = unifier.readOptions();
     return { ...item, options, parsed: await item.chunk.parse(options) };
   });
   for await (const { chunk, split, readBytes, options, parsed } of parsing) {
-    const { faults, ...admitted } = await admission.admit(chunk, parsed, options);
+    const { faults, ...unified } = await unifier.unify(chunk, parsed, options);
     for (const [before, fault] of faults.entries()) {
       if (rows + fault.row - before >= limit) break;
       if (++skipped > MOST_LISTED_SKIPS) continue;
       const place = placeOf(chunk.origin, fault.row, chunk.lineOf?.(fault));
       const problem = describeFault(fault);
       if (config.badRows === 'error') {
-        const names = columnsSoFar(admission, config).map(({ name }) => name);
+        const names = columnsSoFar(unifier, config).map(({ name }) => name);
         throw new DataError(`${place}: ${problem} ${SKIP_REMEDY}`, {
           fixes: [...fixesFor(fault, names), SKIP_BAD_ROWS],
         });
@@ -100,26 +100,26 @@ async function readOnce(
       skippedRows.push({ place, problem });
     }
     chunk.release?.();
-    const batch = { ...admitted, split, marks: marker.mark(admitted) };
+    const batch = { ...unified, split, codes: coder.encode(unified) };
     noticeStrayText(batch, job);
     if (batch.rows > 0) {
-      const offered = taker && rows > 0 && done >= taker.afterBytes && unsureTypes().length === 0;
-      const columns = offered && columnsSoFar(admission, config);
+      const offered = sink && rows > 0 && done >= sink.afterBytes && unsureTypes().length === 0;
+      const columns = offered && columnsSoFar(unifier, config);
       const free = chunk.freshValues ? () => freeValues(batch.columns) : undefined;
       const batchOf = (): Batch => ({ ...conformBatch(batch, columns as ColumnInfo[]), free });
-      if (columns && (await taker.take(datasetOf(columns), done / total, batchOf)))
-        spill.addOutline(batch);
+      if (columns && (await sink.take(datasetOf(columns), done / total, batchOf)))
+        spill.addStructure(batch);
       else if (!spill.add(batch)) free?.();
     }
     splitRows.set(split, splitRows.get(split)! + batch.rows);
     job.progress({ phase: 'read', done: (done = readBytes), total, unit: 'bytes' });
     if ((rows += batch.rows) >= limit) break;
     if (rows > 0 && unsureTypes().length === 0)
-      onRows?.(() => datasetOf(columnsSoFar(admission, config)));
+      onRows?.(() => datasetOf(columnsSoFar(unifier, config)));
   }
 
   const unsure = unsureTypes();
-  for (const { name, dtype } of unsure) lessons.dtypes.set(name, dtype);
+  for (const { name, dtype } of unsure) overrides.dtypes.set(name, dtype);
   if (unsure.length > 0) throw new ReadAgain();
   if (rows === 0) {
     const [first] = skippedRows;
@@ -129,8 +129,8 @@ async function readOnce(
         : `There are no rows in ${listed(files.map(({ path }) => path))}. Check that this is the right source.`,
     );
   }
-  const columns = settleColumns(admission, config, job);
-  return { ...datasetOf(columns), labels: marker.finish(columns) };
+  const columns = settleColumns(unifier, config, job);
+  return { ...datasetOf(columns), labels: coder.finish(columns) };
 }
 
 /** Reads the files. The caller closes the data set. */
@@ -141,17 +141,17 @@ export async function readDataset(
   needs: ReadNeeds,
   readTable: ReadTable,
 ): Promise<OpenDataset> {
-  const lessons: Lessons = { plain: new Set(), dtypes: new Map(config.dtype) };
+  const overrides: TypeOverrides = { plain: new Set(), dtypes: new Map(config.dtype) };
   // Each new start follows a lesson about another column, so this ends.
   for (;;) {
     const spill = new Spill(needs.values, needs.memoryBytes);
     try {
-      const dataset = await readOnce(files, config, job, lessons, spill, needs, readTable);
+      const dataset = await readOnce(files, config, job, overrides, spill, needs, readTable);
       return { ...dataset, close: () => spill.close() };
     } catch (error) {
       spill.close();
       if (!(error instanceof ReadAgain)) throw error;
-      needs.taker?.forget();
+      needs.sink?.forget();
     }
   }
 }

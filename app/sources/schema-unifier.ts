@@ -12,7 +12,7 @@ import { checkColumnCount, describeFault, MOST_COLUMNS } from './row-fault.js';
 import type { Chunk } from './source.js';
 
 /** What one pass over the files learns that changes how they must be read. */
-export interface Lessons {
+export interface TypeOverrides {
   /** Columns of cells or bytes, some of which are no number and no tensor. */
   plain: Set<string>;
   dtypes: Map<string, Dtype>;
@@ -21,7 +21,7 @@ export interface Lessons {
 /** Thrown when a lesson makes batches wrong that were already admitted. */
 export class ReadAgain extends Error {}
 
-export interface Admitted {
+export interface UnifiedChunk {
   rows: number;
   origin: Origin;
   columns: ParsedColumn[];
@@ -29,20 +29,20 @@ export interface Admitted {
   faults: RowFault[];
 }
 
-export class Admission {
+export class SchemaUnifier {
   readonly types = new Map<string, ColumnType>();
   readonly unwanted = new Set<string>();
   readonly #config: Config;
-  readonly #lessons: Lessons;
+  readonly #overrides: TypeOverrides;
 
-  constructor(config: Config, lessons: Lessons) {
+  constructor(config: Config, overrides: TypeOverrides) {
     this.#config = config;
-    this.#lessons = lessons;
+    this.#overrides = overrides;
   }
 
   readOptions(skipped: readonly RowFault[] = []): ReadOptions {
     const { columns, verbatim, detected } = this.#config;
-    const { plain, dtypes } = this.#lessons;
+    const { plain, dtypes } = this.#overrides;
     const hints = [...new Set([...dtypes.keys(), ...plain, ...verbatim])].map((name): Hint => ({
       name,
       dtype: dtypes.get(name),
@@ -54,11 +54,11 @@ export class Admission {
   }
 
   /** `first` is the chunk as it was parsed with `options`, which may since have changed. */
-  async admit(chunk: Chunk, first: Parsed, options: ReadOptions): Promise<Admitted> {
+  async unify(chunk: Chunk, first: Parsed, options: ReadOptions): Promise<UnifiedChunk> {
     let parsed = first;
     const hints = new Map(options.hints.map((hint) => [hint.name, hint]));
     const isStale = ({ name, reading }: ParsedColumn): boolean =>
-      reading === 'guessed' && this.#lessons.plain.has(name) && !hints.get(name)?.plain;
+      reading === 'guessed' && this.#overrides.plain.has(name) && !hints.get(name)?.plain;
     if (parsed.columns.some(isStale)) parsed = await chunk.parse(this.readOptions());
 
     // The parser's own faults are found anew each time: a row that is refused here may have been
@@ -93,7 +93,7 @@ export class Admission {
         const type = this.#typeOf(column.name);
         type.add(column, rounded);
         this.types.set(column.name, type);
-        if (column.reading === 'plain') this.#lessons.plain.add(column.name);
+        if (column.reading === 'plain') this.#overrides.plain.add(column.name);
       }
       const kind = retyped.length > MOST_COLUMNS.found ? 'declared' : 'found';
       if (this.types.size > known)
@@ -107,7 +107,7 @@ export class Admission {
   /** A column is only one of `types` once a row that has it is admitted. */
   #typeOf(name: string): ColumnType {
     const rank = this.#config.axes?.get(name)?.length;
-    return this.types.get(name) ?? new ColumnType(name, this.#lessons.dtypes.get(name), rank);
+    return this.types.get(name) ?? new ColumnType(name, this.#overrides.dtypes.get(name), rank);
   }
 
   #conflicts(column: ParsedColumn, rows: number): RowFault[] {
@@ -115,7 +115,7 @@ export class Admission {
     const faults = type.conflicts(column, rows);
     const unlikeScalars =
       column.reading === 'guessed' && column.levels.length === 0 && faults.length > 0;
-    const { plain } = this.#lessons;
+    const { plain } = this.#overrides;
     if (
       type.reading === 'guessed' &&
       !plain.has(column.name) &&

@@ -6,7 +6,7 @@ import type { Config } from '../config/schema.js';
 import { DataError, UsageError } from '../base/errors.js';
 import type { Job } from '../system/job.js';
 import { counted, listed, quoted, shellWord } from '../base/wording.js';
-import type { Admission } from './schema-unifier.js';
+import type { SchemaUnifier } from './schema-unifier.js';
 
 function checkNames(
   columns: readonly ColumnInfo[],
@@ -50,7 +50,7 @@ export function noticeRounding(
 }
 
 /** The columns as the rows that have been admitted show them. */
-export function columnsSoFar({ types }: Admission, config: Config): ColumnInfo[] {
+export function columnsSoFar({ types }: SchemaUnifier, config: Config): ColumnInfo[] {
   const names = [...types.keys()];
   const leaves = [...types.values()].filter(({ name, kind }) =>
     kind ? kind !== 'objects' : !names.some((other) => other !== name && isWithin(other, name)),
@@ -60,9 +60,9 @@ export function columnsSoFar({ types }: Admission, config: Config): ColumnInfo[]
   );
 }
 
-export function settleColumns(admission: Admission, config: Config, job: Job): ColumnInfo[] {
-  const columns = columnsSoFar(admission, config);
-  const leftOut = [...admission.unwanted];
+export function settleColumns(unifier: SchemaUnifier, config: Config, job: Job): ColumnInfo[] {
+  const columns = columnsSoFar(unifier, config);
+  const leftOut = [...unifier.unwanted];
   checkNames(columns, leftOut, config);
   if (columns.length === 0)
     throw new DataError('The rows have no columns. Check that this is the right source.');

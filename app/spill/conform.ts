@@ -1,6 +1,6 @@
 // Gives a parsed batch's columns the final schema. A batch was parsed before the later rows were
 // seen, so it may lack a column, or show only some of its axes.
-import type { Batch, Column, Level, Outline } from '../columns/batch.js';
+import type { Batch, Column, Level, Structure } from '../columns/batch.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { castValues } from '../values/cast.js';
 import { isFloat, isText, sizeBytes, type Dtype } from '../columns/dtype.js';
@@ -15,7 +15,7 @@ function nullsAt(slots: number): Uint8Array | undefined {
 }
 
 /** An outline with the given outer levels, and nulls where they end. */
-function nullOutline(outer: readonly Level[], rows: number, rank: number): Outline {
+function nullStructure(outer: readonly Level[], rows: number, rank: number): Structure {
   const levels = outer.slice(0, rank);
   let slots = levels.at(-1)?.offsets.at(-1) ?? rows;
   for (; levels.length < rank; slots = 0) {
@@ -24,11 +24,11 @@ function nullOutline(outer: readonly Level[], rows: number, rank: number): Outli
   return { levels, valid: nullsAt(slots) };
 }
 
-function conformOutline(
+function conformStructure(
   parsed: ReadonlyMap<string, ParsedColumn>,
   rows: number,
   { name, rank }: ColumnInfo,
-): Outline {
+): Structure {
   const own = parsed.get(name);
   if (own && hasValues(own)) {
     if (own.levels.length === rank)
@@ -41,16 +41,16 @@ function conformOutline(
   }
   if (own) {
     const shapes = own.levels.length === rank ? own.shapes : undefined;
-    return { ...nullOutline(own.levels, rows, rank), shapes };
+    return { ...nullStructure(own.levels, rows, rank), shapes };
   }
   // A field that no row here has is null in each of its parent's objects.
   for (let end = name.lastIndexOf('/'); end > 0; end = name.lastIndexOf('/', end - 1)) {
     const parent = parsed.get(name.slice(0, end));
     if (parent && (parent.dtype === 'struct' || !hasValues(parent))) {
-      return nullOutline(parent.levels, rows, rank);
+      return nullStructure(parent.levels, rows, rank);
     }
   }
-  return nullOutline([], rows, rank);
+  return nullStructure([], rows, rank);
 }
 
 function blankValues(dtype: Dtype, length: number): Values {
@@ -65,10 +65,10 @@ function conformColumn(
   info: ColumnInfo,
 ): Column {
   const { name, dtype } = info;
-  const outline = conformOutline(parsed, rows, info);
+  const structure = conformStructure(parsed, rows, info);
   const own = parsed.get(name);
   if (!own || !hasValues(own)) {
-    return { ...outline, name, dtype, values: blankValues(dtype, outline.valid?.length ?? 0) };
+    return { ...structure, name, dtype, values: blankValues(dtype, structure.valid?.length ?? 0) };
   }
   let { values } = own;
   if (own.valid && own.levels.length < info.rank) {
@@ -76,14 +76,14 @@ function conformColumn(
     values = takeValues(values, rangesWithout(values.length, nulls));
   }
   return {
-    ...outline,
+    ...structure,
     name,
     dtype,
     values: isFloat(dtype) && !isFloat(values.dtype) ? castValues(values, dtype) : values,
   };
 }
 
-function conform<Part extends Outline>(
+function conform<Part extends Structure>(
   batch: ParsedBatch,
   columns: readonly ColumnInfo[],
   conformOne: (parsed: Map<string, ParsedColumn>, rows: number, info: ColumnInfo) => Part,
@@ -100,13 +100,13 @@ export function conformBatch(batch: ParsedBatch, columns: readonly ColumnInfo[])
 export function conformSpill(
   spill: Spill,
   columns: readonly ColumnInfo[],
-): Pick<Dataset, 'outlines' | 'batches' | 'batchAt'> {
+): Pick<Dataset, 'structures' | 'batches' | 'batchAt'> {
   function* each<Item>(at: (index: number) => Item): Generator<Item> {
     for (let index = 0; index < spill.batchCount; index++) yield at(index);
   }
   const batchAt = (index: number): Batch => conformBatch(spill.read(index, true), columns);
   return {
-    outlines: () => each((index) => conform(spill.read(index, false), columns, conformOutline)),
+    structures: () => each((index) => conform(spill.read(index, false), columns, conformStructure)),
     batches: () => each(batchAt),
     batchAt,
   };

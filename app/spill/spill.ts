@@ -11,13 +11,13 @@ export interface ParsedBatch {
   split: string;
   origin: Origin;
   columns: ParsedColumn[];
-  marks?: Batch['marks'];
+  codes?: Batch['codes'];
   free?: Batch['free'];
 }
 
 /** A batch in memory, or its outline and the arrays of its values on disk. */
 type Entry =
-  { batch: ParsedBatch } | { outline: Extent; values: { data: Extent; offsets?: Extent }[] };
+  { batch: ParsedBatch } | { structure: Extent; values: { data: Extent; offsets?: Extent }[] };
 
 const MEMORY_BYTES = 2 ** 25;
 const NO_BYTES = new Uint8Array();
@@ -47,25 +47,25 @@ function sizeOf({ rows, columns }: ParsedBatch): number {
 export class Spill {
   readonly #entries: Entry[] = [];
   readonly #keepValues: boolean;
-  #roomBytes: number;
+  #memoryBytesLeft: number;
   readonly #file = new TempFile();
 
   constructor(keepValues: boolean, memoryBytes = MEMORY_BYTES) {
     this.#keepValues = keepValues;
-    this.#roomBytes = memoryBytes;
+    this.#memoryBytesLeft = memoryBytes;
   }
 
   /** Whether it holds on to the values' memory. */
   add(given: ParsedBatch): boolean {
     const whole = { ...given, free: undefined };
     const batch = this.#keepValues ? whole : withoutValues(whole);
-    this.#roomBytes -= sizeOf(batch);
-    if (this.#roomBytes >= 0) {
+    this.#memoryBytesLeft -= sizeOf(batch);
+    if (this.#memoryBytesLeft >= 0) {
       this.#entries.push({ batch });
       return this.#keepValues;
     }
     this.#entries.push({
-      outline: this.#file.append(serialize(withoutValues(batch))),
+      structure: this.#file.append(serialize(withoutValues(batch))),
       values: batch.columns.map(({ values: { data, offsets } }) => ({
         data: this.#file.append(data),
         offsets: offsets && this.#file.append(bytesOf(offsets)),
@@ -74,7 +74,7 @@ export class Spill {
     return false;
   }
 
-  addOutline(batch: ParsedBatch): void {
+  addStructure(batch: ParsedBatch): void {
     this.add(withoutValues(batch));
   }
 
@@ -86,7 +86,7 @@ export class Spill {
   read(index: number, withValues: boolean): ParsedBatch {
     const entry = this.#entries[index]!;
     if ('batch' in entry) return entry.batch;
-    const batch = deserialize(this.#file.read(entry.outline)) as ParsedBatch;
+    const batch = deserialize(this.#file.read(entry.structure)) as ParsedBatch;
     for (const [column, { values }] of withValues ? batch.columns.entries() : []) {
       const { data, offsets } = entry.values[column]!;
       values.data = this.#file.read(data);

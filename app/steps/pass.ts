@@ -1,6 +1,6 @@
 // One step over all the rows, from one spill into the next.
 import { SKIP_BAD_ROWS, type Fix } from '../config/advice.js';
-import { MARKS, type Batch } from '../columns/batch.js';
+import { CATEGORY_SETTINGS, type Batch } from '../columns/batch.js';
 import {
   MOST_LISTED_SKIPS,
   type ColumnInfo,
@@ -42,10 +42,10 @@ function takeBatch(batch: Batch, ranges: Ranges): Batch {
     rows: rows.length,
     origin: originOfRows(batch.origin, rows),
     columns: batch.columns.map((column) => takeRows(column, ranges)),
-    marks: Object.fromEntries(
-      MARKS.map((mark) => {
-        const ids = batch.marks?.[mark];
-        return [mark, ids && Int32Array.from(rows, (row) => ids[row]!)];
+    codes: Object.fromEntries(
+      CATEGORY_SETTINGS.map((setting) => {
+        const ids = batch.codes?.[setting];
+        return [setting, ids && Int32Array.from(rows, (row) => ids[row]!)];
       }),
     ),
   };

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 
 /** Lets one loop feed another, and wait while that is behind. */
-export class Handover<Item extends object> implements AsyncIterable<Item> {
+export class BoundedQueue<Item extends object> implements AsyncIterable<Item> {
   readonly #stream = new PassThrough({ objectMode: true, highWaterMark: 1 });
   #wake?: (taken: boolean) => void;
 

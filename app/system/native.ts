@@ -128,18 +128,18 @@ interface Addon {
     spans: Int32Array,
     asStored: boolean,
   ): Promise<Parsed>;
-  /** The records are written at the start of `room`. Only if they do not fit are there `bytes`. */
+  /** The records are written at the start of `buffer`. Only if they do not fit are there `bytes`. */
   encodeExamples(
     features: readonly FeatureColumn[],
     records: number,
-    room?: Uint8Array,
+    buffer?: Uint8Array,
   ): Promise<{ bytes?: Buffer; offsets: Int32Array }>;
-  /** Copies the pieces that `order` names into `room`, end to end, and returns their offsets there. */
+  /** Copies the pieces that `order` names into `buffer`, end to end, and returns their offsets there. */
   gatherPieces(
     bytes: Uint8Array,
     offsets: Int32Array,
     order: Int32Array,
-    room: Uint8Array,
+    buffer: Uint8Array,
   ): Int32Array;
   /** Frees it at once, and leaves every view of it empty. No thread may be using it. */
   free(memory: ArrayBufferLike): void;

@@ -1,10 +1,10 @@
 // Numbers the values of the columns that splits and the account of losses go by, since a plan sees
 // no values. It is done while reading, so a transform or --columns changes nothing about them.
 import { FORGET_COLUMNS } from '../config/advice.js';
-import { MARKS, type Batch, type Mark } from '../columns/batch.js';
+import { CATEGORY_SETTINGS, type Batch, type CategorySetting } from '../columns/batch.js';
 import { numbersOf } from './cast.js';
 import { cellJson, valueReader } from './cell.js';
-import type { ColumnInfo, DataOutline } from '../columns/dataset.js';
+import type { ColumnInfo, DatasetStructure } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { flagName, type Config } from '../config/schema.js';
 import { DataError, UsageError } from '../base/errors.js';
@@ -19,8 +19,8 @@ const MOST_VALUES = { label: 10_000, stratify: 1_000_000, keepTogether: 16_000_0
 const MOST_GUESSED = 1000;
 
 /** The columns that the settings name for this. */
-export function markedColumns(config: Config): string[] {
-  return MARKS.flatMap((mark) => config[mark] ?? []);
+export function categoryColumns(config: Config): string[] {
+  return CATEGORY_SETTINGS.flatMap((setting) => config[setting] ?? []);
 }
 
 class Numbering {
@@ -44,22 +44,22 @@ class Numbering {
   }
 }
 
-export class Marker {
+export class CategoryCoder {
   readonly #config: Config;
-  readonly #marks = new Map<Mark, { name: string; numbering: Numbering }>();
+  readonly #columns = new Map<CategorySetting, { name: string; numbering: Numbering }>();
   #mayGuess: boolean;
 
   constructor(config: Config) {
     this.#config = config;
-    for (const mark of MARKS) {
-      const name = config[mark];
-      if (name !== undefined) this.#marks.set(mark, { name, numbering: new Numbering() });
+    for (const setting of CATEGORY_SETTINGS) {
+      const name = config[setting];
+      if (name !== undefined) this.#columns.set(setting, { name, numbering: new Numbering() });
     }
     this.#mayGuess = config.label === undefined;
   }
 
   /** Batches must come in order, from the first. */
-  mark({ rows, columns }: Pick<ParsedBatch, 'rows' | 'columns'>): Batch['marks'] {
+  encode({ rows, columns }: Pick<ParsedBatch, 'rows' | 'columns'>): Batch['codes'] {
     if (this.#mayGuess && rows > 0) {
       this.#mayGuess = false;
       const name =
@@ -67,37 +67,37 @@ export class Marker {
         columns.find(
           (own) => own.levels.length === 0 && !isFloat(own.dtype) && LABEL_NAME.test(own.name),
         )?.name;
-      if (name !== undefined) this.#marks.set('label', { name, numbering: new Numbering() });
+      if (name !== undefined) this.#columns.set('label', { name, numbering: new Numbering() });
     }
-    const marks: Batch['marks'] = {};
-    for (const [mark, { name, numbering }] of this.#marks) {
-      const asked = this.#config[mark] !== undefined;
+    const codes: Batch['codes'] = {};
+    for (const [setting, { name, numbering }] of this.#columns) {
+      const asked = this.#config[setting] !== undefined;
       const column = columns.find((own) => own.name === name);
-      marks[mark] = numbering.of(column, rows, asked ? MOST_VALUES[mark] : MOST_GUESSED);
-      if (marks[mark]) continue;
+      codes[setting] = numbering.of(column, rows, asked ? MOST_VALUES[setting] : MOST_GUESSED);
+      if (codes[setting]) continue;
       if (asked)
         throw new DataError(
-          `${flagName(mark)}: ${quoted(name)} has over ${counted(MOST_VALUES[mark], 'distinct value')}. Name another column.`,
-          { fixes: [{ label: 'Do without it', change: { [mark]: undefined } }] },
+          `${flagName(setting)}: ${quoted(name)} has over ${counted(MOST_VALUES[setting], 'distinct value')}. Name another column.`,
+          { fixes: [{ label: 'Do without it', change: { [setting]: undefined } }] },
         );
-      this.#marks.delete(mark);
+      this.#columns.delete(setting);
     }
-    return marks;
+    return codes;
   }
 
   /** Checks the columns, now that all the rows are known. */
-  finish(columns: readonly ColumnInfo[]): DataOutline['labels'] {
-    for (const [mark, { name }] of this.#marks) {
+  finish(columns: readonly ColumnInfo[]): DatasetStructure['labels'] {
+    for (const [setting, { name }] of this.#columns) {
       const rank = columns.find((own) => own.name === name)?.rank;
       if (rank === 0) continue;
-      if (this.#config[mark] !== undefined)
+      if (this.#config[setting] !== undefined)
         throw new UsageError(
-          `${flagName(mark)}: ${rank ? `${quoted(name)} holds lists` : `there is no column ${quoted(name)}`}. Name a column of single values.`,
+          `${flagName(setting)}: ${rank ? `${quoted(name)} holds lists` : `there is no column ${quoted(name)}`}. Name a column of single values.`,
           { fixes: [FORGET_COLUMNS] },
         );
-      this.#marks.delete(mark);
+      this.#columns.delete(setting);
     }
-    const label = this.#marks.get('label');
+    const label = this.#columns.get('label');
     const values = [...(label?.numbering.ids.keys() ?? [])] as (string | number | null)[];
     return label && { column: label.name, values: values.map((value) => cellJson(value)) };
   }

@@ -7,7 +7,7 @@ import type { Plan } from '../plan/types.js';
 import { percent, size } from '../base/wording.js';
 
 /** Refuses a job that is sure to fill the disk. Without the values' sizes, the estimate is a low one. */
-export function checkRoom(folder: string, plan: Plan, { compression }: Config): void {
+export function checkDiskSpace(folder: string, plan: Plan, { compression }: Config): void {
   const [needed, free] = [estimateBytes(plan, new Map()), freeBytes(folder)];
   if (compression !== 'none' || needed <= free) return;
   const wasteful = plan.efficiency < 0.5 && plan.store !== 'compact';

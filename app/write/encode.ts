@@ -16,8 +16,8 @@ export class Encoder {
   readonly #pool = new BufferPool(SLICE_CELLS * 5);
 
   async encode(features: readonly FeatureColumn[], count: number): Promise<Records> {
-    const room = this.#pool.take();
-    const { bytes = room, offsets } = await native().encodeExamples(features, count, room);
-    return { bytes, offsets, release: () => this.#pool.give(room) };
+    const buffer = this.#pool.take();
+    const { bytes = buffer, offsets } = await native().encodeExamples(features, count, buffer);
+    return { bytes, offsets, release: () => this.#pool.give(buffer) };
   }
 }

@@ -3,13 +3,13 @@
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
 import { freeBytes } from '../system/free-space.js';
-import { Handover } from '../system/bounded-queue.js';
+import { BoundedQueue } from '../system/bounded-queue.js';
 import type { Job } from '../system/job.js';
 import { guessPlan, layOutAlike, suitsPlan } from '../plan/guess.js';
 import { estimateBytes } from '../plan/size.js';
 import { planStorage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
-import type { Taker } from '../sources/read.js';
+import type { BatchSink } from '../sources/read.js';
 import { progressOf, writeShards, type WriteJob, type Written } from './shards.js';
 
 /** What was written is of no use, and the values are gone: the job starts over, in two passes. */
@@ -18,11 +18,11 @@ export class WrongGuess extends Error {}
 interface Writing {
   guess: Plan;
   refusals: string;
-  queue: Handover<Batch>;
+  queue: BoundedQueue<Batch>;
   written: Promise<Written>;
 }
 
-export class OnePass implements Taker {
+export class OnePass implements BatchSink {
   /** Less shows too little, and costs little to keep. */
   afterBytes = 2 ** 21;
   readonly #folder: string;
@@ -99,7 +99,7 @@ export class OnePass implements Taker {
     for (const [index, { shape }] of guess.columns.entries())
       if (shape.includes(null) && guess.strategy !== 'ragged')
         guess.ledger.columns[index]!.padding = Infinity;
-    const queue = new Handover<Batch>();
+    const queue = new BoundedQueue<Batch>();
     const written = writeShards(this.#folder, {
       ...this.#work,
       dataset,

@@ -79,11 +79,11 @@ function cellsIn(
   return { values: { dtype, length: starts.at(-1)!, data: values.data }, starts };
 }
 
-/** `loose` says how the sequences' own records are stored, and `storage` how the packs are. */
+/** `unpacked` says how the sequences' own records are stored, and `storage` how the packs are. */
 export async function packFeatures(
   { block, firsts: edges }: PackSlice,
   plan: Plan,
-  loose: Storage,
+  unpacked: Storage,
   storage: Storage,
 ): Promise<{ features: FeatureColumn[]; free: () => void }> {
   const firsts = edges.map((edge) => edge - edges[0]!);
@@ -92,12 +92,12 @@ export async function packFeatures(
   const decoded = await native().decodeExamples(block.bytes, { hints: [] }, spans, true);
   if (decoded.faults.length > 0) throw new Error('A sorted record could not be read back');
   const byKey = new Map(decoded.columns.map((column) => [column.name, column]));
-  const looseCells = (tensor: StoredTensor): ReturnType<typeof cellsIn> =>
+  const unpackedCells = (tensor: StoredTensor): ReturnType<typeof cellsIn> =>
     cellsIn(byKey.get(tensor.key)!, tensor);
   const [width, slots] = plan.buckets[0]!.widths as [number, number];
   const ones = new Int32Array(sequences).fill(1);
   const lead = plan.columns.findIndex(({ shape }) => shape.includes(null));
-  const leadStarts = looseCells(loose.columns[lead]!.values).starts;
+  const leadStarts = unpackedCells(unpacked.columns[lead]!.values).starts;
   const leadCells = cellsOf(plan.columns[lead]!.shape.map((length) => length ?? 1));
   const lengths = differences(leadStarts).map((cells) => cells / leadCells);
   const [tokens, segments] = [differences(pick(runningSums(lengths), firsts)), differences(firsts)];
@@ -107,9 +107,9 @@ export async function packFeatures(
     {
       items,
       totals,
-      room,
+      capacity,
       left,
-    }: { items: Int32Array; totals: Int32Array; room: number; left: boolean },
+    }: { items: Int32Array; totals: Int32Array; capacity: number; left: boolean },
     starts: Int32Array,
     [lines, cells]: [number, number] = [1, 1],
   ): Pick<FeatureColumn, 'runs' | 'firstRuns'> => {
@@ -121,7 +121,7 @@ export async function packFeatures(
       runs[used++] = count * cells;
     };
     for (let pack = 0; pack < packs; pack++) {
-      const padding = storage.compact ? 0 : room - totals[pack]!;
+      const padding = storage.compact ? 0 : capacity - totals[pack]!;
       for (let line = 0; line < lines; line++) {
         if (left) addRun(-1, padding);
         for (let at = firsts[pack]!; at < firsts[pack + 1]!; at++)
@@ -132,23 +132,23 @@ export async function packFeatures(
     }
     return { runs, firstRuns };
   };
-  const packed = { items: lengths, totals: tokens, room: width, left: padsLeft(plan, lead) };
-  const slotted = { items: ones, totals: segments, room: slots, left: false };
+  const packed = { items: lengths, totals: tokens, capacity: width, left: padsLeft(plan, lead) };
+  const slotted = { items: ones, totals: segments, capacity: slots, left: false };
   const onePerPack = countUp(packs + 1);
 
   const features = recordColumns(plan).flatMap(({ dtype, shape, padValue }, index) => {
-    const [from, to] = [loose.columns[index]!, storage.columns[index]!];
+    const [from, to] = [unpacked.columns[index]!, storage.columns[index]!];
     const axis = shape.indexOf(null);
     const along = to.segments ? packed : slotted;
     const around = [shape.slice(0, axis), shape.slice(axis + 1)].map((part) =>
       cellsOf(part as number[]),
     ) as [number, number];
-    const { values, starts } = looseCells(from.values);
+    const { values, starts } = unpackedCells(from.values);
     const runs = join(along, starts, around);
     return [
       { ...to.values, ...runs, values, fill: scalarOf(dtype, padValue) },
       ...(to.valid
-        ? [{ ...to.valid, ...runs, values: looseCells(from.valid!).values, fill: FALSE }]
+        ? [{ ...to.valid, ...runs, values: unpackedCells(from.valid!).values, fill: FALSE }]
         : []),
       intFeature(to.padding!.length, { values: along.totals, ends: onePerPack }),
     ];

@@ -1,5 +1,5 @@
 // Works out where a column's values go in some records, from its outline alone.
-import { descend, type Outline } from '../columns/batch.js';
+import { descend, type Structure } from '../columns/batch.js';
 import { IntList } from '../columns/values.js';
 import { countUp, pick, sum } from '../columns/vectors.js';
 import type { Router, Routes } from '../plan/route.js';
@@ -73,7 +73,7 @@ function pairedRuns(
 function placeFlat(
   plan: Plan,
   column: PlannedColumn,
-  { levels }: Outline,
+  { levels }: Structure,
   router: Router,
   routes: Routes,
   records: Int32Array,
@@ -109,7 +109,7 @@ function placeFlat(
 export function place(
   plan: Plan,
   column: PlannedColumn,
-  outline: Outline,
+  structure: Structure,
   router: Router,
   routes: Routes,
   records: Int32Array,
@@ -118,8 +118,8 @@ export function place(
 ): Placement {
   const last = lastRaggedAxis(column);
   if (last < 0 || (last === 0 && !column.ends && listAxes.length === 0))
-    return placeFlat(plan, column, outline, router, routes, records, padded);
-  const { levels, shapes: sourceShapes } = outline;
+    return placeFlat(plan, column, structure, router, routes, records, padded);
+  const { levels, shapes: sourceShapes } = structure;
   const rank = levels.length;
   const block = blockCells(column);
   const left = plan.padSide === 'left';

@@ -1,10 +1,10 @@
 // Batches become encoded records, in the order that they are written.
 import type { Batch, Column } from '../columns/batch.js';
-import type { DataOutline } from '../columns/dataset.js';
+import type { DatasetStructure } from '../columns/dataset.js';
 import { pick } from '../columns/vectors.js';
 import { nativeEngine, type Engine } from '../engines/engine.js';
 import { inOrder } from '../system/in-order.js';
-import { Dealer, shuffleKeys } from '../plan/packing/assign.js';
+import { PackAssigner, shuffleKeys } from '../plan/packing/assign.js';
 import type { Pattern } from '../plan/packing/pattern.js';
 import { Router, type Routes } from '../plan/route.js';
 import type { Storage } from '../plan/storage.js';
@@ -12,12 +12,12 @@ import type { Plan } from '../plan/types.js';
 import { Sorter } from '../spill/shuffle-sorter.js';
 import { Encoder, type Records } from './encode.js';
 import { ColumnWriter } from './features.js';
-import { looseLayout } from './unpacked-layout.js';
+import { unpackedLayout } from './unpacked-layout.js';
 import { packFeatures, slicePacks, type PackSlice } from './packs.js';
 import { sliceRecords } from './slices.js';
 
 export interface RecordJob {
-  dataset: DataOutline;
+  dataset: DatasetStructure;
   batches: Iterable<Batch> | AsyncIterable<Batch>;
   plan: Plan;
   patterns?: Pattern[][];
@@ -61,7 +61,7 @@ export class RecordSource {
 
   constructor(work: RecordJob) {
     const { dataset, plan, patterns, engine } = work;
-    const first = patterns ? looseLayout(plan, dataset.columns) : work;
+    const first = patterns ? unpackedLayout(plan, dataset.columns) : work;
     this.#work = work;
     this.#first = first;
     this.writers = plan.columns.map((column, index) => {
@@ -117,12 +117,12 @@ export class RecordSource {
   async *#slices(router: Router): AsyncGenerator<Slice> {
     const { batches, patterns } = this.#work;
     const { plan } = this.#first;
-    const dealer = patterns && new Dealer(patterns, plan.seed);
+    const assigner = patterns && new PackAssigner(patterns, plan.seed);
     let passed = 0;
     for await (const batch of batches) {
       const routes = router.route(batch);
       const streams = router.streamsOf(routes);
-      const packs = dealer?.deal(routes.splits, router.keptLengths(routes, 0));
+      const packs = assigner?.assign(routes.splits, router.keptLengths(routes, 0));
       const keys = plan.shuffle ? shuffleKeys(plan.seed, routes.count, packs ?? passed) : undefined;
       passed += routes.count;
       const columns = this.writers.map((writer, index) => writer.prepare(batch.columns[index]!));

@@ -16,7 +16,7 @@ function narrowest({ dtype, padValue }: PlannedColumn, { range = [0, 0] }: Colum
 }
 
 /** They have no padding, and hold numbers as raw bytes, which cost least to write and read back. */
-export function looseLayout(
+export function unpackedLayout(
   packed: Plan,
   columns: readonly ColumnInfo[],
 ): { plan: Plan; storage: Storage } {

@@ -29,7 +29,7 @@ export class Drops {
       throw new DataError(
         `This drop has ${counted(files, 'file')}, over the limit of ${grouped(MOST_FILES)}. ${IN_PLACE}`,
       );
-    this.#checkRoom(sizeBytes);
+    this.#checkDiskSpace(sizeBytes);
     await mkdir(this.#folder, { recursive: true });
     for (let number = 1; ; number++) {
       const drop = path.join(this.#folder, String(number));
@@ -48,7 +48,7 @@ export class Drops {
     if (!this.#open.has(drop) || !isInside(file, drop) || name.includes('\0'))
       throw new UsageError(`${quoted(name)} is not a name within a drop. Drop the files again.`);
     try {
-      this.#checkRoom(sizeBytes);
+      this.#checkDiskSpace(sizeBytes);
       await mkdir(path.dirname(file), { recursive: true });
       await pipeline(content, createWriteStream(file, { flags: 'wx' }));
     } catch (error) {
@@ -72,7 +72,7 @@ export class Drops {
     await Promise.all([...this.#open].map((drop) => this.discard(drop)));
   }
 
-  #checkRoom(sizeBytes: number): void {
+  #checkDiskSpace(sizeBytes: number): void {
     const free = freeBytes(this.#folder);
     if (sizeBytes <= Math.min(MOST_BYTES, free)) return;
     const reason =

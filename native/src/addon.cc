@@ -53,7 +53,7 @@ Napi::Value jsDecodeExamples(Call call) {
 
 Napi::Value jsEncodeExamples(Call call) {
   const size_t records = call[1].As<Napi::Number>().Uint32Value();
-  const std::span<char> room = readRoom(call[2]);
+  const std::span<char> buffer = readWritable(call[2]);
   auto columns = readFeatures(call[0], records);
   size_t cells = 0;
   for (const FeatureColumn& column : columns) {
@@ -63,12 +63,12 @@ Napi::Value jsEncodeExamples(Call call) {
   }
   return runTask(
       call, cells,
-      [records, room, features = std::move(columns)] {
-        return encodeExamples(features, records, room);
+      [records, buffer, features = std::move(columns)] {
+        return encodeExamples(features, records, buffer);
       },
-      [room](Napi::Env env, const Encoded& encoded) {
+      [buffer](Napi::Env env, const Encoded& encoded) {
         auto result = Napi::Object::New(env);
-        if (encoded.bytes.data() != room.data()) result["bytes"] = toJs(env, encoded.bytes.view());
+        if (encoded.bytes.data() != buffer.data()) result["bytes"] = toJs(env, encoded.bytes.view());
         result["offsets"] = toJs(env, encoded.offsets);
         return result;
       });
@@ -108,7 +108,7 @@ Napi::Value jsSplitLines(Call call) {
 Napi::Value jsGatherPieces(Call call) {
   const std::string_view bytes = readBytes(call[0]);
   const auto offsets = readSpans(call[1], bytes);
-  return toJs(call.Env(), gatherPieces(bytes, offsets, readInts(call[2]), readRoom(call[3])));
+  return toJs(call.Env(), gatherPieces(bytes, offsets, readInts(call[2]), readWritable(call[3])));
 }
 
 Napi::Value jsFree(Call call) {

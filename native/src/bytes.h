@@ -38,7 +38,7 @@ inline std::string_view spanOf(std::string_view bytes, std::span<const int32_t> 
 
 inline bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
-// A buffer that grows without clearing its new room.
+// A buffer that grows without clearing its new capacity.
 class Bytes {
  public:
   Bytes() = default;
@@ -59,15 +59,15 @@ class Bytes {
   std::string_view view() const { return {data_, size_}; }
   void clear() { size_ = 0; }
 
-  // Returns the end, with at least `count` bytes of room after it. Call endAt to keep them.
-  char* room(size_t count) {
+  // Returns the end, with at least `count` writable bytes after it. Call endAt to keep them.
+  char* reserve(size_t count) {
     if (count >= capacity_ - size_) grow(count);
     return data_ + size_;
   }
   void endAt(const char* end) { size_ = static_cast<size_t>(end - data_); }
 
   char* extend(size_t count) {
-    char* at = room(count);
+    char* at = reserve(count);
     size_ += count;
     return at;
   }

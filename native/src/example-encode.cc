@@ -24,7 +24,7 @@ void appendRepeated(Bytes& out, std::string_view cell, size_t count) {
 }
 
 void appendHeader(Bytes& out, int number, size_t contentBytes) {
-  out.endAt(writeFieldHeader(out.room(1 + kMaxVarintBytes), number, contentBytes));
+  out.endAt(writeFieldHeader(out.reserve(1 + kMaxVarintBytes), number, contentBytes));
 }
 
 void appendString(Bytes& out, std::string_view text) {
@@ -38,7 +38,7 @@ void appendStrings(Bytes& out, const Values& values, size_t start, size_t count)
   if (count == 0) return;
   const int32_t* offsets = &values.offsets[start];
   const auto [text, textBytes] = std::pair(values.data.data(), values.data.size());
-  char* end = out.room(static_cast<size_t>(offsets[count] - offsets[0]) +
+  char* end = out.reserve(static_cast<size_t>(offsets[count] - offsets[0]) +
                        count * (1 + kMaxVarintBytes) + kShortBytes);
   for (size_t index = 0; index < count; index++) {
     const auto from = static_cast<size_t>(offsets[index]);
@@ -101,7 +101,7 @@ void appendCells(Bytes& out, Encoding encoding, const Values& values, size_t sta
     if (encoding != Encoding::Int64) {
       out.append(values.data.substr(start * sizeof(T), count * sizeof(T)));
     } else if constexpr (std::is_integral_v<T>) {
-      char* end = out.room(count * kMaxVarintBytes);
+      char* end = out.reserve(count * kMaxVarintBytes);
       const char* cells = values.data.data() + start * sizeof(T);
       out.endAt(count == 1 ? writeVarint(end, static_cast<uint64_t>(load<T>(cells)))
                            : writeVarints<T>(end, cells, count));
@@ -171,9 +171,9 @@ class FeatureWriter {
 }  // namespace
 
 Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records,
-                       std::span<char> room) {
+                       std::span<char> buffer) {
   std::vector<FeatureWriter> writers(features.begin(), features.end());
-  Encoded encoded{Bytes(room), {}};
+  Encoded encoded{Bytes(buffer), {}};
   Bytes& out = encoded.bytes;
   encoded.offsets.push_back(0);
   for (size_t record = 0; record < records; record++) {

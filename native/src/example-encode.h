@@ -33,8 +33,8 @@ struct Encoded {
   std::vector<int32_t> offsets;  // Where each starts, and the end of the last.
 };
 
-// The bytes are written in `room` if they fit there.
+// The bytes are written in `buffer` if they fit there.
 Encoded encodeExamples(const std::vector<FeatureColumn>& features, size_t records,
-                       std::span<char> room);
+                       std::span<char> buffer);
 
 }  // namespace hemline

@@ -95,11 +95,11 @@ void addColumns(Napi::Array columns, const Node& node, std::vector<const Node*> 
 }  // namespace
 
 std::string_view readBytes(Napi::Value value) {
-  const std::span<char> bytes = readRoom(value);
+  const std::span<char> bytes = readWritable(value);
   return {bytes.data(), bytes.size()};
 }
 
-std::span<char> readRoom(Napi::Value value) {
+std::span<char> readWritable(Napi::Value value) {
   if (value.IsUndefined()) return {};
   auto array = value.As<Napi::Uint8Array>();
   require(array.TypedArrayType() == napi_uint8_array, "expected a Uint8Array");

@@ -12,7 +12,7 @@ namespace hemline {
 
 // Undefined reads as empty.
 std::string_view readBytes(Napi::Value value);
-std::span<char> readRoom(Napi::Value value);
+std::span<char> readWritable(Napi::Value value);
 std::span<const int32_t> readInts(Napi::Value value);
 std::vector<std::string> readStrings(Napi::Value value);
 std::span<const int32_t> readSpans(Napi::Value value, std::string_view bytes);

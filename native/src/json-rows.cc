@@ -34,9 +34,9 @@ class RowReader {
     if (row.empty()) throw RowFault{"json", std::nullopt, "two commas have nothing between them"};
     if (row == "null") return;
     const bool scalar = !row.starts_with('{') && !row.starts_with('[');
-    const auto room = static_cast<size_t>(text_.data() + text_.size() - row.data());
-    simdjson::padded_string_view view(row, room);
-    if (scalar || room < row.size() + simdjson::SIMDJSON_PADDING) {
+    const auto capacity = static_cast<size_t>(text_.data() + text_.size() - row.data());
+    simdjson::padded_string_view view(row, capacity);
+    if (scalar || capacity < row.size() + simdjson::SIMDJSON_PADDING) {
       // simdjson reads past the end, and gives no value for a document that is one scalar.
       copy_ = scalar ? '[' + std::string(row) + ']' : std::string(row);
       const size_t length = copy_.size();

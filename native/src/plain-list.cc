@@ -43,10 +43,10 @@ const char* addInts(Bytes& data, const char* at, const char* end) {
   // By the number of digits, the least value without a leading zero. None and eight are refused.
   constexpr uint64_t kNone = UINT64_MAX;
   static constexpr uint64_t kLeast[] = {kNone, 0, 10, 100, 1000, 10000, 100000, 1000000, kNone};
-  constexpr size_t kRoomBytes = 1024;
+  constexpr size_t kReservedBytes = 1024;
   for (;;) {
-    char* out = data.room(kRoomBytes);
-    for (const char* full = out + kRoomBytes; out < full;) {
+    char* out = data.reserve(kReservedBytes);
+    for (const char* full = out + kReservedBytes; out < full;) {
       uint64_t word = wordAt(at, end);
       int32_t sign = 1;
       if (static_cast<char>(word) == '-') [[unlikely]] {
@@ -82,7 +82,7 @@ const char* addStrings(Node& element, const char* at, const char* end, std::stri
       const uint64_t words[] = {wordAt(at, end), end - at > 8 ? wordAt(at + 8, end) : 0};
       size = bytesBeforeStop(words[0], quote);
       size += size / 8 * bytesBeforeStop(words[1], quote);
-      char* out = data.room(sizeof words);
+      char* out = data.reserve(sizeof words);
       std::memcpy(out, words, sizeof words);
       data.endAt(out + size);
     }

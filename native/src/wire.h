@@ -28,7 +28,7 @@ inline uint32_t shortVarintBytes(uint32_t bits) {
   return 1u + (bits >= 1u << 7) + (bits >= 1u << 14) + (bits >= 1u << 21);
 }
 
-// `out` needs kMaxVarintBytes of room. Returns the end.
+// `out` needs kMaxVarintBytes free bytes. Returns the end.
 inline char* writeVarint(char* out, uint64_t value) {
   for (; value >= 128; value >>= 7) *out++ = static_cast<char>(value | 128);
   *out++ = static_cast<char>(value);

@@ -24,8 +24,8 @@ function findCrowded(
   const crowded = new Set<number>();
   let shownAt = pixelOf(line);
   for (const edge of edges.toReversed()) {
-    const room = vertical ? PILL_HEIGHT : grouped(edge).length * DIGIT_PIXELS + PILL_PIXELS;
-    if (shownAt - pixelOf(edge) < room) crowded.add(edge);
+    const neededPixels = vertical ? PILL_HEIGHT : grouped(edge).length * DIGIT_PIXELS + PILL_PIXELS;
+    if (shownAt - pixelOf(edge) < neededPixels) crowded.add(edge);
     else shownAt = pixelOf(edge);
   }
   return crowded;

@@ -64,9 +64,9 @@ export function lengthScale(range: Range, log: boolean, pixels: number): LengthS
 export function wholeRange(histogram: Histogram, marks: readonly number[], log: boolean): Range {
   const low = Math.min(histogram[0]?.[0] ?? 0, ...marks);
   const high = Math.max(longestOf(histogram), ...marks);
-  const room = Math.max(2, Math.ceil(log ? high * 0.3 : (high - low) * 0.07));
-  if (log) return [Math.floor(low * 0.8), high + room];
-  return [low < high / 2 ? 0 : Math.max(0, low - room), high + room];
+  const margin = Math.max(2, Math.ceil(log ? high * 0.3 : (high - low) * 0.07));
+  if (log) return [Math.floor(low * 0.8), high + margin];
+  return [low < high / 2 ? 0 : Math.max(0, low - margin), high + margin];
 }
 
 /** At most about `count` spans that cover the scale, equally wide on it. */

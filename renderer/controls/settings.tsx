@@ -1,6 +1,6 @@
 // Controls that stand for one key of the settings. The config's schema checks what is typed.
 import type { ReactNode } from 'react';
-import type { Mark } from '../../app/columns/batch.js';
+import type { CategorySetting } from '../../app/columns/batch.js';
 import type { Draft } from '../../app/config/draft.js';
 import { parseConfig, type Config } from '../../app/config/schema.js';
 import { change } from '../state/history.js';
@@ -76,7 +76,7 @@ export function ColumnSetting({
   ...props
 }: {
   label: string;
-  setting: Mark;
+  setting: CategorySetting;
   none: string;
 }): ReactNode {
   const chosen = useStore(({ draft }) => draft![props.setting]);

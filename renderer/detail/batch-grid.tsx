@@ -77,7 +77,7 @@ function Segments(props: {
 
 function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
   const { picture, before, body, after } = frame;
-  const padding = picture.width === null || line.fate === 'cut' ? 0 : body - line.kept;
+  const padding = picture.width === null || line.outcome === 'cut' ? 0 : body - line.kept;
   const [realAt, padAt] = picture.padSide === 'left' ? [body - line.kept, 0] : [0, line.kept];
   const cut = (count: number): string | undefined =>
     frame.tiles ? undefined : `−${grouped(count)}`;
@@ -93,7 +93,7 @@ function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
         label={cut(line.before)}
       />
       <Run
-        kind={line.fate === 'cut' ? 'lost' : 'real'}
+        kind={line.outcome === 'cut' ? 'lost' : 'real'}
         frame={frame}
         at={before + realAt}
         count={line.kept}
@@ -114,9 +114,9 @@ function Line({ line, frame }: { line: BatchLine; frame: Frame }): ReactNode {
 
 function describe(lines: readonly BatchLine[], width: number | null): string {
   const cells = { real: 0, padding: 0, cut: 0 };
-  for (const { before, kept, after, fate } of lines) {
-    cells.cut += before + after + (fate === 'cut' ? kept : 0);
-    if (fate === 'cut') continue;
+  for (const { before, kept, after, outcome } of lines) {
+    cells.cut += before + after + (outcome === 'cut' ? kept : 0);
+    if (outcome === 'cut') continue;
     cells.real += kept;
     cells.padding += (width ?? kept) - kept;
   }

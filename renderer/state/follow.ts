@@ -2,7 +2,7 @@
 import { problemOfCall } from '../../app/session/channel.js';
 import { fingerprint, pathsOf, readingKey, type Draft } from '../../app/config/draft.js';
 import { assess } from '../../app/plan/assess.js';
-import { asOutline } from '../../app/profile/distinct-shapes.js';
+import { asStructure } from '../../app/profile/distinct-shapes.js';
 import { host } from '../host/connection.js';
 import { pacer, type Paced } from './pace.js';
 import { getState, setState } from './store.js';
@@ -20,7 +20,7 @@ async function askHost(): Promise<void> {
     const assessment = await host.call('assess', { draft });
     const pending = getState().draft !== draft;
     // The page's own figures for later settings are better than the host's for earlier ones.
-    if (isCurrent() && !(pending && data.overview.outline)) setState({ assessment, pending });
+    if (isCurrent() && !(pending && data.overview.structure)) setState({ assessment, pending });
   } catch (error) {
     const { overview } = data;
     if (isCurrent())
@@ -33,8 +33,8 @@ async function askHost(): Promise<void> {
 function reassess(): void {
   const { draft, data } = getState();
   if (!draft || data.phase !== 'ready') return;
-  const { outline, valueBytes } = data.overview;
-  const assessment = outline && assess(asOutline(outline), draft, valueBytes);
+  const { structure, valueBytes } = data.overview;
+  const assessment = structure && assess(asStructure(structure), draft, valueBytes);
   const pending =
     !assessment || assessment.outcomes[draft.strategy].plan?.packing?.provisional === true;
   setState({ pending, ...(assessment && { assessment }) });

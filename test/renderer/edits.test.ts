@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { parseConfig } from '../../app/config/schema.js';
 import { assess } from '../../app/plan/assess.js';
-import { asOutline } from '../../app/profile/distinct-shapes.js';
+import { asStructure } from '../../app/profile/distinct-shapes.js';
 import { openSession } from '../../app/session/session.js';
 import { binsOf, lengthScale, spansOf } from '../../renderer/chart/scale.js';
 import { cellsOf } from '../../renderer/chart/shading.js';
@@ -70,12 +70,12 @@ async function scene() {
     JSON.stringify({ a: row(at), b: row(at) }),
   ).join('\n');
   const first = toDraft({ sources: fileOf('rows.jsonl', text) });
-  const { profile, outline, valueBytes } = await openSession().read({ draft: first }, {});
+  const { profile, structure, valueBytes } = await openSession().read({ draft: first }, {});
   const tracks = profile.columns.flatMap((column) =>
     tracksOfColumn(column, profile.rows, undefined),
   );
   const look = (draft: Draft, at = 0, pending = false) => {
-    const assessment = assess(asOutline(outline!), draft, valueBytes);
+    const assessment = assess(asStructure(structure!), draft, valueBytes);
     const layout = layoutOf(tracks[at % 2], tracks, draft, profile.groups, {
       assessment,
       pending,

@@ -7,7 +7,7 @@ interface Slots {
   ends: number[];
   firstPacks: number[];
   perPack: number[];
-  dealt: number;
+  assigned: number;
 }
 
 /** Maps 0 to `count` - 1 onto itself at random: a Feistel network, repeated until it lands inside. */
@@ -29,7 +29,7 @@ function permute(index: number, count: number, key: number): number {
 }
 
 /** Packs are numbered through all the splits. Sequences of one length take their slots at random. */
-export class Dealer {
+export class PackAssigner {
   readonly #slots: Map<number, Slots>[];
   readonly #seed: number;
 
@@ -40,7 +40,12 @@ export class Dealer {
       const byLength = new Map<number, Slots>();
       for (const { packs, lengths } of patterns) {
         for (const [length, count] of lengths) {
-          const slots = byLength.get(length) ?? { ends: [], firstPacks: [], perPack: [], dealt: 0 };
+          const slots = byLength.get(length) ?? {
+            ends: [],
+            firstPacks: [],
+            perPack: [],
+            assigned: 0,
+          };
           byLength.set(length, slots);
           slots.ends.push((slots.ends.at(-1) ?? 0) + packs * count);
           slots.firstPacks.push(firstPack);
@@ -53,7 +58,7 @@ export class Dealer {
   }
 
   /** `next` for each of some sequences. */
-  deal(splits: Int32Array, lengths: Int32Array): Float64Array {
+  assign(splits: Int32Array, lengths: Int32Array): Float64Array {
     const packs = new Float64Array(lengths.length);
     for (let at = 0; at < packs.length; at++) packs[at] = this.next(splits[at]!, lengths[at]!);
     return packs;
@@ -62,10 +67,10 @@ export class Dealer {
   /** The pack of the split's next sequence of this length. */
   next(split: number, length: number): number {
     const slots = this.#slots[split]!.get(length);
-    if (!slots || slots.dealt === slots.ends.at(-1))
+    if (!slots || slots.assigned === slots.ends.at(-1))
       throw new Error('A sequence has no slot in the plan');
     const { ends, firstPacks, perPack } = slots;
-    const slot = permute(slots.dealt++, ends.at(-1)!, mix(this.#seed, length));
+    const slot = permute(slots.assigned++, ends.at(-1)!, mix(this.#seed, length));
     let [low, high] = [0, ends.length - 1];
     while (low < high) {
       const middle = (low + high) >> 1;

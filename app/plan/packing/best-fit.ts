@@ -12,7 +12,7 @@ interface Contents {
 
 interface Open {
   packs: number;
-  room: number;
+  capacity: number;
   slots: number;
   contents?: Contents;
 }
@@ -44,7 +44,7 @@ export function bestFit(
     let [low, high] = [0, open.slots > 0 ? histogram.length : 0];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (histogram[middle]![0] <= open.room) low = middle + 1;
+      if (histogram[middle]![0] <= open.capacity) low = middle + 1;
       else high = middle;
     }
     (low === 0 ? full : low > current ? fitting : (waiting[low - 1] ??= [])).push(open);
@@ -54,20 +54,25 @@ export function bestFit(
       (rest, [length, count]) => ({ length, count, rest }),
       undefined,
     );
-    file({ packs, room: width - tokensOf(lengths), slots: segments - countOf(lengths), contents });
+    file({
+      packs,
+      capacity: width - tokensOf(lengths),
+      slots: segments - countOf(lengths),
+      contents,
+    });
   }
 
   while (current-- > 0) {
-    for (const open of waiting[current]?.toSorted((a, b) => b.room - a.room) ?? [])
+    for (const open of waiting[current]?.toSorted((a, b) => b.capacity - a.capacity) ?? [])
       fitting.push(open);
     for (let [length, left] = histogram[current]!; left > 0;) {
-      const open = fitting.pop() ?? { packs: Infinity, room: width, slots: segments };
-      const count = Math.min(left, open.slots, Math.floor(open.room / length));
+      const open = fitting.pop() ?? { packs: Infinity, capacity: width, slots: segments };
+      const count = Math.min(left, open.slots, Math.floor(open.capacity / length));
       const packs = Math.min(open.packs, Math.floor(left / count));
       if (open.contents && packs < open.packs) fitting.push({ ...open, packs: open.packs - packs });
       file({
         packs,
-        room: open.room - length * count,
+        capacity: open.capacity - length * count,
         slots: open.slots - count,
         contents: { length, count, rest: open.contents },
       });

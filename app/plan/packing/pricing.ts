@@ -8,7 +8,7 @@ export interface Priced {
 }
 
 /** `lengths` rise, from 1 or more. */
-export function dearestPacks(
+export function mostValuablePacks(
   lengths: readonly number[],
   prices: Float64Array,
   { width, segments }: Capacity,
@@ -27,11 +27,11 @@ export function dearestPacks(
       const price = prices[item]!;
       if (price <= prices[item - 1]!) continue;
       steps += width - length;
-      for (let room = length; room <= width; room++) {
-        const total = before[room - length]! + price;
-        if (total <= worth[room]! + 1e-12) continue;
-        worth[room] = total;
-        pick[room] = item;
+      for (let capacity = length; capacity <= width; capacity++) {
+        const total = before[capacity - length]! + price;
+        if (total <= worth[capacity]! + 1e-12) continue;
+        worth[capacity] = total;
+        pick[capacity] = item;
         gained = true;
       }
     }
@@ -40,10 +40,10 @@ export function dearestPacks(
   }
   const packs = lengths.map((length, first) => {
     const items = [first];
-    for (let room = width - length, layer = picks.length - 1; layer >= 0;) {
-      const item = picks[layer]![room]!;
+    for (let capacity = width - length, layer = picks.length - 1; layer >= 0;) {
+      const item = picks[layer]![capacity]!;
       if (item >= 0) items.push(item);
-      room -= lengths[item] ?? 0;
+      capacity -= lengths[item] ?? 0;
       if (capped || item < 0) layer--;
     }
     return { items, worth: prices[first]! + worths.at(-1)![width - length]! };

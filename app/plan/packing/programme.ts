@@ -3,7 +3,7 @@
 import type { Highs } from 'highs';
 import type { Histogram } from '../../profile/histogram.js';
 import type { Capacity, Pattern } from './pattern.js';
-import { dearestPacks } from './pricing.js';
+import { mostValuablePacks } from './pricing.js';
 
 export type Solver = Pick<Highs, 'withModel'>;
 
@@ -71,11 +71,11 @@ export function relax(
         const prices = new Float64Array(lengths.length);
         for (const [row, dual] of rowDual.entries())
           prices[row] = Math.max(pull * best[row]! + (1 - pull) * dual, prices[row - 1] ?? 0);
-        const priced = dearestPacks(lengths, prices, capacity);
+        const priced = mostValuablePacks(lengths, prices, capacity);
         steps += priced.steps;
-        const dearest = Math.max(1, ...priced.packs.map(({ worth }) => worth));
-        if (worthOf(prices) / dearest > worthOf(best))
-          best = prices.map((price) => price / dearest);
+        const highestWorth = Math.max(1, ...priced.packs.map(({ worth }) => worth));
+        if (worthOf(prices) / highestWorth > worthOf(best))
+          best = prices.map((price) => price / highestWorth);
         for (const { items } of priced.packs) {
           if (items.reduce((sum, item) => sum + rowDual[item]!, 0) > 1 + 1e-7)
             add(histogramOf(items.map((item) => lengths[item]!)));

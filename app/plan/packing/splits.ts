@@ -1,6 +1,6 @@
 // Packs each split of a plan, and sums them up.
 import { leaveOut, USE_BUCKETS } from '../../config/advice.js';
-import type { DataOutline } from '../../columns/dataset.js';
+import type { DatasetStructure } from '../../columns/dataset.js';
 import type { Config } from '../../config/schema.js';
 import { DataError } from '../../base/errors.js';
 import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
@@ -79,7 +79,7 @@ function sample(patterns: readonly Pattern[]): Histogram[] {
 
 /** `patterns` has a list for each of the plan's `splits`. */
 export function packSplits(
-  data: DataOutline,
+  data: DatasetStructure,
   rules: Rules,
   { splits, width }: { splits: number; width: number },
   { maxSegments, segmentSlots }: Config,

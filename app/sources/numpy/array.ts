@@ -69,9 +69,9 @@ function scalarJson(value: Cell, float: boolean): string {
 
 /** A pickled value as JSON. A pickle may refer to one list many times, so the size is bounded. */
 export function objectJson(top: Pickled): string {
-  let room = MAX_ROW_BYTES;
+  let bytesLeft = MAX_ROW_BYTES;
   const spell = (value: unknown, depth: number): string => {
-    if (depth > MAX_NESTING || (room -= 8) < 0)
+    if (depth > MAX_NESTING || (bytesLeft -= 8) < 0)
       throw new ArrayFault('a row in it is nested too deeply or is too large. Flatten it');
     if (Array.isArray(value)) return `[${value.map((item) => spell(item, depth + 1)).join()}]`;
     if (value instanceof Map)

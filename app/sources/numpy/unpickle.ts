@@ -89,7 +89,7 @@ function setState(target: Pickled, state: Pickled[]): void {
 
 export function unpickle(bytes: Buffer): Pickled {
   const stack: Pickled[] = [];
-  const marks: number[] = [];
+  const codes: number[] = [];
   const memo: Pickled[] = [];
   let at = 0;
   const take = (count: number): Buffer => {
@@ -104,7 +104,7 @@ export function unpickle(bytes: Buffer): Pickled {
       .trim();
   const long = (size: number): bigint =>
     BigInt.asIntN(size * 8, BigInt(`0x0${Buffer.from(take(size).toReversed()).toString('hex')}`));
-  const sinceMark = (): Pickled[] => stack.splice(marks.pop()!);
+  const sinceMark = (): Pickled[] => stack.splice(codes.pop()!);
   const append = (items: Pickled[]): void =>
     items.forEach((item) => (stack.at(-1) as Pickled[]).push(item));
   const setItems = (items: Pickled[]): void => {
@@ -147,7 +147,7 @@ export function unpickle(bytes: Buffer): Pickled {
   const actions: Record<string, () => unknown> = {
     '\x80': () => take(1),
     '\x95': () => take(8),
-    '(': () => marks.push(stack.length),
+    '(': () => codes.push(stack.length),
     a: () => append(stack.splice(-1)),
     e: () => append(sinceMark()),
     s: () => setItems(stack.splice(-2)),

@@ -47,7 +47,7 @@ export async function* sideBySide<Item extends { sizeBytes: number }>(
   // A footer's sizes may be far too low, as for a dictionary of long strings.
   const readAhead = async (rest: AsyncGenerator<Item>): Promise<[Item[], AsyncGenerator<Item>]> => {
     const items: Item[] = [];
-    for (let room = MOST_RANGE_BYTES; room > 0; room -= items.at(-1)!.sizeBytes) {
+    for (let bytesLeft = MOST_RANGE_BYTES; bytesLeft > 0; bytesLeft -= items.at(-1)!.sizeBytes) {
       const next = await rest.next();
       if (next.done) break;
       items.push(next.value);

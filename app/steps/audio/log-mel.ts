@@ -73,7 +73,7 @@ export async function logMelStep(
   const mel = tf.tensor2d(melWeights(bins, bands, rate, low, high), [bins, bands]);
   const resampler = new Resampler();
   /** Holds each piece's frames in turn. The end of every frame stays 0. */
-  let room = new Float32Array();
+  let buffer = new Float32Array();
   let [resampled, mixed, short] = [0, 0, 0];
 
   /** `starts` has the number of each clip's first frame, and then the total. */
@@ -84,8 +84,8 @@ export async function logMelStep(
     const result = new Float32Array(starts.at(-1)! * bands);
     tensors.inPieces(starts.at(-1)!, width * 4, (first, end) => {
       const cells = (end - first) * width;
-      if (room.length < cells) room = new Float32Array(cells);
-      const frames = room.subarray(0, cells);
+      if (buffer.length < cells) buffer = new Float32Array(cells);
+      const frames = buffer.subarray(0, cells);
       for (let frame = first, clip = 0; frame < end; frame++) {
         while (starts[clip + 1]! <= frame) clip++;
         const from = (frame - starts[clip]!) * stride;

@@ -5,7 +5,7 @@ import { isText } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
 import { DataError, UsageError } from '../../base/errors.js';
-import { axisKinds, survey } from '../../profile/length-statistics.js';
+import { axisKinds, lengthStatistics } from '../../profile/length-statistics.js';
 import { counted, quoted } from '../../base/wording.js';
 import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
 
@@ -69,7 +69,7 @@ export async function normalizeStep(
   if (isText(info.dtype) || info.dtype === 'bool') throw unfit(info, 'normalize', 'numbers');
   if (given.mean?.length !== given.deviation?.length)
     throw new UsageError('normalize: give mean and deviation, equally long, or neither.');
-  const last = axisKinds(survey(dataset, 'error')[dataset.columns.indexOf(info)]!).at(-1);
+  const last = axisKinds(lengthStatistics(dataset, 'error')[dataset.columns.indexOf(info)]!).at(-1);
   const found = typeof last === 'number' && last > 0 ? last : 1;
   const features = given.mean?.length ?? found;
   if (features !== 1 && features !== found) {

@@ -1,7 +1,7 @@
 // Strips the padding that the data already has, from the first axis of some columns.
 import { leaveOut } from '../../config/advice.js';
 import { auditPadding, probeText } from '../../audit/audit.js';
-import { realSpan, type Guide } from '../../audit/padding-rule.js';
+import { realSpan, type PaddingRule } from '../../audit/padding-rule.js';
 import { itemsIn, probeOf, type Items, type Probe } from '../../audit/items.js';
 import type { Column } from '../../columns/batch.js';
 import { scalarOf } from '../../values/cast.js';
@@ -31,12 +31,12 @@ function chooseRules({ dataset, config, job }: StepContext): Map<string, string>
   return rules;
 }
 
-function guideOf(
+function parseRule(
   name: string,
   rules: ReadonlyMap<string, string>,
   context: StepContext,
   seen: string[] = [],
-): Guide {
+): PaddingRule {
   const refusal = (problem: string): UsageError =>
     new UsageError(`unpad-by: ${problem}`, {
       fixes: [{ label: 'Leave the padding', change: { unpadBy: undefined } }],
@@ -51,7 +51,7 @@ function guideOf(
     );
   const [, side, by, argument = ''] = /^(left-)?(\w+):(.*)$/s.exec(rule)!;
   const left = side !== undefined;
-  if (by === 'like') return guideOf(argument, rules, context, [...seen, name]);
+  if (by === 'like') return parseRule(argument, rules, context, [...seen, name]);
   if (by === 'value') {
     const value = toPadValue(argument, dtype);
     const probe =
@@ -102,7 +102,7 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
   const rules = chooseRules(context);
   const columns = [...rules.keys()]
     .filter((name) => isSelected(name, config.columns))
-    .map((name) => ({ name, guide: guideOf(name, rules, context), stripped: new Stripped() }));
+    .map((name) => ({ name, parsed: parseRule(name, rules, context), stripped: new Stripped() }));
   const traits: Step['traits'] = new Map(
     columns.map(({ name }) => [name, { rounded: infoOf({ ...context, name }).rounded }]),
   );
@@ -111,7 +111,7 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
     traits,
     apply(batch, fail) {
       const itemsOf = itemsIn(batch.columns);
-      return columns.map(({ name, guide, stripped }) => {
+      return columns.map(({ name, parsed, stripped }) => {
         const items = itemsOf(name);
         const [info, only] = [infoOf({ ...context, name }), config.unpadValue.get(name)];
         /** Whether some items hold nothing but the value that the pipeline knows as padding. */
@@ -125,11 +125,11 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
         };
         const ranges = Array.from({ length: batch.rows }, (_, row): Ranges[number] => {
           const length = items.length(row);
-          const span = length > 0 ? realSpan(guide, itemsOf(guide.column), row, length) : [0, 0];
+          const span = length > 0 ? realSpan(parsed, itemsOf(parsed.column), row, length) : [0, 0];
           if (!span)
             fail(
               row,
-              `${quoted(guide.column)} does not mark one run of real items at an end of ${quoted(name)}, which has ${counted(length, 'item')}. Correct the row, or --unpad-by.`,
+              `${quoted(parsed.column)} does not setting one run of real items at an end of ${quoted(name)}, which has ${counted(length, 'item')}. Correct the row, or --unpad-by.`,
             );
           const [start = 0, end = length] = span ?? [];
           if (arePadding(row, 0, start) && arePadding(row, end, length)) {
@@ -168,8 +168,8 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
           column: name,
         });
       }
-      for (const { name, guide } of columns) {
-        if (guide.by !== 'mask' || guide.column !== name || columns.length === 1) continue;
+      for (const { name, parsed } of columns) {
+        if (parsed.by !== 'mask' || parsed.column !== name || columns.length === 1) continue;
         const kept = context.dataset.columns.map((info) => info.name);
         job.notice({
           text: `${quoted(name)} now holds only ones, and the loader gives masks of its own. --columns can leave it out.`,

@@ -1,5 +1,5 @@
 // Finds the columns that hold a tag for each word of another.
-import type { DataOutline } from '../../columns/dataset.js';
+import type { DatasetStructure } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
 import type { Config } from '../../config/schema.js';
 import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
@@ -9,7 +9,7 @@ const MOSTLY = 0.9;
 
 /** Given groups are the only ones. */
 export function findAligned(
-  data: DataOutline,
+  data: DatasetStructure,
   words: string,
   { group, transform }: Config,
 ): string[] {
@@ -26,20 +26,20 @@ export function findAligned(
     return candidates
       .map(([, { name }]) => name)
       .filter((name) => group.some((own) => own.includes(name) && own.includes(words)));
-  const tallies = candidates.map(([index, { name }]) => ({ index, name, both: 0, equal: 0 }));
-  for (const { rows, columns } of tallies.length > 0 ? data.outlines() : []) {
+  const agreements = candidates.map(([index, { name }]) => ({ index, name, both: 0, equal: 0 }));
+  for (const { rows, columns } of agreements.length > 0 ? data.structures() : []) {
     const lengthsOf = (index: number): Int32Array =>
       measureAxes(columns[index]!, rows, {})[0]!.longest;
     const own = lengthsOf(lead);
-    for (const tally of tallies) {
-      lengthsOf(tally.index).forEach((length, row) => {
+    for (const agreement of agreements) {
+      lengthsOf(agreement.index).forEach((length, row) => {
         if (length === NO_LIST || own[row] === NO_LIST) return;
-        tally.both++;
-        if (length === own[row]) tally.equal++;
+        agreement.both++;
+        if (length === own[row]) agreement.equal++;
       });
     }
   }
-  return tallies
+  return agreements
     .filter(({ both, equal }) => both > 0 && equal >= both * MOSTLY)
     .map(({ name }) => name);
 }

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { solverFor } from '../../../app/engines/solver.js';
 import { compare, convert, plan, run } from '../../../app/index.js';
-import { Dealer } from '../../../app/plan/packing/assign.js';
+import { PackAssigner } from '../../../app/plan/packing/assign.js';
 import { pack } from '../../../app/plan/packing/pack.js';
 import { packsOf, tokensOf, type Pattern } from '../../../app/plan/packing/pattern.js';
 import { countOf, HistogramBuilder, type Histogram } from '../../../app/profile/histogram.js';
@@ -122,12 +122,12 @@ test('the dealer fills each pack with just what its pattern says', () => {
   fc.assert(
     fc.property(problems(12, 40, 6), fc.nat(), ({ histogram, ...capacity }, seed) => {
       const { patterns } = pack(histogram, capacity);
-      const dealer = new Dealer([patterns], seed);
+      const assigner = new PackAssigner([patterns], seed);
       const packs = patterns.flatMap(({ packs: count }) =>
         Array.from({ length: count }, (): Histogram => []),
       );
       for (const [length, count] of histogram)
-        for (let at = 0; at < count; at++) packs[dealer.next(0, length)].push([length, 1]);
+        for (let at = 0; at < count; at++) packs[assigner.next(0, length)].push([length, 1]);
       expect(packs.map(histogramOf)).toEqual(
         patterns.flatMap(({ packs: count, lengths }) => Array(count).fill(lengths)),
       );

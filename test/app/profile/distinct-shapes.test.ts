@@ -5,7 +5,7 @@ import { toDraft } from '../../../app/config/draft.js';
 import { parseConfig } from '../../../app/config/schema.js';
 import { Job } from '../../../app/system/job.js';
 import { assess } from '../../../app/plan/assess.js';
-import { asOutline, condense } from '../../../app/profile/distinct-shapes.js';
+import { asStructure, distinctShapes } from '../../../app/profile/distinct-shapes.js';
 import { withDataset } from '../../../app/driver/open.js';
 import { findFiles } from '../../../app/sources/files/splits.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
@@ -23,7 +23,9 @@ test('the condensed rows give the same plans and the same faults as all the rows
       reading([jsonl(...some, ...some), jsonl(...more)], (dataset) => {
         const draft = toDraft(settings);
         const whole = assess(dataset, draft, new Map());
-        expect(assess(asOutline(condense(dataset, Infinity)!), draft, new Map())).toEqual(whole);
+        expect(assess(asStructure(distinctShapes(dataset, Infinity)!), draft, new Map())).toEqual(
+          whole,
+        );
         if (whole.outcomes.bucket.plan) planned++;
       }),
     ),
@@ -34,7 +36,9 @@ test('the condensed rows give the same plans and the same faults as all the rows
 
 test('rows of one shape become one, across batches', async () => {
   const { text, count } = manyLines('{"x":[1,2,3]}');
-  const { batches } = (await reading([jsonl(text, { x: [1] })], (data) => condense(data, 1e4)))!;
+  const { batches } = (await reading([jsonl(text, { x: [1] })], (data) =>
+    distinctShapes(data, 1e4),
+  ))!;
   expect(batches.map(({ weights, origin }) => [[...weights!], origin.lines![0]])).toEqual([
     [[count, 1], 1],
   ]);
@@ -42,7 +46,7 @@ test('rows of one shape become one, across batches', async () => {
 
 test('it gives up on too many shapes', async () => {
   const rows = Array.from({ length: 300 }, (_, row) => ({ x: Array(row).fill(0) }));
-  expect(await reading([jsonl(...rows)], (data) => condense(data, 1000))).toBeUndefined();
+  expect(await reading([jsonl(...rows)], (data) => distinctShapes(data, 1000))).toBeUndefined();
 });
 
 test('lists whose lengths add up past int32 go to several batches', () => {
@@ -57,8 +61,8 @@ test('lists whose lengths add up past int32 go to several batches', () => {
     columns: [],
     splitRows: new Map([['train', 3]]),
     skipped: 0,
-    outlines: () => lengths.map(batchOf),
+    structures: () => lengths.map(batchOf),
   };
-  const { batches } = condense(data, Infinity)!;
+  const { batches } = distinctShapes(data, Infinity)!;
   expect(batches.map(({ columns }) => columns[0].levels[0].offsets[1])).toEqual(lengths);
 });

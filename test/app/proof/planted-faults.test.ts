@@ -3,7 +3,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { convert, verify, type Settings } from '../../../app/index.js';
 import { native, type FeatureColumn } from '../../../app/system/native.js';
-import * as fates from '../../../app/plan/row-outcomes.js';
+import * as outcomes from '../../../app/plan/row-outcomes.js';
 import { Router } from '../../../app/plan/route.js';
 import { converted, newOutput } from '../../support/calls.js';
 import { fileOf, jsonl } from '../../support/files.js';
@@ -84,8 +84,10 @@ const FAULTS: [string, Settings, () => void, RegExp][] = [
     'a cut that the ledger does not count',
     CUT,
     () => {
-      const { fatesOf } = fates;
-      vi.spyOn(fates, 'fatesOf').mockImplementation((batch, routes) => fatesOf(batch, routes, []));
+      const { rowOutcomes } = outcomes;
+      vi.spyOn(outcomes, 'fatesOf').mockImplementation((batch, routes) =>
+        rowOutcomes(batch, routes, []),
+      );
     },
     /ledger has 0 rows as cut, but the sources give 1/,
   ],

@@ -172,14 +172,14 @@ test('the drawn batch is the one that is written, and what it shows as cut is wh
         );
         const lines = picture.records.flatMap((record) => record.lines);
         const cells = lines
-          .filter(({ fate }) => fate !== 'cut')
+          .filter(({ outcome }) => outcome !== 'cut')
           .flatMap(({ texts, kept }) => {
             const padding = Array(picture.width! - kept).fill(picture.padText);
             return picture.padSide === 'left' ? [...padding, ...texts] : [...texts, ...padding];
           });
         expect(cells.map(Number)).toEqual(written.flatMap((row) => [row[name]].flat(3)));
         const cut = lines.map(
-          ({ before, after, kept, fate }) => before + after + (fate === 'cut' ? kept : 0),
+          ({ before, after, kept, outcome }) => before + after + (outcome === 'cut' ? kept : 0),
         );
         expect(cut.reduce((sum, count) => sum + count, 0)).toBe(result.ledger.columns[index].cut);
         drawn++;

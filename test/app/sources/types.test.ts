@@ -143,7 +143,7 @@ test('batches come back from the disk as they do from memory', async () => {
     );
   const read = (memoryBytes?: number) =>
     withDataset(files, config, job, { values: true, memoryBytes }, (dataset) =>
-      JSON.parse(plain([[...dataset.batches()], [...dataset.outlines()]])),
+      JSON.parse(plain([[...dataset.batches()], [...dataset.structures()]])),
     );
   expect(await read(0)).toEqual(await read());
 });

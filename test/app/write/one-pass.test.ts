@@ -21,10 +21,10 @@ function partsOf(...parts: unknown[][]): string {
 async function run(sources: string, settings: Settings, eager: boolean, options?: JobOptions) {
   const takers: (OnePass | undefined)[] = [];
   const read: typeof withDataset = (files, config, job, needs, use) => {
-    const taker = eager ? (needs.taker as OnePass | undefined) : undefined;
-    if (taker) taker.afterBytes = 0;
-    takers.push(taker);
-    return withDataset(files, config, job, { ...needs, taker }, use);
+    const sink = eager ? (needs.sink as OnePass | undefined) : undefined;
+    if (sink) sink.afterBytes = 0;
+    takers.push(sink);
+    return withDataset(files, config, job, { ...needs, sink }, use);
   };
   const output = newOutput();
   const all = { sources, output, engine: 'native', name: 'x', ...settings } as const;
