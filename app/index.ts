@@ -1,5 +1,5 @@
 /// <reference types="node" preserve="true" />
-export type { Fix } from './config/advice.js';
+export type { Fix } from './base/errors.js';
 export type { ColumnAudit } from './audit/audit.js';
 export { audit, type Audit } from './calls/audit.js';
 export { convert, type Converted } from './calls/convert.js';

@@ -1,9 +1,9 @@
 // Judges which columns are already padded. To strip a real value is worse than to leave padding, so
 // it wants evidence. docs/proof.md has the rules.
-import { shortFloat32 } from '../values/cell.js';
+import { quoted } from '../base/wording.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import type { Job } from '../system/job.js';
-import { quoted } from '../base/wording.js';
+import { shortFloat32 } from '../values/cell.js';
 import {
   gatherEvidence,
   isBinary,

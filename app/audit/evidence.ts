@@ -1,10 +1,10 @@
 // Tries every guide that the columns suggest against all the rows, and keeps what it finds.
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { isInteger } from '../columns/dtype.js';
-import type { Job } from '../system/job.js';
 import { lengthStatistics } from '../profile/length-statistics.js';
-import { realSpan, type PaddingRule } from './padding-rule.js';
+import type { Job } from '../system/job.js';
 import { itemsIn, type Items, type Probe } from './items.js';
+import { realSpan, type PaddingRule } from './padding-rule.js';
 
 /** Masks that mark something else than padding. */
 const OTHER_MASK = /loss|label|completion|assistant|response|prompt|special|mlm|global|type/i;

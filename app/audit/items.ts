@@ -1,8 +1,8 @@
 // One batch of a column, seen as the items on its first axis.
 import { descend, type Column } from '../columns/batch.js';
-import { castValues, numbersOf } from '../values/cast.js';
 import { isFloat, isText } from '../columns/dtype.js';
 import { native } from '../system/native.js';
+import { castValues, numbersOf } from '../values/cast.js';
 
 /** A number, a string's bytes as Latin-1, or null. An integer that a number cannot hold has none. */
 export type Probe = number | string | null | undefined;

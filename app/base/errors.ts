@@ -1,4 +1,14 @@
-import type { Fix } from '../config/advice.js';
+/** Has every key of `Settings`. config/advice.ts declares them, so that base/ imports nothing. */
+export interface SettingsChange {}
+
+/** A change of settings that answers a message. */
+export interface Fix {
+  label: string;
+  /** Its `dtype`, `transform` and `verbatim` add to the current ones, and an undefined key is reset. */
+  change: SettingsChange;
+  /** One column's entry to take out of a setting; without a column, the entry for all. */
+  forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
+}
 
 /** A mistake that the user can mend. Its message gives the place, the cause and the way out. */
 export abstract class HemlineError extends Error {

@@ -1,8 +1,8 @@
 import { auditPadding, paddedShare, type ColumnAudit } from '../audit/audit.js';
 import { parseConfig, type Settings } from '../config/schema.js';
-import { Job, type JobOptions } from '../system/job.js';
 import { leftOutMasksAndLengths, withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/files/splits.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 
 export interface Audit {

@@ -1,21 +1,21 @@
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { UsageError } from '../base/errors.js';
 import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
+import { defaultName } from '../driver/default-name.js';
+import { withDataset } from '../driver/open.js';
 import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
-import { UsageError } from '../base/errors.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { planStrategy, planInput, withinBudget } from '../plan/plan.js';
-import { withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/files/splits.js';
-import { clearTempNames } from '../system/temp-file.js';
 import { checkDestination } from '../folder/destination.js';
-import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';
 import type { Manifest } from '../folder/manifest.js';
-import { defaultName } from '../driver/default-name.js';
-import { OnePass, WrongGuess } from '../write/one-pass.js';
-import { checkDiskSpace } from '../write/disk-space.js';
+import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';
+import { planInput, planStrategy, withinBudget } from '../plan/plan.js';
+import { findFiles } from '../sources/files/splits.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
+import { clearTempNames } from '../system/temp-file.js';
+import { checkDiskSpace } from '../write/disk-space.js';
+import { OnePass, WrongGuess } from '../write/one-pass.js';
 
 const LOAD_AFTER_MS = 15;
 

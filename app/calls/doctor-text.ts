@@ -1,6 +1,6 @@
 // What `doctor` found, in words, for the terminal and the window alike.
-import type { Health } from './doctor.js';
 import { counted } from '../base/wording.js';
+import type { Health } from './doctor.js';
 
 type Part = [name: string, state: 'ok' | 'missing', detail: string];
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { hasNvidiaDriver, loadBinding } from '../engines/binding.js';
 import { messageOf, reasonOf } from '../base/errors.js';
+import { hasNvidiaDriver, loadBinding } from '../engines/binding.js';
 import { packageInfo } from '../system/installation.js';
 import { native } from '../system/native.js';
 

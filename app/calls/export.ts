@@ -1,22 +1,22 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { DataError, UsageError } from '../base/errors.js';
 import { jsonSchemaText } from '../config/json-schema.js';
 import { parseConfig, strategyOf, type Config } from '../config/schema.js';
+import { withDataset } from '../driver/open.js';
 import { solverFor } from '../engines/solver.js';
-import { DataError, UsageError } from '../base/errors.js';
 import { reportHtml } from '../export/report.js';
 import { tfDataSource } from '../export/tf-data.js';
 import { exportTorch } from '../export/torch.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { planStrategy, planInput } from '../plan/plan.js';
+import { PIPELINE_FILE } from '../folder/manifest.js';
+import { readManifest } from '../folder/read-manifest.js';
+import { planInput, planStrategy } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
-import { readManifest } from '../folder/read-manifest.js';
 import { isOutputFolder } from '../sources/files/folder-files.js';
-import { withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/files/splits.js';
-import { PIPELINE_FILE } from '../folder/manifest.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import { readPipeline } from './pipeline.js';
 

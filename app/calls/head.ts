@@ -1,15 +1,15 @@
-import { cellReader, type Cell } from '../values/cell.js';
-import { parseConfig, type Settings } from '../config/schema.js';
 import { UsageError } from '../base/errors.js';
-import { Job, type JobOptions } from '../system/job.js';
 import { isSelected } from '../columns/names.js';
+import { parseConfig, type Settings } from '../config/schema.js';
+import { withDataset } from '../driver/open.js';
 import { readManifest } from '../folder/read-manifest.js';
 import { folderRows } from '../folder/rows.js';
-import { isOutputFolder } from '../sources/files/folder-files.js';
-import { withDataset } from '../driver/open.js';
-import { findFiles } from '../sources/files/splits.js';
 import { recoverFolder } from '../folder/staging.js';
+import { isOutputFolder } from '../sources/files/folder-files.js';
+import { findFiles } from '../sources/files/splits.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
+import { cellReader, type Cell } from '../values/cell.js';
 
 export interface HeadSettings extends Settings {
   /** How many rows; 10 by default. */

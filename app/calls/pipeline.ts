@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { UsageError } from '../base/errors.js';
 import { parseConfig, splitShares, type Settings } from '../config/schema.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
-import { UsageError } from '../base/errors.js';
 import { realTarget } from '../folder/destination.js';
 import { recoverFolder } from '../folder/staging.js';
 import { explained } from '../system/os-errors.js';

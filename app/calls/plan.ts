@@ -1,3 +1,4 @@
+import { HemlineError, UsageError } from '../base/errors.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import {
   HISTOGRAM_AXES,
@@ -8,14 +9,13 @@ import {
   type Settings,
   type Strategy,
 } from '../config/schema.js';
-import { solverFor } from '../engines/solver.js';
-import { HemlineError, UsageError } from '../base/errors.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { planStrategy, planInput, withinBudget, type Planned } from '../plan/plan.js';
-import type { Plan } from '../plan/types.js';
-import { readHistogram } from '../sources/histogram-file.js';
 import { withDataset } from '../driver/open.js';
+import { solverFor } from '../engines/solver.js';
+import { planInput, planStrategy, withinBudget, type Planned } from '../plan/plan.js';
+import type { Plan } from '../plan/types.js';
 import { findFiles } from '../sources/files/splits.js';
+import { readHistogram } from '../sources/histogram-file.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 
 export interface PlanSettings extends Settings {

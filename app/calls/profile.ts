@@ -1,9 +1,9 @@
 import type { SkippedRow } from '../columns/dataset.js';
 import { parseConfig, type Settings } from '../config/schema.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { makeProfile, type Profile } from '../profile/profile.js';
 import { withDataset } from '../driver/open.js';
+import { makeProfile, type Profile } from '../profile/profile.js';
 import { findFiles } from '../sources/files/splits.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 
 export interface ProfileResult extends Profile {

@@ -1,14 +1,14 @@
 // Reads a folder's sources as its pipeline says, for the proof.
 import path from 'node:path';
+import { DataError } from '../base/errors.js';
 import type { Dataset } from '../columns/dataset.js';
 import { parseConfig } from '../config/schema.js';
-import { DataError } from '../base/errors.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { compareWithSource } from '../proof/compare.js';
 import { withDataset } from '../driver/open.js';
-import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/files/splits.js';
 import { PIPELINE_FILE, type Manifest } from '../folder/manifest.js';
+import { compareWithSource } from '../proof/compare.js';
+import { findFiles } from '../sources/files/splits.js';
+import type { SourceFile } from '../sources/source.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { changePipeline, readPipeline } from './pipeline.js';
 
 /** What may explain a difference, other than a fault in the folder. */

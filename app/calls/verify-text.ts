@@ -1,5 +1,5 @@
-import type { Verified } from './verify.js';
 import { counted, size } from '../base/wording.js';
+import type { Verified } from './verify.js';
 
 /** What a verification found, for the terminal and the window alike. */
 export function describeVerified({

@@ -1,12 +1,5 @@
 import { createReadStream, existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { inOrder } from '../system/in-order.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { native } from '../system/native.js';
-import type { Ledger } from '../plan/types.js';
-import { readWithPython } from '../proof/python.js';
-import { readManifest } from '../folder/read-manifest.js';
-import { damage, readShard } from '../folder/shard-records.js';
 import { counted, grouped, quoted } from '../base/wording.js';
 import {
   LOADER_FILE,
@@ -16,8 +9,15 @@ import {
   type Manifest,
   type Shard,
 } from '../folder/manifest.js';
-import { checksumText } from '../write/shard-file.js';
+import { readManifest } from '../folder/read-manifest.js';
+import { damage, readShard } from '../folder/shard-records.js';
+import type { Ledger } from '../plan/types.js';
+import { readWithPython } from '../proof/python.js';
+import { inOrder } from '../system/in-order.js';
+import { Job, type JobOptions } from '../system/job.js';
+import { native } from '../system/native.js';
 import { explained } from '../system/os-errors.js';
+import { checksumText } from '../write/shard-file.js';
 import { checkSources } from './verify-sources.js';
 
 export interface Verified {

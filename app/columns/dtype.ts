@@ -6,6 +6,9 @@ export const DTYPES = [
 
 export type Dtype = (typeof DTYPES)[number];
 
+/** How an Example holds values: in one of its three kinds of list, or as raw bytes. */
+export type Encoding = 'int64' | 'float' | 'bytes' | 'raw';
+
 export function isText(dtype: string): boolean {
   return dtype === 'string' || dtype === 'bytes';
 }

@@ -1,15 +1,11 @@
 // What a message carries beside its text, for a window to act on.
+import type { Fix } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import { isWithin } from '../columns/names.js';
 import type { Settings } from './schema.js';
-import { quoted } from '../base/wording.js';
 
-/** A change of settings that answers a message. */
-export interface Fix {
-  label: string;
-  /** Its `dtype`, `transform` and `verbatim` add to the current ones, and an undefined key is reset. */
-  change: Settings;
-  /** One column's entry to take out of a setting; without a column, the entry for all. */
-  forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
+declare module '../base/errors.js' {
+  interface SettingsChange extends Settings {}
 }
 
 /** The lengths from `from` to `to`, both included, on one axis of a column. */

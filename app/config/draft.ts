@@ -1,5 +1,5 @@
 // A window's settings, and their way to and from those of a job.
-import type { Fix } from './advice.js';
+import type { Fix } from '../base/errors.js';
 import type { PerColumn } from './forms.js';
 import {
   hasPercentile,

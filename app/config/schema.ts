@@ -1,7 +1,7 @@
 // The one schema behind pipeline.yaml, the flags and the library's settings.
 import * as z from 'zod';
-import { DTYPES, type Dtype } from '../columns/dtype.js';
 import { UsageError } from '../base/errors.js';
+import { DTYPES, type Dtype } from '../columns/dtype.js';
 import { byName, oneOrMore, perColumn, writtenAs } from './forms.js';
 import { transformSchema, type Transform } from './transforms.js';
 

@@ -1,19 +1,12 @@
 // Fills an output folder: its shards, and the files that describe them.
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { quoted } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { encodeSettings } from '../config/yaml.js';
-import { installedPath, packageInfo } from '../system/installation.js';
-import type { Job } from '../system/job.js';
-import { pinSettings } from './pin.js';
-import { planStorage } from '../plan/storage.js';
-import { namesTellSplits } from '../sources/files/split-names.js';
-import type { SplitFile } from '../sources/files/splits.js';
-import { quoted } from '../base/wording.js';
 import { realTarget } from '../folder/destination.js';
-import { loaderSource } from '../write/loader.js';
 import {
   FORMAT,
   LOADER_FILE,
@@ -22,9 +15,16 @@ import {
   SCHEMA_FILE,
   type Manifest,
 } from '../folder/manifest.js';
+import { planStorage } from '../plan/storage.js';
+import { namesTellSplits } from '../sources/files/split-names.js';
+import type { SplitFile } from '../sources/files/splits.js';
+import { installedPath, packageInfo } from '../system/installation.js';
+import type { Job } from '../system/job.js';
+import { loaderSource } from '../write/loader.js';
 import type { OnePass } from '../write/one-pass.js';
 import { checkWritten, progressOf, writeShards, type WriteJob } from '../write/shards.js';
 import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
+import { pinSettings } from './pin.js';
 
 /** A pipeline's first line, by which an editor finds the schema. */
 export const SCHEMA_COMMENT = `# yaml-language-server: $schema=${SCHEMA_FILE}\n`;

@@ -1,24 +1,24 @@
 // A job's rows: read from its files, and then shaped and transformed.
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { cellJson, cellReader, type Cell } from '../values/cell.js';
+import { isMaskOrLengthName } from '../audit/evidence.js';
+import { counted } from '../base/wording.js';
 import type { Dataset, OpenDataset } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { isSelected } from '../columns/names.js';
-import { placeOf } from '../columns/origin.js';
 import { narrow } from '../columns/narrow.js';
-import { audioFormat } from '../media/audio-format.js';
-import { isMaskOrLengthName } from '../audit/evidence.js';
+import { placeOf } from '../columns/origin.js';
 import { parseConfig, type Config } from '../config/schema.js';
-import { Job } from '../system/job.js';
-import { counted } from '../base/wording.js';
-import { isClip } from '../sources/chunks.js';
+import { audioFormat } from '../media/audio-format.js';
 import { AUDIO_COLUMN, type ReadTable } from '../sources/audio/clips.js';
+import { isClip } from '../sources/chunks.js';
+import { findFiles } from '../sources/files/splits.js';
 import { floatText } from '../sources/json/from-text.js';
-import { categoryColumns } from '../values/category-codes.js';
 import { readDataset, type ReadNeeds } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/files/splits.js';
+import { Job } from '../system/job.js';
+import { categoryColumns } from '../values/category-codes.js';
+import { cellJson, cellReader, type Cell } from '../values/cell.js';
 
 const NOTICED_SKIPS = 5;
 

@@ -1,7 +1,7 @@
+import { DataError, HemlineError, reasonOf } from '../base/errors.js';
 import { USE_NATIVE } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { isTensorTransform } from '../config/transforms.js';
-import { DataError, HemlineError, reasonOf } from '../base/errors.js';
 import type { Job } from '../system/job.js';
 import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
 import { nativeEngine, type Engine } from './engine.js';

@@ -1,6 +1,6 @@
 import type { ColumnInfo } from '../columns/dataset.js';
-import type { Cells } from '../system/native.js';
 import type { PadValue } from '../plan/types.js';
+import type { Cells } from '../system/native.js';
 
 /** Lays a column's values out in records. Every engine gives the encoder the same cells. */
 export interface Engine {

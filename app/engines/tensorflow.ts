@@ -1,8 +1,8 @@
-import { numbersOf } from '../values/cast.js';
 import { isInteger } from '../columns/dtype.js';
+import { denseRuns } from '../columns/runs.js';
 import { valuesOf } from '../columns/values.js';
 import type { Cells } from '../system/native.js';
-import { denseRuns } from '../columns/runs.js';
+import { numbersOf } from '../values/cast.js';
 import { typeAttribute, type Binding } from './binding.js';
 import type { Engine } from './engine.js';
 

@@ -1,8 +1,8 @@
 // Where the tensor transforms run: on the binding, or else on tfjs's wasm backend.
 import { createRequire } from 'node:module';
 import type * as Tfjs from '@tensorflow/tfjs';
-import type { Config } from '../config/schema.js';
 import { DataError, HemlineError, messageOf, reasonOf } from '../base/errors.js';
+import type { Config } from '../config/schema.js';
 import type { Job } from '../system/job.js';
 import { loadBinding, type Backend } from './binding.js';
 

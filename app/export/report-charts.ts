@@ -1,7 +1,6 @@
 // The report's pictures, as SVG.
-import type { Histogram } from '../profile/histogram.js';
-import { longestOf } from '../profile/histogram.js';
 import { counted, grouped } from '../base/wording.js';
+import { longestOf, type Histogram } from '../profile/histogram.js';
 import { markup, type Html } from './html.js';
 
 const [WIDTH, HEIGHT, MARGIN, AXIS] = [760, 150, 24, 22];

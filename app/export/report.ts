@@ -1,9 +1,9 @@
 // One HTML file, with no script and nothing to fetch, that shows what a job does to its data.
+import { counted, grouped, percent, shapeText } from '../base/wording.js';
 import { describePacking, describeRows, usedCounts } from '../plan/ledger.js';
 import { lossTable } from '../plan/losses.js';
 import { dimensionName, type Plan } from '../plan/types.js';
 import type { Profile } from '../profile/profile.js';
-import { counted, grouped, percent, shapeText } from '../base/wording.js';
 import { markup, render, table, type Html } from './html.js';
 import { histogramChart, packsChart } from './report-charts.js';
 

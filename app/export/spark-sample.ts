@@ -2,12 +2,12 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync } from 'node:zlib';
+import { UsageError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
 import { isWithin } from '../columns/names.js';
 import type { Config } from '../config/schema.js';
-import { UsageError } from '../base/errors.js';
 import type { SourceFile } from '../sources/source.js';
-import { quoted } from '../base/wording.js';
 
 async function startOf(file: string): Promise<string> {
   const head = await buffer(createReadStream(file, { end: 2 ** 14 }));

@@ -1,7 +1,7 @@
 // What a Spark job can honour. Any other setting is refused, and so is one that is added later.
 import { isDeepStrictEqual } from 'node:util';
-import { flagName, parseConfig, type Config } from '../config/schema.js';
 import { UsageError } from '../base/errors.js';
+import { flagName, parseConfig, type Config } from '../config/schema.js';
 
 const ANY = 'any';
 

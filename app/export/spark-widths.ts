@@ -1,7 +1,7 @@
 // What the sample decides for all the rows that a Spark job will read.
+import { grouped, listed, quoted } from '../base/wording.js';
 import type { Config } from '../config/schema.js';
 import { dimensionName, type Plan } from '../plan/types.js';
-import { grouped, listed, quoted } from '../base/wording.js';
 
 export function hasSlots({ packing, columns }: Plan): boolean {
   return packing !== undefined && columns.some(({ shape }) => !shape.includes(null));

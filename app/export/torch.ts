@@ -3,12 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { DataError } from '../base/errors.js';
-import type { Job } from '../system/job.js';
-import { damage } from '../folder/shard-records.js';
-import { FileBytes } from '../system/file-bytes.js';
-import { recordBlocks } from '../folder/record-blocks.js';
 import { realTarget } from '../folder/destination.js';
-import { partsFor, recordSpec } from '../write/loader.js';
 import {
   INDEX_SUFFIX,
   SUMS_SUFFIX,
@@ -16,6 +11,11 @@ import {
   type Manifest,
   type Shard,
 } from '../folder/manifest.js';
+import { recordBlocks } from '../folder/record-blocks.js';
+import { damage } from '../folder/shard-records.js';
+import { FileBytes } from '../system/file-bytes.js';
+import type { Job } from '../system/job.js';
+import { partsFor, recordSpec } from '../write/loader.js';
 import { fromTemplate, literal } from '../write/python.js';
 
 const FRAME_BYTES = 16;

@@ -2,8 +2,8 @@ import type { Applied, SkippedRow } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
 import type { Engine } from '../engines/engine.js';
-import type { Ledger, Plan, PlannedColumn } from '../plan/types.js';
 import type { Storage } from '../plan/storage.js';
+import type { Ledger, Plan, PlannedColumn } from '../plan/types.js';
 
 export const FORMAT = 1;
 export const MANIFEST_FILE = 'manifest.json';

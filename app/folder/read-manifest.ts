@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { DTYPES } from '../columns/dtype.js';
 import { DataError, messageOf } from '../base/errors.js';
-import { recoverFolder } from './staging.js';
+import { DTYPES } from '../columns/dtype.js';
 import { FORMAT, MANIFEST_FILE, type Manifest } from './manifest.js';
+import { recoverFolder } from './staging.js';
 
 const count = z.int().min(0);
 const counts = (...keys: string[]): Record<string, typeof count> =>

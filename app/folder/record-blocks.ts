@@ -3,9 +3,9 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { constants, createUnzip, unzipSync } from 'node:zlib';
 import { codeOf, DataError, messageOf } from '../base/errors.js';
-import { native } from '../system/native.js';
+import { CHUNK_BYTES } from '../base/limits.js';
 import type { FileBytes } from '../system/file-bytes.js';
-import { CHUNK_BYTES } from '../sources/source.js';
+import { native } from '../system/native.js';
 
 const FRAME_BYTES = 16;
 const MAX_RECORD_BYTES = 2 ** 31 - 2 * FRAME_BYTES;

@@ -1,6 +1,6 @@
+import { paddedShape, padsLeft } from '../plan/types.js';
 import { scalarOf } from '../values/cast.js';
 import { cellReader, valueReader, type Cell } from '../values/cell.js';
-import { paddedShape, padsLeft } from '../plan/types.js';
 import type { Manifest, Shard } from './manifest.js';
 import { columnsOf } from './record-columns.js';
 import { readShard, type RecordGroup } from './shard-records.js';

@@ -1,13 +1,12 @@
 // Reads an output folder's records back, and checks each against the manifest.
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { cellReader, type Cell } from '../values/cell.js';
-import { castValues } from '../values/cast.js';
+import { DataError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import { isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
-import { DataError } from '../base/errors.js';
-import { native, type ParsedColumn } from '../system/native.js';
+import type { StoredTensor } from '../plan/storage.js';
 import {
   blockCells,
   cellsOf,
@@ -18,10 +17,11 @@ import {
   type PlannedColumn,
 } from '../plan/types.js';
 import { FileBytes } from '../system/file-bytes.js';
-import { recordBlocks } from './record-blocks.js';
-import { quoted } from '../base/wording.js';
+import { native, type ParsedColumn } from '../system/native.js';
+import { castValues } from '../values/cast.js';
+import { cellReader, type Cell } from '../values/cell.js';
 import type { Manifest, Shard } from './manifest.js';
-import type { StoredTensor } from '../plan/storage.js';
+import { recordBlocks } from './record-blocks.js';
 
 export function damage(place: string, problem: string): DataError {
   return new DataError(`${place}: ${problem}. Copy the folder again, or run its pipeline.yaml.`);

@@ -3,8 +3,8 @@
 import decodeWav from '@audio/decode-wav';
 import type { FLACDecoder } from '@wasm-audio-decoders/flac';
 import type { MPEGDecoder } from 'mpg123-decoder';
-import { bytesOf } from '../columns/values.js';
 import { reasonOf } from '../base/errors.js';
+import { bytesOf } from '../columns/values.js';
 import { audioFormat } from './audio-format.js';
 
 export interface Clip {

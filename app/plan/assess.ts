@@ -1,12 +1,12 @@
 // All that a window shows of the strategies. It is pure, so either the window or its host runs it.
-import type { Notice } from '../config/advice.js';
+import { HemlineError, problemOf, type Problem } from '../base/errors.js';
 import type { DatasetStructure } from '../columns/dataset.js';
+import type { Notice } from '../config/advice.js';
 import { planningConfig, type Draft } from '../config/draft.js';
 import { splitShares, STRATEGIES, type Strategy } from '../config/schema.js';
-import { HemlineError, problemOf, type Problem } from '../base/errors.js';
 import { keptLengths } from './kept-lengths.js';
 import { COSTS } from './optimal-widths.js';
-import { planStrategy, planInput, type Planned } from './plan.js';
+import { planInput, planStrategy, type Planned } from './plan.js';
 import { recommend, type Recommendation } from './recommend.js';
 import { estimateBytes } from './size.js';
 import { checkShares } from './split-draw.js';

@@ -3,8 +3,8 @@ import { itemsByRow, type Batch, type Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { addByGroup, dot, pick, raiseByGroup } from '../columns/vectors.js';
 import { countNulls } from '../profile/row-shapes.js';
-import { rowOutcomes, type RowOutcomes } from './row-outcomes.js';
 import { Router, type Routes } from './route.js';
+import { rowOutcomes, type RowOutcomes } from './row-outcomes.js';
 import {
   blockCells,
   lastRaggedAxis,

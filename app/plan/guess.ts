@@ -1,11 +1,11 @@
 // Where the config gives every width, the first rows usually show the layout of them all.
+import { HemlineError } from '../base/errors.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { hasPercentile, splitShares, strategyOf, type Config } from '../config/schema.js';
-import { HemlineError } from '../base/errors.js';
-import { countNulls, measureAxes, NO_LIST } from '../profile/row-shapes.js';
 import { nullReading } from '../profile/length-statistics.js';
-import { planStrategy, planInput } from './plan.js';
+import { countNulls, measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import { planInput, planStrategy } from './plan.js';
 import type { Plan } from './types.js';
 
 function hasGivenWidths({ strategy, dimensions, main, fixedWidths }: Plan): boolean {

@@ -1,10 +1,10 @@
 // Who pays for a cut, and whether the job keeps to its budget.
-import type { Notice } from '../config/advice.js';
-import type { DatasetStructure } from '../columns/dataset.js';
-import { flagName, type Config } from '../config/schema.js';
 import { counted, grouped, percent, quoted } from '../base/wording.js';
-import { valuesLost } from './ledger.js';
+import type { DatasetStructure } from '../columns/dataset.js';
+import type { Notice } from '../config/advice.js';
+import { flagName, type Config } from '../config/schema.js';
 import type { DryRun } from './dry-run.js';
+import { valuesLost } from './ledger.js';
 import type { ClassLoss, Plan } from './types.js';
 
 /** A class is pointed out where it loses this many times the others' share, and this much more. */

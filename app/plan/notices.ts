@@ -1,7 +1,7 @@
 // What a user should know about a plan.
-import { USE_BUCKETS, type Notice } from '../config/advice.js';
-import { longestOf, meanOf, countOf, percentileOf } from '../profile/histogram.js';
 import { counted, grouped, listed, percent, quoted } from '../base/wording.js';
+import { USE_BUCKETS, type Notice } from '../config/advice.js';
+import { countOf, longestOf, meanOf, percentileOf } from '../profile/histogram.js';
 import { noticeUnevenLoss } from './losses.js';
 import { COSTS, DEFAULT_BUCKETS, optimalWidths, totalCost } from './optimal-widths.js';
 import { bucketAxes, findRow, type PlanInput } from './shapes.js';

@@ -1,7 +1,7 @@
-import { integerRange, isFloat, isText, type Dtype } from '../columns/dtype.js';
-import type { Config } from '../config/schema.js';
 import { UsageError } from '../base/errors.js';
 import { quoted, shellWord } from '../base/wording.js';
+import { integerRange, isFloat, isText, type Dtype } from '../columns/dtype.js';
+import type { Config } from '../config/schema.js';
 import type { PadValue } from './types.js';
 
 const BOOLS = new Map([

@@ -1,9 +1,10 @@
-import type { Notice } from '../config/advice.js';
-import type { DatasetStructure } from '../columns/dataset.js';
-import type { Config, Strategy } from '../config/schema.js';
 import { DataError } from '../base/errors.js';
-import { lengthStatistics } from '../profile/length-statistics.js';
 import { counted, grouped, quoted } from '../base/wording.js';
+import type { DatasetStructure } from '../columns/dataset.js';
+import type { Notice } from '../config/advice.js';
+import type { Config, Strategy } from '../config/schema.js';
+import { lengthStatistics } from '../profile/length-statistics.js';
+import { dryRun, type DryRun } from './dry-run.js';
 import { gridWidths } from './grid-widths.js';
 import { keptLengths } from './kept-lengths.js';
 import { lossesOf, overBudget } from './losses.js';
@@ -14,7 +15,6 @@ import type { Solver } from './packing/programme.js';
 import { checkPackable, packSplits } from './packing/splits.js';
 import { makeRules } from './rules.js';
 import type { PlanInput } from './shapes.js';
-import { dryRun, type DryRun } from './dry-run.js';
 import {
   cellsOf,
   paddedShape,

@@ -1,5 +1,5 @@
-import type { Strategy } from '../config/schema.js';
 import { counted } from '../base/wording.js';
+import type { Strategy } from '../config/schema.js';
 import type { Plan } from './types.js';
 
 export interface Recommendation {

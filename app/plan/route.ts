@@ -1,14 +1,13 @@
 // Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
-import type { Fix } from '../config/advice.js';
+import { DataError, UsageError, type Fix } from '../base/errors.js';
+import { grouped, quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
 import { combine, countUp, largest } from '../columns/vectors.js';
-import { DataError, UsageError } from '../base/errors.js';
-import { measureAxes } from '../profile/row-shapes.js';
 import { nullReading } from '../profile/length-statistics.js';
-import { grouped, quoted } from '../base/wording.js';
+import { measureAxes } from '../profile/row-shapes.js';
 import { SplitDraw } from './split-draw.js';
 import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 

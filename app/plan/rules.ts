@@ -1,10 +1,10 @@
 // Turns the config and the survey into rules: every choice but the widths that are left to the data.
+import { DataError, UsageError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import { leaveOut, PART_GROUPS } from '../config/advice.js';
 import { splitShares, type Config, type Length, type Strategy } from '../config/schema.js';
-import { DataError, UsageError } from '../base/errors.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from '../profile/histogram.js';
 import { axesOfKind, shapeOf, varyingAxes, type AxisKind } from '../profile/length-statistics.js';
-import { quoted } from '../base/wording.js';
 import { widthFor } from './optimal-widths.js';
 import { choosePadValues } from './pad-values.js';
 import {

@@ -1,13 +1,13 @@
 // Decides which axes count as varying, and which of those are tied together.
-import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../config/advice.js';
+import { DataError, UsageError } from '../base/errors.js';
+import { grouped, listed, quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
+import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
-import { DataError, UsageError } from '../base/errors.js';
 import { detectGroups } from '../profile/groups.js';
-import { measureAxes, NO_LIST, type NullReading } from '../profile/row-shapes.js';
 import {
   axesOfKind,
   axisKinds,
@@ -17,7 +17,7 @@ import {
   type AxisKind,
   type ColumnStatistics,
 } from '../profile/length-statistics.js';
-import { grouped, listed, quoted } from '../base/wording.js';
+import { measureAxes, NO_LIST, type NullReading } from '../profile/row-shapes.js';
 import type { Solver } from './packing/programme.js';
 
 export interface PlanInput {

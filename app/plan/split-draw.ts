@@ -1,7 +1,7 @@
+import { UsageError } from '../base/errors.js';
 import type { Batch } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { splitShares, type Config } from '../config/schema.js';
-import { UsageError } from '../base/errors.js';
 import { mix } from '../profile/mix.js';
 import type { Rules } from './types.js';
 

@@ -1,6 +1,5 @@
 // Where each column is kept in an Example, and what the loader calls it. docs/format.md has the table.
-import { isFloat, isText, type Dtype } from '../columns/dtype.js';
-import type { Encoding } from '../system/native.js';
+import { isFloat, isText, type Dtype, type Encoding } from '../columns/dtype.js';
 import { raggedAxes, recordColumns, type PlannedColumn, type Rules } from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */

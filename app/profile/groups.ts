@@ -1,12 +1,12 @@
 // Finds the columns that vary together.
 import type { DatasetStructure } from '../columns/dataset.js';
-import { measureAxes, NO_LIST } from './row-shapes.js';
 import {
   signatureOf,
   varyingAxes,
   type AxisKind,
   type ColumnStatistics,
 } from './length-statistics.js';
+import { measureAxes, NO_LIST } from './row-shapes.js';
 
 interface Candidate {
   column: number;

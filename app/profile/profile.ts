@@ -2,7 +2,7 @@ import type { DatasetStructure } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
 import { detectGroups } from './groups.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
-import { axisKinds, shapeOf, lengthStatistics, varyingAxes } from './length-statistics.js';
+import { axisKinds, lengthStatistics, shapeOf, varyingAxes } from './length-statistics.js';
 
 export interface AxisProfile {
   axis: number;

@@ -1,11 +1,11 @@
 // Pairs every sequence of the sources with one in the shards, by a digest of its values and lengths.
 import { createHash, type Hash } from 'node:crypto';
-import type { Dataset } from '../columns/dataset.js';
 import { DataError } from '../base/errors.js';
-import type { Job } from '../system/job.js';
-import { Sorter } from '../spill/shuffle-sorter.js';
 import { counted, grouped, quoted } from '../base/wording.js';
+import type { Dataset } from '../columns/dataset.js';
 import type { Manifest } from '../folder/manifest.js';
+import { Sorter } from '../spill/shuffle-sorter.js';
+import type { Job } from '../system/job.js';
 import { DIGEST_BYTES, digestOf, type Entry } from './entry.js';
 import { expectedEntries, type Recount } from './expected.js';
 import { foundEntries } from './found.js';

@@ -1,12 +1,12 @@
 // What a folder should hold, worked out from its sources and from the numbers in its manifest.
+import { DataError } from '../base/errors.js';
 import type { Batch, Column } from '../columns/batch.js';
-import { castValues, scalarOf } from '../values/cast.js';
 import type { Dataset } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import type { Values } from '../columns/values.js';
-import { DataError } from '../base/errors.js';
-import type { PlannedColumn } from '../plan/types.js';
 import type { Manifest } from '../folder/manifest.js';
+import type { PlannedColumn } from '../plan/types.js';
+import { castValues, scalarOf } from '../values/cast.js';
 import { Content, type Entry } from './entry.js';
 
 type Plan = Manifest['plan'];

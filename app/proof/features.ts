@@ -1,11 +1,11 @@
 // Decoded records, by key.
-import { castValues, numbersOf } from '../values/cast.js';
+import { DataError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import { sizeBytes } from '../columns/dtype.js';
 import type { Values } from '../columns/values.js';
-import { DataError } from '../base/errors.js';
-import type { ParsedColumn } from '../system/native.js';
 import type { StoredTensor } from '../plan/storage.js';
-import { quoted } from '../base/wording.js';
+import type { ParsedColumn } from '../system/native.js';
+import { castValues, numbersOf } from '../values/cast.js';
 
 /** The features of some records, each converted when it is first asked for. */
 export class Features {

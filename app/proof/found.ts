@@ -1,14 +1,14 @@
 // What a folder does hold, read by the rules of docs/format.md. Every pad cell is checked on the way.
 import path from 'node:path';
-import { scalarOf } from '../values/cast.js';
+import { DataError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import { sizeBytes } from '../columns/dtype.js';
 import type { Values } from '../columns/values.js';
-import { DataError } from '../base/errors.js';
-import { native } from '../system/native.js';
-import { FileBytes } from '../system/file-bytes.js';
-import { recordBlocks } from '../folder/record-blocks.js';
-import { quoted } from '../base/wording.js';
 import type { Manifest } from '../folder/manifest.js';
+import { recordBlocks } from '../folder/record-blocks.js';
+import { FileBytes } from '../system/file-bytes.js';
+import { native } from '../system/native.js';
+import { scalarOf } from '../values/cast.js';
 import { Content, type Entry } from './entry.js';
 import { Features } from './features.js';
 import { layoutOf, product, type Range } from './record-layout.js';

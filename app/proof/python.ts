@@ -2,9 +2,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { codeOf, DataError } from '../base/errors.js';
-import { installedPath, unpackedPath } from '../system/installation.js';
 import { grouped, quoted } from '../base/wording.js';
 import type { Manifest } from '../folder/manifest.js';
+import { installedPath, unpackedPath } from '../system/installation.js';
 
 const REMEDY = 'Name a Python that has TensorFlow, with --python PATH or HEMLINE_PYTHON.';
 

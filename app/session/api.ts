@@ -1,18 +1,18 @@
 // The one table of calls and events between a window and its host. It holds only types, and all of
 // them are plain data. A path is relative to the host's folder where it lies inside that.
-import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
+import type { Problem } from '../base/errors.js';
 import type { Converted } from '../calls/convert.js';
 import type { Health } from '../calls/doctor.js';
 import type { Exported, ExportKind } from '../calls/export.js';
 import type { Verified } from '../calls/verify.js';
 import type { Applied } from '../columns/dataset.js';
+import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
 import type { Draft } from '../config/draft.js';
-import type { Problem } from '../base/errors.js';
-import type { Progress } from '../system/job.js';
 import type { Assessment } from '../plan/assess.js';
 import type { Plan } from '../plan/types.js';
 import type { DistinctShapes } from '../profile/distinct-shapes.js';
 import type { Profile } from '../profile/profile.js';
+import type { Progress } from '../system/job.js';
 
 export type { Converted, ExportKind, Health, Progress, Verified };
 

@@ -1,5 +1,5 @@
 // One batch of one column, as the router lays it out.
-import type { BatchLine, BatchPicture, Input } from './api.js';
+import { counted } from '../base/wording.js';
 import type { Column } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
 import { IntList } from '../columns/values.js';
@@ -9,7 +9,7 @@ import { packsOf } from '../plan/packing/pattern.js';
 import type { Planned } from '../plan/plan.js';
 import { Router, type Routes } from '../plan/route.js';
 import { cellsOf, lastRaggedAxis, paddedShape, padsLeft } from '../plan/types.js';
-import { counted } from '../base/wording.js';
+import type { BatchLine, BatchPicture, Input } from './api.js';
 import { itemText } from './cell-text.js';
 import { columnIndex } from './row-filters.js';
 import { placeInFile } from './row-page.js';

@@ -1,9 +1,9 @@
 // Short texts of values and lists, which cost no more for a list of millions.
 import type { Column } from '../columns/batch.js';
-import { castValues } from '../values/cast.js';
-import { cellJson, valueReader, type Cell } from '../values/cell.js';
 import { isFloat } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
+import { castValues } from '../values/cast.js';
+import { cellJson, valueReader, type Cell } from '../values/cell.js';
 
 const LONGEST_VALUE = 200;
 

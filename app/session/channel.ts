@@ -1,4 +1,5 @@
 // Carries the calls of api.ts over anything that passes messages. Both ends are here.
+import { problemOf, type Problem } from '../base/errors.js';
 import type {
   Answers,
   CallName,
@@ -9,7 +10,6 @@ import type {
   Request,
   Update,
 } from './api.js';
-import { problemOf, type Problem } from '../base/errors.js';
 
 /** A call that the other end refused. */
 export class CallError extends Error {

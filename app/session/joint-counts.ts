@@ -1,6 +1,6 @@
-import type { LengthSpan } from '../config/advice.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
+import type { LengthSpan } from '../config/advice.js';
 import { measureAxes } from '../profile/row-shapes.js';
 import { columnIndex } from './row-filters.js';
 

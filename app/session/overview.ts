@@ -1,17 +1,17 @@
-import type { Notice } from '../config/advice.js';
-import type { Overview } from './api.js';
 import { auditPadding, paddedShare } from '../audit/audit.js';
 import { isMaskName } from '../audit/evidence.js';
-import { explained } from '../system/os-errors.js';
-import type { Dataset } from '../columns/dataset.js';
-import { parseConfig } from '../config/schema.js';
 import { HemlineError } from '../base/errors.js';
-import { Job } from '../system/job.js';
-import { makeProfile, type Profile } from '../profile/profile.js';
-import { withDataset } from '../driver/open.js';
-import type { SourceFile } from '../sources/source.js';
-import { findFiles } from '../sources/files/splits.js';
 import { listed, percent, quoted } from '../base/wording.js';
+import type { Dataset } from '../columns/dataset.js';
+import type { Notice } from '../config/advice.js';
+import { parseConfig } from '../config/schema.js';
+import { withDataset } from '../driver/open.js';
+import { makeProfile, type Profile } from '../profile/profile.js';
+import { findFiles } from '../sources/files/splits.js';
+import type { SourceFile } from '../sources/source.js';
+import { Job } from '../system/job.js';
+import { explained } from '../system/os-errors.js';
+import type { Overview } from './api.js';
 import { rowPage } from './row-page.js';
 
 export function overviewOf(

@@ -1,19 +1,19 @@
 // One reading of a window's sources, kept until its settings or its files change.
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import type { Notice } from '../config/advice.js';
-import type { Overview, Update } from './api.js';
-import { explained } from '../system/os-errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected, isWithin } from '../columns/names.js';
+import type { Notice } from '../config/advice.js';
 import { fingerprint, readingKey, readingSettings, type Draft } from '../config/draft.js';
 import { parseConfig } from '../config/schema.js';
-import { UsageError } from '../base/errors.js';
-import { Job, type Progress } from '../system/job.js';
-import { readHistogram } from '../sources/histogram-file.js';
 import { openDataset } from '../driver/open.js';
-import type { SourceFile } from '../sources/source.js';
 import { findFiles } from '../sources/files/splits.js';
+import { readHistogram } from '../sources/histogram-file.js';
+import type { SourceFile } from '../sources/source.js';
+import { Job, type Progress } from '../system/job.js';
+import { explained } from '../system/os-errors.js';
+import type { Overview, Update } from './api.js';
 import { noticePadding, overviewOf } from './overview.js';
 
 export interface Rows {

@@ -1,13 +1,13 @@
 // Tells which rows of a batch pass a filter.
-import type { LengthSpan, RowFilter } from '../config/advice.js';
 import { countByRow, type Batch, type Column, type Structure } from '../columns/batch.js';
-import { castValues } from '../values/cast.js';
-import { shortFloat32, valueReader } from '../values/cell.js';
 import type { Dataset } from '../columns/dataset.js';
+import type { LengthSpan, RowFilter } from '../config/advice.js';
 import { Router } from '../plan/route.js';
 import type { Plan } from '../plan/types.js';
 import { countNulls, measureAxes } from '../profile/row-shapes.js';
 import { looksNumeric } from '../sources/csv/rows.js';
+import { castValues } from '../values/cast.js';
+import { shortFloat32, valueReader } from '../values/cell.js';
 
 /** Batches must come in order, from the first. */
 export type RowTest = (batch: Batch<Structure>, index: number) => (row: number) => boolean;

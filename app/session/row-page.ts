@@ -1,9 +1,9 @@
 import path from 'node:path';
-import type { RowPage } from './api.js';
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
 import { fileOf, placeOf } from '../columns/origin.js';
 import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import type { RowPage } from './api.js';
 import { itemText } from './cell-text.js';
 import type { RowTest } from './row-filters.js';
 

@@ -1,16 +1,16 @@
 // The columns that are kept of the rows that were read, with what plans need of them.
-import type { DatasetStructure, Dataset } from '../columns/dataset.js';
+import type { Dataset, DatasetStructure } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { narrow } from '../columns/narrow.js';
 import { fingerprint, planningConfig, type Draft } from '../config/draft.js';
 import { splitShares } from '../config/schema.js';
 import { solverFor } from '../engines/solver.js';
-import type { Solver } from '../plan/packing/programme.js';
-import { planStrategy, planInput, type Planned } from '../plan/plan.js';
+import { dryRun } from '../plan/dry-run.js';
 import { lossesOf } from '../plan/losses.js';
+import type { Solver } from '../plan/packing/programme.js';
+import { planInput, planStrategy, type Planned } from '../plan/plan.js';
 import { makeRules } from '../plan/rules.js';
 import { listedBytes } from '../plan/size.js';
-import { dryRun } from '../plan/dry-run.js';
 import type { Plan } from '../plan/types.js';
 import { asStructure, distinctShapes, type DistinctShapes } from '../profile/distinct-shapes.js';
 import { valueAt } from './cell-text.js';

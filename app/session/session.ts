@@ -1,19 +1,19 @@
 // Answers a window's calls about its data. Every call carries all the settings, so the only state
 // here is a cache, and a new process can take over from one that crashed.
 import path from 'node:path';
-import { READ_AGAIN, type RowFilter } from '../config/advice.js';
-import type { Answers, CallOptions, Input, JobCalls } from './api.js';
+import { DataError } from '../base/errors.js';
 import { convertFrom } from '../calls/convert.js';
 import { doctor } from '../calls/doctor.js';
-import { explained } from '../system/os-errors.js';
 import { exportPlan } from '../calls/export.js';
 import { verify } from '../calls/verify.js';
 import { isSelected } from '../columns/names.js';
+import { READ_AGAIN, type RowFilter } from '../config/advice.js';
 import { fingerprint, toSettings, type Draft } from '../config/draft.js';
-import { DataError } from '../base/errors.js';
-import { assess } from '../plan/assess.js';
 import { withDataset } from '../driver/open.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
+import { assess } from '../plan/assess.js';
+import { explained } from '../system/os-errors.js';
+import type { Answers, CallOptions, Input, JobCalls } from './api.js';
 import { batchPicture } from './batch-picture.js';
 import { jointCounts } from './joint-counts.js';
 import { peek } from './overview.js';

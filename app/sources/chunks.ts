@@ -1,10 +1,10 @@
 // The chunks of all a job's files, in order.
 import { statSync, type Stats } from 'node:fs';
-import type { Config } from '../config/schema.js';
 import { DataError } from '../base/errors.js';
+import type { Config } from '../config/schema.js';
+import { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import { CLIP_NAME, Clips, type ReadTable } from './audio/clips.js';
-import { FileBytes } from '../system/file-bytes.js';
 import { chooseKind } from './kinds.js';
 import type { Chunk, SourceFile } from './source.js';
 

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
+import { DataError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { HISTOGRAM_COLUMN, MAX_WIDTH } from '../config/schema.js';
-import { DataError } from '../base/errors.js';
-import { quoted } from '../base/wording.js';
 
 interface Bin {
   length: number;

@@ -1,11 +1,11 @@
 import { DataError } from '../base/errors.js';
+import { isCompressed, unzipHead } from '../folder/record-blocks.js';
 import { arrow } from './arrow/arrow.js';
 import { clip } from './audio/clips.js';
 import { csv } from './csv/csv.js';
 import { json } from './json/json.js';
 import { numpy } from './numpy/numpy.js';
 import { parquet } from './parquet/parquet.js';
-import { isCompressed, unzipHead } from '../folder/record-blocks.js';
 import type { Reading, SourceKind } from './source.js';
 import { text } from './text/text.js';
 import { tfrecord } from './tfrecord/tfrecord.js';

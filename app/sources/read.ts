@@ -1,5 +1,6 @@
 // Reads every row of every file once, into a data set with one schema.
-import { SKIP_BAD_ROWS } from '../config/advice.js';
+import { DataError } from '../base/errors.js';
+import { listed } from '../base/wording.js';
 import type { Batch } from '../columns/batch.js';
 import {
   MOST_LISTED_SKIPS,
@@ -8,24 +9,23 @@ import {
   type OpenDataset,
   type SkippedRow,
 } from '../columns/dataset.js';
-import { freeValues } from '../values/free.js';
 import { placeOf } from '../columns/origin.js';
+import { SKIP_BAD_ROWS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
-import { DataError } from '../base/errors.js';
+import { conformBatch, conformSpill } from '../spill/conform.js';
+import { Spill } from '../spill/spill.js';
 import { inOrder } from '../system/in-order.js';
 import type { Job } from '../system/job.js';
-import { listed } from '../base/wording.js';
-import { SchemaUnifier, ReadAgain, type TypeOverrides } from './schema-unifier.js';
-import { chunksOf } from './chunks.js';
-import type { ReadTable } from './audio/clips.js';
-import type { ColumnType } from '../values/column-type.js';
-import { conformBatch, conformSpill } from '../spill/conform.js';
 import { CategoryCoder } from '../values/category-codes.js';
+import type { ColumnType } from '../values/column-type.js';
+import { freeValues } from '../values/free.js';
+import type { ReadTable } from './audio/clips.js';
+import { chunksOf } from './chunks.js';
+import { noticeStrayText } from './csv/stray-text.js';
 import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
+import { ReadAgain, SchemaUnifier, type TypeOverrides } from './schema-unifier.js';
 import type { SourceFile } from './source.js';
-import { Spill } from '../spill/spill.js';
-import { noticeStrayText } from './csv/stray-text.js';
 
 /** Uses rows' values as they are read, so that the data set need not keep them. */
 export interface BatchSink {

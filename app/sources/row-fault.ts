@@ -1,7 +1,7 @@
-import { leaveOut, readAs, RELEASE_AXES, type Fix } from '../config/advice.js';
-import { DataError } from '../base/errors.js';
-import type { RowFault } from '../system/native.js';
+import { DataError, type Fix } from '../base/errors.js';
 import { counted, grouped, quoted, shellWord } from '../base/wording.js';
+import { leaveOut, readAs, RELEASE_AXES } from '../config/advice.js';
+import type { RowFault } from '../system/native.js';
 
 export const SKIP_REMEDY = 'To leave such rows out and count them, pass --bad-rows skip.';
 

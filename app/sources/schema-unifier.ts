@@ -1,11 +1,11 @@
 // Admits parsed chunks to a data set, in order. Chunks are parsed at the same time, so each was
 // typed without sight of the others; here the result is made what reading row by row would give.
+import { DataError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import type { Dtype } from '../columns/dtype.js';
 import { originOfRows, placeOf, type Origin } from '../columns/origin.js';
 import type { Config } from '../config/schema.js';
-import { DataError } from '../base/errors.js';
 import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../system/native.js';
-import { quoted } from '../base/wording.js';
 import { retype } from '../values/asked-dtype.js';
 import { ColumnType } from '../values/column-type.js';
 import { checkColumnCount, describeFault, MOST_COLUMNS } from './row-fault.js';

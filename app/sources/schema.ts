@@ -1,11 +1,11 @@
 // Settles the data set's columns once every row has been read.
-import { FORGET_COLUMNS, readAs } from '../config/advice.js';
+import { DataError, UsageError } from '../base/errors.js';
+import { counted, listed, quoted, shellWord } from '../base/wording.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isSelected, isWithin, selectColumns } from '../columns/names.js';
+import { FORGET_COLUMNS, readAs } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
-import { DataError, UsageError } from '../base/errors.js';
 import type { Job } from '../system/job.js';
-import { counted, listed, quoted, shellWord } from '../base/wording.js';
 import type { SchemaUnifier } from './schema-unifier.js';
 
 function checkNames(

@@ -1,16 +1,9 @@
 import type { Origin } from '../columns/origin.js';
 import type { Config, Format } from '../config/schema.js';
+import type { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import type { Parsed, ReadOptions, RowFault } from '../system/native.js';
 import type { Clips } from './audio/clips.js';
-import type { FileBytes } from '../system/file-bytes.js';
-
-/** About how much of a file makes one chunk. It does not depend on the machine. */
-export const CHUNK_BYTES = 2 ** 21;
-/** The most that one row may take in its file. */
-export const MAX_ROW_BYTES = 2 ** 28;
-/** The most lists around a value, as in the addon. */
-export const MAX_RANK = 16;
 
 export interface SourceFile {
   path: string;

@@ -3,10 +3,11 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, DataError, messageOf } from '../base/errors.js';
+import { CHUNK_BYTES, MAX_ROW_BYTES } from '../base/limits.js';
 import { FileBytes, textStart } from '../system/file-bytes.js';
 import { json } from './json/json.js';
 import { literalKind, NotALiteral, PythonToJson } from './json/python-literal.js';
-import { CHUNK_BYTES, MAX_ROW_BYTES, type Reading, type SourceKind } from './source.js';
+import type { Reading, SourceKind } from './source.js';
 
 export function isGzip(head: Buffer): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;

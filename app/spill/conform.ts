@@ -2,11 +2,11 @@
 // seen, so it may lack a column, or show only some of its axes.
 import type { Batch, Column, Level, Structure } from '../columns/batch.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
-import { castValues } from '../values/cast.js';
 import { isFloat, isText, sizeBytes, type Dtype } from '../columns/dtype.js';
 import { rangesWithout, takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
 import type { ParsedColumn } from '../system/native.js';
+import { castValues } from '../values/cast.js';
 import { hasValues } from '../values/column-type.js';
 import type { ParsedBatch, Spill } from './spill.js';
 

@@ -1,6 +1,5 @@
 // Sorts more records than fit in memory, by keys that are spread evenly over 32 bits. Sorted runs
 // go to disk, and come back one range of keys at a time.
-import { BufferPool } from '../system/buffer-pool.js';
 import { bytesOf } from '../columns/values.js';
 import {
   countUp,
@@ -11,6 +10,7 @@ import {
   pick,
   runningSums,
 } from '../columns/vectors.js';
+import { BufferPool } from '../system/buffer-pool.js';
 import { native } from '../system/native.js';
 import { TempFile } from '../system/temp-file.js';
 

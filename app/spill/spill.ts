@@ -1,10 +1,10 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Batch } from '../columns/batch.js';
-import { freeValues } from '../values/free.js';
 import type { Origin } from '../columns/origin.js';
 import { bytesOf } from '../columns/values.js';
 import type { ParsedColumn } from '../system/native.js';
 import { TempFile, type Extent } from '../system/temp-file.js';
+import { freeValues } from '../values/free.js';
 
 export interface ParsedBatch {
   rows: number;

@@ -1,24 +1,24 @@
 // Runs a job's shapes and transforms over the rows that were read, one pass for each.
+import { quoted } from '../base/wording.js';
 import type { Applied, Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
 import { splitShares, type Config, type ShapeSetting } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
 import { loadTensors, type Tensors } from '../engines/tensors.js';
-import type { Job } from '../system/job.js';
 import { divideRows, SplitDraw } from '../plan/split-draw.js';
 import { noticeRounding } from '../sources/schema.js';
-import { quoted } from '../base/wording.js';
-import { findAligned } from './text/aligned.js';
+import type { Job } from '../system/job.js';
 import { audioStep } from './audio/audio.js';
 import { logMelStep } from './audio/log-mel.js';
+import { runPass, type PassOptions } from './pass.js';
+import { columnIn, type Step, type StepContext } from './step.js';
 import { modelStep } from './tensors/model.js';
 import { normalizeStep } from './tensors/normalize.js';
-import { runPass, type PassOptions } from './pass.js';
 import { shapeStep } from './tensors/shape.js';
-import { columnIn, type Step, type StepContext } from './step.js';
-import { tokenizeStep } from './text/tokenize.js';
 import { unpadStep } from './tensors/unpad.js';
+import { findAligned } from './text/aligned.js';
+import { tokenizeStep } from './text/tokenize.js';
 import { vocabStep } from './text/vocab.js';
 
 const MAKERS: {

@@ -1,5 +1,5 @@
 // One step over all the rows, from one spill into the next.
-import { SKIP_BAD_ROWS, type Fix } from '../config/advice.js';
+import { DataError, type Fix } from '../base/errors.js';
 import { CATEGORY_SETTINGS, type Batch } from '../columns/batch.js';
 import {
   MOST_LISTED_SKIPS,
@@ -11,13 +11,13 @@ import type { Dtype } from '../columns/dtype.js';
 import { originOfRows, placeOf } from '../columns/origin.js';
 import { takeRows } from '../columns/rows.js';
 import { rangesWithout, type Ranges } from '../columns/take.js';
-import { DataError } from '../base/errors.js';
+import { SKIP_BAD_ROWS } from '../config/advice.js';
+import { describeFault, fixesFor, SKIP_REMEDY } from '../sources/row-fault.js';
+import { conformSpill } from '../spill/conform.js';
+import { Spill } from '../spill/spill.js';
 import type { ParsedColumn, RowFault } from '../system/native.js';
 import { retype } from '../values/asked-dtype.js';
 import { ColumnType } from '../values/column-type.js';
-import { conformSpill } from '../spill/conform.js';
-import { describeFault, fixesFor, SKIP_REMEDY } from '../sources/row-fault.js';
-import { Spill } from '../spill/spill.js';
 import type { Fail, Step, StepContext } from './step.js';
 
 /** What a step makes at once. One path may be an hour of audio, so this is found out as it goes. */

@@ -1,14 +1,14 @@
-import { FORGET_COLUMNS, type Fix } from '../config/advice.js';
+import { UsageError, type Fix } from '../base/errors.js';
+import { listed, quoted } from '../base/wording.js';
 import type { Batch, Column } from '../columns/batch.js';
 import type { Tensor } from '../columns/builder.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { isNullRow, tensorAt } from '../columns/rows.js';
+import { FORGET_COLUMNS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
 import type { Tensors } from '../engines/tensors.js';
-import { UsageError } from '../base/errors.js';
 import type { Job } from '../system/job.js';
-import { listed, quoted } from '../base/wording.js';
 
 /** Marks a row as bad. `problem` is the sentences that follow its place, with the remedy. */
 export type Fail = (row: number, problem: string, fixes?: Fix[]) => void;

@@ -3,8 +3,8 @@ import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { DataError } from '../base/errors.js';
-import { cachePath, installedPath, isInstalledApp } from './installation.js';
 import { shellWord } from '../base/wording.js';
+import { cachePath, installedPath, isInstalledApp } from './installation.js';
 
 // For the modules that only a missing addon needs, which would lengthen every start.
 const require = createRequire(import.meta.url);

@@ -1,9 +1,9 @@
 import { appendFile, closeSync, fstatSync, open, openSync, read, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { BufferPool } from './buffer-pool.js';
 import { DataError } from '../base/errors.js';
+import { CHUNK_BYTES, MAX_ROW_BYTES } from '../base/limits.js';
+import { BufferPool } from './buffer-pool.js';
 import { tempFailure, tempName } from './temp-file.js';
-import { CHUNK_BYTES, MAX_ROW_BYTES } from '../sources/source.js';
 
 const HEAD_BYTES = 2 ** 18;
 const [readInto, append] = [promisify(read), promisify(appendFile)];

@@ -1,10 +1,10 @@
 // The one module that loads the addon. native/src/addon.cc is the other side.
 import { createRequire } from 'node:module';
-import { addonFile } from './addon-file.js';
-import type { Column } from '../columns/batch.js';
-import type { Dtype } from '../columns/dtype.js';
-import type { Values } from '../columns/values.js';
 import { DataError, reasonOf } from '../base/errors.js';
+import type { Column } from '../columns/batch.js';
+import type { Dtype, Encoding } from '../columns/dtype.js';
+import type { Values } from '../columns/values.js';
+import { addonFile } from './addon-file.js';
 import { isInstalledApp } from './installation.js';
 
 export interface Hint {
@@ -66,8 +66,6 @@ export interface Cells {
   runs: Int32Array;
   firstRuns: Int32Array;
 }
-
-export type Encoding = 'int64' | 'float' | 'bytes' | 'raw';
 
 export interface FeatureColumn extends Cells {
   key: string;

@@ -1,6 +1,6 @@
-import { native } from '../system/native.js';
 import { isFloat, isText, type Dtype } from '../columns/dtype.js';
 import { textValue, valuesOf, type Values } from '../columns/values.js';
+import { native } from '../system/native.js';
 
 /** `values` stored as `dtype`, which must be known to hold them. Floats may be rounded. */
 export function castValues(values: Values, dtype: Dtype): Values {

@@ -1,17 +1,16 @@
 // Numbers the values of the columns that splits and the account of losses go by, since a plan sees
 // no values. It is done while reading, so a transform or --columns changes nothing about them.
-import { FORGET_COLUMNS } from '../config/advice.js';
+import { DataError, UsageError } from '../base/errors.js';
+import { counted, quoted } from '../base/wording.js';
 import { CATEGORY_SETTINGS, type Batch, type CategorySetting } from '../columns/batch.js';
-import { numbersOf } from './cast.js';
-import { cellJson, valueReader } from './cell.js';
 import type { ColumnInfo, DatasetStructure } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
+import { FORGET_COLUMNS } from '../config/advice.js';
 import { flagName, type Config } from '../config/schema.js';
-import { DataError, UsageError } from '../base/errors.js';
 import type { ParsedColumn } from '../system/native.js';
-import { counted, quoted } from '../base/wording.js';
+import { numbersOf } from './cast.js';
+import { cellJson, valueReader } from './cell.js';
 import { hasValues } from './column-type.js';
-import type { ParsedBatch } from '../spill/spill.js';
 
 const LABEL_NAME = /^(labels?|class|target|category)$/i;
 const MOST_VALUES = { label: 10_000, stratify: 1_000_000, keepTogether: 16_000_000 };
@@ -59,7 +58,7 @@ export class CategoryCoder {
   }
 
   /** Batches must come in order, from the first. */
-  encode({ rows, columns }: Pick<ParsedBatch, 'rows' | 'columns'>): Batch['codes'] {
+  encode({ rows, columns }: { rows: number; columns: readonly ParsedColumn[] }): Batch['codes'] {
     if (this.#mayGuess && rows > 0) {
       this.#mayGuess = false;
       const name =

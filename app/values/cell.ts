@@ -1,8 +1,8 @@
 // Columns as JavaScript values, for showing a few rows. No job's data passes through here.
 import type { Column } from '../columns/batch.js';
-import { castValues } from './cast.js';
 import { isFloat } from '../columns/dtype.js';
 import type { Values } from '../columns/values.js';
+import { castValues } from './cast.js';
 
 /** An integer beyond 2^53 is a bigint, and a value of a bytes column is a Uint8Array. */
 export type Cell = null | boolean | number | bigint | string | Uint8Array | Cell[];

@@ -1,9 +1,9 @@
 // One column's type, which widens as batches arrive.
 import { countByRow, validityAt } from '../columns/batch.js';
-import { cellJson, cellReader } from './cell.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat, isInteger, isText, widerDtype, type Dtype } from '../columns/dtype.js';
 import { native, type ParsedColumn, type RowFault } from '../system/native.js';
+import { cellJson, cellReader } from './cell.js';
 
 type Kind = 'bools' | 'numbers' | 'strings' | 'objects';
 

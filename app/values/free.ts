@@ -1,5 +1,5 @@
-import { native } from '../system/native.js';
 import type { Values } from '../columns/values.js';
+import { native } from '../system/native.js';
 
 /** A smaller array is not worth the call. */
 const LEAST_BYTES = 2 ** 13;

@@ -1,10 +1,10 @@
+import { DataError } from '../base/errors.js';
+import { percent, size } from '../base/wording.js';
 import { USE_BUCKETS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
-import { DataError } from '../base/errors.js';
-import { freeBytes } from '../system/free-space.js';
 import { estimateBytes } from '../plan/size.js';
 import type { Plan } from '../plan/types.js';
-import { percent, size } from '../base/wording.js';
+import { freeBytes } from '../system/free-space.js';
 
 /** Refuses a job that is sure to fill the disk. Without the values' sizes, the estimate is a low one. */
 export function checkDiskSpace(folder: string, plan: Plan, { compression }: Config): void {

@@ -1,16 +1,16 @@
 // Turns one column of a batch into the features of some records.
 import type { Column } from '../columns/batch.js';
-import { castValues, scalarOf } from '../values/cast.js';
 import { denseRuns } from '../columns/runs.js';
 import { fillNulls } from '../columns/take.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
 import { countUp } from '../columns/vectors.js';
 import type { Engine } from '../engines/engine.js';
-import { native, type Cells, type FeatureColumn } from '../system/native.js';
 import type { Router, Routes } from '../plan/route.js';
-import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
-import { place, type Placement, type RecordInts } from './placement.js';
 import type { StoredColumn, StoredTensor } from '../plan/storage.js';
+import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
+import { native, type Cells, type FeatureColumn } from '../system/native.js';
+import { castValues, scalarOf } from '../values/cast.js';
+import { place, type Placement, type RecordInts } from './placement.js';
 
 export const ZERO = valuesOf('int32', Int32Array.of(0));
 export const FALSE = valuesOf('bool', Uint8Array.of(0));

@@ -1,9 +1,9 @@
 // Makes a folder's loader.py from the template beside this file.
-import { scalarOf } from '../values/cast.js';
 import { isText } from '../columns/dtype.js';
+import type { Manifest } from '../folder/manifest.js';
 import { maskAxes, type StoredTensor } from '../plan/storage.js';
 import { paddedShape, padsLeft, raggedAxes, recordColumns, type PadValue } from '../plan/types.js';
-import type { Manifest } from '../folder/manifest.js';
+import { scalarOf } from '../values/cast.js';
 import { block, fromTemplate, literal, type Literal } from './python.js';
 
 function describe({ name, key, dtype, encoding }: StoredTensor): Record<string, Literal> {

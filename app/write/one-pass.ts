@@ -2,14 +2,14 @@
 // a guess at the plan, and stands only if the plan of all the rows proves to be the same.
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
-import { freeBytes } from '../system/free-space.js';
-import { BoundedQueue } from '../system/bounded-queue.js';
-import type { Job } from '../system/job.js';
 import { guessPlan, layOutAlike, suitsPlan } from '../plan/guess.js';
 import { estimateBytes } from '../plan/size.js';
 import { planStorage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
 import type { BatchSink } from '../sources/read.js';
+import { BoundedQueue } from '../system/bounded-queue.js';
+import { freeBytes } from '../system/free-space.js';
+import type { Job } from '../system/job.js';
 import { progressOf, writeShards, type WriteJob, type Written } from './shards.js';
 
 /** What was written is of no use, and the values are gone: the job starts over, in two passes. */

@@ -1,7 +1,5 @@
 // Joins sequences into packs. They come as records of their own, sorted by the key of their pack.
-import { scalarOf } from '../values/cast.js';
 import { sizeBytes } from '../columns/dtype.js';
-import { freeValues } from '../values/free.js';
 import { valuesOf, type Values } from '../columns/values.js';
 import {
   countUp,
@@ -12,10 +10,12 @@ import {
   runEdges,
   runningSums,
 } from '../columns/vectors.js';
-import { native, type FeatureColumn, type ParsedColumn } from '../system/native.js';
 import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
-import { cellsOf, padsLeft, paddedShape, recordColumns, type Plan } from '../plan/types.js';
+import { cellsOf, paddedShape, padsLeft, recordColumns, type Plan } from '../plan/types.js';
 import type { Keyed } from '../spill/shuffle-sorter.js';
+import { native, type FeatureColumn, type ParsedColumn } from '../system/native.js';
+import { scalarOf } from '../values/cast.js';
+import { freeValues } from '../values/free.js';
 import { FALSE, intFeature, ZERO } from './features.js';
 import { SLICE_CELLS } from './slices.js';
 

@@ -3,18 +3,18 @@ import type { Batch, Column } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { pick } from '../columns/vectors.js';
 import { nativeEngine, type Engine } from '../engines/engine.js';
-import { inOrder } from '../system/in-order.js';
 import { PackAssigner, shuffleKeys } from '../plan/packing/assign.js';
 import type { Pattern } from '../plan/packing/pattern.js';
 import { Router, type Routes } from '../plan/route.js';
 import type { Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
 import { Sorter } from '../spill/shuffle-sorter.js';
+import { inOrder } from '../system/in-order.js';
 import { Encoder, type Records } from './encode.js';
 import { ColumnWriter } from './features.js';
-import { unpackedLayout } from './unpacked-layout.js';
 import { packFeatures, slicePacks, type PackSlice } from './packs.js';
 import { sliceRecords } from './slices.js';
+import { unpackedLayout } from './unpacked-layout.js';
 
 export interface RecordJob {
   dataset: DatasetStructure;

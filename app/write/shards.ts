@@ -1,12 +1,12 @@
 // Sends the records to their shards, and checks them against the plan.
+import { quoted } from '../base/wording.js';
 import { runEdges } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
-import type { Job } from '../system/job.js';
+import { shardsMatchPlan, type Shard } from '../folder/manifest.js';
 import type { Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
-import { quoted } from '../base/wording.js';
+import type { Job } from '../system/job.js';
 import type { ColumnWriter } from './features.js';
-import { shardsMatchPlan, type Shard } from '../folder/manifest.js';
 import { RecordSource, type Encoded, type RecordJob } from './records.js';
 import { ShardSet } from './shard-set.js';
 

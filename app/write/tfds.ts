@@ -1,9 +1,9 @@
 // The two files with which tfds.builder_from_directory opens a folder.
+import { quoted } from '../base/wording.js';
 import { isText } from '../columns/dtype.js';
+import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/manifest.js';
 import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
 import { paddedShape, raggedAxes, recordColumns } from '../plan/types.js';
-import { quoted } from '../base/wording.js';
-import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/manifest.js';
 
 type Shape = readonly (number | null)[];
 

@@ -1,8 +1,8 @@
 // The flags, and how their text becomes settings. The config schema checks the values.
 import { Option } from 'commander';
+import { UsageError } from '../../app/base/errors.js';
 import { helpLine } from '../../app/config/help.js';
 import type { Settings } from '../../app/config/schema.js';
-import { UsageError } from '../../app/base/errors.js';
 
 type Parse = (text: string, before: never) => unknown;
 

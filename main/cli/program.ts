@@ -1,15 +1,15 @@
 // The commands. Each loads its call only when it runs, which keeps start-up short.
 import { Command, type Option } from 'commander';
+import { UsageError } from '../../app/base/errors.js';
+import { listed } from '../../app/base/wording.js';
 import type { ExportKind, ExportSettings } from '../../app/calls/export.js';
 import type { Row } from '../../app/calls/head.js';
-import { cellJson } from '../../app/values/cell.js';
+import { describeVerified } from '../../app/calls/verify-text.js';
 import { HELP } from '../../app/config/help.js';
-import { UsageError } from '../../app/base/errors.js';
 import { packageInfo } from '../../app/system/installation.js';
 import type { JobOptions } from '../../app/system/job.js';
 import { native } from '../../app/system/native.js';
-import { describeVerified } from '../../app/calls/verify-text.js';
-import { listed } from '../../app/base/wording.js';
+import { cellJson } from '../../app/values/cell.js';
 import { LAYOUT, READING, toNumber, WRITING, type Flags } from './flags.js';
 import { relaunchForLibrary } from './relaunch.js';
 import { showAudit } from './show-audit.js';

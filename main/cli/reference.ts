@@ -1,10 +1,10 @@
 // docs/reference.md, made from the commands and the config's schema.
 import type { Command, Option } from 'commander';
 import type * as z from 'zod';
+import { grouped } from '../../app/base/wording.js';
 import { HELP, valuesOf } from '../../app/config/help.js';
 import { jsonSchemaText } from '../../app/config/json-schema.js';
 import { configSchema, flagName, type Settings } from '../../app/config/schema.js';
-import { grouped } from '../../app/base/wording.js';
 import { LAYOUT, READING, WRITING } from './flags.js';
 import { makeProgram } from './program.js';
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as CliProgress from 'cli-progress';
-import type { JobOptions, Progress } from '../../app/system/job.js';
 import { grouped, PHASES, size } from '../../app/base/wording.js';
+import type { JobOptions, Progress } from '../../app/system/job.js';
 import { printable } from './text.js';
 
 /** Shows a job's notices on standard error and, where that is a terminal, a progress bar. */

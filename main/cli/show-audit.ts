@@ -1,5 +1,5 @@
-import type { Audit } from '../../app/calls/audit.js';
 import { counted, percent, quoted } from '../../app/base/wording.js';
+import type { Audit } from '../../app/calls/audit.js';
 import { table } from './text.js';
 
 export function showAudit({ rows, columns, waste }: Audit): string[] {

@@ -1,10 +1,10 @@
+import { counted, grouped, listed, percent, shapeText, size } from '../../app/base/wording.js';
 import type { Converted } from '../../app/calls/convert.js';
 import type { Comparison } from '../../app/calls/plan.js';
 import { firstSplit } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
 import { lossTable } from '../../app/plan/losses.js';
 import { dimensionName, paddedShape, recordColumns, type Plan } from '../../app/plan/types.js';
-import { counted, grouped, listed, percent, shapeText, size } from '../../app/base/wording.js';
 import { table } from './text.js';
 
 const MOST_CLASSES = 10;

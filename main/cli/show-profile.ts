@@ -1,5 +1,5 @@
-import type { AxisProfile, ColumnProfile, Profile } from '../../app/profile/profile.js';
 import { counted, grouped, shapeText } from '../../app/base/wording.js';
+import type { AxisProfile, ColumnProfile, Profile } from '../../app/profile/profile.js';
 import { table } from './text.js';
 
 const BARS = 12;

@@ -4,11 +4,11 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { addonFile } from '../../app/system/addon-file.js';
 import { DataError, UsageError } from '../../app/base/errors.js';
+import { shellWord } from '../../app/base/wording.js';
+import { addonFile } from '../../app/system/addon-file.js';
 import { installedPath } from '../../app/system/installation.js';
 import type { JobOptions } from '../../app/system/job.js';
-import { shellWord } from '../../app/base/wording.js';
 import { findElectron } from '../desktop/binary.js';
 
 const SOURCES = 'data files, folders or globs, a pipeline.yaml, or an output folder';

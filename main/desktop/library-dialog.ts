@@ -1,7 +1,7 @@
 // The menu's way to the setting of `hemline use-tensorflow`.
 import { dialog } from 'electron';
-import { chosenLibrary, saveLibrary } from '../../app/engines/library.js';
 import { messageOf } from '../../app/base/errors.js';
+import { chosenLibrary, saveLibrary } from '../../app/engines/library.js';
 
 const [CHOOSE, RESET, CANCEL] = [0, 1, 2];
 

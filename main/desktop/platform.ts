@@ -1,7 +1,7 @@
 // What Electron does for a window's host: dialogs, the taskbar, and jobs in a utility process.
 import { app, dialog, shell, utilityProcess, type BrowserWindow } from 'electron';
-import type { Reply } from '../../app/session/api.js';
 import { libraryEnvironment } from '../../app/engines/preload.js';
+import type { Reply } from '../../app/session/api.js';
 import type { Memory } from '../host/memory.js';
 import type { Platform } from '../host/window-host.js';
 import { JOB_SCRIPT } from '../jobs/jobs.js';

@@ -1,15 +1,15 @@
 // From what a user opens to a window's settings, and from those to a pipeline's text.
 import path from 'node:path';
-import type { Output } from '../../app/session/api.js';
+import { UsageError } from '../../app/base/errors.js';
+import { listed } from '../../app/base/wording.js';
 import { changePipeline, readPipeline } from '../../app/calls/pipeline.js';
 import { commandText } from '../../app/config/command.js';
 import { mapPaths, pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { encodeSettings } from '../../app/config/yaml.js';
-import { UsageError } from '../../app/base/errors.js';
-import { isOutputFolder } from '../../app/sources/files/folder-files.js';
-import { listed } from '../../app/base/wording.js';
 import { realTarget } from '../../app/folder/destination.js';
 import { PIPELINE_FILE } from '../../app/folder/manifest.js';
+import type { Output } from '../../app/session/api.js';
+import { isOutputFolder } from '../../app/sources/files/folder-files.js';
 import { isInside, type Places } from './places.js';
 
 function pipelineAt(file: string): string | undefined {

@@ -2,9 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { mix } from '../../app/profile/mix.js';
 import type { ExampleName } from '../../app/session/api.js';
 import { installedPath } from '../../app/system/installation.js';
-import { mix } from '../../app/profile/mix.js';
 
 class Dice {
   #throws = 0;

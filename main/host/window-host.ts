@@ -3,6 +3,8 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parse, stringify } from 'devalue';
+import type { Draft } from '../../app/config/draft.js';
+import { clearDeadJobs } from '../../app/folder/staging.js';
 import type {
   Answers,
   CallName,
@@ -15,11 +17,9 @@ import type {
   Progress,
   Request,
 } from '../../app/session/api.js';
-import { explained } from '../../app/system/os-errors.js';
 import { Answerer, CallError } from '../../app/session/channel.js';
-import type { Draft } from '../../app/config/draft.js';
 import { packageInfo } from '../../app/system/installation.js';
-import { clearDeadJobs } from '../../app/folder/staging.js';
+import { explained } from '../../app/system/os-errors.js';
 import { Jobs, type Spawn } from '../jobs/jobs.js';
 import { browse } from './browse.js';
 import { describeDraft, openPaths, pipelineText } from './drafts.js';

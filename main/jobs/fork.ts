@@ -1,6 +1,6 @@
 import { fork, spawn, type StdioOptions } from 'node:child_process';
-import type { Reply } from '../../app/session/api.js';
 import { libraryEnvironment } from '../../app/engines/preload.js';
+import type { Reply } from '../../app/session/api.js';
 import { isInstalledApp } from '../../app/system/installation.js';
 import { JOB_SCRIPT, JOB_SWITCH, type Spawn } from './jobs.js';
 

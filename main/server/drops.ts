@@ -6,8 +6,8 @@ import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { codeOf, DataError, UsageError } from '../../app/base/errors.js';
-import { freeBytes } from '../../app/system/free-space.js';
 import { counted, grouped, quoted, size } from '../../app/base/wording.js';
+import { freeBytes } from '../../app/system/free-space.js';
 import { isInside } from '../host/places.js';
 
 const MOST_BYTES = 1e12;

@@ -4,8 +4,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { explained } from '../../app/system/os-errors.js';
 import { codeOf, DataError, HemlineError, messageOf } from '../../app/base/errors.js';
+import { explained } from '../../app/system/os-errors.js';
 import { Memory } from '../host/memory.js';
 import { readPageFiles } from '../host/page-files.js';
 import { WindowHost, type Platform } from '../host/window-host.js';

@@ -1,7 +1,7 @@
 import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import { counted, grouped, listed } from '../../app/base/wording.js';
+import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import { readAsHistogram } from '../columns/reading-options.js';
 import { Toggle } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';

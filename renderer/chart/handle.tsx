@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
-import type { Draft } from '../../app/config/draft.js';
 import { grouped } from '../../app/base/wording.js';
+import type { Draft } from '../../app/config/draft.js';
 import { beginGesture, change } from '../state/history.js';
 import { KEY_STEPS } from './arrow-keys.js';
 import { share } from './plot.js';

@@ -1,8 +1,8 @@
 // The rows by their lengths on two axes.
 import { memo, useMemo, type ReactNode } from 'react';
 import { ScatterChart } from 'recharts';
-import type { LengthSpan } from '../../app/config/advice.js';
 import { counted } from '../../app/base/wording.js';
+import type { LengthSpan } from '../../app/config/advice.js';
 import type { Size } from '../controls/use-size.js';
 import type { Layout } from '../state/layout.js';
 import type { Track } from '../state/tracks.js';

@@ -1,8 +1,8 @@
 import { useRef, type ReactNode } from 'react';
+import { grouped } from '../../app/base/wording.js';
 import { MAX_WIDTH } from '../../app/config/schema.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
 import { longestOf } from '../../app/profile/histogram.js';
-import { grouped } from '../../app/base/wording.js';
 import { change } from '../state/history.js';
 import type { Layout } from '../state/layout.js';
 import { withEdges, withLength } from '../state/length-edits.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { counted, grouped } from '../../app/base/wording.js';
 import { DTYPES } from '../../app/columns/dtype.js';
 import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
-import { counted, grouped } from '../../app/base/wording.js';
 import { Check, Select, TextField } from '../controls/fields.js';
 import { withDtype, withPadValue, withPartner, withVerbatim } from '../state/column-edits.js';
 import { change } from '../state/history.js';

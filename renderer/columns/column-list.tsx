@@ -1,8 +1,8 @@
 import { memo, useState, type ReactNode } from 'react';
-import type { Overview } from '../../app/session/api.js';
+import { counted, grouped, shapeText } from '../../app/base/wording.js';
 import { isSelected } from '../../app/columns/names.js';
 import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
-import { counted, grouped, shapeText } from '../../app/base/wording.js';
+import type { Overview } from '../../app/session/api.js';
 import { withKept } from '../state/column-edits.js';
 import { change } from '../state/history.js';
 import { setState, useStore } from '../state/store.js';

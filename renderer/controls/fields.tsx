@@ -1,7 +1,7 @@
 // The plain controls. Each applies its value at once, or for text on Enter and on leaving it.
 import { useId, useState, type ReactNode } from 'react';
-import { flagName } from '../../app/config/schema.js';
 import { messageOf } from '../../app/base/errors.js';
+import { flagName } from '../../app/config/schema.js';
 
 interface Labelled {
   label: string;

@@ -1,8 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Fix } from '../../app/config/advice.js';
+import type { Fix, Problem } from '../../app/base/errors.js';
 import { withFix } from '../../app/config/draft.js';
-import type { Problem } from '../../app/base/errors.js';
 import { change } from '../state/history.js';
 import { messageParts } from './control-names.js';
 

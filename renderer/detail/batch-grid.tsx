@@ -1,7 +1,7 @@
 // Draws a batch: a line of cells for each list, with what is cut outside the padded shape.
 import { memo, type CSSProperties, type ReactNode } from 'react';
-import type { BatchLine, BatchPicture } from '../../app/session/api.js';
 import { counted, grouped } from '../../app/base/wording.js';
+import type { BatchLine, BatchPicture } from '../../app/session/api.js';
 
 const VALUE_PIXELS = 54;
 /** From this width on, a cell shows its value; and from this, its borders. */

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { grouped } from '../../app/base/wording.js';
 import {
   elementSpec,
   firstSplit,
   loadCall,
   type LoadArguments,
 } from '../../app/plan/element-spec.js';
-import { grouped } from '../../app/base/wording.js';
 import { Code } from '../controls/code.js';
 import { Check, Select } from '../controls/fields.js';
 import { useSize } from '../controls/use-size.js';

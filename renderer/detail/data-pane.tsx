@@ -1,7 +1,7 @@
 // The middle pane: the chart over the rows, or what stands in their place.
 import type { ReactNode } from 'react';
-import type { Overview } from '../../app/session/api.js';
 import { PHASES } from '../../app/base/wording.js';
+import type { Overview } from '../../app/session/api.js';
 import { ChartPanel } from '../chart/chart-panel.js';
 import { Segmented } from '../controls/fields.js';
 import { ProblemCard } from '../controls/problem-card.js';

@@ -1,8 +1,8 @@
 // What can be done with a folder once it is written.
 import { useState, type ReactNode } from 'react';
+import { describeVerified } from '../../app/calls/verify-text.js';
 import type { ExportKind, Input } from '../../app/session/api.js';
 import { problemOfCall } from '../../app/session/channel.js';
-import { describeVerified } from '../../app/calls/verify-text.js';
 import { Message } from '../controls/problem-card.js';
 import { bridge, host } from '../host/connection.js';
 import { download } from '../host/save.js';

@@ -1,9 +1,9 @@
 import { ArrowLeft, CircleCheck } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Converted } from '../../app/session/api.js';
+import { counted, grouped, percent, size } from '../../app/base/wording.js';
 import { firstSplit } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts } from '../../app/plan/ledger.js';
-import { counted, grouped, percent, size } from '../../app/base/wording.js';
+import type { Converted } from '../../app/session/api.js';
 import { Code } from '../controls/code.js';
 import { Message } from '../controls/problem-card.js';
 import { duration } from '../controls/progress-bar.js';

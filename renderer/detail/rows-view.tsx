@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
-import type { RowPage } from '../../app/session/api.js';
 import { counted, grouped } from '../../app/base/wording.js';
-import { baseName } from '../host/paths.js';
+import type { RowPage } from '../../app/session/api.js';
 import { IconButton } from '../controls/icon-button.js';
+import { baseName } from '../host/paths.js';
 import { setState, useStore } from '../state/store.js';
 import { useCall, useRowsDraft } from '../state/use-call.js';
 import { Pager } from './pager.js';

@@ -1,14 +1,14 @@
 import { Info, TriangleAlert } from 'lucide-react';
 import { use, type ReactNode } from 'react';
-import type { Notice, RowFilter } from '../../app/config/advice.js';
-import type { Overview } from '../../app/session/api.js';
+import { counted, quoted } from '../../app/base/wording.js';
 import { isSelected } from '../../app/columns/names.js';
+import type { Notice, RowFilter } from '../../app/config/advice.js';
 import { fingerprint } from '../../app/config/draft.js';
 import { totalOf } from '../../app/plan/ledger.js';
 import { noticeUnevenLoss } from '../../app/plan/losses.js';
 import type { Plan } from '../../app/plan/types.js';
 import type { ColumnProfile } from '../../app/profile/profile.js';
-import { counted, quoted } from '../../app/base/wording.js';
+import type { Overview } from '../../app/session/api.js';
 import { applyFix, Message } from '../controls/problem-card.js';
 import { listRows, useStore } from '../state/store.js';
 import { LossesContext } from './losses.js';

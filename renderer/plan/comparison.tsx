@@ -1,10 +1,10 @@
 import { Star } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { grouped, percent, size } from '../../app/base/wording.js';
 import type { Strategy } from '../../app/config/schema.js';
 import { valuesLost } from '../../app/plan/ledger.js';
 import { batchShapes } from '../../app/plan/recommend.js';
 import type { Plan } from '../../app/plan/types.js';
-import { grouped, percent, size } from '../../app/base/wording.js';
 import { plainMessage } from '../controls/control-names.js';
 import { change } from '../state/history.js';
 import { getState, setState, useDraft, useStore } from '../state/store.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { lengthText, type Length } from '../../app/config/schema.js';
 import { UsageError } from '../../app/base/errors.js';
 import { quoted } from '../../app/base/wording.js';
+import { lengthText, type Length } from '../../app/config/schema.js';
 import { Segmented, Select, TextField, Toggle } from '../controls/fields.js';
 import { parseSetting, TextSetting } from '../controls/settings.js';
 import { change } from '../state/history.js';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { counted, grouped, percent } from '../../app/base/wording.js';
 import { describePacking } from '../../app/plan/ledger.js';
 import type { Histogram } from '../../app/profile/histogram.js';
-import { counted, grouped, percent } from '../../app/base/wording.js';
 import { TextField } from '../controls/fields.js';
 import { parseSetting } from '../controls/settings.js';
 import { change } from '../state/history.js';

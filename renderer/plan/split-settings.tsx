@@ -1,13 +1,13 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { parseConfig, splitShares, type Config } from '../../app/config/schema.js';
 import { UsageError } from '../../app/base/errors.js';
-import { divideRows } from '../../app/plan/split-draw.js';
 import { counted } from '../../app/base/wording.js';
-import { baseName } from '../host/paths.js';
+import { parseConfig, splitShares, type Config } from '../../app/config/schema.js';
+import { divideRows } from '../../app/plan/split-draw.js';
 import { Fold, TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { ColumnSetting, TextSetting } from '../controls/settings.js';
+import { baseName } from '../host/paths.js';
 import { change } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { useDraft, useStore } from '../state/store.js';

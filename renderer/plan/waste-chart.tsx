@@ -1,8 +1,8 @@
 import { memo, type ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { counted, percent } from '../../app/base/wording.js';
 import { fingerprint } from '../../app/config/draft.js';
 import { WORTH_A_BUCKET, type WasteCurve } from '../../app/plan/waste-curve.js';
-import { counted, percent } from '../../app/base/wording.js';
 import { useSize } from '../controls/use-size.js';
 
 interface Props {

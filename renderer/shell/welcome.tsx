@@ -1,9 +1,9 @@
 import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ExampleName } from '../../app/session/api.js';
 import { listed } from '../../app/base/wording.js';
-import { baseName } from '../host/paths.js';
+import type { ExampleName } from '../../app/session/api.js';
 import { bridge } from '../host/connection.js';
+import { baseName } from '../host/paths.js';
 import { chooseAndOpen, open } from '../state/opening.js';
 import { useStore } from '../state/store.js';
 import { Recipes } from './recipes.js';

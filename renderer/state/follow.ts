@@ -1,8 +1,8 @@
 // Keeps the rows and the plans in step with the settings.
-import { problemOfCall } from '../../app/session/channel.js';
 import { fingerprint, pathsOf, readingKey, type Draft } from '../../app/config/draft.js';
 import { assess } from '../../app/plan/assess.js';
 import { asStructure } from '../../app/profile/distinct-shapes.js';
+import { problemOfCall } from '../../app/session/channel.js';
 import { host } from '../host/connection.js';
 import { pacer, type Paced } from './pace.js';
 import { getState, setState } from './store.js';

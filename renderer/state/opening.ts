@@ -1,10 +1,10 @@
 // The ways in which data comes into the window.
-import type { Input, Overview } from '../../app/session/api.js';
-import { problemOfCall } from '../../app/session/channel.js';
-import { isWithin } from '../../app/columns/names.js';
-import type { Draft } from '../../app/config/draft.js';
 import { UsageError } from '../../app/base/errors.js';
 import { counted } from '../../app/base/wording.js';
+import { isWithin } from '../../app/columns/names.js';
+import type { Draft } from '../../app/config/draft.js';
+import type { Input, Overview } from '../../app/session/api.js';
+import { problemOfCall } from '../../app/session/channel.js';
 import { bridge, host } from '../host/connection.js';
 import { droppedFiles, upload, type NamedFile } from '../host/upload.js';
 import { replaceDraft } from './history.js';

@@ -1,11 +1,11 @@
 // All the window's state. The files beside this one hold the actions that change it.
 import { create } from 'zustand';
-import type { RowFilter } from '../../app/config/advice.js';
-import type { Converted, Overview, Start, WholeOverview } from '../../app/session/api.js';
-import type { Draft } from '../../app/config/draft.js';
 import type { Problem } from '../../app/base/errors.js';
+import type { RowFilter } from '../../app/config/advice.js';
+import type { Draft } from '../../app/config/draft.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import type { Plan } from '../../app/plan/types.js';
+import type { Converted, Overview, Start, WholeOverview } from '../../app/session/api.js';
 import type { Paced } from './pace.js';
 
 /** An earlier overview of the same files stays while they are read again, or when that fails. */

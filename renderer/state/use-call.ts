@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
+import type { Problem } from '../../app/base/errors.js';
+import { fingerprint, type Draft } from '../../app/config/draft.js';
 import type { CallName, Input, Output } from '../../app/session/api.js';
 import { problemOfCall } from '../../app/session/channel.js';
-import { fingerprint, type Draft } from '../../app/config/draft.js';
-import type { Problem } from '../../app/base/errors.js';
 import { host } from '../host/connection.js';
 import { useStore } from './store.js';
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { cellReader } from '../../app/values/cell.js';
 import { FileBytes } from '../../app/system/file-bytes.js';
+import { cellReader } from '../../app/values/cell.js';
 import { ROOT } from '../environment.js';
 import { fileOf } from '../support/files.js';
 

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { castValues } from '../../app/values/cast.js';
 import { bytesOf, valuesOf } from '../../app/columns/values.js';
 import { native } from '../../app/system/native.js';
+import { castValues } from '../../app/values/cast.js';
 
 const addon = native();
 

@@ -1,14 +1,14 @@
 // Each quick way through the addon, beside the plain way to the same result.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cellReader } from '../../app/values/cell.js';
 import { integerRange } from '../../app/columns/dtype.js';
-import { freeValues } from '../../app/values/free.js';
 import { denseRuns } from '../../app/columns/runs.js';
 import { valuesOf } from '../../app/columns/values.js';
 import { runningSums } from '../../app/columns/vectors.js';
-import { native, type Parsed } from '../../app/system/native.js';
 import { mix } from '../../app/profile/mix.js';
+import { native, type Parsed } from '../../app/system/native.js';
+import { cellReader } from '../../app/values/cell.js';
+import { freeValues } from '../../app/values/free.js';
 
 const addon = native();
 

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import * as library from '../../app/index.js';
 import { EXPORT_KINDS } from '../../app/calls/export.js';
 import { jsonSchemaText } from '../../app/config/json-schema.js';
-import * as library from '../../app/index.js';
 import { makeProgram } from '../../main/cli/program.js';
 import { ROOT } from '../environment.js';
 import { converted } from '../support/calls.js';

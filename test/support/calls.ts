@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { cellJson } from '../../app/values/cell.js';
+import { readManifest } from '../../app/folder/read-manifest.js';
 import {
   convert,
   exportPlan,
@@ -13,7 +13,7 @@ import {
   type Settings,
 } from '../../app/index.js';
 import { elementSpec, firstSplit, loadCall } from '../../app/plan/element-spec.js';
-import { readManifest } from '../../app/folder/read-manifest.js';
+import { cellJson } from '../../app/values/cell.js';
 import { CLI } from '../environment.js';
 import { folderOf } from './files.js';
 

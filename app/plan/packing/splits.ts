@@ -1,10 +1,10 @@
 // Packs each split of a plan, and sums them up.
-import { leaveOut, USE_BUCKETS } from '../../config/advice.js';
-import type { DatasetStructure } from '../../columns/dataset.js';
-import type { Config } from '../../config/schema.js';
 import { DataError } from '../../base/errors.js';
-import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
 import { listed, quoted } from '../../base/wording.js';
+import type { DatasetStructure } from '../../columns/dataset.js';
+import { leaveOut, USE_BUCKETS } from '../../config/advice.js';
+import type { Config } from '../../config/schema.js';
+import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
 import { eachBatch } from '../kept-lengths.js';
 import { raggedAxes, type Packing, type Rules } from '../types.js';
 import { pack, type Packed } from './pack.js';

@@ -2,11 +2,12 @@
 import { CompressionType, setCompressionCodec, tableFromIPC, type Table } from '@uwdata/flechette';
 import { decompress as unzstd } from 'fzstd';
 import lz4 from 'lz4js';
-import { numbersFrom } from '../../columns/origin.js';
 import { DataError, HemlineError, reasonOf } from '../../base/errors.js';
-import { readArrowColumns } from './columns.js';
-import { CHUNK_BYTES, type Chunk, type Reading } from '../source.js';
+import { CHUNK_BYTES } from '../../base/limits.js';
+import { numbersFrom } from '../../columns/origin.js';
+import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';
+import { readArrowColumns } from './columns.js';
 
 const FILE_MAGIC = 'ARROW1';
 const RECORD_BATCH = 3;

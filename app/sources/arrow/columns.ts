@@ -1,15 +1,15 @@
 // Copies Arrow's arrays into columns. Structs flatten, and dictionaries are looked up.
 import { Type, type Batch, type DataType, type Field, type Table } from '@uwdata/flechette';
-import { leaveOut } from '../../config/advice.js';
+import { DataError } from '../../base/errors.js';
+import { quoted } from '../../base/wording.js';
 import type { Level } from '../../columns/batch.js';
 import { joinValues, textValues } from '../../columns/builder.js';
 import { sizeBytes, type Dtype } from '../../columns/dtype.js';
 import { isSelected } from '../../columns/names.js';
 import { takeValues, type Ranges } from '../../columns/take.js';
 import { bytesOf, IntList, valuesOf, type Values } from '../../columns/values.js';
-import { DataError } from '../../base/errors.js';
+import { leaveOut } from '../../config/advice.js';
 import type { ParsedColumn } from '../../system/native.js';
-import { quoted } from '../../base/wording.js';
 import type { Reading } from '../source.js';
 
 /** The parts of flechette's batches that hold Arrow's own buffers. */

@@ -1,15 +1,15 @@
 // Audio files as rows. The column `audio` holds each clip's path, which a transform then decodes.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { audioFormat } from '../../media/audio-format.js';
-import type { Cell } from '../../values/cell.js';
 import { DataError } from '../../base/errors.js';
+import { counted, quoted } from '../../base/wording.js';
+import { audioFormat } from '../../media/audio-format.js';
 import type { Job } from '../../system/job.js';
 import type { RowFault } from '../../system/native.js';
-import { counted, quoted } from '../../base/wording.js';
+import type { Cell } from '../../values/cell.js';
+import { isSplitName } from '../files/split-names.js';
 import { objectText, parseJsonTexts } from '../json/from-text.js';
 import type { Chunk, Reading, SourceFile, SourceKind } from '../source.js';
-import { isSplitName } from '../files/split-names.js';
 
 export const AUDIO_COLUMN = 'audio';
 export const CLIP_NAME = /\.(wav|wave|flac|mp3)$/i;

@@ -1,8 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { isText } from '../../columns/dtype.js';
 import { DataError } from '../../base/errors.js';
-import { native, type Hint, type RowFault } from '../../system/native.js';
+import { CHUNK_BYTES } from '../../base/limits.js';
 import { counted, listed, quoted } from '../../base/wording.js';
+import { isText } from '../../columns/dtype.js';
+import { countLines, type FileBytes, type TextPosition } from '../../system/file-bytes.js';
+import { native, type Hint, type RowFault } from '../../system/native.js';
+import type { Chunk, Reading, SourceKind } from '../source.js';
 import { looksLikeTable } from './dialect.js';
 import { findCsvLayout, type CsvLayout } from './layout.js';
 import {
@@ -13,8 +16,6 @@ import {
   splitRows,
   type CsvRow,
 } from './rows.js';
-import { countLines, type FileBytes, type TextPosition } from '../../system/file-bytes.js';
-import { CHUNK_BYTES, type Chunk, type Reading, type SourceKind } from '../source.js';
 
 function checkEncoding(file: string, text: Buffer, firstLine: number): void {
   const isSound = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);

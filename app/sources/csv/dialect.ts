@@ -1,4 +1,5 @@
 // Tells a table's delimiter, quotes and line ends from its first rows.
+import type { Reading } from '../source.js';
 import {
   isBlank,
   joinsWholeLines,
@@ -8,7 +9,6 @@ import {
   type CsvRow,
   type Dialect,
 } from './rows.js';
-import type { Reading } from '../source.js';
 
 /** A space parts only numbers, as in np.savetxt's files. */
 const DELIMITERS = [',', '\t', ';', '|', ' '];

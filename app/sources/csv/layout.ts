@@ -1,13 +1,12 @@
 // Tells how a table is written from its first rows. Each guess has a flag that settles it, and a
 // later row that contradicts one is an error.
-import type { Fix } from '../../config/advice.js';
-import { DataError } from '../../base/errors.js';
+import { DataError, type Fix } from '../../base/errors.js';
 import { counted, listed, quoted } from '../../base/wording.js';
-import { chooseDialect, commonWidth, sampleRows } from './dialect.js';
-import { decodeCell, kindOf, looksNumeric, type CsvRow, type Dialect } from './rows.js';
 import { countLines, textStart, type TextPosition } from '../../system/file-bytes.js';
 import { checkColumnCount, MOST_COLUMNS } from '../row-fault.js';
 import type { Reading } from '../source.js';
+import { chooseDialect, commonWidth, sampleRows } from './dialect.js';
+import { decodeCell, kindOf, looksNumeric, type CsvRow, type Dialect } from './rows.js';
 
 export interface CsvLayout extends Dialect {
   start: TextPosition;

@@ -1,10 +1,10 @@
-import { readAs } from '../../config/advice.js';
-import { valueReader } from '../../values/cell.js';
-import { placeOf } from '../../columns/origin.js';
-import type { Job } from '../../system/job.js';
 import { quoted, shellWord } from '../../base/wording.js';
-import { hasDecimalComma, looksNumeric } from './rows.js';
+import { placeOf } from '../../columns/origin.js';
+import { readAs } from '../../config/advice.js';
 import type { ParsedBatch } from '../../spill/spill.js';
+import type { Job } from '../../system/job.js';
+import { valueReader } from '../../values/cell.js';
+import { hasDecimalComma, looksNumeric } from './rows.js';
 
 const SAMPLE_ROWS = 50;
 

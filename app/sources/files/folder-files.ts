@@ -1,14 +1,14 @@
 // Which of a folder's files are its data.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import type { Format } from '../../config/schema.js';
 import { DataError, reasonOf } from '../../base/errors.js';
-import type { Job } from '../../system/job.js';
-import { readManifest } from '../../folder/read-manifest.js';
 import { listed } from '../../base/wording.js';
+import type { Format } from '../../config/schema.js';
 import { TFDS_FEATURES_FILE, TFDS_INFO_FILE } from '../../folder/manifest.js';
-import { CLIP_NAME, CLIP_TABLE } from '../audio/clips.js';
+import { readManifest } from '../../folder/read-manifest.js';
 import { FileBytes } from '../../system/file-bytes.js';
+import type { Job } from '../../system/job.js';
+import { CLIP_NAME, CLIP_TABLE } from '../audio/clips.js';
 import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
 

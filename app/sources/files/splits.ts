@@ -1,13 +1,13 @@
 // Decides which split each file belongs to.
 import { realpathSync, statSync } from 'node:fs';
-import type { Config } from '../../config/schema.js';
 import { DataError, UsageError } from '../../base/errors.js';
-import type { Job } from '../../system/job.js';
-import { checkShares } from '../../plan/split-draw.js';
 import { counted, listed } from '../../base/wording.js';
-import { listSource } from './list.js';
-import type { Listed } from './folder-files.js';
+import type { Config } from '../../config/schema.js';
+import { checkShares } from '../../plan/split-draw.js';
+import type { Job } from '../../system/job.js';
 import type { SourceFile } from '../source.js';
+import type { Listed } from './folder-files.js';
+import { listSource } from './list.js';
 import { splitsByName } from './split-names.js';
 
 function detectSplits(files: readonly string[], { splitByName }: Config, job: Job): string[] {

@@ -1,14 +1,14 @@
 // Cuts a JSON file of any size into blocks of unparsed values.
-import { numbersAfter } from '../../columns/origin.js';
 import { DataError } from '../../base/errors.js';
-import { native } from '../../system/native.js';
+import { CHUNK_BYTES } from '../../base/limits.js';
+import { numbersAfter } from '../../columns/origin.js';
 import {
   countLines,
   lineEnding,
   type FileBytes,
   type TextPosition,
 } from '../../system/file-bytes.js';
-import { CHUNK_BYTES } from '../source.js';
+import { native } from '../../system/native.js';
 
 export interface Block {
   text: Buffer;

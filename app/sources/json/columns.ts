@@ -1,12 +1,13 @@
 // Reads a dict of columns by following all its lists at once, and joining their items into rows.
+import { CHUNK_BYTES } from '../../base/limits.js';
+import { quoted } from '../../base/wording.js';
 import { numbersFrom } from '../../columns/origin.js';
 import { IntList } from '../../columns/values.js';
-import { native } from '../../system/native.js';
-import { quoted } from '../../base/wording.js';
 import type { FileBytes } from '../../system/file-bytes.js';
+import { native } from '../../system/native.js';
+import type { Chunk } from '../source.js';
 import { itemBlocks, jsonError, memberBlocks, type Block } from './blocks.js';
 import type { Member } from './layout.js';
-import { CHUNK_BYTES, type Chunk } from '../source.js';
 
 class ColumnCursor {
   readonly key: string;

@@ -1,10 +1,10 @@
 import { numbersFrom } from '../../columns/origin.js';
-import { native } from '../../system/native.js';
 import { countLines, textStart } from '../../system/file-bytes.js';
+import { native } from '../../system/native.js';
+import type { Chunk, Reading, SourceKind } from '../source.js';
 import { isSpace, itemBlocks, lineBlocks, memberBlocks, type Block } from './blocks.js';
 import { columnChunks } from './columns.js';
 import { findLayout } from './layout.js';
-import type { Chunk, Reading, SourceKind } from '../source.js';
 
 const TRIAL_ROWS = 200;
 

@@ -1,6 +1,5 @@
 // Tells where the rows are in a JSON file, without holding the file in memory.
 import { DataError } from '../../base/errors.js';
-import { native } from '../../system/native.js';
 import { listed, quoted } from '../../base/wording.js';
 import {
   countLines,
@@ -8,8 +7,9 @@ import {
   type FileBytes,
   type TextPosition,
 } from '../../system/file-bytes.js';
-import { itemBlocks, jsonError, past, peekJson, splitMember } from './blocks.js';
+import { native } from '../../system/native.js';
 import type { Reading } from '../source.js';
+import { itemBlocks, jsonError, past, peekJson, splitMember } from './blocks.js';
 
 /** A list or an object, passed over without parsing. */
 export interface Container {

@@ -1,13 +1,13 @@
 // One .npy array, read in order from a stream of its bytes.
 import { isUtf8 } from 'node:buffer';
+import { MAX_ROW_BYTES } from '../../base/limits.js';
 import type { Tensor } from '../../columns/builder.js';
-import { valueReader, type Cell } from '../../values/cell.js';
 import { isFloat } from '../../columns/dtype.js';
 import { takeValues } from '../../columns/take.js';
 import { cellsOf } from '../../plan/types.js';
+import { valueReader, type Cell } from '../../values/cell.js';
 import { floatText, objectText } from '../json/from-text.js';
 import { ArrayFault, checkShape, fromFortran, numpyType, numpyValues } from './dtype.js';
-import { MAX_ROW_BYTES } from '../source.js';
 import { NumpyArray, unpickle, type Pickled } from './unpickle.js';
 
 /** The most of an array that must be in memory at once: one of objects, or in Fortran order. */

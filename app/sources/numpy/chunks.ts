@@ -1,20 +1,21 @@
 // The arrays of an .npy or .npz file, as columns of rows or as one example.
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { codeOf, DataError, HemlineError, reasonOf } from '../../base/errors.js';
+import { CHUNK_BYTES } from '../../base/limits.js';
+import { grouped, listed, quoted } from '../../base/wording.js';
 import type { Column } from '../../columns/batch.js';
 import { ColumnBuilder, columnOf, type Tensor } from '../../columns/builder.js';
 import { isSelected, isWithin } from '../../columns/names.js';
 import { numbersFrom } from '../../columns/origin.js';
-import { codeOf, DataError, HemlineError, reasonOf } from '../../base/errors.js';
-import type { Parsed, ReadOptions } from '../../system/native.js';
-import { grouped, listed, quoted } from '../../base/wording.js';
 import type { FileBytes } from '../../system/file-bytes.js';
+import type { Parsed, ReadOptions } from '../../system/native.js';
 import { objectText, parseJsonTexts } from '../json/from-text.js';
+import type { Chunk, Reading } from '../source.js';
+import { selectParsed } from '../typed-chunk.js';
 import { objectJson, openArray, type OpenArray } from './array.js';
 import { ArrayFault } from './dtype.js';
 import { isZip } from './numpy.js';
-import { CHUNK_BYTES, type Chunk, type Reading } from '../source.js';
-import { selectParsed } from '../typed-chunk.js';
 import { NumpyArray, type Pickled } from './unpickle.js';
 
 async function* pieces(bytes: FileBytes): AsyncGenerator<Buffer> {

@@ -1,10 +1,10 @@
 // NumPy's dtypes, and its bytes as values.
+import { MAX_RANK } from '../../base/limits.js';
+import { grouped } from '../../base/wording.js';
 import { textValues } from '../../columns/builder.js';
 import { DTYPES, type Dtype } from '../../columns/dtype.js';
 import { takeValues, type Ranges } from '../../columns/take.js';
 import type { Values } from '../../columns/values.js';
-import { grouped } from '../../base/wording.js';
-import { MAX_RANK } from '../source.js';
 
 /** What is wrong with an array. The reader adds the file's name. */
 export class ArrayFault extends Error {}

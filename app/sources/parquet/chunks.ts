@@ -1,20 +1,21 @@
 import path from 'node:path';
 import duckdb, { type DataChunk } from '@duckdb/node-bindings';
-import { freeValues } from '../../values/free.js';
+import { DataError, reasonOf } from '../../base/errors.js';
+import { MAX_RANK } from '../../base/limits.js';
+import { quoted } from '../../base/wording.js';
 import { isSelected } from '../../columns/names.js';
 import { numbersFrom } from '../../columns/origin.js';
 import { takeRows } from '../../columns/rows.js';
-import { DataError, reasonOf } from '../../base/errors.js';
 import type { ParsedColumn } from '../../system/native.js';
-import { quoted } from '../../base/wording.js';
-import { fetchRows, LARGE_BYTES, openDatabase, QueryFailure, type Fetched } from './duckdb.js';
+import { freeValues } from '../../values/free.js';
+import { checkColumnCount, MOST_COLUMNS } from '../row-fault.js';
+import type { Chunk, Reading } from '../source.js';
+import { typedChunk } from '../typed-chunk.js';
 import { pageChecker } from './checksums.js';
+import { fetchRows, LARGE_BYTES, openDatabase, QueryFailure, type Fetched } from './duckdb.js';
 import { rowRanges, sideBySide } from './ranges.js';
 import { readSchema } from './schema.js';
 import { readVector } from './vectors.js';
-import { checkColumnCount, MOST_COLUMNS } from '../row-fault.js';
-import { MAX_RANK, type Chunk, type Reading } from '../source.js';
-import { typedChunk } from '../typed-chunk.js';
 
 /** Some rows, with values in memory of their own. */
 function copyRows(column: ParsedColumn, start: number, count: number): ParsedColumn {

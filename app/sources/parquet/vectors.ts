@@ -1,16 +1,16 @@
 // Copies DuckDB's vectors into columns, a whole array at a time.
 import duckdb, { type Vector } from '@duckdb/node-bindings';
-import { leaveOut } from '../../config/advice.js';
+import { DataError } from '../../base/errors.js';
+import { quoted } from '../../base/wording.js';
 import type { Level } from '../../columns/batch.js';
-import { castValues } from '../../values/cast.js';
 import { isText, sizeBytes, type Dtype } from '../../columns/dtype.js';
 import { takeValidity, takeValues, type Ranges } from '../../columns/take.js';
 import { IntList, type Values } from '../../columns/values.js';
-import { DataError } from '../../base/errors.js';
+import { leaveOut } from '../../config/advice.js';
 import { native, type ParsedColumn } from '../../system/native.js';
-import { quoted } from '../../base/wording.js';
-import type { Leaf } from './schema.js';
+import { castValues } from '../../values/cast.js';
 import type { Reading } from '../source.js';
+import type { Leaf } from './schema.js';
 
 const { Type } = duckdb;
 const MICROSECONDS = 'microseconds since 1970';

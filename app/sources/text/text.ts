@@ -1,10 +1,11 @@
 // Plain text, one example a line. Only a line feed ends a line, or where there is none a carriage return.
 import { isUtf8 } from 'node:buffer';
+import { CHUNK_BYTES } from '../../base/limits.js';
 import { textValues } from '../../columns/builder.js';
 import { numbersFrom } from '../../columns/origin.js';
-import type { RowFault } from '../../system/native.js';
 import { lineEnding, textStart } from '../../system/file-bytes.js';
-import { CHUNK_BYTES, type SourceKind } from '../source.js';
+import type { RowFault } from '../../system/native.js';
+import type { SourceKind } from '../source.js';
 import { selectParsed } from '../typed-chunk.js';
 
 function splitLines(block: Buffer, ending: number): Buffer[] {

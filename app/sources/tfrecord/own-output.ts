@@ -1,9 +1,9 @@
 // A shard of one of Hemline's own folders.
 import path from 'node:path';
-import { numbersFrom } from '../../columns/origin.js';
 import { DataError } from '../../base/errors.js';
-import { columnsOf } from '../../folder/record-columns.js';
+import { numbersFrom } from '../../columns/origin.js';
 import { readManifest } from '../../folder/read-manifest.js';
+import { columnsOf } from '../../folder/record-columns.js';
 import { damage, readShard } from '../../folder/shard-records.js';
 import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';

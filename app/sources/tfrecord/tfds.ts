@@ -2,21 +2,21 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { inflateSync } from 'node:zlib';
+import { DataError, reasonOf } from '../../base/errors.js';
+import { quoted } from '../../base/wording.js';
 import { ColumnBuilder } from '../../columns/builder.js';
-import { castValues } from '../../values/cast.js';
-import { cellReader } from '../../values/cell.js';
 import { DTYPES, isText, sizeBytes, type Dtype } from '../../columns/dtype.js';
 import { isWithin } from '../../columns/names.js';
 import { numbersFrom } from '../../columns/origin.js';
 import { fitShape } from '../../columns/rows.js';
 import { takeValues } from '../../columns/take.js';
 import type { Values } from '../../columns/values.js';
-import { DataError, reasonOf } from '../../base/errors.js';
-import { native, type ParsedColumn } from '../../system/native.js';
-import { cellsOf } from '../../plan/types.js';
-import { quoted } from '../../base/wording.js';
 import { TFDS_FEATURES_FILE } from '../../folder/manifest.js';
 import { recordBlocks } from '../../folder/record-blocks.js';
+import { cellsOf } from '../../plan/types.js';
+import { native, type ParsedColumn } from '../../system/native.js';
+import { castValues } from '../../values/cast.js';
+import { cellReader } from '../../values/cell.js';
 import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';
 

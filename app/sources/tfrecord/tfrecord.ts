@@ -1,13 +1,13 @@
 import { numbersFrom } from '../../columns/origin.js';
-import { native } from '../../system/native.js';
-import { ownOutputChunks } from './own-output.js';
 import {
   isCompressed,
   recordBlocks,
   startsWithFrame,
   unzipHead,
 } from '../../folder/record-blocks.js';
+import { native } from '../../system/native.js';
 import type { SourceKind } from '../source.js';
+import { ownOutputChunks } from './own-output.js';
 import { tfdsChunks } from './tfds.js';
 
 export const tfrecord: SourceKind = {

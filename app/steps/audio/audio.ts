@@ -1,12 +1,12 @@
 // Clips as samples: `[null]` for one channel, and `[null, channels]` for more.
-import type { Fix } from '../../config/advice.js';
-import { Resampler, toMono } from '../../media/resample.js';
+import type { Fix } from '../../base/errors.js';
+import { counted, grouped, quoted, shellWord } from '../../base/wording.js';
 import { columnOf, type Tensor } from '../../columns/builder.js';
 import { valuesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
-import { counted, grouped, quoted, shellWord } from '../../base/wording.js';
-import { clipColumn } from './clip-column.js';
+import { Resampler, toMono } from '../../media/resample.js';
 import type { Step, StepContext } from '../step.js';
+import { clipColumn } from './clip-column.js';
 
 function interleave(channels: readonly Float32Array[]): Tensor {
   const [first] = channels as [Float32Array];

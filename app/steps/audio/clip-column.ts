@@ -1,18 +1,18 @@
 // The clips of a column, whether it holds their paths, their files' bytes or their samples.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { BrokenClip, ClipDecoder, type Clip } from '../../media/decode-audio.js';
+import { codeOf, UsageError } from '../../base/errors.js';
+import { grouped, quoted } from '../../base/wording.js';
 import type { Batch } from '../../columns/batch.js';
 import type { Tensor } from '../../columns/builder.js';
-import { cellReader } from '../../values/cell.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
-import { numbersOf } from '../../values/cast.js';
 import { isFloat, isText } from '../../columns/dtype.js';
 import { isWithin } from '../../columns/names.js';
 import { fileOf } from '../../columns/origin.js';
-import { codeOf, UsageError } from '../../base/errors.js';
+import { BrokenClip, ClipDecoder, type Clip } from '../../media/decode-audio.js';
 import { inOrder } from '../../system/in-order.js';
-import { grouped, quoted } from '../../base/wording.js';
+import { numbersOf } from '../../values/cast.js';
+import { cellReader } from '../../values/cell.js';
 import { columnIn, infoOf, tensorsOf, unfit, type Fail, type StepContext } from '../step.js';
 
 const RATE_NAMES = ['sampling_rate', 'sample_rate'];

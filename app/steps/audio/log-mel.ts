@@ -1,18 +1,18 @@
 // log(mel(|stft|) + 1e-6), as in tf.signal's own recipe. The frames of many clips share each op.
 import type { Tensor2D } from '@tensorflow/tfjs';
-import { Resampler, toMono } from '../../media/resample.js';
+import { UsageError } from '../../base/errors.js';
+import { counted, grouped, quoted } from '../../base/wording.js';
 import { columnOf } from '../../columns/builder.js';
 import { valuesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
 import { typeAttribute } from '../../engines/binding.js';
 import type { Tensors } from '../../engines/tensors.js';
-import { UsageError } from '../../base/errors.js';
-import { counted, grouped, quoted } from '../../base/wording.js';
-import { describeConversions } from './audio.js';
-import { clipColumn } from './clip-column.js';
 import { fourierWeights, hannWindow, melWeights } from '../../media/mel-filters.js';
+import { Resampler, toMono } from '../../media/resample.js';
 import type { Step, StepContext } from '../step.js';
 import { noticeTextLabel } from '../text/vocab.js';
+import { describeConversions } from './audio.js';
+import { clipColumn } from './clip-column.js';
 
 const FLOOR = 1e-6;
 

@@ -2,11 +2,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type * as Tfjs from '@tensorflow/tfjs';
+import { DataError, HemlineError, reasonOf, UsageError } from '../../base/errors.js';
+import { listed, quoted } from '../../base/wording.js';
 import type { Dtype } from '../../columns/dtype.js';
 import type { TransformOf } from '../../config/transforms.js';
 import type { Tensors } from '../../engines/tensors.js';
-import { DataError, HemlineError, reasonOf, UsageError } from '../../base/errors.js';
-import { listed, quoted } from '../../base/wording.js';
 
 export interface Model {
   /** With null for any length, the batch axis included. Undefined where the model does not say. */

@@ -1,17 +1,17 @@
 // Applies a model to a column. No row is padded for it, so each gets what it would get alone.
+import { HemlineError, reasonOf } from '../../base/errors.js';
+import { quoted, shapeText } from '../../base/wording.js';
 import { columnOf, joinValues, type Tensor } from '../../columns/builder.js';
-import { numbersOf } from '../../values/cast.js';
 import { isFloat, isText, sizeBytes } from '../../columns/dtype.js';
 import { takeValues } from '../../columns/take.js';
 import { bytesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
 import { isOutOfMemory } from '../../engines/tensors.js';
-import { HemlineError, reasonOf } from '../../base/errors.js';
-import { native } from '../../system/native.js';
 import { cellsOf } from '../../plan/types.js';
-import { quoted, shapeText } from '../../base/wording.js';
-import { loadModel } from './load-model.js';
+import { native } from '../../system/native.js';
+import { numbersOf } from '../../values/cast.js';
 import { infoOf, tensorsOf, unfit, type Step, type StepContext } from '../step.js';
+import { loadModel } from './load-model.js';
 
 /** A model may make far more of its input than any fixed op does, as an embedding does of an id. */
 const ASSUMED_GROWTH = 16;

@@ -1,12 +1,12 @@
 // Mean 0 and deviation 1 for each feature on the last axis, or for all values where that axis varies.
+import { DataError, UsageError } from '../../base/errors.js';
+import { counted, quoted } from '../../base/wording.js';
 import { descend } from '../../columns/batch.js';
-import { numbersOf } from '../../values/cast.js';
 import { isText } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
-import { DataError, UsageError } from '../../base/errors.js';
 import { axisKinds, lengthStatistics } from '../../profile/length-statistics.js';
-import { counted, quoted } from '../../base/wording.js';
+import { numbersOf } from '../../values/cast.js';
 import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
 
 /** Of the finite values of the training rows. The sums are float64, so every device gets the same. */

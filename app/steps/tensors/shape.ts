@@ -1,11 +1,11 @@
 // Gives a flat list, or raw bytes, the shape that its records do not hold.
+import { UsageError } from '../../base/errors.js';
+import { counted, quoted, shellWord } from '../../base/wording.js';
 import { columnOf, type Tensor } from '../../columns/builder.js';
-import { cellReader } from '../../values/cell.js';
 import { isInteger, isText, sizeBytes } from '../../columns/dtype.js';
 import { fitShape } from '../../columns/rows.js';
 import { shapeSettingText, type ShapeSetting } from '../../config/schema.js';
-import { UsageError } from '../../base/errors.js';
-import { counted, quoted, shellWord } from '../../base/wording.js';
+import { cellReader } from '../../values/cell.js';
 import { columnIn, infoOf, tensorsOf, type Step, type StepContext } from '../step.js';
 
 export function shapeStep(given: ShapeSetting, context: StepContext): Step {

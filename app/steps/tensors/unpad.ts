@@ -1,17 +1,17 @@
 // Strips the padding that the data already has, from the first axis of some columns.
-import { leaveOut } from '../../config/advice.js';
 import { auditPadding, probeText } from '../../audit/audit.js';
-import { realSpan, type PaddingRule } from '../../audit/padding-rule.js';
 import { itemsIn, probeOf, type Items, type Probe } from '../../audit/items.js';
-import type { Column } from '../../columns/batch.js';
-import { scalarOf } from '../../values/cast.js';
-import type { Applied } from '../../columns/dataset.js';
-import { isNullRow, takeRows } from '../../columns/rows.js';
-import { isSelected } from '../../columns/names.js';
-import type { Ranges } from '../../columns/take.js';
+import { realSpan, type PaddingRule } from '../../audit/padding-rule.js';
 import { UsageError } from '../../base/errors.js';
-import { toPadValue } from '../../plan/pad-values.js';
 import { counted, quoted } from '../../base/wording.js';
+import type { Column } from '../../columns/batch.js';
+import type { Applied } from '../../columns/dataset.js';
+import { isSelected } from '../../columns/names.js';
+import { isNullRow, takeRows } from '../../columns/rows.js';
+import type { Ranges } from '../../columns/take.js';
+import { leaveOut } from '../../config/advice.js';
+import { toPadValue } from '../../plan/pad-values.js';
+import { scalarOf } from '../../values/cast.js';
 import { infoOf, type Step, type StepContext } from '../step.js';
 
 /** The given rules and, with `unpad`, those that an audit finds for the other columns. */

@@ -2,15 +2,15 @@
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type { Tokenizer } from 'tokenizers';
+import { DataError, reasonOf } from '../../base/errors.js';
+import { counted, listed, quoted } from '../../base/wording.js';
 import type { Column } from '../../columns/batch.js';
-import { castValues } from '../../values/cast.js';
-import { cellReader } from '../../values/cell.js';
 import { isInteger } from '../../columns/dtype.js';
 import { isNullRow } from '../../columns/rows.js';
 import { IntList, valuesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
-import { DataError, reasonOf } from '../../base/errors.js';
-import { counted, listed, quoted } from '../../base/wording.js';
+import { castValues } from '../../values/cast.js';
+import { cellReader } from '../../values/cell.js';
 import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
 import { readTokenizer } from './tokenizer-files.js';
 

@@ -2,8 +2,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { isModelName } from '../../config/transforms.js';
 import { DataError, reasonOf } from '../../base/errors.js';
+import { isModelName } from '../../config/transforms.js';
 import { cachePath } from '../../system/installation.js';
 import type { Job } from '../../system/job.js';
 

@@ -1,13 +1,13 @@
 // Strings, or integer labels, become ids.
 import { readFile } from 'node:fs/promises';
+import { DataError } from '../../base/errors.js';
+import { counted, grouped, listed, quoted } from '../../base/wording.js';
 import { descend, type Column } from '../../columns/batch.js';
-import { valueReader } from '../../values/cell.js';
 import { isInteger } from '../../columns/dtype.js';
 import { isSelected } from '../../columns/names.js';
 import { valuesOf } from '../../columns/values.js';
 import type { TransformOf } from '../../config/transforms.js';
-import { DataError } from '../../base/errors.js';
-import { counted, grouped, listed, quoted } from '../../base/wording.js';
+import { valueReader } from '../../values/cell.js';
 import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
 
 type Mapping = Required<Pick<TransformOf<'vocab'>, 'values' | 'first' | 'unknown'>>;

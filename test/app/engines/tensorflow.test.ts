@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { valuesOf } from '../../../app/columns/values.js';
 import { loadBinding } from '../../../app/engines/binding.js';
 import { guarded } from '../../../app/engines/choose.js';
 import { tensorflowEngine } from '../../../app/engines/tensorflow.js';
-import { valuesOf } from '../../../app/columns/values.js';
 import { convert, doctor } from '../../../app/index.js';
 import { Job } from '../../../app/system/job.js';
 import { converted, hemline, newOutput, shardBytes, submit } from '../../support/calls.js';

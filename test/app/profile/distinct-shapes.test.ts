@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import type { Dataset } from '../../../app/columns/dataset.js';
 import { toDraft } from '../../../app/config/draft.js';
 import { parseConfig } from '../../../app/config/schema.js';
-import { Job } from '../../../app/system/job.js';
+import { withDataset } from '../../../app/driver/open.js';
 import { assess } from '../../../app/plan/assess.js';
 import { asStructure, distinctShapes } from '../../../app/profile/distinct-shapes.js';
-import { withDataset } from '../../../app/driver/open.js';
 import { findFiles } from '../../../app/sources/files/splits.js';
+import { Job } from '../../../app/system/job.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { jsonl, manyLines } from '../../support/files.js';
 

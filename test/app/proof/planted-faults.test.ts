@@ -1,10 +1,10 @@
 // Each fault is planted in the writer, leaves a folder that looks sound, and must fail the proof.
 import { cpSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { convert, verify, type Settings } from '../../../app/index.js';
-import { native, type FeatureColumn } from '../../../app/system/native.js';
 import * as outcomes from '../../../app/plan/row-outcomes.js';
+import { convert, verify, type Settings } from '../../../app/index.js';
 import { Router } from '../../../app/plan/route.js';
+import { native, type FeatureColumn } from '../../../app/system/native.js';
 import { converted, newOutput } from '../../support/calls.js';
 import { fileOf, jsonl } from '../../support/files.js';
 
@@ -85,7 +85,7 @@ const FAULTS: [string, Settings, () => void, RegExp][] = [
     CUT,
     () => {
       const { rowOutcomes } = outcomes;
-      vi.spyOn(outcomes, 'fatesOf').mockImplementation((batch, routes) =>
+      vi.spyOn(outcomes, 'rowOutcomes').mockImplementation((batch, routes) =>
         rowOutcomes(batch, routes, []),
       );
     },

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseConfig } from '../../../app/config/schema.js';
-import { DataError, profile, UsageError } from '../../../app/index.js';
-import { Job } from '../../../app/system/job.js';
 import { withDataset } from '../../../app/driver/open.js';
+import { DataError, profile, UsageError } from '../../../app/index.js';
 import { findFiles } from '../../../app/sources/files/splits.js';
+import { Job } from '../../../app/system/job.js';
 import { rowsOf, schemaOf } from '../../support/calls.js';
 import { fileOf, jsonl, manyLines } from '../../support/files.js';
 
