@@ -1,5 +1,6 @@
 // Judges which columns are already padded. To strip a real value is worse than to leave padding, so
 // it wants evidence. docs/proof.md has the rules.
+import { IGNORED_LABEL } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import type { Job } from '../system/job.js';
@@ -13,8 +14,6 @@ import {
 } from './evidence.js';
 import type { Probe } from './items.js';
 
-/** Losses skip this label, and real tokens carry it too. */
-const IGNORED = -100;
 /** Padding by value is believed where at most this share of the other items hold the value, */
 const MOST_LOOKALIKES = 0.1;
 /** and the rows that end in it have this many on average. */
@@ -51,7 +50,7 @@ function isWitness(column: ColumnInfo, { followers }: Trial): boolean {
   const [min, max] = column.range ?? [0, 1];
   return (
     followers.has(column.name) &&
-    ![IGNORED, null].includes(followers.get(column.name)!.value as number | null) &&
+    ![IGNORED_LABEL, null].includes(followers.get(column.name)!.value as number | null) &&
     !isBinary(column) &&
     min !== max
   );
@@ -103,7 +102,7 @@ function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
     (trial) => trial.rule.by === 'value' && standsOut(trial) && !assigned.has(trial.rule.column),
   );
   const leads = byValue.filter(
-    ({ rule, followers }) => followers.get(rule.column)!.value !== IGNORED,
+    ({ rule, followers }) => followers.get(rule.column)!.value !== IGNORED_LABEL,
   );
   const ownOf = (all: Trial[], name: string): Trial | undefined =>
     all.filter(({ rule }) => rule.column === name).toSorted((a, b) => b.padding - a.padding)[0];
@@ -112,7 +111,7 @@ function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
   const closings = found.filter(
     ({ rule, followers, padding }) =>
       rule.by === 'value' &&
-      rule.value === IGNORED &&
+      rule.value === IGNORED_LABEL &&
       !assigned.has(rule.column) &&
       best.some(
         (lead) =>

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { parseConfig, splitShares, type Settings } from '../config/schema.js';
+import { keysWhere, SETTING_KEYS, SETTINGS } from '../config/settings/table.js';
 import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
 import { realTarget } from '../folder/destination.js';
@@ -32,22 +33,26 @@ export function readPipeline(file: string): Promise<Settings> {
   }, file);
 }
 
-/** The saved settings, less those about buckets that `changes` would contradict. */
-function withoutStaleBuckets(saved: Settings, changes: Settings): Settings {
-  const { buckets, widths, bucketBy, bucketCost, otherWidths: _, ...rest } = saved;
-  if (changes.buckets ?? changes.widths ?? changes.bucketBy ?? changes.bucketCost)
-    rest.strategy = 'bucket';
-  if ((changes.strategy ?? 'bucket') !== 'bucket') return rest;
-  if (changes.widths) return { ...rest, bucketBy };
-  if (!(
-    changes.buckets ??
-    changes.bucketBy ??
-    changes.bucketCost ??
-    changes.length ??
-    changes.multipleOf
-  ))
-    return saved;
-  return { ...rest, bucketBy, bucketCost, buckets: widths ? [widths].flat().length : buckets };
+/** The saved settings, less those that `changes` outdate and those of another strategy. */
+function withoutOutdated(saved: Settings, changes: Settings): Settings {
+  const given = SETTING_KEYS.filter((key) => changes[key] !== undefined);
+  const strategy =
+    changes.strategy ??
+    given.map((key) => SETTINGS[key].flag && SETTINGS[key].strategy).findLast(Boolean) ??
+    saved.strategy;
+  const outdated = [
+    ...given.flatMap((key) => {
+      const { outdates = [] } = SETTINGS[key];
+      return typeof outdates === 'function' ? outdates(changes[key], saved) : outdates;
+    }),
+    ...keysWhere((setting) => strategy && (setting.strategy ?? strategy) !== strategy),
+  ];
+  const kept = { ...saved, strategy };
+  for (const key of outdated) delete kept[key];
+  // Widths that are chosen again are as many as before.
+  if (saved.widths && !kept.widths && !outdated.includes('buckets'))
+    kept.buckets = [saved.widths].flat().length;
+  return kept;
 }
 
 /** Which files to read. New sources replace all the saved ones, and new shares the saved shares. */
@@ -76,17 +81,5 @@ export function changePipeline(pipeline: Settings, changes: Settings): Settings 
   const given = Object.fromEntries(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );
-  const saved = { ...pipeline };
-  if (changes.dtype) delete saved.detected;
-  // That is the default, except for a percentile.
-  if (changes.length !== undefined && saved.overflow === 'error') delete saved.overflow;
-  if (changes.unpadBy) delete saved.unpadValue;
-  if (changes.overlap) delete saved.overflow;
-  if ((changes.overflow ?? 'split') !== 'split') delete saved.overlap;
-  if (changes.maxSegments) given.strategy ??= 'pack';
-  if (changes.maxSegments ?? changes.length) delete saved.segmentSlots;
-  const changed = { ...withoutStaleBuckets(saved, given), ...given, ...chooseFiles(saved, given) };
-  return changed.strategy === saved.strategy
-    ? changed
-    : { ...changed, maxSegments: changes.maxSegments, segmentSlots: undefined };
+  return { ...withoutOutdated(pipeline, given), ...given, ...chooseFiles(pipeline, given) };
 }

@@ -1,17 +1,11 @@
 import { HemlineError, UsageError } from '../base/errors.js';
 import type { DatasetStructure } from '../columns/dataset.js';
-import {
-  HISTOGRAM_AXES,
-  parseConfig,
-  STRATEGIES,
-  strategyOf,
-  type Config,
-  type Settings,
-  type Strategy,
-} from '../config/schema.js';
+import { parseConfig, strategyOf, type Config, type Settings } from '../config/schema.js';
+import { HISTOGRAM_AXES, STRATEGIES, type Strategy } from '../config/values.js';
 import { withDataset } from '../driver/open.js';
 import { solverFor } from '../engines/solver.js';
 import { planInput, planStrategy, withinBudget, type Planned } from '../plan/plan.js';
+import { strategyFor } from '../plan/strategies/list.js';
 import type { Plan } from '../plan/types.js';
 import { findFiles } from '../sources/files/splits.js';
 import { readHistogram } from '../sources/histogram-file.js';
@@ -91,7 +85,7 @@ export function compare(
           for (const breach of breaches) job.notice(`Under ${strategy}, ${breach}`);
           plans.push({ ...made, notices: [...made.notices, ...breaches] });
         } catch (error) {
-          if (strategy !== 'pack' || !(error instanceof HemlineError)) throw error;
+          if (!strategyFor({ strategy }).packs || !(error instanceof HemlineError)) throw error;
           refused.push({ strategy, reason: error.message });
         }
       }

@@ -3,6 +3,7 @@ import type { Fix } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { isWithin } from '../columns/names.js';
 import type { Settings } from './schema.js';
+import { keysWhere } from './settings/table.js';
 
 declare module '../base/errors.js' {
   interface SettingsChange extends Settings {}
@@ -48,9 +49,7 @@ export const USE_NATIVE: Fix = {
 export const FORGET_COLUMNS: Fix = {
   label: "Reset the columns' settings",
   change: Object.fromEntries(
-    // prettier-ignore
-    ['columns', 'dtype', 'detected', 'verbatim', 'shape', 'transform', 'axes', 'valid', 'length', 'group', 'padValue', 'bucketBy', 'otherWidths', 'unpadBy', 'unpadValue', 'label', 'stratify', 'keepTogether']
-      .map((key) => [key, undefined]),
+    keysWhere(({ namesColumns }) => namesColumns).map((key) => [key, undefined]),
   ),
 };
 export const RELEASE_AXES: Fix = {

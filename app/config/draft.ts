@@ -1,20 +1,20 @@
 // A window's settings, and their way to and from those of a job.
 import type { Fix } from '../base/errors.js';
-import type { PerColumn } from './forms.js';
+import { fingerprint } from './forms.js';
 import {
+  changesRows,
   hasPercentile,
-  HISTOGRAM_AXES,
-  lengthText,
+  isDefault,
   parseConfig,
-  shapeSettings,
-  shardSizeText,
   strategyOf,
+  underStrategy,
+  writtenSettings,
   type Config,
-  type Length,
   type Settings,
-  type Strategy,
 } from './schema.js';
-import { mapTransformPaths, transformText } from './transforms.js';
+import { keysWhere, SETTING_KEYS } from './settings/table.js';
+import { mapTransformPaths } from './transforms.js';
+import { HISTOGRAM_AXES, type Strategy } from './values.js';
 
 /**
  * It may contradict itself, since it is edited one setting at a time. It keeps its buckets and
@@ -39,102 +39,36 @@ export function toDraft(settings: Settings, where?: string): Draft {
 
 export const BLANK_DRAFT = toDraft({});
 
-function perColumnSetting<Value, Plain>(
-  { all, named }: PerColumn<Value>,
-  plain: (value: Value) => Plain,
-): Plain | Map<string, Plain> | (Plain | Map<string, Plain>)[] {
-  const byName = new Map([...named].map(([name, value]) => [name, plain(value)]));
-  if (all === undefined) return byName;
-  return named.size === 0 ? plain(all) : [plain(all), byName];
+/** A draft keeps its overlap while another overflow is tried, and a job would refuse that. */
+function withoutIdleOverlap(draft: Draft): Draft {
+  return (draft.overflow ?? 'split') === 'split' ? draft : { ...draft, overlap: 0 };
 }
-
-function plainLength(axes: Length[]): string | number {
-  return axes.length === 1 && typeof axes[0] === 'number' ? axes[0] : lengthText(axes);
-}
-
-function plainPadValue(text: string): string | number {
-  return String(Number(text)) === text && Number.isSafeInteger(Number(text)) ? Number(text) : text;
-}
-
-function allSettings(draft: Draft): Settings {
-  const { histogram: _, ...config } = draft;
-  return {
-    ...config,
-    // It is kept while another overflow is tried.
-    overlap: (draft.overflow ?? 'split') === 'split' ? draft.overlap : 0,
-    shape: shapeSettings(draft),
-    transform: new Map(
-      [...draft.transform].map(([name, steps]) => [
-        name,
-        steps.map((step) => transformText(step) ?? step),
-      ]),
-    ),
-    length: perColumnSetting(draft.length, plainLength),
-    padValue: perColumnSetting(draft.padValue, plainPadValue),
-    shardSize: shardSizeText(draft.shardSize),
-  };
-}
-
-/** Equal for equal settings, whatever Maps they hold. */
-export function fingerprint(value: unknown): string {
-  return JSON.stringify(value ?? null, (_, item: unknown) =>
-    item instanceof Map ? [...(item as Map<string, unknown>)] : item,
-  );
-}
-
-const DEFAULTS = allSettings(BLANK_DRAFT);
-const NO_BUCKETS = {
-  buckets: undefined,
-  widths: undefined,
-  otherWidths: undefined,
-  bucketBy: undefined,
-  bucketCost: 'cells',
-} as const;
-const NO_PACKS = { maxSegments: undefined, segmentSlots: undefined };
-// prettier-ignore
-const KEY_ORDER = [
-  'sources', 'output', 'format', 'delimiter', 'header', 'quotes', 'decimal', 'columns', 'dtype', 'detected',
-  'verbatim', 'shape', 'unpad', 'unpadBy', 'unpadValue', 'transform', 'axes', 'badRows', 'nulls', 'valid',
-  'strategy', 'length', 'overflow', 'overlap', 'group',
-  'padSide', 'padValue', 'buckets', 'widths', 'otherWidths', 'multipleOf', 'bucketBy',
-];
 
 /** The job's settings: the strategy, and what differs from the defaults. */
 export function toSettings(draft: Draft): Settings {
-  const all = allSettings({
-    ...draft,
-    ...(draft.strategy !== 'bucket' && NO_BUCKETS),
-    ...(draft.strategy !== 'pack' && NO_PACKS),
-  });
-  const keys = [...new Set([...KEY_ORDER, ...Object.keys(all)])] as (keyof Settings)[];
-  return Object.fromEntries(
-    keys
-      .filter((key) => key === 'strategy' || fingerprint(all[key]) !== fingerprint(DEFAULTS[key]))
-      .map((key) => [key, all[key]]),
+  const config = underStrategy(withoutIdleOverlap(draft), draft.strategy);
+  return writtenSettings(
+    config,
+    SETTING_KEYS.filter((key) => !isDefault(config, key)),
   );
 }
 
 /** A checked config from which any strategy can be planned. */
 export function planningConfig(draft: Draft): Config {
-  const config = parseConfig({ ...allSettings(draft), strategy: undefined });
+  const keys = SETTING_KEYS.filter((key) => key !== 'strategy');
+  const config = parseConfig(writtenSettings(withoutIdleOverlap(draft), keys));
   return draft.histogram ? { ...config, axes: HISTOGRAM_AXES } : config;
 }
 
-/** The settings that decide what the rows are, `columns` aside. */
+/** The settings that decide what the rows are. `columns` is left out, as fewer need no new reading. */
 export function readingSettings(draft: Draft): Settings {
-  const { sources, format, delimiter, header, quotes, decimal, dtype, detected, verbatim } = draft;
-  const { axes, badRows, splitByName, unpad, unpadBy, unpadValue, label, stratify, keepTogether } =
-    draft;
-  const split = new Map([...draft.split].filter(([, part]) => typeof part !== 'number'));
-  // prettier-ignore
-  const settings = {
-    sources, format, delimiter, header, quotes, decimal, dtype, detected, verbatim, axes, badRows, split,
-    splitByName, shape: shapeSettings(draft), unpad, unpadBy, unpadValue, label, stratify, keepTogether,
-  };
-  if (draft.transform.size === 0) return settings;
-  // Statistics are of the training split, and tags follow their group.
-  const { transform, seed, group, engine, device } = draft;
-  return { ...settings, transform, split: draft.split, seed, group, engine, device };
+  const stages = changesRows(draft) ? ['read', 'steps'] : ['read'];
+  const keys = keysWhere(({ stage }) => stages.includes(stage)).filter((key) => key !== 'columns');
+  // Only steps depend on the shares. Without them, the shares are drawn when a plan is made.
+  const split = [...draft.split].filter(
+    ([, part]) => changesRows(draft) || typeof part !== 'number',
+  );
+  return { ...writtenSettings(draft, keys), split: new Map(split) };
 }
 
 export function readingKey(draft: Draft): string {

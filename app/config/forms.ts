@@ -17,7 +17,7 @@ export interface PerColumn<Value> {
   named: Map<string, Value>;
 }
 
-function isPlainObject(value: unknown): value is object {
+export function isPlainObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
@@ -62,4 +62,28 @@ export function oneOrMore<Item extends z.ZodType>(
     z.array(item),
   );
   return writtenAs(parsed, z.union([item, z.array(item)]));
+}
+
+export function mapValues<Value, Result>(
+  map: ReadonlyMap<string, Value>,
+  change: (value: Value) => Result,
+): Map<string, Result> {
+  return new Map([...map].map(([name, value]) => [name, change(value)]));
+}
+
+/** The shortest form that `perColumn` reads back. */
+export function writtenPerColumn<Value, Written>(
+  { all, named }: PerColumn<Value>,
+  write: (value: Value) => Written,
+): PerColumnInput<Written> {
+  if (all === undefined) return mapValues(named, write);
+  return named.size === 0 ? write(all) : [write(all), mapValues(named, write)];
+}
+
+/** Equal for equal settings, whatever Maps and bigints they hold. */
+export function fingerprint(value: unknown): string {
+  return JSON.stringify(value ?? null, (_, item: unknown) => {
+    if (typeof item === 'bigint') return `${item}n`;
+    return item instanceof Map ? [...(item as Map<string, unknown>)] : item;
+  });
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { WRITTEN_FORMS } from './forms.js';
-import { HELP } from './help.js';
-import { configSchema, flagName } from './schema.js';
+import { flagName, SETTING_KEYS, SETTINGS } from './settings/table.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -22,9 +21,9 @@ function describe(schema: z.ZodType): JsonSchema {
 
 /** The JSON Schema of a pipeline.yaml, as the text of its file. */
 export function jsonSchemaText(): string {
-  const properties = Object.entries(configSchema.shape).map(([key, setting]) => {
+  const properties = SETTING_KEYS.map((key) => {
+    const { schema: setting, help: description } = SETTINGS[key];
     const { default: usual, ...described } = describe(setting);
-    const description = HELP[key as keyof typeof HELP];
     return [
       flagName(key),
       { description, ...described, ...(typeof usual !== 'object' && { default: usual }) },

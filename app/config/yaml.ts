@@ -1,6 +1,7 @@
 import { Document, isScalar, isSeq, parse, visit } from 'yaml';
 import { messageOf, UsageError } from '../base/errors.js';
-import { flagName, type Settings } from './schema.js';
+import type { Settings } from './schema.js';
+import { flagName } from './settings/table.js';
 
 /** Reads a pipeline's text. The values are checked later, by parseConfig. */
 export function decodeSettings(text: string, where: string): Settings {

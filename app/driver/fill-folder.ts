@@ -1,6 +1,7 @@
 // Fills an output folder: its shards, and the files that describe them.
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { TRAINING_SPLIT } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
@@ -42,7 +43,7 @@ function fileSettings(
   const split = new Map<string, number | string[]>(splitShares(config));
   const sources: string[] = [];
   for (const file of files) {
-    if (file.split === 'train' && !file.placed) {
+    if (file.split === TRAINING_SPLIT && !file.placed) {
       sources.push(file.path);
       continue;
     }

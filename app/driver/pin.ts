@@ -1,11 +1,22 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
 import type { Dataset } from '../columns/dataset.js';
-import { shapeSettings, shardSizeText, type Config, type Settings } from '../config/schema.js';
-import { dimensionName, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
+import { fingerprint, mapValues } from '../config/forms.js';
+import { writtenSettings, type Config, type Settings } from '../config/schema.js';
+import { keysWhere, SETTING_KEYS, type SettingKey } from '../config/settings/table.js';
+import { shapeSettingText } from '../config/values.js';
+import { strategyFor } from '../plan/strategies/list.js';
+import { raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
 
-function mapOrNothing<Value>(entries: [string, Value][]): Map<string, Value> | undefined {
-  return entries.length > 0 ? new Map(entries) : undefined;
-}
+/** These are left out of a pipeline while they have these values. */
+const SILENT_DEFAULTS: Settings = {
+  detected: [],
+  verbatim: [],
+  steps: [],
+  valid: [],
+  overlap: 0,
+  store: 'padded',
+  shuffle: false,
+};
 
 function pinnedLength(plan: Plan, { dimensions }: PlannedColumn): string | number {
   const lengths = dimensions
@@ -13,37 +24,22 @@ function pinnedLength(plan: Plan, { dimensions }: PlannedColumn): string | numbe
     .map((dimension) => {
       const { limit } = plan.dimensions[dimension]!;
       if (limit !== null) return limit;
-      const bounded =
-        plan.strategy === 'bucket' ? dimension !== plan.main : plan.strategy !== 'ragged';
+      const { pads, hasBuckets } = strategyFor(plan);
+      const bounded = pads && !(hasBuckets && dimension === plan.main);
       return bounded ? Math.max(...plan.buckets.map(({ widths }) => widths[dimension]!)) : 'max';
     });
   return lengths.length === 1 ? lengths[0]! : lengths.join('x');
 }
 
-function pinnedBuckets(plan: Plan, { bucketCost }: Config): Settings {
-  const { main, second, dimensions, buckets } = plan;
-  if (plan.strategy !== 'bucket' || main === null) return {};
-  const others = [...dimensions.entries()].filter(([dimension]) => dimension !== main);
-  return {
-    bucketBy: (second === null ? [main] : [main, second])
-      .map((at) => dimensionName(plan, dimensions[at]!))
-      .join(),
-    bucketCost: bucketCost === 'cells' ? undefined : bucketCost,
-    widths: plan.widths,
-    otherWidths: mapOrNothing(
-      others.map(([index, dimension]) => [
-        dimensionName(plan, dimension),
-        buckets.map(({ widths }) => widths[index]!),
-      ]),
-    ),
-  };
-}
-
-function pinnedPacks({ strategy, columns, buckets }: Plan, { maxSegments }: Config): Settings {
-  if (strategy !== 'pack') return {};
-  const slots = buckets[0]!.widths[1];
-  const hasSlots = columns.some(({ shape }) => !shape.includes(null));
-  return { maxSegments, segmentSlots: hasSlots && slots !== maxSegments ? slots : undefined };
+/** In the order of the table, and without what is empty or switched off by default. */
+function tidied(settings: Settings): Settings {
+  const says = (key: SettingKey, value: unknown): boolean =>
+    value instanceof Map
+      ? value.size > 0
+      : value !== undefined && fingerprint(value) !== fingerprint(SILENT_DEFAULTS[key]);
+  return Object.fromEntries(
+    SETTING_KEYS.filter((key) => says(key, settings[key])).map((key) => [key, settings[key]]),
+  );
 }
 
 /** Every setting about the data, and none about files or the machine. */
@@ -58,13 +54,13 @@ export function pinSettings(
   const typed = columns.filter((_, index) => !infos[index]!.untyped);
   const isFirst = ({ column, axis }: { column: string; axis: number }): boolean =>
     raggedAxes(columns.find(({ name }) => name === column)!)[0] === axis;
-  return {
-    format: config.format,
-    delimiter: config.delimiter,
-    header: config.header,
-    quotes: config.quotes,
-    decimal: config.decimal,
-    verbatim: config.verbatim.length > 0 ? config.verbatim : undefined,
+  return tidied({
+    ...writtenSettings(
+      config,
+      keysWhere(({ local, strategy }) => !local && !strategy),
+    ),
+    unpad: undefined,
+    transform: undefined,
     // A skipped row must be skipped again, though a list of columns or a dtype might now excuse it.
     columns: skipped > 0 ? config.columns : columns.map(({ name }) => name),
     detected:
@@ -73,14 +69,14 @@ export function pinSettings(
             .map(({ name }) => name)
             .filter((name) => !config.dtype.has(name) || config.detected.includes(name))
         : undefined,
-    dtype: mapOrNothing(
-      typed.map(({ name, dtype }) => [name, applied?.shapeDtypes.get(name) ?? dtype]),
+    dtype: new Map(typed.map(({ name, dtype }) => [name, applied?.shapeDtypes.get(name) ?? dtype])),
+    shape: new Map(
+      [...mapValues(config.shape, shapeSettingText)].filter(([name]) =>
+        applied?.shapeDtypes.has(name),
+      ),
     ),
-    shape: mapOrNothing(
-      [...shapeSettings(config)].filter(([name]) => applied?.shapeDtypes.has(name)),
-    ),
-    unpadBy: mapOrNothing((applied?.unpadded ?? []).map(({ column, rule }) => [column, rule])),
-    unpadValue: mapOrNothing(
+    unpadBy: new Map((applied?.unpadded ?? []).map(({ column, rule }) => [column, rule])),
+    unpadValue: new Map(
       (applied?.unpadded ?? []).flatMap(({ column, value }) =>
         value === undefined ? [] : [[column, value]],
       ),
@@ -94,33 +90,17 @@ export function pinSettings(
     group: plan.dimensions
       .filter(({ members }) => members.length > 1 && isFirst(members[0]!))
       .map(({ members }) => members.map(({ column }) => column)),
-    badRows: config.badRows,
-    nulls: plan.nulls,
-    valid: valid.length > 0 ? valid.map(({ name }) => name) : undefined,
+    valid: valid.map(({ name }) => name),
     strategy: plan.strategy,
-    length: mapOrNothing(ragged.map((column) => [column.name, pinnedLength(plan, column)])),
+    length: new Map(ragged.map((column) => [column.name, pinnedLength(plan, column)])),
     overflow: plan.overflow,
-    overlap: plan.overlap || undefined,
-    ...pinnedBuckets(plan, config),
-    ...pinnedPacks(plan, config),
-    store: plan.store === 'compact' ? plan.store : undefined,
-    multipleOf: config.multipleOf,
-    padSide: plan.padSide,
-    padValue: mapOrNothing(
-      (plan.strategy === 'pack' ? columns : [...ragged, ...valid]).map(({ name, padValue }) => [
+    ...strategyFor(plan).pin?.(plan, config),
+    store: plan.store,
+    padValue: new Map(
+      (plan.packing ? columns : [...ragged, ...valid]).map(({ name, padValue }) => [
         name,
         padValue,
       ]),
     ),
-    label: config.label,
-    maxRowsLost: config.maxRowsLost,
-    maxValuesLost: config.maxValuesLost,
-    maxPadding: config.maxPadding,
-    stratify: plan.stratify,
-    keepTogether: plan.keepTogether,
-    shuffle: config.shuffle || undefined,
-    seed: plan.seed,
-    shardSize: shardSizeText(config.shardSize),
-    compression: config.compression,
-  };
+  });
 }

@@ -2,6 +2,7 @@
 import { counted, grouped, percent, shapeText } from '../base/wording.js';
 import { describePacking, describeRows, usedCounts } from '../plan/ledger.js';
 import { lossTable } from '../plan/losses.js';
+import { strategyFor } from '../plan/strategies/list.js';
 import { dimensionName, type Plan } from '../plan/types.js';
 import type { Profile } from '../profile/profile.js';
 import { markup, render, table, type Html } from './html.js';
@@ -30,10 +31,9 @@ function histograms({ columns }: Profile, plan: Plan): Html {
     const names = members
       .map((member) => dimensionName(plan, { members: [member], limit }))
       .join(', ');
-    const widths =
-      plan.strategy === 'ragged'
-        ? [limit ?? []].flat()
-        : plan.buckets.map((bucket) => bucket.widths[dimension]!);
+    const widths = strategyFor(plan).pads
+      ? plan.buckets.map((bucket) => bucket.widths[dimension]!)
+      : [limit ?? []].flat();
     const figures = Object.entries({ min: own.min, ...own.percentiles, max: own.max }).map(
       ([name, length]) => `${name} ${grouped(length)}`,
     );
@@ -43,7 +43,7 @@ function histograms({ columns }: Profile, plan: Plan): Html {
 }
 
 function layout(plan: Plan): Html {
-  const { packing, buckets, dimensions, strategy } = plan;
+  const { packing, buckets, dimensions } = plan;
   if (packing)
     return markup`<h2>Packs</h2><p>${describePacking(plan)}</p>${packsChart(packing.samples, plan.widths[0]!)}`;
   const header = [
@@ -52,7 +52,7 @@ function layout(plan: Plan): Html {
     'Records',
   ];
   return (
-    strategy === 'bucket' &&
+    strategyFor(plan).hasBuckets &&
     markup`<h2>Buckets</h2>${table(
       header,
       buckets.map(({ widths, records }, at) => [at, ...widths, records].map(grouped)),

@@ -1,7 +1,8 @@
 // What a Spark job can honour. Any other setting is refused, and so is one that is added later.
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../base/errors.js';
-import { flagName, parseConfig, type Config } from '../config/schema.js';
+import { parseConfig, type Config } from '../config/schema.js';
+import { flagName } from '../config/settings/table.js';
 
 const ANY = 'any';
 

@@ -1,20 +1,8 @@
 // What the sample decides for all the rows that a Spark job will read.
 import { grouped, listed, quoted } from '../base/wording.js';
 import type { Config } from '../config/schema.js';
-import { dimensionName, type Plan } from '../plan/types.js';
-
-export function hasSlots({ packing, columns }: Plan): boolean {
-  return packing !== undefined && columns.some(({ shape }) => !shape.includes(null));
-}
-
-/** The setting that would fix a dimension's widths, unless the config has done so. */
-function unsetWidth(plan: Plan, dimension: number, config: Config): string | undefined {
-  if (plan.strategy === 'ragged') return undefined;
-  if (plan.strategy !== 'bucket')
-    return plan.dimensions[dimension]!.limit === null ? 'length' : undefined;
-  if (dimension === plan.main) return config.widths ? undefined : 'widths';
-  return config.otherWidths && plan.fixedWidths[dimension] ? undefined : 'other-widths';
-}
+import { strategyFor } from '../plan/strategies/list.js';
+import { dimensionName, hasSlots, type Plan } from '../plan/types.js';
 
 function widest({ buckets }: Plan, dimension: number): number {
   return Math.max(...buckets.map(({ widths }) => widths[dimension]!));
@@ -22,7 +10,7 @@ function widest({ buckets }: Plan, dimension: number): number {
 
 /** With each width that the rows decided as a limit, as the pinned pipeline has it for other rows. */
 export function withFixedWidths(plan: Plan, config: Config): Plan {
-  const unset = plan.dimensions.map((_, at) => unsetWidth(plan, at, config));
+  const unset = plan.dimensions.map((_, at) => strategyFor(plan).missingSetting(plan, at, config));
   return {
     ...plan,
     dimensions: plan.dimensions.map(({ members, limit }, at) => {
@@ -43,7 +31,7 @@ export function withFixedWidths(plan: Plan, config: Config): Plan {
 export function sampleNotices(plan: Plan, config: Config): string[] {
   const { dimensions, buckets, columns } = plan;
   const widths = dimensions.flatMap((dimension, at) => {
-    const setting = unsetWidth(plan, at, config);
+    const setting = strategyFor(plan).missingSetting(plan, at, config);
     const name = quoted(dimensionName(plan, dimension));
     return setting ? `${name} at up to ${grouped(widest(plan, at))} (${setting})` : [];
   });

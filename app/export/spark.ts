@@ -2,7 +2,8 @@
 import path from 'node:path';
 import type { Dataset } from '../columns/dataset.js';
 import { jsonSchemaText } from '../config/json-schema.js';
-import { flagName, splitShares, strategyOf, type Config, type Settings } from '../config/schema.js';
+import { splitShares, strategyOf, type Config, type Settings } from '../config/schema.js';
+import { flagName } from '../config/settings/table.js';
 import { encodeSettings } from '../config/yaml.js';
 import { defaultName } from '../driver/default-name.js';
 import { renamingNotice, SCHEMA_COMMENT } from '../driver/fill-folder.js';
@@ -13,7 +14,7 @@ import { FORMAT, SCHEMA_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/ma
 import { planInput, planStrategy } from '../plan/plan.js';
 import { Router } from '../plan/route.js';
 import { planStorage } from '../plan/storage.js';
-import type { Plan } from '../plan/types.js';
+import { hasSlots, type Plan } from '../plan/types.js';
 import { isOutputFolder } from '../sources/files/folder-files.js';
 import { findFiles } from '../sources/files/splits.js';
 import { packageInfo } from '../system/installation.js';
@@ -24,7 +25,7 @@ import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
 import { longLiteral, sparkProgram, spread } from './spark-program.js';
 import { checkSparkSample } from './spark-sample.js';
 import { checkSparkSettings } from './spark-settings.js';
-import { hasSlots, sampleNotices, withFixedWidths } from './spark-widths.js';
+import { sampleNotices, withFixedWidths } from './spark-widths.js';
 
 /** All of a manifest that no row decides. The job fills in the counts, the shards and the sources. */
 function blankManifest(name: string, plan: Plan, { compression }: Config): Manifest {

@@ -2,7 +2,8 @@
 import { isFloat, isText } from '../columns/dtype.js';
 import type { Config } from '../config/schema.js';
 import { maskAxes, planStorage } from '../plan/storage.js';
-import type { Plan, PlannedColumn } from '../plan/types.js';
+import { strategyFor } from '../plan/strategies/list.js';
+import { hasSlots, type Plan, type PlannedColumn } from '../plan/types.js';
 import { block, fromTemplate, literal, type Literal } from '../write/python.js';
 
 /** Stands for no limit, and leaves room in an int32 for a sum. */
@@ -14,7 +15,8 @@ function padOf({ dtype, padValue }: PlannedColumn): Literal {
 }
 
 export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
-  const { strategy, dimensions, buckets } = plan;
+  const { dimensions, buckets } = plan;
+  const { pads, packs } = strategyFor(plan);
   const columns = planStorage(plan).columns.map(({ padding, segments }, index) => {
     const column = plan.columns[index]!;
     const described: Literal = {
@@ -35,13 +37,11 @@ export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
   });
   const limits = dimensions.map(
     ({ limit }, at) =>
-      limit ??
-      (strategy === 'ragged' ? UNLIMITED : Math.max(...buckets.map(({ widths }) => widths[at]!))),
+      limit ?? (pads ? Math.max(...buckets.map(({ widths }) => widths[at]!)) : UNLIMITED),
   );
-  const hasSlots = plan.columns.some(({ shape }) => !shape.includes(null));
   return fromTemplate(
     'app/export/apply_plan.py',
-    [strategy === 'bucket' || strategy === 'pad' ? 'padded' : strategy],
+    [packs ? 'pack' : pads ? 'padded' : 'ragged'],
     [
       `OVERFLOW = ${literal(plan.overflow)}`,
       `OVERLAP = ${plan.overlap}`,
@@ -50,9 +50,9 @@ export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
       `MAIN = ${plan.main ?? 0}`,
       `LIMITS: list[int] = ${literal(limits)}`,
       '# By bucket, and then by dimension.',
-      `WIDTHS: list[list[int]] = ${literal(strategy === 'ragged' ? [limits] : buckets.map(({ widths }) => widths))}`,
+      `WIDTHS: list[list[int]] = ${literal(pads ? buckets.map(({ widths }) => widths) : [limits])}`,
       ...(plan.packing
-        ? [`SEGMENTS = ${hasSlots ? buckets[0]!.widths[1] : (maxSegments ?? UNLIMITED)}`]
+        ? [`SEGMENTS = ${hasSlots(plan) ? buckets[0]!.widths[1] : (maxSegments ?? UNLIMITED)}`]
         : []),
       `COLUMNS: dict[str, dict[str, Any]] = ${block('{', columns, '}')}`,
     ],

@@ -6,14 +6,13 @@ import { quoted } from '../base/wording.js';
 import { isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
-import type { StoredTensor } from '../plan/storage.js';
+import { recordColumns, type StoredTensor } from '../plan/storage.js';
 import {
   blockCells,
   cellsOf,
   lastRaggedAxis,
   paddedShape,
   raggedAxes,
-  recordColumns,
   type PlannedColumn,
 } from '../plan/types.js';
 import { FileBytes } from '../system/file-bytes.js';

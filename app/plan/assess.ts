@@ -3,13 +3,15 @@ import { HemlineError, problemOf, type Problem } from '../base/errors.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
 import { planningConfig, type Draft } from '../config/draft.js';
-import { splitShares, STRATEGIES, type Strategy } from '../config/schema.js';
+import { splitShares } from '../config/schema.js';
+import { STRATEGIES, type Strategy } from '../config/values.js';
 import { keptLengths } from './kept-lengths.js';
 import { COSTS } from './optimal-widths.js';
 import { planInput, planStrategy, type Planned } from './plan.js';
 import { recommend, type Recommendation } from './recommend.js';
 import { estimateBytes } from './size.js';
 import { checkShares } from './split-draw.js';
+import { strategyFor } from './strategies/list.js';
 import type { Plan } from './types.js';
 import { wasteCurve, type WasteCurve } from './waste-curve.js';
 
@@ -56,7 +58,7 @@ export function assess(
       ? input
       : attempt(() => {
           const { plan, advice, breaches } =
-            (strategy === 'pack' && planPacks?.()) || planStrategy(input, strategy);
+            (strategyFor({ strategy }).packs && planPacks?.()) || planStrategy(input, strategy);
           if (plan.packing && !planPacks && splitShares(draft).length > 0)
             plan.packing.provisional = true;
           return { plan, advice, breaches, sizeBytes: estimateBytes(plan, valueBytes) };

@@ -1,14 +1,9 @@
 // What a folder's loader.py will give, told from the plan alone.
-import { isText } from '../columns/dtype.js';
-import { maskAxes, planStorage } from './storage.js';
-import {
-  lastRaggedAxis,
-  paddedShape,
-  raggedAxes,
-  recordColumns,
-  type Bucket,
-  type Plan,
-} from './types.js';
+import { TRAINING_SPLIT } from '../base/conventions.js';
+import { recordTensors } from './record-tensors.js';
+import { planStorage } from './storage.js';
+import { strategyFor } from './strategies/list.js';
+import { lastRaggedAxis, paddedShape, type Bucket, type Plan } from './types.js';
 
 /** The arguments of `load` that decide the shapes. */
 export interface LoadArguments {
@@ -28,35 +23,15 @@ interface TensorSpec {
 }
 
 function exampleSpecs(plan: Planned, bucket: Bucket): TensorSpec[] {
-  const columns = recordColumns(plan);
-  return planStorage(plan).columns.flatMap(({ values, valid, padding, segments }, index) => {
-    const column = columns[index]!;
-    const ragged = raggedAxes(column).length;
-    const raggedRank = !padding && ragged > 0 ? lastRaggedAxis(column) + 1 : undefined;
-    const shape = padding ? paddedShape(column, bucket) : column.shape;
-    const tensors = (valid ? [values, valid] : [values]).map(({ name, dtype }) => ({
+  const { pads } = strategyFor(plan);
+  return recordTensors(plan, planStorage(plan))
+    .filter(({ role }) => role !== 'segment-lengths')
+    .map(({ name, dtype, column, shapeFor }) => ({
       name,
-      dtype: isText(dtype) ? 'string' : dtype,
-      shape,
-      raggedRank,
+      dtype,
+      shape: shapeFor(pads ? paddedShape(column, bucket) : column.shape),
+      raggedRank: !pads && column.shape.includes(null) ? lastRaggedAxis(column) + 1 : undefined,
     }));
-    if (!padding) return tensors;
-    return [
-      ...tensors,
-      { name: padding.mask, dtype: 'bool', shape: maskAxes(column).map((axis) => shape[axis]!) },
-      { name: padding.length, dtype: 'int64', shape: ragged > 1 ? [ragged] : [] },
-      ...Object.values(segments ?? {}).map((name) => ({
-        name,
-        dtype: 'int32',
-        shape: bucket.widths.slice(0, 1),
-      })),
-      ...padding.rowLengths.map(({ axis, name }) => ({
-        name,
-        dtype: 'int64',
-        shape: shape.slice(0, axis),
-      })),
-    ];
-  });
 }
 
 function pythonSpec({ dtype, shape, raggedRank }: TensorSpec): string {
@@ -92,7 +67,7 @@ export function elementSpec(
 
 /** The split that a first look loads. */
 export function firstSplit({ splits }: Pick<Plan, 'splits'>): string {
-  return splits.some(({ name }) => name === 'train') ? 'train' : splits[0]!.name;
+  return splits.some(({ name }) => name === TRAINING_SPLIT) ? TRAINING_SPLIT : splits[0]!.name;
 }
 
 export function loadCall(split: string, { batchSize, remainder, bucket }: LoadArguments): string {

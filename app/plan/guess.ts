@@ -6,29 +6,19 @@ import { hasPercentile, splitShares, strategyOf, type Config } from '../config/s
 import { nullReading } from '../profile/length-statistics.js';
 import { countNulls, measureAxes, NO_LIST } from '../profile/row-shapes.js';
 import { planInput, planStrategy } from './plan.js';
+import { strategyFor } from './strategies/list.js';
 import type { Plan } from './types.js';
-
-function hasGivenWidths({ strategy, dimensions, main, fixedWidths }: Plan): boolean {
-  return (
-    strategy === 'ragged' ||
-    dimensions.every(({ limit }, dimension) =>
-      strategy === 'pad' ? limit !== null : dimension === main || fixedWidths[dimension],
-    )
-  );
-}
 
 /** A plan from the `first` rows alone, or nothing where later rows would be sure to change it. */
 export function guessPlan(first: DatasetStructure, config: Config): Plan | undefined {
   const strategy = strategyOf(config);
-  const needsAllRows =
-    strategy === 'pack' ||
-    (strategy === 'bucket' && !config.widths) ||
-    hasPercentile(config.length) ||
-    splitShares(config).length > 0;
+  const { packs, missingSetting } = strategyFor({ strategy });
+  const needsAllRows = packs || hasPercentile(config.length) || splitShares(config).length > 0;
   if (needsAllRows) return undefined;
   try {
     const { plan } = planStrategy(planInput(first, config), strategy);
-    return hasGivenWidths(plan) ? plan : undefined;
+    const isGiven = plan.dimensions.every((_, at) => !missingSetting(plan, at, config));
+    return isGiven ? plan : undefined;
   } catch (error) {
     // The plan of all the rows will say what is wrong, if anything still is.
     if (error instanceof HemlineError) return undefined;
@@ -61,8 +51,8 @@ export function layOutAlike(a: Plan, b: Plan): boolean {
     JSON.stringify([
       columns,
       dimensions,
-      strategy === 'bucket' && main,
-      strategy !== 'ragged' && buckets.map(({ widths }) => widths),
+      strategyFor({ strategy }).hasBuckets && main,
+      strategyFor({ strategy }).pads && buckets.map(({ widths }) => widths),
     ]);
   return layoutOf(a) === layoutOf(b);
 }

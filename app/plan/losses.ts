@@ -2,7 +2,8 @@
 import { counted, grouped, percent, quoted } from '../base/wording.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
-import { flagName, type Config } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import { flagName } from '../config/settings/table.js';
 import type { DryRun } from './dry-run.js';
 import { valuesLost } from './ledger.js';
 import type { ClassLoss, Plan } from './types.js';

@@ -2,42 +2,34 @@ import { DataError } from '../base/errors.js';
 import { counted, grouped, quoted } from '../base/wording.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
-import type { Config, Strategy } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import type { Strategy } from '../config/values.js';
 import { lengthStatistics } from '../profile/length-statistics.js';
 import { dryRun, type DryRun } from './dry-run.js';
-import { gridWidths } from './grid-widths.js';
-import { keptLengths } from './kept-lengths.js';
 import { lossesOf, overBudget } from './losses.js';
 import { noticesFor } from './notices.js';
-import { COSTS, DEFAULT_BUCKETS, optimalWidths, widthFor } from './optimal-widths.js';
-import { packsOf, type Pattern } from './packing/pattern.js';
+import type { Pattern } from './packing/pattern.js';
 import type { Solver } from './packing/programme.js';
-import { checkPackable, packSplits } from './packing/splits.js';
 import { makeRules } from './rules.js';
 import type { PlanInput } from './shapes.js';
-import {
-  cellsOf,
-  paddedShape,
-  recordColumns,
-  type Bucket,
-  type Plan,
-  type Rules,
-} from './types.js';
+import { recordColumns } from './storage.js';
+import { strategyFor } from './strategies/list.js';
+import { cellsOf, paddedShape, type Bucket, type Plan, type Rules } from './types.js';
 
 /** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
 const MAX_RECORD_CELLS = 2 ** 27;
 
-function sizeBuckets(rules: Rules, { splits, longest }: DryRun, multipleOf: number): Bucket[] {
+function sizeBuckets(rules: Rules, { splits, longest }: DryRun, config: Config): Bucket[] {
   return longest.map((lengths, bucket) => {
     const records = splits.reduce((sum, split) => sum + split.records[bucket]!, 0);
-    const widths = rules.dimensions.map(({ limit }, dimension) => {
-      const length = lengths[dimension]!;
-      if (rules.strategy === 'ragged') return length;
-      if (rules.strategy !== 'bucket') return widthFor(limit ?? length, multipleOf);
-      if (dimension === rules.main) return rules.widths[bucket]!;
-      // A bucket that is empty today should still hold the rows of another source.
-      const needed = records > 0 ? length : Math.max(...longest.map((other) => other[dimension]!));
-      return rules.fixedWidths[dimension]?.[bucket] ?? widthFor(needed, multipleOf);
+    const widths = rules.dimensions.map((_, dimension) => {
+      const measured = {
+        dimension,
+        bucket,
+        longest: records > 0 ? lengths[dimension] : undefined,
+        longestOfAll: Math.max(...longest.map((own) => own[dimension]!)),
+      };
+      return strategyFor(rules).widthOf(measured, rules, config);
     });
     return { widths, records };
   });
@@ -52,26 +44,8 @@ function checkRecordSize(rules: Rules, bucket: Bucket): void {
   const largest = cells.indexOf(Math.max(...cells));
   throw new DataError(
     `Padded to ${shapes[largest]!.map(grouped).join(' x ')}, ${quoted(columns[largest]!.name)} takes a ` +
-      `record over the limit of ${grouped(MAX_RECORD_CELLS)} cells. Lower --length${rules.strategy === 'pack' ? ' and --max-segments' : ''}, or choose --strategy ragged.`,
+      `record over the limit of ${grouped(MAX_RECORD_CELLS)} cells. Lower --length${strategyFor(rules).packs ? ' and --max-segments' : ''}, or choose --strategy ragged.`,
   );
-}
-
-function chooseWidths({ data, config }: PlanInput, rules: Rules): void {
-  const { main, second } = rules;
-  if (rules.strategy !== 'bucket' || main === null || rules.widths.length > 0) return;
-  const count = config.buckets ?? DEFAULT_BUCKETS;
-  if (second === null) {
-    rules.widths = optimalWidths(
-      keptLengths(data, rules, main),
-      count,
-      config.multipleOf,
-      COSTS[config.bucketCost],
-    );
-    return;
-  }
-  const pairs = gridWidths(data, rules, count, config);
-  rules.widths = pairs.map(([width]) => width);
-  rules.fixedWidths[second] = pairs.map(([, width]) => width);
 }
 
 /** Adds the padding to the ledger, and returns the efficiency. */
@@ -103,11 +77,11 @@ export interface Planned {
 }
 
 export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
-  const { data, config, solver } = input;
+  const { data, config } = input;
   const rules = makeRules(input, strategy);
   const { main } = rules;
-  if (strategy === 'pack') checkPackable(rules);
-  chooseWidths(input, rules);
+  const module = strategyFor(rules);
+  module.prepare?.(rules, input);
   const counts = dryRun(data, rules);
   const { ledger, splits } = counts;
   if (ledger.records === 0) {
@@ -115,31 +89,16 @@ export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
       `All ${counted(ledger.rows.dropped, 'row')} would be dropped. Raise --length, choose another --overflow or --nulls, or leave out a column.`,
     );
   }
-  const buckets = sizeBuckets(rules, counts, config.multipleOf);
-  const packed =
-    strategy === 'pack'
-      ? packSplits(
-          data,
-          rules,
-          { splits: splits.length, width: buckets[0]!.widths[0]! },
-          config,
-          solver,
-        )
-      : undefined;
-  if (packed) {
-    for (const [at, split] of splits.entries()) split.records = [packsOf(packed.patterns[at]!)];
-    ledger.records = buckets[0]!.records = packsOf(packed.patterns.flat());
-    buckets[0]!.widths.push(config.segmentSlots ?? config.maxSegments ?? packed.packing.segments);
-  }
-  const widths =
-    strategy === 'ragged' || main === null ? [] : buckets.map((own) => own.widths[main]!);
+  const buckets = sizeBuckets(rules, counts, config);
+  const packed = module.join?.(rules, input, counts, buckets);
+  const widths = module.pads && main !== null ? buckets.map((own) => own.widths[main]!) : [];
   const pairs = widths.reduce((sum, width, at) => sum + width * width * buckets[at]!.records, 0);
   const losses = lossesOf(data, counts);
   const plan: Plan = {
     ...rules,
     widths,
     records: ledger.records,
-    efficiency: strategy === 'ragged' ? 1 : countPadding(rules, buckets, ledger),
+    efficiency: module.pads ? countPadding(rules, buckets, ledger) : 1,
     attentionEfficiency: pairs > 0 ? counts.squares / pairs : 1,
     ...(packed && { packing: packed.packing }),
     ...(losses && { losses }),

@@ -1,5 +1,6 @@
 import { counted } from '../base/wording.js';
-import type { Strategy } from '../config/schema.js';
+import type { Strategy } from '../config/values.js';
+import { strategyFor } from './strategies/list.js';
 import type { Plan } from './types.js';
 
 export interface Recommendation {
@@ -17,7 +18,7 @@ const BUCKET_RECORDS = 16;
 
 /** How many shapes the batches have. Null under `ragged`, where there is no bound. */
 export function batchShapes({ strategy, buckets, dimensions }: Plan): number | null {
-  if (strategy === 'ragged' && dimensions.length > 0) return null;
+  if (!strategyFor({ strategy }).pads && dimensions.length > 0) return null;
   return buckets.filter(({ records }) => records > 0).length;
 }
 

@@ -1,4 +1,5 @@
 // Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
+import { TRAINING_SPLIT } from '../base/conventions.js';
 import { DataError, UsageError, type Fix } from '../base/errors.js';
 import { grouped, quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
@@ -70,7 +71,7 @@ export class Router {
   constructor(rules: Rules, data: DatasetStructure) {
     const { draws, dimensions, columns, widths, main, fixedWidths } = rules;
     const undivided = [...data.splitRows.keys()].filter(
-      (split) => split !== 'train' || draws.length === 0,
+      (split) => split !== TRAINING_SPLIT || draws.length === 0,
     );
     this.splits = [...draws.map(({ name }) => name), ...undivided];
     this.splitRows = this.splits.map(() => 0);
@@ -135,7 +136,7 @@ export class Router {
   #drawSplits(batch: Batch<Structure>): Int32Array {
     const { rows, weights } = batch;
     const splits = new Int32Array(rows);
-    if (batch.split !== 'train' || this.#rules.draws.length === 0) {
+    if (batch.split !== TRAINING_SPLIT || this.#rules.draws.length === 0) {
       const split = this.splits.indexOf(batch.split);
       this.splitRows[split]! += weights?.reduce((sum, weight) => sum + weight, 0) ?? rows;
       return splits.fill(split);

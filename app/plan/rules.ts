@@ -1,8 +1,10 @@
 // Turns the config and the survey into rules: every choice but the widths that are left to the data.
+import { TRAINING_SPLIT } from '../base/conventions.js';
 import { DataError, UsageError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { leaveOut, PART_GROUPS } from '../config/advice.js';
-import { splitShares, type Config, type Length, type Strategy } from '../config/schema.js';
+import { splitShares, underStrategy, type Config } from '../config/schema.js';
+import type { Length, Strategy } from '../config/values.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from '../profile/histogram.js';
 import { axesOfKind, shapeOf, varyingAxes, type AxisKind } from '../profile/length-statistics.js';
 import { widthFor } from './optimal-widths.js';
@@ -17,6 +19,7 @@ import {
   type PlanInput,
 } from './shapes.js';
 import { divideRows } from './split-draw.js';
+import { strategyFor } from './strategies/list.js';
 import { cellsOf, paddedShape, type PlannedColumn, type Rules } from './types.js';
 
 function refuseNulls({ data, statistics }: PlanInput): void {
@@ -91,6 +94,7 @@ function planColumns(
   input: PlanInput,
   kinds: readonly AxisKind[][],
   tied: readonly AxisRef[][],
+  packs: boolean,
 ): PlannedColumn[] {
   const { data, statistics, config } = input;
   for (const name of config.padValue.named.keys()) findColumn(input, name, 'pad-value');
@@ -114,7 +118,7 @@ function planColumns(
     columns.map((column, index) => ({
       ...column,
       usual: data.columns[index]!.padValue,
-      padded: column.valid || column.shape.includes(null) || config.strategy === 'pack',
+      padded: column.valid || column.shape.includes(null) || packs,
     })),
     config.padValue,
   );
@@ -151,17 +155,13 @@ function checkDraw(config: Config): void {
 /** The rules, with `widths` only where the config gives them. */
 export function makeRules(input: PlanInput, strategy: Strategy): Rules {
   const { data, statistics } = input;
-  const unbucketed: Partial<Config> = {
-    widths: undefined,
-    bucketBy: undefined,
-    otherWidths: undefined,
-  };
-  const config = { ...input.config, ...(strategy !== 'bucket' && unbucketed), strategy };
+  const config = underStrategy(input.config, strategy);
+  const { pads, packs } = strategyFor({ strategy });
   const context = { ...input, config };
   if (config.nulls === 'error') refuseNulls(context);
-  const kinds = chooseKinds(context);
+  const kinds = chooseKinds(context, packs);
   const tied = tieAxes(context, kinds);
-  const columns = planColumns(context, kinds, tied);
+  const columns = planColumns(context, kinds, tied, packs);
 
   const lengths = tied.map(([first]) => statistics[first![0]]!.axes[first![1]]!.lengths);
   const asked = tied.map((members) => askedLength(context, kinds, members));
@@ -169,7 +169,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
     if (typeof length !== 'object') return length === 'max' ? null : length;
     return widthFor(
       percentileOf(lengths[dimension]!, length.percentile),
-      strategy === 'ragged' ? 1 : config.multipleOf,
+      pads ? config.multipleOf : 1,
     );
   });
 
@@ -205,8 +205,8 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
     strategy,
     overflow: config.overflow ?? (config.overlap > 0 ? 'split' : cuts ? 'keep-start' : 'error'),
     overlap: config.overlap,
-    store: strategy === 'ragged' ? 'padded' : config.store,
-    shuffle: config.shuffle || strategy === 'pack',
+    store: pads ? config.store : 'padded',
+    shuffle: config.shuffle || packs,
     nulls: config.nulls,
     padSide: config.padSide,
     columns,
@@ -220,7 +220,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
     widths,
     fixedWidths,
     seed: config.seed,
-    draws: divideRows(data.splitRows.get('train') ?? 0, splitShares(config)),
+    draws: divideRows(data.splitRows.get(TRAINING_SPLIT) ?? 0, splitShares(config)),
     stratify: config.stratify,
     keepTogether: config.keepTogether,
   };

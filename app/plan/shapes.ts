@@ -132,7 +132,7 @@ function pinnedKinds(input: PlanInput, column: number, pinned: AxisKind[]): Axis
 }
 
 /** Each column's axes: as the data shows them, unless a setting treats a fixed one as varying. */
-export function chooseKinds(input: PlanInput): AxisKind[][] {
+export function chooseKinds(input: PlanInput, packs: boolean): AxisKind[][] {
   const { data, statistics, config } = input;
   const kinds = data.columns.map(({ name }, column) => {
     const pinned = config.axes?.get(name);
@@ -160,9 +160,7 @@ export function chooseKinds(input: PlanInput): AxisKind[][] {
   const noneVaries = kinds.every((own) => varyingAxes(own).length === 0);
   for (const [column, own] of kinds.entries()) {
     const bare =
-      noneVaries &&
-      (all ?? config.widths ?? config.strategy === 'pack') &&
-      !named.has(data.columns[column]!.name);
+      noneVaries && (all ?? config.widths ?? packs) && !named.has(data.columns[column]!.name);
     if (bare) require(column, Math.min(own.length, all?.length ?? 1), 'length');
   }
   for (const [name, lengths] of named)

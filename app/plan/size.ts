@@ -1,14 +1,9 @@
 // Estimates what a plan takes on disk, before compression.
 import { isText, sizeBytes } from '../columns/dtype.js';
-import { planStorage, storedSegments, type StoredTensor } from './storage.js';
-import {
-  cellsOf,
-  paddedShape,
-  raggedAxes,
-  recordColumns,
-  type Plan,
-  type PlannedColumn,
-} from './types.js';
+import { storedTensors, type RecordTensor, type StoredRecordTensor } from './record-tensors.js';
+import { planStorage, type StoredTensor } from './storage.js';
+import { strategyFor } from './strategies/list.js';
+import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from './types.js';
 
 /** A record's length and two checksums, and the Example's own header. */
 const RECORD_BYTES = 19;
@@ -29,47 +24,62 @@ function padBytes({ dtype, padValue }: PlannedColumn): number {
   return listedBytes(isText(dtype) ? new TextEncoder().encode(String(padValue)) : BigInt(padValue));
 }
 
+/** About how many lists a column has on `axis`, in all the records. */
+function countLists(plan: Plan, { column, index }: RecordTensor, axis: number): number {
+  const { records, buckets, ledger } = plan;
+  const padded = buckets.reduce(
+    (sum, bucket) => sum + bucket.records * cellsOf(paddedShape(column, bucket).slice(0, axis)),
+    0,
+  );
+  if (strategyFor(plan).pads) return padded;
+  // Unpadded, the lists are fewer by about the same factor on each axis that varies.
+  const cells = records * cellsOf(paddedShape(column, buckets[0]!));
+  const ragged = raggedAxes(column);
+  const above = ragged.filter((other) => other < axis).length / ragged.length;
+  return padded * (ledger.columns[index]!.written / (cells || 1)) ** above;
+}
+
+/** What a tensor's values take in all the records. Lengths and ids mostly take a byte each. */
+function payloadBytes(plan: Plan, tensor: StoredRecordTensor, meanValueBytes: number): number {
+  const { records, widths, efficiency, packing } = plan;
+  const { role, column, index, stored } = tensor;
+  const { written, padding } = plan.ledger.columns[index]!;
+  const storedPadding = plan.store === 'compact' ? 0 : padding;
+  switch (role) {
+    case 'values':
+      return (
+        written * cellBytes(stored, () => meanValueBytes) +
+        storedPadding * cellBytes(stored, () => padBytes(column))
+      );
+    case 'length':
+      return records * raggedAxes(column).length;
+    case 'row-lengths':
+      return countLists(plan, tensor, tensor.axis!);
+    case 'segment-lengths':
+      return packing!.sequences * 2;
+    case 'segment-ids':
+      return records * widths[0]!;
+    case 'positions': {
+      // A position takes a second byte from 128 on.
+      const cells = records * widths[0]!;
+      return cells + Math.max(0, cells * efficiency - 128 * packing!.sequences);
+    }
+    default:
+      return written + storedPadding;
+  }
+}
+
 /** `valueBytes` gives each column's mean `listedBytes`. */
 export function estimateBytes(plan: Plan, valueBytes: ReadonlyMap<string, number>): number {
-  const { records, buckets, ledger } = plan;
+  const { records } = plan;
   const keyBytes = (key: string): number => records * (FEATURE_BYTES + key.length);
   let bytes = records * RECORD_BYTES;
-  const [storage, columns] = [planStorage(plan), recordColumns(plan)];
-  for (const [index, { values, valid, padding }] of storage.columns.entries()) {
-    const column = columns[index]!;
-    const account = ledger.columns[index]!;
-    const lists = (axis: number): number => {
-      const padded = buckets.reduce(
-        (sum, bucket) => sum + bucket.records * cellsOf(paddedShape(column, bucket).slice(0, axis)),
-        0,
-      );
-      // Unpadded, the lists are fewer by about the same factor on each axis that varies.
-      const cells = records * cellsOf(paddedShape(column, buckets[0]!));
-      const ragged = raggedAxes(column);
-      const above = ragged.filter((other) => other < axis).length / ragged.length;
-      return padding ? padded : padded * (account.written / (cells || 1)) ** above;
-    };
-    for (const tensor of valid ? [values, valid] : [values]) {
-      const own = tensor === values;
-      bytes +=
-        keyBytes(tensor.key) +
-        account.written * cellBytes(tensor, () => (own ? (valueBytes.get(column.name) ?? 1) : 1)) +
-        (storage.compact ? 0 : account.padding) *
-          cellBytes(tensor, () => (own ? padBytes(column) : 1));
-      if (tensor.shapeKey) bytes += keyBytes(tensor.shapeKey) + records * column.shape.length;
-      for (const [level, key] of (tensor.rowLengthKeys ?? []).entries())
-        bytes += keyBytes(key) + lists(level + 1);
-    }
-    if (padding) bytes += keyBytes(padding.length) + records * raggedAxes(column).length;
-    for (const { axis, name } of padding?.rowLengths ?? []) bytes += keyBytes(name) + lists(axis);
-  }
-  if (plan.packing) bytes += keyBytes(storage.segmentLengths!) + plan.packing.sequences * 2;
-  const segments = storedSegments(storage);
-  if (segments) {
-    // An id takes a byte, and a position another from 128 on.
-    const cells = records * plan.widths[0]!;
-    const late = Math.max(0, cells * plan.efficiency - 128 * plan.packing!.sequences);
-    bytes += keyBytes(segments.ids) + keyBytes(segments.positions) + 2 * cells + late;
+  for (const tensor of storedTensors(plan, planStorage(plan))) {
+    const { key, shapeKey, rowLengthKeys = [] } = tensor.stored;
+    bytes += keyBytes(key) + payloadBytes(plan, tensor, valueBytes.get(tensor.column.name) ?? 1);
+    if (shapeKey) bytes += keyBytes(shapeKey) + records * tensor.column.shape.length;
+    for (const [level, lengthsKey] of rowLengthKeys.entries())
+      bytes += keyBytes(lengthsKey) + countLists(plan, tensor, level + 1);
   }
   return Math.round(bytes);
 }

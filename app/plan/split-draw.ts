@@ -1,3 +1,4 @@
+import { TRAINING_SPLIT } from '../base/conventions.js';
 import { UsageError } from '../base/errors.js';
 import type { Batch } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
@@ -8,8 +9,8 @@ import type { Rules } from './types.js';
 /** `counts` has a key for each split of the files. */
 export function checkShares(config: Config, counts: ReadonlyMap<string, number>): void {
   const shares = splitShares(config);
-  const clash = shares.find(([name]) => name !== 'train' && counts.has(name));
-  if (clash || (shares.length > 0 && !counts.has('train'))) {
+  const clash = shares.find(([name]) => name !== TRAINING_SPLIT && counts.has(name));
+  if (clash || (shares.length > 0 && !counts.has(TRAINING_SPLIT))) {
     throw new UsageError(
       'The shares in --split divide the training files, ' +
         (clash
@@ -104,7 +105,7 @@ export class SplitDraw {
     for (const { split, rows, codes } of rules.draws.length > 0 ? data.structures() : []) {
       const { stratify, keepTogether } = codes ?? {};
       if (!stratify && !keepTogether) return;
-      if (split !== 'train') continue;
+      if (split !== TRAINING_SPLIT) continue;
       for (let row = 0; row < rows; row++) {
         const stratum = stratify?.[row] ?? 0;
         stratumSizes[stratum] = (stratumSizes[stratum] ?? 0) + 1;

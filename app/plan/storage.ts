@@ -1,6 +1,7 @@
 // Where each column is kept in an Example, and what the loader calls it. docs/format.md has the table.
 import { isFloat, isText, type Dtype, type Encoding } from '../columns/dtype.js';
-import { raggedAxes, recordColumns, type PlannedColumn, type Rules } from './types.js';
+import { hasOneShape, strategyFor } from './strategies/list.js';
+import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
 export interface StoredTensor {
@@ -40,6 +41,18 @@ export interface Storage {
   segmentLengths?: string;
 }
 
+/** The columns as records hold them. In a pack, one that does not vary gains an axis of segments. */
+export function recordColumns({
+  strategy,
+  columns,
+}: Pick<Rules, 'strategy' | 'columns'>): PlannedColumn[] {
+  return columns.map((column) =>
+    !strategyFor({ strategy }).packs || column.shape.includes(null)
+      ? column
+      : { ...column, shape: [null, ...column.shape], dimensions: [1, ...column.dimensions] },
+  );
+}
+
 /** Lists under a fixed axis may still differ, so a mask covers every axis above a jagged one. */
 export function maskAxes({ shape, jagged }: PlannedColumn): number[] {
   return [...shape.keys()].filter((axis) => shape[axis] === null || axis < (jagged.at(-1) ?? 0));
@@ -49,7 +62,7 @@ function storeTensor(
   name: string,
   dtype: Dtype,
   column: PlannedColumn,
-  strategy: Rules['strategy'],
+  layout: { isPadded: boolean; isStatic: boolean },
   claim: (key: string) => string,
 ): StoredTensor {
   const ragged = raggedAxes(column);
@@ -60,8 +73,8 @@ function storeTensor(
       : isFloat(dtype)
         ? 'raw'
         : 'int64';
-  const jagged = strategy === 'ragged' && column.jagged.length > 0;
-  if (strategy === 'pad' || strategy === 'pack' || (ragged.length < 2 && !jagged))
+  const jagged = !layout.isPadded && column.jagged.length > 0;
+  if (layout.isStatic || (ragged.length < 2 && !jagged))
     return { name, dtype, key: name, encoding: listed };
   // TFDS has no raw encoding for strings, so a matrix of them is kept as lists of lists.
   if (!jagged && !isText(dtype)) {
@@ -78,7 +91,7 @@ function storeTensor(
     dtype,
     key: claim(`${name}/ragged_flat_values`),
     encoding: listed,
-    shapeKey: strategy === 'ragged' && !jagged ? claim(`${name}/shape`) : undefined,
+    shapeKey: !layout.isPadded && !jagged ? claim(`${name}/shape`) : undefined,
     rowLengthKeys: Array.from({ length: ragged.at(-1)! }, (_, level) =>
       claim(`${name}/ragged_row_lengths_${level}`),
     ),
@@ -90,10 +103,10 @@ export function planStorage(
   plan: Pick<Rules, 'columns' | 'strategy' | 'store'>,
   onRenamed?: (wanted: string, given: string) => void,
 ): Storage {
-  const { strategy } = plan;
+  const { pads, packs } = strategyFor(plan);
   const columns = recordColumns(plan);
-  const compact = plan.store === 'compact' && strategy !== 'ragged';
-  const layout = compact ? 'ragged' : strategy;
+  const compact = plan.store === 'compact' && pads;
+  const layout = { isPadded: pads && !compact, isStatic: hasOneShape(plan) && !compact };
   const taken = new Set(columns.map(({ name }) => name));
   const claim = (wanted: string): string => {
     let name = wanted;
@@ -104,7 +117,7 @@ export function planStorage(
   };
   const stored = columns.map((column, index): StoredColumn => {
     const { name, dtype, shape, jagged } = column;
-    const padded = strategy !== 'ragged' && shape.includes(null);
+    const padded = pads && shape.includes(null);
     return {
       values: storeTensor(name, dtype, column, layout, claim),
       valid: column.valid
@@ -121,7 +134,7 @@ export function planStorage(
           }
         : undefined,
       segments:
-        strategy === 'pack' && plan.columns[index]!.shape.includes(null)
+        packs && plan.columns[index]!.shape.includes(null)
           ? { ids: claim(`${name}_segment_ids`), positions: claim(`${name}_positions`) }
           : undefined,
     };
@@ -130,11 +143,6 @@ export function planStorage(
     columns: stored,
     sampleWeight: claim('sample_weight'),
     ...(compact && { compact }),
-    ...(strategy === 'pack' && { segmentLengths: claim('segment_lengths') }),
+    ...(packs && { segmentLengths: claim('segment_lengths') }),
   };
-}
-
-/** The keys of the segment ids and positions, where records hold them. */
-export function storedSegments({ columns, compact }: Storage): StoredColumn['segments'] {
-  return compact ? undefined : columns.find(({ segments }) => segments)?.segments;
 }

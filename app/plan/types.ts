@@ -1,6 +1,7 @@
 // The plan is plain data: the dry run prints it, the writer follows it and the manifest keeps it.
 import type { Dtype } from '../columns/dtype.js';
-import type { Config, Overflow, Strategy } from '../config/schema.js';
+import type { Config, Overflow } from '../config/schema.js';
+import type { Strategy } from '../config/values.js';
 import type { Histogram } from '../profile/histogram.js';
 
 /** A number that JSON cannot hold exactly, such as NaN or a long integer, is its text. */
@@ -165,16 +166,9 @@ export function paddedShape(
   return shape.map((length, axis) => length ?? widths[dimensions[axis]!]!);
 }
 
-/** The columns as records hold them. In a pack, one that does not vary gains an axis of segments. */
-export function recordColumns({
-  strategy,
-  columns,
-}: Pick<Rules, 'strategy' | 'columns'>): PlannedColumn[] {
-  return columns.map((column) =>
-    strategy !== 'pack' || column.shape.includes(null)
-      ? column
-      : { ...column, shape: [null, ...column.shape], dimensions: [1, ...column.dimensions] },
-  );
+/** Whether a plan has packs, and columns that do not vary, which take a slot for each segment. */
+export function hasSlots({ packing, columns }: Pick<Plan, 'packing' | 'columns'>): boolean {
+  return packing !== undefined && columns.some(({ shape }) => !shape.includes(null));
 }
 
 /** Segment k's value is in slot k - 1, so slots are padded on the right whatever the side. */

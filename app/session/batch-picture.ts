@@ -8,6 +8,7 @@ import { PackAssigner, shuffleKey } from '../plan/packing/assign.js';
 import { packsOf } from '../plan/packing/pattern.js';
 import type { Planned } from '../plan/plan.js';
 import { Router, type Routes } from '../plan/route.js';
+import { strategyFor } from '../plan/strategies/list.js';
 import { cellsOf, lastRaggedAxis, paddedShape, padsLeft } from '../plan/types.js';
 import type { BatchLine, BatchPicture, Input } from './api.js';
 import { itemText } from './cell-text.js';
@@ -50,7 +51,7 @@ export function batchPicture(
 ): BatchPicture {
   const index = columnIndex(dataset, name);
   const planned = plan.columns[index]!;
-  const padded = plan.strategy !== 'ragged';
+  const padded = strategyFor(plan).pads;
   const shape = paddedShape(planned, plan.buckets[bucket]!);
   const last = Math.max(0, lastRaggedAxis(planned));
   const router = new Router(plan, dataset);

@@ -2,7 +2,8 @@
 import type { Dataset, DatasetStructure } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { narrow } from '../columns/narrow.js';
-import { fingerprint, planningConfig, type Draft } from '../config/draft.js';
+import { planningConfig, type Draft } from '../config/draft.js';
+import { fingerprint } from '../config/forms.js';
 import { splitShares } from '../config/schema.js';
 import { solverFor } from '../engines/solver.js';
 import { dryRun } from '../plan/dry-run.js';

@@ -8,10 +8,12 @@ import { exportPlan } from '../calls/export.js';
 import { verify } from '../calls/verify.js';
 import { isSelected } from '../columns/names.js';
 import { READ_AGAIN, type RowFilter } from '../config/advice.js';
-import { fingerprint, toSettings, type Draft } from '../config/draft.js';
+import { toSettings, type Draft } from '../config/draft.js';
+import { fingerprint } from '../config/forms.js';
 import { withDataset } from '../driver/open.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
 import { assess } from '../plan/assess.js';
+import { strategyFor } from '../plan/strategies/list.js';
 import { explained } from '../system/os-errors.js';
 import type { Answers, CallOptions, Input, JobCalls } from './api.js';
 import { batchPicture } from './batch-picture.js';
@@ -110,7 +112,7 @@ export function openSession(): Answers<keyof JobCalls> {
     release,
     async assess({ draft }, { signal }) {
       const selection = await selectionFor(draft, signal);
-      const planPacks = draft.strategy === 'pack' ? await selection.planner(draft) : undefined;
+      const planPacks = strategyFor(draft).packs ? await selection.planner(draft) : undefined;
       return assess(selection.structure, draft, selection.valueBytes, planPacks);
     },
     losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
+import { TRAINING_SPLIT } from '../base/conventions.js';
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
-import { HISTOGRAM_COLUMN, MAX_WIDTH } from '../config/schema.js';
+import { HISTOGRAM_COLUMN, MAX_WIDTH } from '../config/values.js';
 
 interface Bin {
   length: number;
@@ -22,7 +23,7 @@ function batchOf(file: string, bins: readonly Bin[]): Batch<Structure> {
   bins.forEach(({ length }, row) => (offsets[row + 1] = offsets[row]! + length));
   return {
     rows: bins.length,
-    split: 'train',
+    split: TRAINING_SPLIT,
     origin: { file, lines: Float64Array.from(bins, ({ line }) => line) },
     columns: [{ levels: [{ offsets }] }],
     weights: Float64Array.from(bins, ({ count }) => count),
@@ -66,7 +67,9 @@ export async function readHistogram(file: string): Promise<DatasetStructure> {
   const counts = { nans: 0, infinities: 0, rounded: 0 };
   return {
     columns: [{ name: HISTOGRAM_COLUMN, dtype: 'int64', rank: 1, untyped: false, ...counts }],
-    splitRows: new Map([['train', groups.flat().reduce((sum, { count }) => sum + count, 0)]]),
+    splitRows: new Map([
+      [TRAINING_SPLIT, groups.flat().reduce((sum, { count }) => sum + count, 0)],
+    ]),
     skipped: 0,
     structures: () => batches,
   };

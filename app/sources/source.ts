@@ -1,5 +1,6 @@
 import type { Origin } from '../columns/origin.js';
-import type { Config, Format } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import type { Format } from '../config/values.js';
 import type { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import type { Parsed, ReadOptions, RowFault } from '../system/native.js';

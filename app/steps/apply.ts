@@ -1,10 +1,12 @@
 // Runs a job's shapes and transforms over the rows that were read, one pass for each.
+import { TRAINING_SPLIT } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
 import type { Applied, Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
-import { splitShares, type Config, type ShapeSetting } from '../config/schema.js';
+import { splitShares, type Config } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
+import type { ShapeSetting } from '../config/values.js';
 import { loadTensors, type Tensors } from '../engines/tensors.js';
 import { divideRows, SplitDraw } from '../plan/split-draw.js';
 import { noticeRounding } from '../sources/schema.js';
@@ -44,12 +46,12 @@ function* trainingRows(
   name: string,
   config: Config,
 ): ReturnType<StepContext['training']> {
-  const draws = divideRows(dataset.splitRows.get('train') ?? 0, splitShares(config));
+  const draws = divideRows(dataset.splitRows.get(TRAINING_SPLIT) ?? 0, splitShares(config));
   const draw = new SplitDraw({ seed: config.seed, draws }, dataset);
   for (const batch of dataset.batches()) {
-    if (batch.split !== 'train') continue;
+    if (batch.split !== TRAINING_SPLIT) continue;
     const isTraining = new Uint8Array(batch.rows).map((_, row) =>
-      Number(draws.length === 0 || draws[draw.next(batch, row)]!.name === 'train'),
+      Number(draws.length === 0 || draws[draw.next(batch, row)]!.name === TRAINING_SPLIT),
     );
     yield { column: columnIn(batch, name), isTraining };
   }
@@ -154,7 +156,7 @@ export async function applyTransforms(
         rates,
         tensors: () => (loading ??= loadTensors(config, job)),
         training() {
-          measuredRows ??= before.splitRows.get('train');
+          measuredRows ??= before.splitRows.get(TRAINING_SPLIT);
           return trainingRows(before, name, config);
         },
       };
@@ -181,7 +183,8 @@ export async function applyTransforms(
     // statistics were taken, those were of another draw, and so all is done again without them.
     if (
       splitShares(config).length === 0 ||
-      (measuredRows ?? dataset.splitRows.get('train')) === dataset.splitRows.get('train')
+      (measuredRows ?? dataset.splitRows.get(TRAINING_SPLIT)) ===
+        dataset.splitRows.get(TRAINING_SPLIT)
     ) {
       const tensors = await loading;
       const ranOn = tensors && {

@@ -6,7 +6,8 @@ import { CATEGORY_SETTINGS, type Batch, type CategorySetting } from '../columns/
 import type { ColumnInfo, DatasetStructure } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { FORGET_COLUMNS } from '../config/advice.js';
-import { flagName, type Config } from '../config/schema.js';
+import type { Config } from '../config/schema.js';
+import { flagName } from '../config/settings/table.js';
 import type { ParsedColumn } from '../system/native.js';
 import { numbersOf } from './cast.js';
 import { cellJson, valueReader } from './cell.js';

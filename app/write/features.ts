@@ -5,8 +5,10 @@ import { fillNulls } from '../columns/take.js';
 import { IntList, valuesOf, type Values } from '../columns/values.js';
 import { countUp } from '../columns/vectors.js';
 import type { Engine } from '../engines/engine.js';
+import type { StoredRecordTensor } from '../plan/record-tensors.js';
 import type { Router, Routes } from '../plan/route.js';
-import type { StoredColumn, StoredTensor } from '../plan/storage.js';
+import type { StoredTensor } from '../plan/storage.js';
+import { strategyFor } from '../plan/strategies/list.js';
 import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
 import { native, type Cells, type FeatureColumn } from '../system/native.js';
 import { castValues, scalarOf } from '../values/cast.js';
@@ -57,28 +59,38 @@ export class ColumnWriter {
   holdsPadValue = false;
   readonly #plan: Plan;
   readonly #column: PlannedColumn;
-  readonly #stored: StoredColumn;
+  readonly #tensors: readonly StoredRecordTensor[];
+  readonly #values: StoredTensor;
+  readonly #isPadded: boolean;
+  readonly #hasMask: boolean;
   readonly #engine: Engine;
   readonly #fill: Values;
-  readonly #hasPadding: boolean;
 
-  constructor(plan: Plan, index: number, stored: StoredColumn, engine: Engine) {
-    const column = plan.columns[index]!;
-    this.#hasPadding = plan.ledger.columns[index]!.padding > 0;
+  /** `tensors` are those of one column, its values first. `hasMask` says whether the loader gives it padding. */
+  constructor(
+    plan: Plan,
+    tensors: readonly StoredRecordTensor[],
+    engine: Engine,
+    hasMask: boolean,
+  ) {
+    this.#hasMask = hasMask;
+    const { column, stored } = tensors[0]!;
     this.#plan = plan;
     this.#column = column;
-    this.#stored = stored;
+    this.#tensors = tensors;
+    this.#values = stored;
+    this.#isPadded = strategyFor(plan).pads && column.shape.includes(null);
     this.#engine = engine;
-    this.#fill = scalarOf(stored.values.dtype, column.padValue);
+    this.#fill = scalarOf(stored.dtype, column.padValue);
   }
 
   /** Readies a batch's values: in the dtype that is stored, where that shows, and with the nulls filled. */
   prepare(source: Column): Column {
-    const { dtype, encoding } = this.#stored.values;
+    const { dtype, encoding } = this.#values;
     const filled = this.#column.valid && source.valid;
     const values =
       encoding !== 'int64' || filled ? castValues(source.values, dtype) : source.values;
-    if (this.#hasPadding && !this.holdsPadValue) {
+    if (this.#hasMask && !this.holdsPadValue) {
       const stored = values.offsets
         ? { data: this.#fill.data, misfits: [] }
         : native().castValues(this.#fill, values.dtype);
@@ -91,13 +103,12 @@ export class ColumnWriter {
   /** `records` are places in `routes`, and `source` comes from prepare. */
   features(source: Column, router: Router, routes: Routes, records: Int32Array): FeatureColumn[] {
     const [plan, column] = [this.#plan, this.#column];
-    const { values, valid, padding } = this.#stored;
     const rank = column.shape.length;
-    const padded = padding !== undefined && plan.store !== 'compact';
+    const padded = this.#isPadded && plan.store !== 'compact';
     const placed = (withPadding: boolean): Placement => {
       const listAxes = withPadding
         ? column.jagged
-        : (values.rowLengthKeys ?? []).map((_, level) => level + 1);
+        : (this.#values.rowLengthKeys ?? []).map((_, level) => level + 1);
       return place(plan, column, source, router, routes, records, listAxes, withPadding);
     };
     const placement = placed(padded);
@@ -105,17 +116,17 @@ export class ColumnWriter {
     this.written += placement.written;
 
     // The keys that TFDS reads describe the tensor as it is stored, padding and all.
-    const stored = (): number[][] => {
+    const paddedShapes = (): number[][] => {
       const bucketShapes = plan.buckets.map((bucket) => paddedShape(column, bucket));
       return Array.from(records, (record) => bucketShapes[routes.buckets[record]!]!);
     };
     const storedShapes = (): RecordInts =>
       padded
-        ? fromShapes(stored(), (shape) => shape)
+        ? fromShapes(paddedShapes(), (shape) => shape)
         : pickAxes(shapes, rank, [...column.shape.keys()]);
     const storedLists = (axis: number): RecordInts =>
       padded
-        ? fromShapes(stored(), (shape) =>
+        ? fromShapes(paddedShapes(), (shape) =>
             Array<number>(cellsOf(shape.slice(0, axis))).fill(shape[axis]!),
           )
         : listLengths.get(axis)!;
@@ -136,18 +147,22 @@ export class ColumnWriter {
       ),
     ];
 
-    const cells = { values: source.values, fill: this.#fill, runs, firstRuns };
-    const features = tensorFeatures(values, block > 0 ? this.#engine.lay(cells, block) : cells);
-    if (valid) {
-      const flags = valuesOf('bool', source.valid ?? new Uint8Array(source.values.length).fill(1));
-      features.push(...tensorFeatures(valid, { values: flags, fill: FALSE, runs, firstRuns }));
-    }
-    if (padding) {
-      features.push(intFeature(padding.length, pickAxes(shapes, rank, raggedAxes(column))));
-      const lists = padded || column.jagged.length === 0 ? listLengths : placed(true).listLengths;
-      for (const { axis, name } of padding.rowLengths)
-        features.push(intFeature(name, lists.get(axis)!));
-    }
-    return features;
+    return this.#tensors.flatMap(({ role, stored, axis }) => {
+      if (role === 'length')
+        return intFeature(stored.key, pickAxes(shapes, rank, raggedAxes(column)));
+      if (role === 'row-lengths')
+        return intFeature(stored.key, (padded ? placement : placed(true)).listLengths.get(axis!)!);
+      if (role === 'valid') {
+        const flags = source.valid ?? new Uint8Array(source.values.length).fill(1);
+        return tensorFeatures(stored, {
+          values: valuesOf('bool', flags),
+          fill: FALSE,
+          runs,
+          firstRuns,
+        });
+      }
+      const cells = { values: source.values, fill: this.#fill, runs, firstRuns };
+      return tensorFeatures(stored, block > 0 ? this.#engine.lay(cells, block) : cells);
+    });
   }
 }

@@ -1,14 +1,16 @@
 // Makes a folder's loader.py from the template beside this file.
-import { isText } from '../columns/dtype.js';
 import type { Manifest } from '../folder/manifest.js';
-import { maskAxes, type StoredTensor } from '../plan/storage.js';
-import { paddedShape, padsLeft, raggedAxes, recordColumns, type PadValue } from '../plan/types.js';
+import {
+  describesSegments,
+  holdsCells,
+  recordTensors,
+  storedTensors,
+} from '../plan/record-tensors.js';
+import { maskAxes, recordColumns, type StoredTensor } from '../plan/storage.js';
+import { strategyFor } from '../plan/strategies/list.js';
+import { paddedShape, padsLeft, raggedAxes, type PadValue } from '../plan/types.js';
 import { scalarOf } from '../values/cast.js';
 import { block, fromTemplate, literal, type Literal } from './python.js';
-
-function describe({ name, key, dtype, encoding }: StoredTensor): Record<string, Literal> {
-  return { name, key, dtype: isText(dtype) ? 'string' : dtype, encoding };
-}
 
 /** A pad value as its feature would hold it. */
 function storedPad({ dtype, encoding }: StoredTensor, value: PadValue): Record<string, Literal> {
@@ -17,39 +19,33 @@ function storedPad({ dtype, encoding }: StoredTensor, value: PadValue): Record<s
   return { pad: encoding === 'float' ? Buffer.from(data).readFloatLE() : data };
 }
 
+/** The tensors that the loader parses for each column. It reads a pack's segments apart from these. */
 function featuresOf({ plan, storage }: Manifest): Literal[] {
-  let masks = 0;
-  return recordColumns(plan).flatMap((column, index): Literal[] => {
-    const { values, valid, padding } = storage.columns[index]!;
-    const tensors = valid ? [values, valid] : [values];
-    if (plan.strategy === 'ragged') {
-      return tensors.map((tensor) => ({
-        ...describe(tensor),
-        shape: column.shape,
-        shape_key: tensor.shapeKey ?? null,
-        row_lengths: tensor.rowLengthKeys ?? [],
-      }));
-    }
-    const shapes = plan.buckets.map((bucket) => paddedShape(column, bucket));
-    if (!padding) return tensors.map((tensor) => ({ ...describe(tensor), shapes }));
-    const ints = (name: string, shapeOf: (shape: number[]) => number[]): Literal => ({
-      ...describe({ name, key: name, dtype: 'int64', encoding: 'int64' }),
-      shapes: shapes.map(shapeOf),
-    });
-    const [ragged, mask] = [raggedAxes(column).length, masks++];
-    return [
-      ...tensors.map((tensor) => ({
-        ...describe(tensor),
+  const masks = recordTensors(plan, storage).filter(({ role }) => role === 'mask');
+  const maskNumbers = new Map(masks.map(({ index }, number) => [index, number]));
+  return storedTensors(plan, storage)
+    .filter((tensor) => !describesSegments(tensor))
+    .map((tensor): Literal => {
+      const { role, name, dtype, column, index, stored, shapeFor } = tensor;
+      const feature = { name, key: stored.key, dtype, encoding: stored.encoding };
+      if (!strategyFor(plan).pads)
+        return {
+          ...feature,
+          shape: column.shape,
+          shape_key: stored.shapeKey ?? null,
+          row_lengths: stored.rowLengthKeys ?? [],
+        };
+      const shapes = plan.buckets.map((bucket) => shapeFor(paddedShape(column, bucket)));
+      const mask = maskNumbers.get(index);
+      if (!storage.compact || mask === undefined || !holdsCells(tensor))
+        return { ...feature, shapes };
+      return {
+        ...feature,
         shapes,
-        ...(storage.compact && {
-          ...storedPad(tensor, tensor === values && column.padValue),
-          mask,
-        }),
-      })),
-      ints(padding.length, () => (ragged > 1 ? [ragged] : [])),
-      ...padding.rowLengths.map(({ name, axis }) => ints(name, (shape) => shape.slice(0, axis))),
-    ];
-  });
+        ...storedPad(stored, role === 'values' && column.padValue),
+        mask,
+      };
+    });
 }
 
 function masksOf({ plan, storage }: Manifest): Literal[] {
@@ -80,7 +76,7 @@ export function recordSpec(manifest: Manifest): string[] {
   });
   const list = (name: string, items: readonly Literal[]): string =>
     `${name}: list[dict[str, Any]] = ${block('[', items.map(literal), ']')}`;
-  const padded = plan.strategy !== 'ragged';
+  const padded = strategyFor(plan).pads;
   const segments = storage.columns.flatMap((column) =>
     column.segments ? { ...column.segments, mask: column.padding!.mask } : [],
   );
@@ -105,7 +101,7 @@ export function recordSpec(manifest: Manifest): string[] {
 /** The parts of a template that a folder needs. */
 export function partsFor({ plan, storage }: Manifest): string[] {
   return [
-    plan.strategy === 'ragged' ? 'ragged' : 'padded',
+    strategyFor(plan).pads ? 'padded' : 'ragged',
     storage.compact ? 'compact' : 'full',
     ...(plan.packing ? ['pack'] : []),
   ];

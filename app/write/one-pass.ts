@@ -95,10 +95,6 @@ export class OnePass implements BatchSink {
   }
 
   #start(dataset: Dataset, guess: Plan): Writing {
-    // Later rows may be padded where the first are not.
-    for (const [index, { shape }] of guess.columns.entries())
-      if (shape.includes(null) && guess.strategy !== 'ragged')
-        guess.ledger.columns[index]!.padding = Infinity;
     const queue = new BoundedQueue<Batch>();
     const written = writeShards(this.#folder, {
       ...this.#work,

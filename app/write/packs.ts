@@ -10,8 +10,9 @@ import {
   runEdges,
   runningSums,
 } from '../columns/vectors.js';
-import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
-import { cellsOf, paddedShape, padsLeft, recordColumns, type Plan } from '../plan/types.js';
+import { storedTensors, type Role, type StoredRecordTensor } from '../plan/record-tensors.js';
+import { recordColumns, type Storage, type StoredTensor } from '../plan/storage.js';
+import { cellsOf, paddedShape, padsLeft, type Plan } from '../plan/types.js';
 import type { Keyed } from '../spill/shuffle-sorter.js';
 import { native, type FeatureColumn, type ParsedColumn } from '../system/native.js';
 import { scalarOf } from '../values/cast.js';
@@ -21,6 +22,8 @@ import { SLICE_CELLS } from './slices.js';
 
 /** The length, and its checksum, before a record; and the checksum after it. */
 const [HEADER_BYTES, FOOTER_BYTES] = [12, 4];
+
+const LAST_ROLES: Role[] = ['segment-lengths', 'segment-ids', 'positions'];
 
 /** Some whole packs of a block. Pack p has the block's sequences from firsts[p] to firsts[p + 1]. */
 export interface PackSlice {
@@ -136,38 +139,32 @@ export async function packFeatures(
   const slotted = { items: ones, totals: segments, capacity: slots, left: false };
   const onePerPack = countUp(packs + 1);
 
-  const features = recordColumns(plan).flatMap(({ dtype, shape, padValue }, index) => {
-    const [from, to] = [unpacked.columns[index]!, storage.columns[index]!];
+  const featureOf = ({ role, column, index, stored }: StoredRecordTensor): FeatureColumn => {
+    const along = storage.columns[index]!.segments ? packed : slotted;
+    if (role === 'length')
+      return intFeature(stored.key, { values: along.totals, ends: onePerPack });
+    if (role === 'segment-lengths')
+      return intFeature(stored.key, { values: lengths, ends: firsts });
+    if (role === 'segment-ids' || role === 'positions') {
+      const { table, starts } =
+        role === 'positions'
+          ? { table: countUp(largest(lengths)), starts: new Int32Array(sequences) }
+          : idTable(firsts, lengths);
+      return { ...stored, values: valuesOf('int32', table), fill: ZERO, ...join(packed, starts) };
+    }
+    const { shape, dtype, padValue } = column;
     const axis = shape.indexOf(null);
-    const along = to.segments ? packed : slotted;
     const around = [shape.slice(0, axis), shape.slice(axis + 1)].map((part) =>
       cellsOf(part as number[]),
     ) as [number, number];
-    const { values, starts } = unpackedCells(from.values);
-    const runs = join(along, starts, around);
-    return [
-      { ...to.values, ...runs, values, fill: scalarOf(dtype, padValue) },
-      ...(to.valid
-        ? [{ ...to.valid, ...runs, values: unpackedCells(from.valid!).values, fill: FALSE }]
-        : []),
-      intFeature(to.padding!.length, { values: along.totals, ends: onePerPack }),
-    ];
-  });
-  features.push(intFeature(storage.segmentLengths!, { values: lengths, ends: firsts }));
-  const keys = storedSegments(storage);
-  if (keys) {
-    const ids = idTable(firsts, lengths);
-    const counting = (key: string, table: Int32Array, starts: Int32Array): FeatureColumn => ({
-      key,
-      encoding: 'int64',
-      values: valuesOf('int32', table),
-      fill: ZERO,
-      ...join(packed, starts),
-    });
-    features.push(
-      counting(keys.ids, ids.table, ids.starts),
-      counting(keys.positions, countUp(largest(lengths)), new Int32Array(sequences)),
-    );
-  }
+    const from = unpacked.columns[index]!;
+    const { values, starts } = unpackedCells(role === 'valid' ? from.valid! : from.values);
+    const fill = role === 'valid' ? FALSE : scalarOf(dtype, padValue);
+    return { ...stored, ...join(along, starts, around), values, fill };
+  };
+  // The bytes of a record follow this order: the columns, and then what describes the segments.
+  const features = storedTensors(plan, storage)
+    .toSorted((a, b) => LAST_ROLES.indexOf(a.role) - LAST_ROLES.indexOf(b.role))
+    .map(featureOf);
   return { features, free: () => freeValues(decoded.columns) };
 }

@@ -5,6 +5,7 @@ import { pick } from '../columns/vectors.js';
 import { nativeEngine, type Engine } from '../engines/engine.js';
 import { PackAssigner, shuffleKeys } from '../plan/packing/assign.js';
 import type { Pattern } from '../plan/packing/pattern.js';
+import { storedTensors, type StoredRecordTensor } from '../plan/record-tensors.js';
 import { Router, type Routes } from '../plan/route.js';
 import type { Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
@@ -64,13 +65,17 @@ export class RecordSource {
     const first = patterns ? unpackedLayout(plan, dataset.columns) : work;
     this.#work = work;
     this.#first = first;
+    const tensors = plan.columns.map((): StoredRecordTensor[] => []);
+    for (const tensor of storedTensors(first.plan, first.storage))
+      tensors[tensor.index]!.push(tensor);
     this.writers = plan.columns.map((column, index) => {
       const refused = engine.refusal(dataset.columns[index]!, column.padValue);
+      const hasMask = work.storage.columns[index]!.padding !== undefined;
       return new ColumnWriter(
         first.plan,
-        index,
-        first.storage.columns[index]!,
+        tensors[index]!,
         refused ? nativeEngine : engine,
+        hasMask,
       );
     });
   }

@@ -2,6 +2,7 @@
 import { rowStarts, type Column } from '../columns/batch.js';
 import { countUp, orderByGroup, pick } from '../columns/vectors.js';
 import type { Routes } from '../plan/route.js';
+import { strategyFor } from '../plan/strategies/list.js';
 import { cellsOf, paddedShape, type Plan } from '../plan/types.js';
 
 /** The cells in a slice, which bounds memory however much padding there is. */
@@ -45,7 +46,7 @@ export function sliceRecords(
   routes: Routes,
   streams: Int32Array,
 ): Int32Array[] {
-  const ragged = plan.strategy === 'ragged' || plan.store === 'compact';
+  const ragged = !strategyFor(plan).pads || plan.store === 'compact';
   const bucketCells = Float64Array.from(plan.buckets, (bucket) =>
     plan.columns.reduce(
       (sum, column) => sum + COLUMN_CELLS + (ragged ? 0 : cellsOf(paddedShape(column, bucket))),

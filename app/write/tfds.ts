@@ -2,10 +2,10 @@
 import { quoted } from '../base/wording.js';
 import { isText } from '../columns/dtype.js';
 import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/manifest.js';
-import { storedSegments, type Storage, type StoredTensor } from '../plan/storage.js';
-import { paddedShape, raggedAxes, recordColumns } from '../plan/types.js';
-
-type Shape = readonly (number | null)[];
+import { storedTensors, type Shape } from '../plan/record-tensors.js';
+import type { Storage, StoredTensor } from '../plan/storage.js';
+import { hasOneShape } from '../plan/strategies/list.js';
+import { paddedShape } from '../plan/types.js';
 
 const CLASSES = 'tensorflow_datasets.core.features';
 
@@ -29,36 +29,15 @@ function featureOf({ dtype, encoding, rowLengthKeys }: StoredTensor, shape: Shap
 }
 
 function featuresOf({ plan, storage }: Manifest): [string, object][] {
-  const isStatic = !storage.compact && (plan.strategy === 'pad' || plan.strategy === 'pack');
-  const features = recordColumns(plan).flatMap((column, index): [string, object][] => {
-    const { values, valid, padding } = storage.columns[index]!;
-    const padded = paddedShape(column, plan.buckets[0]!);
-    const ragged = raggedAxes(column).length;
-    const lists = (axis: number): Shape => {
-      const above = (isStatic ? padded : column.shape).slice(0, axis);
-      return above.filter((length) => length === null).length > 1 ? [null] : above;
-    };
-    return [
-      ...(valid ? [values, valid] : [values])
-        .filter((own) => !isUnreadable(own))
-        .map((own): [string, object] => [
-          own.name,
-          featureOf(own, isStatic ? padded : column.shape),
-        ]),
-      ...(padding
-        ? [[padding.length, tensor('int64', ragged > 1 ? [ragged] : [])] as [string, object]]
-        : []),
-      ...(padding?.rowLengths ?? []).map(({ name, axis }): [string, object] => [
-        name,
-        tensor('int64', lists(axis)),
-      ]),
-    ];
-  });
-  for (const name of Object.values(storedSegments(storage) ?? {}))
-    features.push([name, tensor('int32', plan.widths)]);
-  if (storage.segmentLengths !== undefined)
-    features.push([storage.segmentLengths, tensor('int64', [null])]);
-  return features;
+  const isStatic = hasOneShape(plan) && !storage.compact;
+  return storedTensors(plan, storage)
+    .filter(({ stored }) => !isUnreadable(stored))
+    .map(({ role, name, column, stored, shapeFor }) => {
+      const shape = shapeFor(isStatic ? paddedShape(column, plan.buckets[0]!) : column.shape);
+      // Row lengths have no key for their shape, so with two unknown axes they are a flat list.
+      const isFlat = role === 'row-lengths' && shape.filter((length) => length === null).length > 1;
+      return [name, featureOf(stored, isFlat ? [null] : shape)];
+    });
 }
 
 /** TFDS would pass these to decode_raw, which refuses them, and then could read no column at all. */

@@ -5,12 +5,13 @@ import { listed } from '../../app/base/wording.js';
 import type { ExportKind, ExportSettings } from '../../app/calls/export.js';
 import type { Row } from '../../app/calls/head.js';
 import { describeVerified } from '../../app/calls/verify-text.js';
-import { HELP } from '../../app/config/help.js';
+import { toNumber } from '../../app/config/settings/flag-syntax.js';
+import { SETTINGS } from '../../app/config/settings/table.js';
 import { packageInfo } from '../../app/system/installation.js';
 import type { JobOptions } from '../../app/system/job.js';
 import { native } from '../../app/system/native.js';
 import { cellJson } from '../../app/values/cell.js';
-import { LAYOUT, READING, toNumber, WRITING, type Flags } from './flags.js';
+import { LAYOUT, READING, WRITING, type Flags } from './flags.js';
 import { relaunchForLibrary } from './relaunch.js';
 import { showAudit } from './show-audit.js';
 import { showHealth } from './show-health.js';
@@ -18,7 +19,7 @@ import { showComparison, showConverted, showPlan } from './show-plan.js';
 import { showProfile } from './show-profile.js';
 import { addWindowCommands } from './window-commands.js';
 
-const SOURCES = HELP.sources;
+const SOURCES = SETTINGS.sources.help;
 const EXAMPLES = `
 Examples:
   hemline train.jsonl

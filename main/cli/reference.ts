@@ -2,9 +2,10 @@
 import type { Command, Option } from 'commander';
 import type * as z from 'zod';
 import { grouped } from '../../app/base/wording.js';
-import { HELP, valuesOf } from '../../app/config/help.js';
+import { valuesOf } from '../../app/config/help.js';
 import { jsonSchemaText } from '../../app/config/json-schema.js';
-import { configSchema, flagName, type Settings } from '../../app/config/schema.js';
+import type { Settings } from '../../app/config/schema.js';
+import { flagName, SETTING_KEYS, SETTINGS } from '../../app/config/settings/table.js';
 import { LAYOUT, READING, WRITING } from './flags.js';
 import { makeProgram } from './program.js';
 
@@ -121,7 +122,7 @@ export function referenceText(): string {
   const cells = (key: keyof Settings): string[] => {
     const { usual } = valuesOf(key);
     return [
-      prose(HELP[key]) + (usual === undefined ? '' : `; ${code(usual)} by default`),
+      prose(SETTINGS[key].help) + (usual === undefined ? '' : `; ${code(usual)} by default`),
       typeOf(properties[flagName(key)]!),
     ];
   };
@@ -136,9 +137,10 @@ export function referenceText(): string {
         .map((option) => [usageOf(option), ...cells(keyOf(option))]),
     ),
   ]);
-  const unflagged = (Object.keys(configSchema.shape) as (keyof Settings)[])
-    .filter((key) => !flags.map(keyOf).includes(key))
-    .map((key) => [code(flagName(key)), ...cells(key)]);
+  const unflagged = SETTING_KEYS.filter((key) => !flags.map(keyOf).includes(key)).map((key) => [
+    code(flagName(key)),
+    ...cells(key),
+  ]);
   return `${[
     INTRODUCTION,
     '## Commands',

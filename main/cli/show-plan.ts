@@ -4,20 +4,20 @@ import type { Comparison } from '../../app/calls/plan.js';
 import { firstSplit } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
 import { lossTable } from '../../app/plan/losses.js';
-import { dimensionName, paddedShape, recordColumns, type Plan } from '../../app/plan/types.js';
+import { recordColumns } from '../../app/plan/storage.js';
+import { hasOneShape, strategyFor } from '../../app/plan/strategies/list.js';
+import { dimensionName, paddedShape, type Plan } from '../../app/plan/types.js';
 import { table } from './text.js';
 
 const MOST_CLASSES = 10;
 
 function showColumns(plan: Omit<Plan, 'notices'>): string[] {
-  const { strategy, buckets, ledger } = plan;
+  const { buckets, ledger } = plan;
   const keys = usedCounts(ledger);
   const rows = recordColumns(plan).map((column, index) => [
     column.name,
     column.dtype,
-    shapeText(
-      strategy === 'pad' || strategy === 'pack' ? paddedShape(column, buckets[0]!) : column.shape,
-    ),
+    shapeText(hasOneShape(plan) ? paddedShape(column, buckets[0]!) : column.shape),
     ...keys.map((key) => grouped(ledger.columns[index]![key])),
   ]);
   return table([['column', 'dtype', 'shape', ...keys], ...rows], `lll${'r'.repeat(keys.length)}`);
@@ -39,7 +39,7 @@ export function showPlan(plan: Omit<Plan, 'notices'>): string[] {
     '',
     ...showColumns(plan),
   ];
-  if (strategy === 'bucket') {
+  if (strategyFor(plan).hasBuckets) {
     const header = [
       'bucket',
       ...dimensions.map((dimension) => `width of ${dimensionName(plan, dimension)}`),

@@ -1,5 +1,6 @@
 import { Plus, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import { change } from '../state/history.js';
 import type { Layout } from '../state/layout.js';
 import { bestNewEdge, withBucketBy, withEdges, withOptimal } from '../state/length-edits.js';
@@ -7,7 +8,7 @@ import { useStore } from '../state/store.js';
 
 export function EdgeButtons({ layout }: { layout: Layout }): ReactNode {
   const draft = useStore((state) => (state.upload ? undefined : state.draft));
-  if (draft?.strategy !== 'bucket')
+  if (!draft || !strategyFor(draft).hasBuckets)
     return (
       <p className="push muted hint">Drag the line to set the length. Click a bar for its rows.</p>
     );

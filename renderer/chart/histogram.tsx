@@ -7,6 +7,7 @@ import {
   type ReactNode,
 } from 'react';
 import { counted } from '../../app/base/wording.js';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import type { Size } from '../controls/use-size.js';
 import { change } from '../state/history.js';
 import type { Layout } from '../state/layout.js';
@@ -76,7 +77,8 @@ export function Histogram(props: {
   };
   const addEdge = (event: MouseEvent): void => {
     const edge = Math.round(scale.lengthAt(placeOf(event)) - 0.5);
-    if (getState().draft?.strategy === 'bucket' && layout.isMain && edge < layout.line)
+    const { draft: now } = getState();
+    if (now && strategyFor(now).hasBuckets && layout.isMain && edge < layout.line)
       change((draft) => withEdges(draft, layout, [...layout.edges, edge]));
   };
 

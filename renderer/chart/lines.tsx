@@ -1,7 +1,8 @@
 import { useRef, type ReactNode } from 'react';
 import { grouped } from '../../app/base/wording.js';
-import { MAX_WIDTH } from '../../app/config/schema.js';
+import { MAX_WIDTH } from '../../app/config/values.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import { longestOf } from '../../app/profile/histogram.js';
 import { change } from '../state/history.js';
 import type { Layout } from '../state/layout.js';
@@ -41,9 +42,7 @@ export function Lines(props: {
 }): ReactNode {
   const { layout, pixels, ...common } = props;
   const { track, edges, line } = layout;
-  const step = useStore(({ draft }) =>
-    draft?.strategy === 'ragged' ? 1 : (draft?.multipleOf ?? 1),
-  );
+  const step = useStore(({ draft }) => (draft && strategyFor(draft).pads ? draft.multipleOf : 1));
   const group = useRef<HTMLDivElement>(null);
   const crowded = findCrowded(
     layout,

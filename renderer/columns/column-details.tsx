@@ -40,7 +40,6 @@ export function ColumnDetails({
       </p>
       <TransformSettings name={name} />
       <Select
-        label="Dtype"
         setting="dtype"
         value={asked ?? ''}
         options={[
@@ -50,7 +49,6 @@ export function ColumnDetails({
         onChange={(value) => change((now) => withDtype(now, name, value || undefined))}
       />
       <TextField
-        label="Pad value"
         setting="padValue"
         value={draft.padValue.named.get(name) ?? ''}
         placeholder={
@@ -60,7 +58,6 @@ export function ColumnDetails({
       />
       {shape.length > 0 && lists.length > 0 && (
         <Select
-          label="Group with"
           setting="group"
           value={String(partner === undefined ? -1 : lists.indexOf(partner))}
           options={[['-1', 'No other'], ...lists.map((other, at) => [String(at), other] as const)]}
@@ -70,7 +67,6 @@ export function ColumnDetails({
         />
       )}
       <Check
-        label="Keep cells verbatim"
         setting="verbatim"
         checked={draft.verbatim.includes(name)}
         onChange={(on) => change((now) => withVerbatim(now, name, on))}

@@ -1,8 +1,9 @@
 // One column's shape, stripping and transforms.
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { parseConfig, shapeSettingText } from '../../app/config/schema.js';
+import { parseConfig } from '../../app/config/schema.js';
 import { TRANSFORM_KINDS, transformText, type Transform } from '../../app/config/transforms.js';
+import { shapeSettingText } from '../../app/config/values.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { withShape, withTransforms, withUnpadRule } from '../state/column-edits.js';
@@ -59,7 +60,6 @@ export function TransformSettings({ name }: { name: string }): ReactNode {
   return (
     <>
       <TextField
-        label="Shape"
         setting="shape"
         value={shape ? shapeSettingText(shape) : ''}
         placeholder="?x128 or @column"
@@ -71,7 +71,6 @@ export function TransformSettings({ name }: { name: string }): ReactNode {
         }}
       />
       <TextField
-        label="Unpad by"
         setting="unpadBy"
         value={draft.unpadBy.get(name) ?? ''}
         placeholder="value:0 or mask:column"
@@ -84,7 +83,6 @@ export function TransformSettings({ name }: { name: string }): ReactNode {
       />
       {[...steps.map(({ kind }) => kind), ...(waiting ? [waiting] : [])].map(line)}
       <Select<Kind | ''>
-        label="Transform"
         setting="transform"
         value=""
         options={[['', 'Add…'], ...TRANSFORM_KINDS.map((kind) => [kind, kind] as const)]}

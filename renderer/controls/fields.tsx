@@ -1,18 +1,24 @@
 // The plain controls. Each applies its value at once, or for text on Enter and on leaving it.
 import { useId, useState, type ReactNode } from 'react';
 import { messageOf } from '../../app/base/errors.js';
-import { flagName } from '../../app/config/schema.js';
+import { flagOf, SETTINGS, type SettingKey } from '../../app/config/settings/table.js';
 
+/** One of the two is needed. */
 interface Labelled {
-  label: string;
-  /** The key of the setting that it stands for. Its flag is shown as a hint. */
-  setting?: string;
+  /** The setting that it stands for. Its flag is shown as a hint. */
+  setting?: SettingKey;
+  /** The setting's own by default. */
+  label?: string;
 }
 
 type Options<Value extends string> = readonly (readonly [value: Value, label: string])[];
 
-function settingProps(setting?: string): { title?: string; 'data-setting'?: string } {
-  return setting ? { title: `--${flagName(setting)}`, 'data-setting': setting } : {};
+function labelOf({ label, setting }: Labelled): string {
+  return label ?? SETTINGS[setting!].control!.label;
+}
+
+function settingProps(setting?: SettingKey): { title?: string; 'data-setting'?: string } {
+  return setting ? { title: flagOf(setting), 'data-setting': setting } : {};
 }
 
 function Field({
@@ -23,7 +29,7 @@ function Field({
 }: Labelled & { id: string; children: ReactNode }): ReactNode {
   return (
     <div className="field" {...settingProps(setting)}>
-      <label htmlFor={id}>{label}</label>
+      <label htmlFor={id}>{labelOf({ label, setting })}</label>
       {children}
     </div>
   );
@@ -132,7 +138,7 @@ export function Segmented<Value extends string>(
 ): ReactNode {
   const name = useId();
   const buttons = (
-    <div className="segmented" role="radiogroup" aria-label={props.label}>
+    <div className="segmented" role="radiogroup" aria-label={labelOf(props)}>
       {props.options.map(([value, label]) => (
         <label key={value}>
           <input
@@ -149,7 +155,7 @@ export function Segmented<Value extends string>(
   if (props.bare) return buttons;
   return (
     <div className="field" {...settingProps(props.setting)}>
-      <span aria-hidden>{props.label}</span>
+      <span aria-hidden>{labelOf(props)}</span>
       {buttons}
     </div>
   );
@@ -165,7 +171,7 @@ export function Check(
         checked={props.checked}
         onChange={({ target }) => props.onChange(target.checked)}
       />
-      {props.label}
+      {labelOf(props)}
     </label>
   );
 }

@@ -1,59 +1,39 @@
-// Controls that stand for one key of the settings. The config's schema checks what is typed.
+// Controls that are drawn from the table of settings. The config's schema checks what is typed.
 import type { ReactNode } from 'react';
-import type { CategorySetting } from '../../app/columns/batch.js';
-import type { Draft } from '../../app/config/draft.js';
 import { parseConfig, type Config } from '../../app/config/schema.js';
+import type { Place } from '../../app/config/settings/declaration.js';
+import { TEXT } from '../../app/config/settings/flag-syntax.js';
+import {
+  choicesOf,
+  keysWhere,
+  SETTINGS,
+  type SettingKey,
+} from '../../app/config/settings/table.js';
 import { change } from '../state/history.js';
 import { useStore } from '../state/store.js';
 import { profileOf } from '../state/tracks.js';
 import { Check, Select, TextField } from './fields.js';
 
-/** The value that `text` gives a setting. No text gives the default. */
-export function parseSetting<Key extends keyof Config>(key: Key, text: string): Config[Key] {
-  const trimmed = text.trim();
-  const isCount = ['buckets', 'multipleOf', 'seed', 'threads', 'overlap', 'maxSegments'].includes(
-    key,
-  );
-  const value = isCount && /^\d+$/.test(trimmed) ? Number(trimmed) : trimmed;
-  return parseConfig({ [key]: trimmed === '' ? undefined : value })[key];
+/** The value that `text` gives a setting, as it would after the flag. No text gives the default. */
+export function parseSetting<Key extends SettingKey>(key: Key, text: string): Config[Key] {
+  const { syntax = TEXT } = SETTINGS[key].flag!;
+  // A lone space is a delimiter.
+  const given = text === '' ? undefined : syntax.parse(text.trim() || text);
+  return parseConfig({ [key]: given })[key];
 }
 
-export function TextSetting(props: {
-  label: string;
-  setting:
-    | 'seed'
-    | 'threads'
-    | 'name'
-    | 'device'
-    | 'overlap'
-    | 'maxRowsLost'
-    | 'maxValuesLost'
-    | 'maxPadding';
-  placeholder?: string;
-}): ReactNode {
-  const value = useStore(({ draft }) => draft![props.setting]);
-  return (
-    <TextField
-      {...props}
-      value={String(value ?? '')}
-      onCommit={(text) => change({ [props.setting]: parseSetting(props.setting, text) })}
-    />
-  );
-}
+type Value = Config[SettingKey];
 
-export function ChoiceSetting<Key extends keyof Draft>({
-  label,
-  setting,
-  options,
-}: {
-  label: string;
-  setting: Key;
-  options: readonly (readonly [value: Draft[Key], label: string])[];
+function Choice(props: {
+  setting: SettingKey;
+  value: Value;
+  choices: [Value, string][];
 }): ReactNode {
-  const value = useStore(({ draft }) => draft![setting]);
+  const { setting, value, choices } = props;
+  const { unset } = SETTINGS[setting].control!;
+  const options = unset === undefined ? choices : [[undefined, unset] as const, ...choices];
   return (
     <Select
-      label={label}
       setting={setting}
       value={String(options.findIndex(([own]) => own === value))}
       options={options.map(([, text], index) => [String(index), text])}
@@ -62,31 +42,37 @@ export function ChoiceSetting<Key extends keyof Draft>({
   );
 }
 
-export function CheckSetting(props: {
-  label: string;
-  setting: 'overwrite' | 'shuffle' | 'unpad';
-}): ReactNode {
-  const checked = useStore(({ draft }) => draft![props.setting]);
-  return <Check {...props} checked={checked} onChange={(on) => change({ [props.setting]: on })} />;
-}
-
-/** Chooses among the columns of single values. `none` is what no choice is called. */
-export function ColumnSetting({
-  none,
-  ...props
-}: {
-  label: string;
-  setting: CategorySetting;
-  none: string;
-}): ReactNode {
-  const chosen = useStore(({ draft }) => draft![props.setting]);
+/** Chooses among the columns of single values. */
+function ColumnChoice({ setting, value }: { setting: SettingKey; value?: string }): ReactNode {
   const columns = useStore((state) => profileOf(state)?.columns);
   const scalars = (columns ?? []).filter(({ shape }) => shape.length === 0).map(({ name }) => name);
-  const names = [...new Set([...scalars, ...(chosen === undefined ? [] : [chosen])])];
+  const names = [...new Set([...scalars, ...(value === undefined ? [] : [value])])];
+  return <Choice setting={setting} value={value} choices={names.map((name) => [name, name])} />;
+}
+
+/** A list to choose from, a checkbox or a text field, whichever the setting's declaration calls for. */
+export function SettingControl({ setting }: { setting: SettingKey }): ReactNode {
+  const value = useStore(({ draft }) => draft![setting]);
+  const { choices, unset } = SETTINGS[setting].control!;
+  const { syntax = TEXT } = SETTINGS[setting].flag!;
+  if (choices === 'columns')
+    return <ColumnChoice setting={setting} value={value as string | undefined} />;
+  if (choices) return <Choice setting={setting} value={value} choices={choicesOf(setting)} />;
+  if (typeof value === 'boolean')
+    return <Check setting={setting} checked={value} onChange={(on) => change({ [setting]: on })} />;
   return (
-    <ChoiceSetting
-      {...props}
-      options={[[undefined, none], ...names.map((name) => [name, name] as const)]}
+    <TextField
+      setting={setting}
+      value={value === undefined ? '' : syntax.spell(value).join()}
+      placeholder={unset}
+      onCommit={(text) => change({ [setting]: parseSetting(setting, text) })}
     />
   );
+}
+
+/** The controls that the table puts in one place, but for those with a component of their own. */
+export function SettingControls({ place }: { place: Place }): ReactNode {
+  return keysWhere(({ control }) => control?.place === place && !control.custom).map((key) => (
+    <SettingControl key={key} setting={key} />
+  ));
 }

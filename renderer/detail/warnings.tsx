@@ -3,7 +3,7 @@ import { use, type ReactNode } from 'react';
 import { counted, quoted } from '../../app/base/wording.js';
 import { isSelected } from '../../app/columns/names.js';
 import type { Notice, RowFilter } from '../../app/config/advice.js';
-import { fingerprint } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
 import { totalOf } from '../../app/plan/ledger.js';
 import { noticeUnevenLoss } from '../../app/plan/losses.js';
 import type { Plan } from '../../app/plan/types.js';

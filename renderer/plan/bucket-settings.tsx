@@ -3,9 +3,10 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { parseConfig } from '../../app/config/schema.js';
 import { DEFAULT_BUCKETS } from '../../app/plan/optimal-widths.js';
 import { bucketAxes } from '../../app/plan/shapes.js';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
-import { ChoiceSetting, parseSetting } from '../controls/settings.js';
+import { parseSetting, SettingControl } from '../controls/settings.js';
 import { useSettled } from '../controls/use-settled.js';
 import { change } from '../state/history.js';
 import { withBucketBy, withOptimal, withWidths } from '../state/length-edits.js';
@@ -37,7 +38,7 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
       onPick={setCount}
     />
   );
-  if (draft.strategy !== 'bucket') return draft.strategy !== 'pack' && chart;
+  if (!strategyFor(draft).hasBuckets) return !strategyFor(draft).packs && chart;
 
   const setWidths = (text: string): void => {
     const given = text.split(/[\s,]+/).filter(Boolean);
@@ -59,7 +60,6 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
   return (
     <>
       <TextField
-        label="Buckets"
         setting="buckets"
         value={String(count)}
         onCommit={(text) => setCount(parseSetting('buckets', text) ?? DEFAULT_BUCKETS)}
@@ -86,7 +86,6 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
       {layout.hasOthers && (
         <>
           <Select
-            label="Bucket by"
             setting="bucketBy"
             value={String(first === undefined ? -1 : names.indexOf(first))}
             options={[
@@ -111,14 +110,7 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
           />
         </>
       )}
-      <ChoiceSetting
-        label="Best for"
-        setting="bucketCost"
-        options={[
-          ['cells', 'The fewest cells'],
-          ['attention', 'The cost of attention'],
-        ]}
-      />
+      <SettingControl setting="bucketCost" />
       {chart}
     </>
   );

@@ -1,21 +1,18 @@
 import { Star } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { grouped, percent, size } from '../../app/base/wording.js';
-import type { Strategy } from '../../app/config/schema.js';
+import { choicesOf } from '../../app/config/settings/table.js';
+import type { Strategy } from '../../app/config/values.js';
 import { valuesLost } from '../../app/plan/ledger.js';
 import { batchShapes } from '../../app/plan/recommend.js';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import type { Plan } from '../../app/plan/types.js';
 import { plainMessage } from '../controls/control-names.js';
 import { change } from '../state/history.js';
 import { getState, setState, useDraft, useStore } from '../state/store.js';
 
-const NAMES: Record<Strategy, string> = {
-  pad: 'Pad',
-  bucket: 'Bucket',
-  pack: 'Pack',
-  ragged: 'Ragged',
-};
-const STRATEGIES = Object.keys(NAMES) as Strategy[];
+const NAMES = new Map(choicesOf('strategy'));
+const STRATEGIES = [...NAMES.keys()];
 
 interface Figure {
   label: string;
@@ -45,7 +42,7 @@ const FIGURES: Figure[] = [
 function choose(strategy: Strategy): void {
   change({ strategy });
   const plan = getState().assessment?.outcomes.bucket.plan;
-  if (strategy === 'bucket' && plan && plan.dimensions.length > 1)
+  if (strategyFor({ strategy }).hasBuckets && plan && plan.dimensions.length > 1)
     setState({ focus: plan.dimensions[plan.main!]!.members[0] });
 }
 
@@ -82,7 +79,7 @@ export function Comparison(): ReactNode {
                     checked={strategy === chosen}
                     onChange={() => choose(strategy)}
                   />
-                  {NAMES[strategy]}
+                  {NAMES.get(strategy)}
                   {strategy === recommendation?.strategy && <Star size={11} />}
                 </label>
                 <div className="meter" aria-hidden>
@@ -127,7 +124,7 @@ export function Comparison(): ReactNode {
         <p className="recommendation" aria-busy={pending}>
           <Star size={12} />
           <span>
-            <b>{NAMES[recommendation.strategy]} is recommended.</b> {recommendation.reason}
+            <b>{NAMES.get(recommendation.strategy)} is recommended.</b> {recommendation.reason}
           </span>
         </p>
       )}

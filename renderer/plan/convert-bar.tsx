@@ -55,7 +55,6 @@ export function ConvertBar(): ReactNode {
       <Status conversion={conversion} />
       {!running && !histogram && (
         <TextField
-          label="Output folder"
           setting="output"
           value={output}
           onCommit={(text) => change({ output: text.trim() || undefined })}

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { UsageError } from '../../app/base/errors.js';
 import { quoted } from '../../app/base/wording.js';
-import { lengthText, type Length } from '../../app/config/schema.js';
+import { choicesOf } from '../../app/config/settings/table.js';
+import { lengthText, type Length } from '../../app/config/values.js';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import { Segmented, Select, TextField, Toggle } from '../controls/fields.js';
-import { parseSetting, TextSetting } from '../controls/settings.js';
+import { parseSetting, SettingControl } from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { layoutOf, overflowOf } from '../state/layout.js';
 import { withLength } from '../state/length-edits.js';
@@ -72,28 +74,17 @@ export function LengthSettings(): ReactNode {
           <LengthField key={own.label} track={own} tracks={tracks} />
         ))}
       <Select
-        label="Longer rows"
         setting="overflow"
         value={overflowOf(draft)}
-        options={[
-          ['error', 'Stop with an error'],
-          ['keep-start', 'Cut, keeping the start'],
-          ['keep-end', 'Cut, keeping the end'],
-          ['drop', 'Drop the row'],
-          ['split', 'Split into several records'],
-        ]}
+        options={choicesOf('overflow')}
         onChange={(overflow) => change({ overflow })}
       />
-      {overflowOf(draft) === 'split' && <TextSetting label="Overlap" setting="overlap" />}
-      {draft.strategy !== 'ragged' && (
+      {overflowOf(draft) === 'split' && <SettingControl setting="overlap" />}
+      {strategyFor(draft).pads && (
         <Segmented
-          label="Pad side"
           setting="padSide"
           value={draft.padSide}
-          options={[
-            ['left', 'Left'],
-            ['right', 'Right'],
-          ]}
+          options={choicesOf('padSide')}
           onChange={(padSide) => change({ padSide })}
         />
       )}

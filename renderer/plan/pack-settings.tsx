@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted, grouped, percent } from '../../app/base/wording.js';
 import { describePacking } from '../../app/plan/ledger.js';
+import { strategyFor } from '../../app/plan/strategies/list.js';
 import type { Histogram } from '../../app/profile/histogram.js';
 import { TextField } from '../controls/fields.js';
 import { parseSetting } from '../controls/settings.js';
@@ -31,12 +32,11 @@ export function PackSettings(): ReactNode {
   const { strategy, maxSegments } = useDraft();
   const plan = useStore(planOf);
   const pending = useStore((state) => state.pending);
-  if (strategy !== 'pack') return null;
+  if (!strategyFor({ strategy }).packs) return null;
   const samples = plan?.packing?.samples;
   return (
     <>
       <TextField
-        label="Most in a pack"
         setting="maxSegments"
         value={String(maxSegments ?? '')}
         placeholder="No limit"

@@ -1,12 +1,13 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { TRAINING_SPLIT } from '../../app/base/conventions.js';
 import { UsageError } from '../../app/base/errors.js';
 import { counted } from '../../app/base/wording.js';
 import { parseConfig, splitShares, type Config } from '../../app/config/schema.js';
 import { divideRows } from '../../app/plan/split-draw.js';
 import { Fold, TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
-import { ColumnSetting, TextSetting } from '../controls/settings.js';
+import { SettingControl } from '../controls/settings.js';
 import { baseName } from '../host/paths.js';
 import { change } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
@@ -32,7 +33,7 @@ function setSplits(entries: Entry[]): void {
   const shares = entries.flatMap(([, part]) => (typeof part === 'number' ? part : []));
   const rest = tidy(shares.reduce((left, share) => left - share, 1));
   if (rest < 0) throw new UsageError('The shares come to more than 100%.');
-  const train: Entry[] = shares.length > 0 && rest > 0 ? [['train', rest]] : [];
+  const train: Entry[] = shares.length > 0 && rest > 0 ? [[TRAINING_SPLIT, rest]] : [];
   const { split } = parseConfig({ split: new Map([...train, ...entries]) });
   change({ split, ...(shares.length === 0 && { stratify: undefined, keepTogether: undefined }) });
 }
@@ -46,10 +47,10 @@ export function SplitSettings(): ReactNode {
   const draft = useDraft();
   const ofFiles = useStore((state) => profileOf(state)?.splits) ?? [];
   const entries = [...draft.split].filter(
-    ([name, part]) => name !== 'train' || typeof part !== 'number',
+    ([name, part]) => name !== TRAINING_SPLIT || typeof part !== 'number',
   );
   const draws = divideRows(
-    ofFiles.find(({ name }) => name === 'train')?.rows ?? 0,
+    ofFiles.find(({ name }) => name === TRAINING_SPLIT)?.rows ?? 0,
     splitShares(draft),
   );
   const next = freeName(
@@ -110,11 +111,11 @@ export function SplitSettings(): ReactNode {
       </div>
       {draws.length > 0 && (
         <>
-          <ColumnSetting label="Stratify by" setting="stratify" none="Nothing" />
-          <ColumnSetting label="Keep together" setting="keepTogether" none="Nothing" />
+          <SettingControl setting="stratify" />
+          <SettingControl setting="keepTogether" />
         </>
       )}
-      <TextSetting label="Seed" setting="seed" />
+      <SettingControl setting="seed" />
     </Fold>
   );
 }

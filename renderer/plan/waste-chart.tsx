@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, XAxis, YAxis } from 'recharts';
 import { counted, percent } from '../../app/base/wording.js';
-import { fingerprint } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
 import { WORTH_A_BUCKET, type WasteCurve } from '../../app/plan/waste-curve.js';
 import { useSize } from '../controls/use-size.js';
 

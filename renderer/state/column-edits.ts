@@ -1,9 +1,10 @@
 // What the controls of one column do to the settings.
 import type { Dtype } from '../../app/columns/dtype.js';
 import { isSelected } from '../../app/columns/names.js';
-import { fingerprint, type Draft } from '../../app/config/draft.js';
-import type { ShapeSetting } from '../../app/config/schema.js';
+import type { Draft } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
 import type { Transform } from '../../app/config/transforms.js';
+import type { ShapeSetting } from '../../app/config/values.js';
 import { bucketAxes } from '../../app/plan/shapes.js';
 import { askedLength, groupOf } from './layout.js';
 

@@ -1,5 +1,6 @@
 // Keeps the rows and the plans in step with the settings.
-import { fingerprint, pathsOf, readingKey, type Draft } from '../../app/config/draft.js';
+import { pathsOf, readingKey, type Draft } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
 import { assess } from '../../app/plan/assess.js';
 import { asStructure } from '../../app/profile/distinct-shapes.js';
 import { problemOfCall } from '../../app/session/channel.js';

@@ -1,5 +1,6 @@
 // Every change of a setting passes through here, and so can be undone.
-import { fingerprint, type Draft } from '../../app/config/draft.js';
+import type { Draft } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
 import { follow } from './follow.js';
 import { getState, isLocked, setState, type State } from './store.js';
 

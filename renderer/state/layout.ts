@@ -1,9 +1,11 @@
 // Where a track's lines stand: as the plan has them or, while that is pending, as the settings do.
 import { isSelected } from '../../app/columns/names.js';
 import type { Draft } from '../../app/config/draft.js';
-import { hasPercentile, type Length, type Overflow } from '../../app/config/schema.js';
+import { hasPercentile, type Overflow } from '../../app/config/schema.js';
+import type { Length } from '../../app/config/values.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
+import { hasOneShape, strategyFor } from '../../app/plan/strategies/list.js';
 import type { Plan } from '../../app/plan/types.js';
 import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import type { Track } from './tracks.js';
@@ -67,6 +69,8 @@ export function layoutOf(
   { assessment, pending }: { assessment?: Assessment; pending: boolean },
 ): Layout {
   const { strategy, multipleOf } = draft;
+  const { pads, hasBuckets, packs } = strategyFor(draft);
+  const padsEachRow = hasOneShape(draft) && !packs;
   const { pad, bucket, ragged } = assessment?.outcomes ?? {};
   const plan = bucket?.plan ?? pad?.plan ?? ragged?.plan;
   const group = groupOf(draft, detected, track.column);
@@ -87,14 +91,14 @@ export function layoutOf(
 
   const asked = untouched ? 'max' : askedLength(draft, members, track.ordinal);
   const longest = longestOf(track.histogram);
-  let limit = limitOf(asked, track, strategy === 'ragged' ? 1 : multipleOf);
+  let limit = limitOf(asked, track, pads ? multipleOf : 1);
   let widths: number[] = [];
   const current = pending ? undefined : assessment?.outcomes[strategy].plan;
   if (current && dimension !== undefined) {
     limit = current.dimensions[dimension]!.limit ?? Infinity;
-    if (strategy === 'pad' || (strategy === 'bucket' && isMain))
+    if (padsEachRow || (hasBuckets && isMain))
       widths = [...new Set(current.buckets.map((own) => own.widths[dimension]!))];
-  } else if (strategy === 'bucket' && isMain) {
+  } else if (hasBuckets && isMain) {
     limit = Math.min(limit, draft.widths?.at(-1) ?? Infinity);
     const last = widthFor(Math.min(limit, longest), multipleOf);
     widths = [
@@ -102,7 +106,7 @@ export function layoutOf(
         draft.widths ?? [...(bucket?.plan?.widths ?? []).filter((width) => width < last), last],
       ),
     ];
-  } else if (strategy === 'pad' && !(track.fixed && asked === 'max')) {
+  } else if (padsEachRow && !(track.fixed && asked === 'max')) {
     widths = [widthFor(limit === Infinity ? longest : limit, multipleOf)];
   }
   const line = limit === Infinity ? (widths.at(-1) ?? Math.max(1, longest)) : limit;
@@ -118,6 +122,6 @@ export function layoutOf(
     hasOthers: others.length > 0,
     widths,
     line,
-    edges: strategy === 'bucket' ? widths.filter((width) => width < line) : [],
+    edges: hasBuckets ? widths.filter((width) => width < line) : [],
   };
 }

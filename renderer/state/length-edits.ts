@@ -1,6 +1,6 @@
 // What moving the chart's lines does to the settings.
 import type { Draft } from '../../app/config/draft.js';
-import { MAX_WIDTH, type Length } from '../../app/config/schema.js';
+import { MAX_WIDTH, type Length } from '../../app/config/values.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
 import { longestOf } from '../../app/profile/histogram.js';
 import { askedLength, limitOf, type Layout } from './layout.js';

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Problem } from '../../app/base/errors.js';
-import { fingerprint, type Draft } from '../../app/config/draft.js';
+import type { Draft } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
 import type { CallName, Input, Output } from '../../app/session/api.js';
 import { problemOfCall } from '../../app/session/channel.js';
 import { host } from '../host/connection.js';

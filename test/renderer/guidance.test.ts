@@ -1,8 +1,9 @@
 // How the window leads a user on: its messages, its focus and its chart's labels.
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { choicesOf, flagOf, keysWhere, SETTINGS } from '../../app/config/settings/table.js';
 import { LAYOUT, READING, WRITING } from '../../main/cli/flags.js';
-import { CONTROLS, plainMessage } from '../../renderer/controls/control-names.js';
+import { plainMessage } from '../../renderer/controls/control-names.js';
 import { lines, served, TAGGED } from './fixture.js';
 
 test.each([
@@ -24,7 +25,10 @@ test.each([
 
 test("each setting's flag has its control, by the name that the window shows", async () => {
   const flags = [...READING, ...LAYOUT, ...WRITING].map((make) => make().short ?? make().long);
-  expect(new Set(Object.keys(CONTROLS))).toEqual(new Set(flags));
+  const keys = keysWhere(({ control }) => control);
+  expect(new Set(keys.map((key) => SETTINGS[key].flag!.short ?? flagOf(key)))).toEqual(
+    new Set(flags),
+  );
 
   const rows = lines(40, (row) => ({ a: Array(1 + row).fill(1), b: Array(1 + (row % 3)).fill(1) }));
   const { window, page } = await served({ 'a.jsonl': rows }, { args: ['a.jsonl'] });
@@ -40,9 +44,9 @@ test("each setting's flag has its control, by the name that the window shows", a
     if (strategy === 'Bucket') await window.type('Optimal widths', '8, 40');
     shown += await page.locator('#root').textContent();
   }
-  const names = Object.values(CONTROLS).flatMap(({ label, choices = {} }) => [
-    label,
-    ...Object.values(choices).filter((choice) => choice !== 'off'),
+  const names = keys.flatMap((key) => [
+    SETTINGS[key].control!.label,
+    ...choicesOf(key).map(([, label]) => label),
   ]);
   expect(names.filter((name) => !shown.includes(name))).toEqual([]);
 });

@@ -1,51 +1,14 @@
 // Packs each split of a plan, and sums them up.
-import { DataError } from '../../base/errors.js';
-import { listed, quoted } from '../../base/wording.js';
 import type { DatasetStructure } from '../../columns/dataset.js';
-import { leaveOut, USE_BUCKETS } from '../../config/advice.js';
 import type { Config } from '../../config/schema.js';
 import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
 import { eachBatch } from '../kept-lengths.js';
-import { raggedAxes, type Packing, type Rules } from '../types.js';
+import type { Packing, Rules } from '../types.js';
 import { pack, type Packed } from './pack.js';
 import { packsOf, type Capacity, type Pattern } from './pattern.js';
 import type { Solver } from './programme.js';
 
 const SAMPLES = 24;
-
-/** A pack has one axis of segments, so everything that varies must vary along that. */
-export function checkPackable({ columns, dimensions }: Rules): void {
-  const names = columns.map(({ name }) => name);
-  const deep = columns.find((column) => raggedAxes(column).length > 1 || column.jagged.length > 0);
-  if (deep)
-    throw new DataError(
-      `${quoted(deep.name)} ${deep.jagged.length > 0 ? 'holds lists of unequal lengths' : 'varies on several axes'}, and a pack joins rows along one. Choose --strategy bucket, or leave it out with --columns.`,
-      { fixes: [USE_BUCKETS, ...leaveOut(deep.name, names)] },
-    );
-  if (dimensions.length === 0)
-    throw new DataError(
-      'No column holds lists, so there is nothing to pack. Choose --strategy pad, or --transform text into tokens.',
-      {
-        fixes: [{ label: 'Pad', change: { strategy: 'pad' } }],
-      },
-    );
-  if (dimensions.length === 1) return;
-  const groups = dimensions.map(({ members }) => members.map(({ column }) => column));
-  const others = groups.slice(1).flat();
-  throw new DataError(
-    `The lengths of ${listed(groups.map(([lead]) => quoted(lead!)))} vary apart, so they cannot share a pack's segments. ` +
-      'Keep one group with --columns, or choose --strategy bucket, where --bucket-by A,B follows two.',
-    {
-      fixes: [
-        USE_BUCKETS,
-        {
-          label: `Leave out ${listed(others.map(quoted), 3)}`,
-          change: { columns: names.filter((name) => !others.includes(name)) },
-        },
-      ],
-    },
-  );
-}
 
 function deepest(patterns: readonly Pattern[]): number {
   return patterns.reduce((most, { lengths }) => Math.max(most, countOf(lengths)), 0);

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import path from 'node:path';
 import { DataError, reasonOf } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
-import type { Format } from '../../config/schema.js';
+import type { Format } from '../../config/values.js';
 import { TFDS_FEATURES_FILE, TFDS_INFO_FILE } from '../../folder/manifest.js';
 import { readManifest } from '../../folder/read-manifest.js';
 import { FileBytes } from '../../system/file-bytes.js';

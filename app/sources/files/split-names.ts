@@ -1,9 +1,11 @@
 // The splits that the names of files and folders tell.
+import { TRAINING_SPLIT } from '../../base/conventions.js';
+
 import path from 'node:path';
 
 const SPLIT_WORDS = new Map([
-  ['train', 'train'],
-  ['training', 'train'],
+  ['train', TRAINING_SPLIT],
+  ['training', TRAINING_SPLIT],
   ['validation', 'validation'],
   ['valid', 'validation'],
   ['val', 'validation'],

@@ -1,5 +1,6 @@
 // Decides which split each file belongs to.
 import { realpathSync, statSync } from 'node:fs';
+import { TRAINING_SPLIT } from '../../base/conventions.js';
 import { DataError, UsageError } from '../../base/errors.js';
 import { counted, listed } from '../../base/wording.js';
 import type { Config } from '../../config/schema.js';
@@ -20,7 +21,7 @@ function detectSplits(files: readonly string[], { splitByName }: Config, job: Jo
         `Only some files are named ${[...names].join()}, and all were read as train. --split NAME=PATH keeps files apart.`,
       );
     }
-    return files.map(() => 'train');
+    return files.map(() => TRAINING_SPLIT);
   }
   if (unnamed.length > 0) {
     throw new DataError(
@@ -89,7 +90,7 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
   const counts = new Map<string, number>();
   for (const { split } of files) counts.set(split, (counts.get(split) ?? 0) + 1);
   checkShares(config, counts);
-  const rank = (split: string): string => (split === 'train' ? '' : split);
+  const rank = (split: string): string => (split === TRAINING_SPLIT ? '' : split);
   return files
     .toSorted(
       (a, b) => Number(rank(a.split) > rank(b.split)) - Number(rank(a.split) < rank(b.split)),

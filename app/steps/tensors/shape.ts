@@ -4,7 +4,7 @@ import { counted, quoted, shellWord } from '../../base/wording.js';
 import { columnOf, type Tensor } from '../../columns/builder.js';
 import { isInteger, isText, sizeBytes } from '../../columns/dtype.js';
 import { fitShape } from '../../columns/rows.js';
-import { shapeSettingText, type ShapeSetting } from '../../config/schema.js';
+import { shapeSettingText, type ShapeSetting } from '../../config/values.js';
 import { cellReader } from '../../values/cell.js';
 import { columnIn, infoOf, tensorsOf, type Step, type StepContext } from '../step.js';
 

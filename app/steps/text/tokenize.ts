@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type { Tokenizer } from 'tokenizers';
+import { IGNORED_LABEL } from '../../base/conventions.js';
 import { DataError, reasonOf } from '../../base/errors.js';
 import { counted, listed, quoted } from '../../base/wording.js';
 import type { Column } from '../../columns/batch.js';
@@ -14,8 +15,6 @@ import { cellReader } from '../../values/cell.js';
 import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
 import { readTokenizer } from './tokenizer-files.js';
 
-/** The label that losses leave out. */
-const IGNORED = -100;
 const MOST_KNOWN_WORDS = 2 ** 18;
 
 interface Encoded {
@@ -67,7 +66,7 @@ function spreadTags(
   words: readonly (readonly number[])[],
 ): Column {
   const source = new BigInt64Array(new Uint8Array(castValues(tags.values, 'int64').data).buffer);
-  const result = new BigInt64Array(offsets.at(-1)).fill(BigInt(IGNORED));
+  const result = new BigInt64Array(offsets.at(-1)).fill(BigInt(IGNORED_LABEL));
   const valid = tags.valid && new Uint8Array(result.length).fill(1);
   const ends = new Int32Array(offsets.length);
   const { offsets: firsts, valid: hasList } = tags.levels[0]!;
@@ -164,7 +163,7 @@ export async function tokenizeStep(
     replaces: [name, ...aligned],
     traits: new Map([
       [name, { padValue: pad.id, ends }],
-      ...aligned.map((own) => [own, { padValue: IGNORED, ends }] as const),
+      ...aligned.map((own) => [own, { padValue: IGNORED_LABEL, ends }] as const),
     ]),
     async apply(batch, fail) {
       const column = columnIn(batch, name);
@@ -223,7 +222,7 @@ export async function tokenizeStep(
         );
       if (aligned.length > 0)
         notice(
-          `${listed(aligned.map(quoted))}: each word's first token of ${quoted(name)} keeps its tag, and the others and the padding get ${IGNORED}. --group none leaves them alone.`,
+          `${listed(aligned.map(quoted))}: each word's first token of ${quoted(name)} keeps its tag, and the others and the padding get ${IGNORED_LABEL}. --group none leaves them alone.`,
         );
       if (silent > 0)
         notice(

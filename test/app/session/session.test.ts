@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { RowFilter } from '../../../app/config/advice.js';
 import { toDraft, toSettings, type Draft } from '../../../app/config/draft.js';
-import { STRATEGIES } from '../../../app/config/schema.js';
+import { STRATEGIES } from '../../../app/config/values.js';
 import { convert, HemlineError, type Settings } from '../../../app/index.js';
 import type { Update } from '../../../app/session/api.js';
 import { openSession } from '../../../app/session/session.js';

@@ -1,0 +1,78 @@
+// What is declared of each setting. The config's schema, the flags, the help, the JSON Schema, the
+// window's controls and the pinned pipeline are all derived from these declarations.
+import type * as z from 'zod';
+import type { Strategy } from '../values.js';
+import type { FlagSyntax } from './flag-syntax.js';
+
+/**
+ * The earliest stage of a job whose result a setting changes. A window repeats its work from there.
+ * The `machine` settings change how the work is done, and no result.
+ */
+export type Stage = 'read' | 'steps' | 'layout' | 'write' | 'machine';
+
+export interface Flag {
+  /** Its section of --help, which also decides the commands that take it. */
+  heading: 'Reading' | 'Layout' | 'Losses' | 'Writing';
+  /** What --help calls its value. A flag without one is a switch. */
+  value?: string;
+  /** Plain text by default. */
+  syntax?: FlagSyntax;
+  /** Its name, where that is not the key's. */
+  name?: string;
+  short?: string;
+}
+
+export type Place =
+  | 'the left pane'
+  | 'the right pane'
+  | "a column's line"
+  | 'Reading options'
+  | 'Layout'
+  | 'More layout options'
+  | 'Losses and budget'
+  | 'Splits'
+  | 'Output options';
+
+export interface Control {
+  label: string;
+  /** Where the window shows it. */
+  place: Place;
+  /** The values to choose from, with their labels; or `columns`, for any column of single values. */
+  choices?: readonly (readonly [value: string | boolean, label: string])[] | 'columns';
+  /** What the control shows while the setting has no value. */
+  unset?: string;
+  /** A component of its own draws it, since it is more than one field for one value. */
+  custom?: true;
+}
+
+export interface Declaration<Schema extends z.ZodType = z.ZodType, Key extends string = string> {
+  schema: Schema;
+  stage: Stage;
+  /** One line. The schema's choices and default are added to it, so they are not written here. */
+  help: string;
+  /** Without one, only a pipeline or the library can give the setting. */
+  flag?: Flag;
+  control?: Control;
+  /** The checked value as a pipeline holds it, where the schema changes its form. */
+  written?(value: z.output<Schema>): z.input<Schema>;
+  /** Its value names columns, so it is reset when the window is given other data. */
+  namesColumns?: true;
+  /** The only strategy that uses it. */
+  strategy?: Strategy;
+  /** It is about this run's files or machine, so an output's pipeline does not repeat it as given. */
+  local?: true;
+  /** The saved settings that `run` drops when it is given this one. */
+  outdates?: readonly Key[] | ((value: unknown, saved: Record<string, unknown>) => readonly Key[]);
+}
+
+/** Keeps the types of the schema and of the keys that it names, so that the table can check them. */
+export function setting<Schema extends z.ZodType, const Key extends string = never>(
+  declaration: Declaration<Schema, Key>,
+): Declaration<Schema, NoInfer<Key>> {
+  return declaration;
+}
+
+/** Choices that the window shows by their own names. */
+export function asLabels(values: readonly string[]): [string, string][] {
+  return values.map((value) => [value, value]);
+}

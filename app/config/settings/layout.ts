@@ -1,0 +1,155 @@
+// The settings that decide the records' shapes, under every strategy.
+import * as z from 'zod';
+import { byName, oneOrMore, perColumn, writtenPerColumn } from '../forms.js';
+import {
+  lengths,
+  lengthText,
+  MAX_WIDTH,
+  padValue,
+  STRATEGIES,
+  width,
+  writtenLength,
+  writtenPadValue,
+} from '../values.js';
+import { setting } from './declaration.js';
+import { forAllOrByColumn, GROUPS, NUMBER } from './flag-syntax.js';
+
+export const LAYOUT_SETTINGS = {
+  axes: setting({
+    schema: byName(z.array(z.union([z.int().min(0), z.enum(['ragged', 'jagged'])]))).optional(),
+    stage: 'read',
+    help: "each column's axes: a length, ragged or jagged",
+    namesColumns: true,
+  }),
+  nulls: setting({
+    schema: z.enum(['error', 'fill', 'drop']).default('error'),
+    stage: 'layout',
+    help: 'fill empties a null list, gives a null value the pad value and adds COL_valid; drop drops the row',
+    flag: { heading: 'Layout', value: 'what' },
+    control: {
+      label: 'Nulls',
+      place: 'More layout options',
+      choices: [
+        ['error', 'Stop with an error'],
+        ['fill', 'Fill with the pad value'],
+        ['drop', 'Drop the row'],
+      ],
+    },
+  }),
+  valid: setting({
+    schema: oneOrMore(z.string()).default([]),
+    stage: 'layout',
+    help: 'the columns that get COL_valid even where they have no nulls',
+    namesColumns: true,
+  }),
+  strategy: setting({
+    schema: z.enum(STRATEGIES).optional(),
+    stage: 'layout',
+    help: 'the layout; pad by default, unless a setting of buckets or packs is given',
+    flag: { heading: 'Layout', value: 'name' },
+    control: {
+      label: 'Strategy',
+      place: 'the right pane',
+      choices: [
+        ['pad', 'Pad'],
+        ['bucket', 'Bucket'],
+        ['pack', 'Pack'],
+        ['ragged', 'Ragged'],
+      ],
+      custom: true,
+    },
+  }),
+  length: setting({
+    schema: perColumn(lengths).prefault([]),
+    stage: 'layout',
+    help: "of each column's first varying axis: max (default), a number or a percentile such as p99; 20x20 for two axes; COL=L for one column and its group; repeatable",
+    flag: {
+      heading: 'Layout',
+      value: '[COL=]L',
+      syntax: forAllOrByColumn('lastIndexOf', lengthText),
+    },
+    control: { label: 'Length', place: 'Layout', custom: true },
+    written: (value) => writtenPerColumn(value, writtenLength),
+    namesColumns: true,
+    // A saved `error` is only the default, and a new percentile has another.
+    outdates: (_, saved) => [
+      'widths',
+      'otherWidths',
+      'segmentSlots',
+      ...(saved.overflow === 'error' ? (['overflow'] as const) : []),
+    ],
+  }),
+  overflow: setting({
+    schema: z.enum(['error', 'keep-start', 'keep-end', 'drop', 'split']).optional(),
+    stage: 'layout',
+    help: 'for a row that is too long; error by default, keep-start after a percentile, and split after --overlap',
+    flag: { heading: 'Layout', value: 'what' },
+    control: {
+      label: 'Longer rows',
+      place: 'Layout',
+      choices: [
+        ['error', 'Stop with an error'],
+        ['keep-start', 'Cut, keeping the start'],
+        ['keep-end', 'Cut, keeping the end'],
+        ['drop', 'Drop the row'],
+        ['split', 'Split into several records'],
+      ],
+      custom: true,
+    },
+    outdates: (overflow) => (overflow === 'split' ? [] : ['overlap']),
+  }),
+  overlap: setting({
+    schema: z.int('expected a whole number').min(0).max(MAX_WIDTH).default(0),
+    stage: 'layout',
+    help: 'the items that each piece of a split row repeats of the one before',
+    flag: { heading: 'Layout', value: 'N', syntax: NUMBER },
+    control: { label: 'Overlap', place: 'Layout' },
+    outdates: (overlap) => (overlap === 0 ? [] : ['overflow']),
+  }),
+  group: setting({
+    schema: z.array(z.array(z.string()).min(2, 'a group has two columns or more')).optional(),
+    // Tags follow the words of their group through a tokenizer.
+    stage: 'steps',
+    help: 'columns that are cut and padded as one; detected by default, but given groups are the only ones, and none parts them all; repeatable',
+    flag: { heading: 'Reading', value: 'A,B', syntax: GROUPS },
+    control: {
+      label: 'Group with',
+      place: "a column's line",
+      choices: [['none', 'No other']],
+      custom: true,
+    },
+    namesColumns: true,
+  }),
+  padSide: setting({
+    schema: z.enum(['right', 'left']).default('right'),
+    stage: 'layout',
+    help: 'where the padding goes',
+    flag: { heading: 'Layout', value: 'side' },
+    control: {
+      label: 'Pad side',
+      place: 'Layout',
+      choices: [
+        ['left', 'Left'],
+        ['right', 'Right'],
+      ],
+      custom: true,
+    },
+  }),
+  padValue: setting({
+    schema: perColumn(padValue).prefault([]),
+    stage: 'layout',
+    help: '0 or the empty string by default; a bare number pads the numeric columns, and a bare word the strings; repeatable',
+    flag: { heading: 'Layout', value: '[COL=]V', syntax: forAllOrByColumn('indexOf') },
+    control: { label: 'Pad value', place: "a column's line", custom: true },
+    written: (value) => writtenPerColumn(value, writtenPadValue),
+    namesColumns: true,
+  }),
+  multipleOf: setting({
+    schema: width.default(1),
+    stage: 'layout',
+    help: 'round every width up to a multiple of M; a number for --length still cuts there',
+    flag: { heading: 'Layout', value: 'M', syntax: NUMBER },
+    control: { label: 'Multiple of', place: 'More layout options', custom: true },
+    outdates: ['widths', 'otherWidths'],
+  }),
+};

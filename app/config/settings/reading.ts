@@ -1,0 +1,153 @@
+// The settings that say which files are read, and how.
+import * as z from 'zod';
+import { DTYPES, type Dtype } from '../../columns/dtype.js';
+import { byName, oneOrMore } from '../forms.js';
+import { FORMATS, paths } from '../values.js';
+import { asLabels, setting } from './declaration.js';
+import { byColumn, CHARACTER, NAMES, YES_OR_NO } from './flag-syntax.js';
+
+export const READING_SETTINGS = {
+  sources: setting({
+    schema: paths.default([]),
+    stage: 'read',
+    help: 'files, folders or globs of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio',
+    local: true,
+  }),
+  output: setting({
+    schema: z.string().min(1).optional(),
+    stage: 'write',
+    help: 'the folder to write',
+    flag: { heading: 'Writing', value: 'DIR', short: '-o' },
+    control: { label: 'Output folder', place: 'the right pane', custom: true },
+    local: true,
+  }),
+  format: setting({
+    schema: z.enum(FORMATS).optional(),
+    stage: 'read',
+    help: 'told from the content by default',
+    flag: { heading: 'Reading', value: 'name' },
+    control: {
+      label: 'Format',
+      place: 'Reading options',
+      choices: asLabels(FORMATS),
+      unset: 'Detect',
+    },
+  }),
+  badRows: setting({
+    schema: z.enum(['error', 'skip']).default('error'),
+    stage: 'read',
+    help: 'for a row that cannot be read, or that a step cannot take; skip counts and lists it',
+    flag: { heading: 'Reading', value: 'what' },
+    control: {
+      label: 'Bad rows',
+      place: 'Reading options',
+      choices: [
+        ['error', 'Stop'],
+        ['skip', 'Skip and list'],
+      ],
+    },
+  }),
+  delimiter: setting({
+    schema: z
+      .string()
+      .regex(/^[\t !#-~]$/, 'expected one ASCII character')
+      .optional(),
+    stage: 'read',
+    help: "a table's delimiter; tab for a tab; detected by default",
+    flag: { heading: 'Reading', value: 'char', syntax: CHARACTER },
+    control: { label: 'Delimiter', place: 'Reading options', unset: 'Detect' },
+  }),
+  header: setting({
+    schema: z.boolean().optional(),
+    stage: 'read',
+    help: "whether a table's first row names the columns; detected by default",
+    flag: { heading: 'Reading', value: 'yes|no', syntax: YES_OR_NO },
+    control: {
+      label: 'First row',
+      place: 'Reading options',
+      choices: [
+        [true, 'Is a header'],
+        [false, 'Is data'],
+      ],
+      unset: 'Detect',
+    },
+  }),
+  quotes: setting({
+    schema: z.boolean().optional(),
+    stage: 'read',
+    help: 'whether quotes in a table enclose cells; detected by default',
+    flag: { heading: 'Reading', value: 'yes|no', syntax: YES_OR_NO },
+    control: {
+      label: 'Quotes',
+      place: 'Reading options',
+      choices: [
+        [true, 'Enclose cells'],
+        [false, 'Are text'],
+      ],
+      unset: 'Detect',
+    },
+  }),
+  decimal: setting({
+    schema: z.enum(['point', 'comma']).optional(),
+    stage: 'read',
+    help: "the decimal mark of a table's numbers; point by default",
+    flag: { heading: 'Reading', value: 'mark' },
+    control: {
+      label: 'Decimals',
+      place: 'Reading options',
+      choices: [['comma', 'As in 0,5']],
+      unset: 'As in 0.5',
+    },
+  }),
+  splitByName: setting({
+    schema: z.boolean().default(true),
+    stage: 'read',
+    help: 'whether names such as train and test keep files apart',
+    flag: { heading: 'Reading', value: 'yes|no', syntax: YES_OR_NO },
+    control: { label: 'Tell splits by file name', place: 'Reading options' },
+    local: true,
+  }),
+  columns: setting({
+    schema: oneOrMore(z.string()).optional(),
+    stage: 'read',
+    help: 'read only these columns',
+    flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
+    control: { label: 'Columns', place: 'the left pane', custom: true },
+    namesColumns: true,
+  }),
+  sourceTypes: setting({
+    schema: byName(z.tuple([z.enum(DTYPES), z.int().min(0).max(16)])).default(
+      () => new Map<string, [dtype: Dtype, rank: number]>(),
+    ),
+    stage: 'read',
+    help: 'the dtype and the number of axes of each column as it is read, before any step; dtype and axes are of the result',
+    namesColumns: true,
+  }),
+  dtype: setting({
+    schema: byName(z.enum(DTYPES)).default(() => new Map<string, Dtype>()),
+    stage: 'read',
+    help: `give a column one of ${DTYPES.join(', ')}: as it is read or, if a step or a transform makes it, afterwards; repeatable`,
+    flag: {
+      heading: 'Reading',
+      value: 'COL=T',
+      syntax: byColumn('lastIndexOf', '--dtype ids=int32'),
+    },
+    control: { label: 'Dtype', place: "a column's line", custom: true },
+    namesColumns: true,
+    outdates: ['detected'],
+  }),
+  detected: setting({
+    schema: oneOrMore(z.string()).default([]),
+    stage: 'read',
+    help: 'after rows were skipped, the columns whose dtype was detected and not asked for; a string among their numbers, or the like, is then still a bad row and is not converted',
+    namesColumns: true,
+  }),
+  verbatim: setting({
+    schema: oneOrMore(z.string()).default([]),
+    stage: 'read',
+    help: 'keep these cells or bytes as they are: no lists, numbers or tensors',
+    flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
+    control: { label: 'Keep cells verbatim', place: "a column's line", custom: true },
+    namesColumns: true,
+  }),
+};

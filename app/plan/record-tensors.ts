@@ -1,0 +1,108 @@
+// The tensors of one record: what the writer stores, and what the loader gives. The writer, the
+// loader, the TFDS features, the element spec and the estimate of size all follow this list.
+import { isText, type Dtype } from '../columns/dtype.js';
+import { maskAxes, recordColumns, type Storage, type StoredTensor } from './storage.js';
+import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
+
+export type Shape = (number | null)[];
+
+export type Role =
+  | 'values'
+  | 'valid'
+  | 'mask'
+  | 'length'
+  | 'row-lengths'
+  | 'segment-ids'
+  | 'positions'
+  | 'segment-lengths';
+
+export interface RecordTensor {
+  role: Role;
+  name: string;
+  /** As TensorFlow has it, where bytes are strings too. */
+  dtype: Dtype;
+  /** The column that it belongs to, as records hold that, and its place among the columns. */
+  column: PlannedColumn;
+  index: number;
+  /** Of `row-lengths`: the axis whose lists it measures. */
+  axis?: number;
+  /** How it lies on disk. It is absent where the loader computes the tensor. */
+  stored?: StoredTensor;
+  /** Its shape, where its column has this one, with or without padding. */
+  shapeFor: (columnShape: Shape) => Shape;
+}
+
+/** Column by column. A pack's `segment-lengths` comes last, and the loader does not give it. */
+export function recordTensors(
+  plan: Pick<Rules, 'strategy' | 'columns'>,
+  storage: Storage,
+): RecordTensor[] {
+  const columns = recordColumns(plan);
+  const firstPacked = storage.columns.findIndex(({ segments }) => segments);
+  const integers = (
+    index: number,
+    role: Role,
+    name: string,
+    shapeFor: RecordTensor['shapeFor'],
+    dtype: Dtype = 'int64',
+  ): RecordTensor => {
+    const stored = { name, key: name, dtype, encoding: 'int64' } as const;
+    return { role, name, dtype, column: columns[index]!, index, stored, shapeFor };
+  };
+
+  const ofColumns = storage.columns.flatMap(({ values, valid, padding, segments }, index) => {
+    const column = columns[index]!;
+    const ragged = raggedAxes(column);
+    const cells = (role: Role, stored: StoredTensor): RecordTensor => {
+      const dtype = isText(stored.dtype) ? 'string' : stored.dtype;
+      return { role, name: stored.name, dtype, column, index, stored, shapeFor: (shape) => shape };
+    };
+    const computed = (tensor: RecordTensor): RecordTensor => ({ ...tensor, stored: undefined });
+    const alongPack = (role: Role, name: string): RecordTensor => {
+      const tensor = integers(index, role, name, (shape) => [shape[ragged[0]!]!], 'int32');
+      // Every packed column has the same ids and positions, so only the first one's are stored.
+      return index === firstPacked && !storage.compact ? tensor : computed(tensor);
+    };
+    const tensors = [cells('values', values), ...(valid ? [cells('valid', valid)] : [])];
+    if (!padding) return tensors;
+    const maskShape = (shape: Shape): Shape => maskAxes(column).map((axis) => shape[axis]!);
+    return [
+      ...tensors,
+      computed(integers(index, 'mask', padding.mask, maskShape, 'bool')),
+      integers(index, 'length', padding.length, () => (ragged.length > 1 ? [ragged.length] : [])),
+      ...(segments
+        ? [alongPack('segment-ids', segments.ids), alongPack('positions', segments.positions)]
+        : []),
+      ...padding.rowLengths.map(({ axis, name }) => ({
+        ...integers(index, 'row-lengths', name, (shape) => shape.slice(0, axis)),
+        axis,
+      })),
+    ];
+  });
+  const { segmentLengths } = storage;
+  return segmentLengths === undefined
+    ? ofColumns
+    : [...ofColumns, integers(firstPacked, 'segment-lengths', segmentLengths, () => [null])];
+}
+
+export type StoredRecordTensor = RecordTensor & { stored: StoredTensor };
+
+/** Those that are on disk. */
+export function storedTensors(
+  plan: Pick<Rules, 'strategy' | 'columns'>,
+  storage: Storage,
+): StoredRecordTensor[] {
+  return recordTensors(plan, storage).filter(
+    (tensor): tensor is StoredRecordTensor => !!tensor.stored,
+  );
+}
+
+/** Whether it has a cell for each of its column's cells. */
+export function holdsCells({ role }: RecordTensor): boolean {
+  return role === 'values' || role === 'valid';
+}
+
+/** Whether it describes a pack's segments, and not one column. */
+export function describesSegments({ role }: RecordTensor): boolean {
+  return role === 'segment-ids' || role === 'positions' || role === 'segment-lengths';
+}

@@ -1,0 +1,88 @@
+// Several rows share a record of one width, and segment ids tell them apart.
+import { DataError } from '../../base/errors.js';
+import { listed, quoted } from '../../base/wording.js';
+import { leaveOut, USE_BUCKETS, type Notice } from '../../config/advice.js';
+import { packsOf } from '../packing/pattern.js';
+import { packSplits } from '../packing/splits.js';
+import type { PlanInput } from '../shapes.js';
+import { hasSlots, raggedAxes, type Plan, type Rules } from '../types.js';
+import { pad } from './pad.js';
+import type { StrategyModule } from './strategy.js';
+
+/** A pack has one axis of segments, so everything that varies must vary along that. */
+function checkPackable({ columns, dimensions }: Rules): void {
+  const names = columns.map(({ name }) => name);
+  const deep = columns.find((column) => raggedAxes(column).length > 1 || column.jagged.length > 0);
+  if (deep)
+    throw new DataError(
+      `${quoted(deep.name)} ${deep.jagged.length > 0 ? 'holds lists of unequal lengths' : 'varies on several axes'}, and a pack joins rows along one. Choose --strategy bucket, or leave it out with --columns.`,
+      { fixes: [USE_BUCKETS, ...leaveOut(deep.name, names)] },
+    );
+  if (dimensions.length === 0)
+    throw new DataError(
+      'No column holds lists, so there is nothing to pack. Choose --strategy pad, or --transform text into tokens.',
+      {
+        fixes: [{ label: 'Pad', change: { strategy: 'pad' } }],
+      },
+    );
+  if (dimensions.length === 1) return;
+  const groups = dimensions.map(({ members }) => members.map(({ column }) => column));
+  const others = groups.slice(1).flat();
+  throw new DataError(
+    `The lengths of ${listed(groups.map(([lead]) => quoted(lead!)))} vary apart, so they cannot share a pack's segments. ` +
+      'Keep one group with --columns, or choose --strategy bucket, where --bucket-by A,B follows two.',
+    {
+      fixes: [
+        USE_BUCKETS,
+        {
+          label: `Leave out ${listed(others.map(quoted), 3)}`,
+          change: { columns: names.filter((name) => !others.includes(name)) },
+        },
+      ],
+    },
+  );
+}
+
+/** The slots of the columns that do not vary follow the fullest pack, and may outweigh the rest. */
+function noticeSlots({ columns, ledger }: Plan): Notice[] {
+  const cells = (varies: boolean, key: 'written' | 'padding'): number =>
+    ledger.columns.reduce(
+      (sum, own, at) => sum + (columns[at]!.shape.includes(null) === varies ? own[key] : 0),
+      0,
+    );
+  if (cells(false, 'padding') <= cells(true, 'written')) return [];
+  return [
+    {
+      text: 'The empty slots of the columns that do not vary take more cells than the sequences do. A lower --max-segments leaves fewer.',
+    },
+  ];
+}
+
+/** Rows that are already padded each fill a pack, which then looks wholly real. */
+function noticeFullPacks({ packing, records, efficiency }: Plan, { config }: PlanInput): Notice[] {
+  if (packing?.sequences !== records || records < 2 || efficiency < 1 || config.unpad) return [];
+  const text = 'Each row fills a pack. If the rows are already padded, --unpad strips that first.';
+  return [{ text, fixes: [{ label: 'Look for padding', change: { unpad: true } }] }];
+}
+
+export const pack: StrategyModule = {
+  ...pad,
+  packs: true,
+  prepare: checkPackable,
+  join(rules, { data, config, solver }, { splits, ledger }, [bucket]) {
+    const size = { splits: splits.length, width: bucket!.widths[0]! };
+    const { patterns, packing } = packSplits(data, rules, size, config, solver);
+    for (const [at, split] of splits.entries()) split.records = [packsOf(patterns[at]!)];
+    ledger.records = bucket!.records = packsOf(patterns.flat());
+    bucket!.widths.push(config.segmentSlots ?? config.maxSegments ?? packing.segments);
+    return { patterns, packing };
+  },
+  notices: (plan, input) => [...noticeSlots(plan), ...noticeFullPacks(plan, input)],
+  pin(plan, { maxSegments }) {
+    const slots = plan.buckets[0]!.widths[1];
+    return {
+      maxSegments,
+      segmentSlots: hasSlots(plan) && slots !== maxSegments ? slots : undefined,
+    };
+  },
+};
