@@ -12,6 +12,8 @@ export { readPipeline } from './calls/pipeline.js';
 export { run } from './calls/run.js';
 export { verify, type Verified, type VerifyOptions } from './calls/verify.js';
 export type { Cell } from './values/cell.js';
+export type { StepLedger } from './columns/dataset.js';
+export type { StepItem } from './config/step-item.js';
 export type { Dtype } from './columns/dtype.js';
 export type { Settings } from './config/schema.js';
 export type { Format, Strategy } from './config/values.js';

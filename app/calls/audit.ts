@@ -1,4 +1,5 @@
 import { auditPadding, paddedShare, type ColumnAudit } from '../audit/audit.js';
+import { countRows } from '../columns/dataset.js';
 import { parseConfig, type Settings } from '../config/schema.js';
 import { leftOutMasksAndLengths, withDataset } from '../driver/open.js';
 import { findFiles } from '../sources/files/splits.js';
@@ -23,7 +24,7 @@ export function audit(settings: Settings, options?: JobOptions): Promise<Audit> 
     const reading = { ...config, columns: config.columns?.concat(auxiliary) };
     return withDataset(files, reading, job, { values: true }, (dataset) => {
       const columns = auditPadding(dataset, job).filter(({ name }) => !auxiliary.includes(name));
-      const rows = [...dataset.splitRows.values()].reduce((sum, count) => sum + count, 0);
+      const rows = countRows(dataset);
       return { rows, columns, waste: paddedShare(columns), notices: job.notices };
     });
   });

@@ -3,13 +3,14 @@ import { setTimeout } from 'node:timers/promises';
 import { UsageError } from '../base/errors.js';
 import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
 import { defaultName } from '../driver/default-name.js';
-import { withDataset } from '../driver/open.js';
+import { usesTensors, withDataset } from '../driver/open.js';
 import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
 import { checkDestination } from '../folder/destination.js';
 import type { Manifest } from '../folder/manifest.js';
 import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';
 import { planInput, planStrategy, withinBudget } from '../plan/plan.js';
+import { withDrawnShares } from '../plan/split-draw.js';
 import { findFiles } from '../sources/files/splits.js';
 import { Job, type JobOptions } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
@@ -42,13 +43,14 @@ export function convertFrom(
       throw new UsageError('There is no folder to write. Name one with -o DIR.');
     const strategy = strategyOf(config);
     const job = new Job(options, config.threads);
+    const hasTensors = await usesTensors(config);
     await recoverFolder(output);
     clearDeadJobs(output);
     await clearTempNames();
     const files = await findFiles(config, job);
     const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
     checkDestination(destination);
-    const engine = chooseEngine(config, job);
+    const engine = chooseEngine(config, hasTensors, job);
     const name = config.name ?? defaultName(files, config);
     // It loads while the rows are read.
     const solver = solverFor(strategy);
@@ -57,7 +59,8 @@ export function convertFrom(
     const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../driver/fill-folder.js'));
     filling.catch(() => undefined);
     const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
-      read(files, config, job, { values: true, sink: onePass }, async (dataset) => {
+      read(files, config, job, { values: true, sink: onePass }, async (examples) => {
+        const dataset = withDrawnShares(examples, config);
         const input = planInput(dataset, config, await solver);
         const { plan, patterns } = withinBudget(planStrategy(input, strategy));
         for (const notice of plan.notices) job.notice(notice);

@@ -2,16 +2,17 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { DataError, UsageError } from '../base/errors.js';
-import { jsonSchemaText } from '../config/json-schema.js';
 import { parseConfig, strategyOf, type Config } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
 import { solverFor } from '../engines/solver.js';
+import { jsonSchemaText } from '../export/pipeline-schema.js';
 import { reportHtml } from '../export/report.js';
 import { tfDataSource } from '../export/tf-data.js';
 import { exportTorch } from '../export/torch.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
 import { readManifest } from '../folder/read-manifest.js';
 import { planInput, planStrategy } from '../plan/plan.js';
+import { withDrawnShares } from '../plan/split-draw.js';
 import type { Plan } from '../plan/types.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
 import { isOutputFolder } from '../sources/files/folder-files.js';
@@ -48,7 +49,7 @@ async function planOf(config: Config, job: Job): Promise<{ plan: Plan; profile: 
     async (dataset) => {
       const strategy = strategyOf(config);
       const { plan, breaches } = planStrategy(
-        planInput(dataset, config, await solverFor(strategy)),
+        planInput(withDrawnShares(dataset, config), config, await solverFor(strategy)),
         strategy,
       );
       for (const notice of [...plan.notices, ...breaches]) job.notice(notice);

@@ -34,7 +34,7 @@ export function head(
     const rows: Row[] = [];
     const [folder] = config.sources.length === 1 ? config.sources : [];
     if (folder !== undefined) await recoverFolder(folder);
-    if (folder !== undefined && isOutputFolder(folder)) {
+    if (folder !== undefined && isOutputFolder(folder) && config.steps.length === 0) {
       for await (const row of folderRows(folder, await readManifest(folder), padded)) {
         if (rows.length === limit) break;
         rows.push(new Map([...row].filter(([name]) => isSelected(name, config.columns))));

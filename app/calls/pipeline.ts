@@ -14,13 +14,16 @@ export function readPipeline(file: string): Promise<Settings> {
   return explained(async () => {
     await recoverFolder(path.dirname(file));
     const settings = decodeSettings(await readFile(file, 'utf8'), file);
-    const { sources, output, split, transform } = parseConfig(settings, file);
+    const { sources, output, split, steps, transform } = parseConfig(settings, file);
     const folder = realTarget(path.dirname(file));
     const resolve = (name: string): string =>
       path.isAbsolute(name) ? name : path.relative('.', path.join(folder, name)) || '.';
     return {
       ...settings,
       sources: sources.map(resolve),
+      ...(steps.length > 0 && {
+        steps: (await import('../steps/parse.js')).mapStepPaths(steps, resolve, file),
+      }),
       ...(transform.size > 0 && { transform: mapTransformPaths(transform, resolve) }),
       output: output && resolve(output),
       split: new Map(
@@ -76,8 +79,14 @@ function chooseFiles(saved: Settings, changes: Settings): Settings {
   };
 }
 
-/** A pipeline's settings, in which each of `changes` replaces the saved one. */
-export function changePipeline(pipeline: Settings, changes: Settings): Settings {
+/** A pipeline's settings, in which each of `changes` replaces the saved one, and `steps` add to its own. */
+export async function changePipeline(
+  saved: Settings,
+  { steps, ...changes }: Settings,
+): Promise<Settings> {
+  const pipeline = steps?.length
+    ? (await import('./added-steps.js')).withAddedSteps(saved, steps)
+    : saved;
   const given = Object.fromEntries(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );

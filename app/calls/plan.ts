@@ -5,6 +5,7 @@ import { HISTOGRAM_AXES, STRATEGIES, type Strategy } from '../config/values.js';
 import { withDataset } from '../driver/open.js';
 import { solverFor } from '../engines/solver.js';
 import { planInput, planStrategy, withinBudget, type Planned } from '../plan/plan.js';
+import { withDrawnShares } from '../plan/split-draw.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import type { Plan } from '../plan/types.js';
 import { findFiles } from '../sources/files/splits.js';
@@ -18,9 +19,9 @@ export interface PlanSettings extends Settings {
 }
 
 async function histogramStructure(file: string, config: Config): Promise<DatasetStructure> {
-  if (config.sources.length > 0 || config.split.size > 0) {
+  if (config.sources.length > 0 || config.split.size > 0 || config.steps.length > 0) {
     throw new UsageError(
-      '--histogram takes the place of sources, and has no rows to split. Give one or the other.',
+      '--histogram takes the place of sources, and has no rows to split or to take through steps. Give one or the other.',
     );
   }
   config.axes = HISTOGRAM_AXES;
@@ -38,7 +39,11 @@ function withPlanner<Result>(
     const job = new Job(options, config.threads);
     const planFor = async (data: DatasetStructure): Promise<Result> => {
       const ofReading = job.notices;
-      const input = planInput(data, config, await solverFor(...strategiesFor(config)));
+      const input = planInput(
+        withDrawnShares(data, config),
+        config,
+        await solverFor(...strategiesFor(config)),
+      );
       const planOne = (strategy: Strategy): Planned => {
         const planned = planStrategy(input, strategy);
         for (const notice of planned.plan.notices) job.notice(notice);

@@ -4,7 +4,8 @@ import { convert, type Converted } from './convert.js';
 import { changePipeline, readPipeline } from './pipeline.js';
 
 /**
- * The main job, from a pipeline.yaml. Each setting in `changes` replaces the file's. Other
+ * The main job, from a pipeline.yaml. Each setting in `changes` replaces the file's, but
+ * `steps` are added to its own. Other
  * `sources` replace all its files, and get its dtypes, shapes and widths.
  */
 export async function run(
@@ -12,5 +13,5 @@ export async function run(
   changes: Settings = {},
   options?: JobOptions,
 ): Promise<Converted> {
-  return convert(changePipeline(await readPipeline(pipeline), changes), options);
+  return convert(await changePipeline(await readPipeline(pipeline), changes), options);
 }

@@ -1,13 +1,14 @@
 // Reads a folder's sources as its pipeline says, for the proof.
 import path from 'node:path';
 import { DataError } from '../base/errors.js';
-import type { Dataset } from '../columns/dataset.js';
 import { parseConfig } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
 import { PIPELINE_FILE, type Manifest } from '../folder/manifest.js';
+import { withDrawnShares } from '../plan/split-draw.js';
 import { compareWithSource } from '../proof/compare.js';
 import { findFiles } from '../sources/files/splits.js';
 import type { SourceFile } from '../sources/source.js';
+import type { Examples } from '../steps/applied.js';
 import { Job, type JobOptions } from '../system/job.js';
 import { changePipeline, readPipeline } from './pipeline.js';
 
@@ -15,7 +16,7 @@ import { changePipeline, readPipeline } from './pipeline.js';
 function likelyCause(
   { sources, engine }: Manifest,
   files: readonly SourceFile[],
-  { applied }: Dataset,
+  { applied }: Examples,
 ): string {
   if (sources.map(({ bytes }) => bytes).join() !== files.map(({ sizeBytes }) => sizeBytes).join())
     return 'The sources are not of the sizes that they had, so they have changed.';
@@ -35,14 +36,16 @@ export async function checkSources(
   options: JobOptions,
 ): Promise<number> {
   const saved = await readPipeline(path.join(folder, PIPELINE_FILE));
-  const config = parseConfig(changePipeline(saved, { sources }));
+  const config = parseConfig(await changePipeline(saved, { sources }));
   // The notices of reading were given when the folder was written.
   const job = new Job({ ...options, onNotice: undefined });
   const files = await findFiles(config, job);
   return withDataset(files, config, job, { values: true }, (dataset) =>
-    compareWithSource(folder, manifest, dataset, job).catch((error: unknown) => {
-      if (!(error instanceof DataError)) throw error;
-      throw new DataError(`${error.message} ${likelyCause(manifest, files, dataset)}`);
-    }),
+    compareWithSource(folder, manifest, withDrawnShares(dataset, config), job).catch(
+      (error: unknown) => {
+        if (!(error instanceof DataError)) throw error;
+        throw new DataError(`${error.message} ${likelyCause(manifest, files, dataset)}`);
+      },
+    ),
   );
 }

@@ -38,8 +38,12 @@ export interface VerifyOptions extends JobOptions {
   python?: boolean | string;
 }
 
-function findImbalance({ rows, columns }: Ledger): string | undefined {
+function findImbalance({ rows, columns, steps = [] }: Ledger): string | undefined {
   if (rows.read !== rows.kept + rows.dropped + rows.skipped) return 'the rows';
+  const step = steps.findIndex(
+    ({ rowsOut }, at) => rowsOut !== (steps[at + 1]?.rowsIn ?? rows.kept + rows.dropped),
+  );
+  if (step >= 0) return `step ${step + 1}`;
   const column = columns.find(
     ({ read, filled, repeated, written, cut, dropped }) =>
       read + filled + repeated !== written + cut + dropped,

@@ -10,7 +10,7 @@ export interface Level {
   valid?: Uint8Array;
 }
 
-/** All of a column but its values, which is all that planning needs. */
+/** A column's offsets and validity, without its values. Profiles and plans need no more. */
 export interface Structure {
   /** Outermost first. The first has a list for each row; a scalar column has none. */
   levels: Level[];
@@ -26,22 +26,34 @@ export interface Column extends Structure {
   values: Values;
 }
 
-/** The settings that name a column whose values a plan must tell apart. */
+/** The settings that name a column by whose values a plan must tell rows apart. */
 export const CATEGORY_SETTINGS = ['label', 'stratify', 'keepTogether'] as const;
 export type CategorySetting = (typeof CATEGORY_SETTINGS)[number];
 
-/** Consecutive rows of one file. Its columns are the data set's, in the same order. */
+/** Some consecutive rows. Its columns are the data set's, in the same order. */
 export interface Batch<Part extends Structure = Column> {
   rows: number;
+  /** The split of the file that the rows came from. */
   split: string;
+  /** Each row's own split, as a place in the data set's `splitRows`. It is set once shares are drawn. */
+  splits?: Int32Array;
   origin: Origin;
   columns: Part[];
-  /** How many rows each stands for, in a histogram or a condensed outline. */
+  /** How many rows each row stands for, where rows of one shape have been merged. */
   weights?: Float64Array;
-  /** Each row's value in those columns as it was read, numbered in the order of first sight. */
+  /** Each row's category code in those columns. Codes count from 0, in the order of first sight. */
   codes?: Partial<Record<CategorySetting, Int32Array>>;
   /** Present where nothing else holds the values: frees them, for a reader that is done with them. */
   free?: () => void;
+}
+
+export function columnIn({ columns }: Batch, name: string): Column {
+  return columns.find((column) => column.name === name)!;
+}
+
+/** Each row's split, as a place in `names`, which are the data set's. */
+export function splitsOf(batch: Batch<Structure>, names: readonly string[]): Int32Array {
+  return batch.splits ?? new Int32Array(batch.rows).fill(names.indexOf(batch.split));
 }
 
 /** Follows item `index` of level `from` down to the first of its items in level `to`. */

@@ -1,8 +1,7 @@
-import type { Transform } from '../config/transforms.js';
 import type { Batch, Structure } from './batch.js';
 import type { Dtype } from './dtype.js';
 
-/** What all the rows say of a column's values. */
+/** A column's type, and what all the rows show of its values. */
 export interface ColumnInfo {
   name: string;
   dtype: Dtype;
@@ -15,57 +14,82 @@ export interface ColumnInfo {
   range?: [min: number, max: number];
   nans: number;
   infinities: number;
-  /** Floats that this dtype changes. */
+  /** Floats that this dtype changes or, under `narrowsTo`, that float32 would change. */
   rounded: number;
-  /** What a transform wants it padded with. */
+  /** What a step wants it padded with. */
   padValue?: number;
   /** How many special tokens open and close each list. A cut keeps them. */
   ends?: [opening: number, closing: number];
+  /** Of a column of audio samples, in hertz. */
+  sampleRate?: number;
+  /** The column holds the paths of files, which a step of this kind has yet to decode. */
+  undecoded?: 'audio';
+  /**
+   * These floats were text, and are float64 only while the steps run. Afterwards they get this
+   * dtype or, under `auto`, the one that reading would choose for the values that are left.
+   */
+  narrowsTo?: Dtype | 'auto';
 }
 
 export const MOST_LISTED_SKIPS = 10_000;
-
-/** What the shapes and the transforms came to. */
-export interface Applied {
-  /** With every automatic choice filled in. */
-  transform: Map<string, Transform[]>;
-  /** Each shaped column's dtype, before any transform. */
-  shapeDtypes: Map<string, Dtype>;
-  /** The padding that the source had, and that was stripped: of `value`, where it had just one. */
-  unpadded: { column: string; rule: string; cells: number; value?: string }[];
-  /** Where the tensor transforms ran. */
-  tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
-}
 
 export interface SkippedRow {
   place: string;
   problem: string;
 }
 
+/** What one step did to the rows. */
+export interface StepLedger {
+  kind: string;
+  rowsIn: number;
+  rowsOut: number;
+  /** The rows that it took out, by cause. Bad rows are under `skipped`. */
+  removed: Record<string, number>;
+  /** The part of those that a budget counts as dropped, with the values that they held. */
+  dropped?: { rows: number; columns: { name: string; read: number; dropped: number }[] };
+  /** Other things that it counted, such as held-out rows that also occur in the training split. */
+  found?: Record<string, number>;
+}
+
+/** One share of the training files' rows. */
+export interface DrawnShare {
+  name: string;
+  /** The rows that it was to get, and those that it got. They differ where rows are kept together. */
+  rows: number;
+  drawn: number;
+}
+
 /** A data set without its values, from which profiles and plans are computed. */
 export interface DatasetStructure {
   columns: ColumnInfo[];
-  /** The readable rows in each split of the files. */
+  /** The rows in each split. Until shares are drawn, these are the splits of the files. */
   splitRows: Map<string, number>;
-  /** How many rows were unreadable. */
+  /** Present once shares are drawn. They come first in `splitRows`. */
+  shares?: DrawnShare[];
+  /** How many bad rows were left out. */
   skipped: number;
-  /** The column behind the batches' `label` marks, and the value that each number stands for. */
+  /** Present where the job has `steps`. */
+  steps?: StepLedger[];
+  /** The column behind the batches' `label` codes, and the value that each code stands for. */
   labels?: { column: string; values: string[] };
   structures(): Iterable<Batch<Structure>>;
 }
 
 export interface Dataset extends DatasetStructure {
-  /** The first of the unreadable rows. */
+  /** The first of the bad rows. */
   skippedRows: SkippedRow[];
   /** The columns that the files have and the `columns` setting does not. */
   leftOut: string[];
-  applied?: Applied;
-  batches(): Iterable<Batch>;
-  /** One of the batches, by its place among them. */
+  batches: () => Iterable<Batch>;
+  /** One of the batches, by its place among them. It may lack `splits`. */
   batchAt(index: number): Batch;
 }
 
 export interface OpenDataset extends Dataset {
   /** Frees the rows, in memory and on disk. */
   close(): void;
+}
+
+export function countRows({ splitRows }: Pick<DatasetStructure, 'splitRows'>): number {
+  return [...splitRows.values()].reduce((sum, rows) => sum + rows, 0);
 }

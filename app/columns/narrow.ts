@@ -3,7 +3,10 @@ import type { Dataset } from './dataset.js';
 import { selectColumns } from './names.js';
 
 /** The same rows, with the columns that a `columns` setting keeps. */
-export function narrow(dataset: Dataset, names: readonly string[] | undefined): Dataset {
+export function narrow<Data extends Dataset>(
+  dataset: Data,
+  names: readonly string[] | undefined,
+): Data {
   if (!names) return dataset;
   const columns = selectColumns(dataset.columns, names);
   const places = columns.map((column) => dataset.columns.indexOf(column));
@@ -19,6 +22,6 @@ export function narrow(dataset: Dataset, names: readonly string[] | undefined): 
     columns,
     structures: () => each(dataset.structures()),
     batches: () => each(dataset.batches()),
-    batchAt: (index) => pick(dataset.batchAt(index)),
+    batchAt: (index: number) => pick(dataset.batchAt(index)),
   };
 }

@@ -1,4 +1,4 @@
-import { countUp } from './vectors.js';
+import { countUp, pick } from './vectors.js';
 
 /** Where some rows came from. Lines and numbers count from 1, and have an entry for each row. */
 export interface Origin {
@@ -9,17 +9,20 @@ export interface Origin {
   /** Given where a line does not tell one row from the next. */
   numbers?: Float64Array;
   unit?: 'row' | 'record';
+  /** For each step that made several rows of one, which of those the row is. */
+  items?: Int32Array[];
 }
 
 export function fileOf({ file, files }: Origin, row: number): string {
   return files?.[row] ?? file;
 }
 
-/** Such as "train.jsonl line 812" or "old.tfrecord record 3". */
+/** Such as "train.jsonl line 812", "old.tfrecord record 3" or "a.json row 2, item 4". */
 export function placeOf(origin: Origin, row: number, line = origin.lines?.[row]): string {
   const parts = [
     ...(line === undefined ? [] : [`line ${line}`]),
     ...(origin.numbers ? [`${origin.unit ?? 'row'} ${origin.numbers[row]}`] : []),
+    ...(origin.items ? [`item ${origin.items.map((own) => own[row]).join('.')}`] : []),
   ];
   return parts.length > 0 ? `${fileOf(origin, row)} ${parts.join(', ')}` : fileOf(origin, row);
 }
@@ -34,13 +37,18 @@ export function numbersAfter(first: number, steps: Int32Array): Float64Array {
   return numbers;
 }
 
-export function originOfRows(origin: Origin, rows: readonly number[]): Origin {
-  const pick = (all?: Float64Array): Float64Array | undefined =>
-    all && Float64Array.from(rows, (row) => all[row]!);
+export function originOfRows(origin: Origin, rows: Int32Array): Origin {
+  const pickNumbers = (all?: Float64Array): Float64Array | undefined => {
+    if (!all) return undefined;
+    const picked = new Float64Array(rows.length);
+    for (let at = 0; at < rows.length; at++) picked[at] = all[rows[at]!]!;
+    return picked;
+  };
   return {
     ...origin,
-    files: origin.files && rows.map((row) => origin.files![row]!),
-    lines: pick(origin.lines),
-    numbers: pick(origin.numbers),
+    files: origin.files && Array.from(rows, (row) => origin.files![row]!),
+    lines: pickNumbers(origin.lines),
+    numbers: pickNumbers(origin.numbers),
+    items: origin.items?.map((own) => pick(own, rows)),
   };
 }

@@ -100,3 +100,11 @@ export function orderByGroup(groups: Int32Array, end: number): Int32Array {
   for (let at = 0; at < groups.length; at++) order[next[groups[at]!]!++] = at;
   return order;
 }
+
+/** The places at which `flags` are not 0. */
+export function placesOfSet(flags: Uint8Array): Int32Array {
+  const places = new Int32Array(flags.length);
+  let count = 0;
+  for (let at = 0; at < flags.length; at++) if (flags[at]) places[count++] = at;
+  return places.subarray(0, count);
+}

@@ -13,7 +13,6 @@ import {
   type Settings,
 } from './schema.js';
 import { keysWhere, SETTING_KEYS } from './settings/table.js';
-import { mapTransformPaths } from './transforms.js';
 import { HISTOGRAM_AXES, type Strategy } from './values.js';
 
 /**
@@ -73,22 +72,6 @@ export function readingSettings(draft: Draft): Settings {
 
 export function readingKey(draft: Draft): string {
   return fingerprint([readingSettings(draft), draft.histogram]);
-}
-
-/** The same settings, with `change` applied to each path. */
-export function mapPaths(draft: Draft, change: (path: string) => string): Draft {
-  return {
-    ...draft,
-    sources: draft.sources.map(change),
-    transform: mapTransformPaths(draft.transform, change),
-    output: draft.output === undefined ? undefined : change(draft.output),
-    split: new Map(
-      [...draft.split].map(([name, part]) => [
-        name,
-        typeof part === 'number' ? part : part.map(change),
-      ]),
-    ),
-  };
 }
 
 /** Every file, folder and glob that is read. */

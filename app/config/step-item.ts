@@ -21,10 +21,12 @@ const BARE_WORD = /^(?!(null|true|false|yes|no|on|off|y|n)$)[a-z_][\w/.*-]*$/i;
 /** The same, for a whole value outside brackets. */
 const BARE_LINE = /^[a-z_(](?!.*(: | #))[ -~]* [ -~]*[^\s:]$/i;
 
-function flowText(value: unknown): string {
+/** A value as YAML on one line. */
+export function flowText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(flowText).join(', ')}]`;
   if (typeof value === 'string') return BARE_WORD.test(value) ? value : JSON.stringify(value);
-  if (!isPlainObject(value)) return String((value ?? null) as number | bigint | boolean | null);
+  if (typeof value === 'bigint') return String(value);
+  if (!isPlainObject(value)) return JSON.stringify(value ?? null);
   const entries = entriesOf(value as ByName<unknown>).filter(([, own]) => own !== undefined);
   return `{${entries.map(([key, own]) => `${flowText(key)}: ${flowText(own)}`).join(', ')}}`;
 }

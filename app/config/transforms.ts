@@ -5,54 +5,78 @@ import { writtenAs } from './forms.js';
 const positive = z.number().positive();
 const rate = z.int().min(1000).max(768_000);
 
-const SCHEMAS = [
-  z.strictObject({
-    kind: z.literal('audio'),
-    rate: rate.optional(),
-    mono: z.boolean().optional(),
-    from: rate.optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('log-mel'),
-    rate: rate.optional(),
-    from: rate.optional(),
-    window: positive.max(1000).optional(),
-    hop: positive.max(1000).optional(),
-    bands: z.int().min(1).max(1024).optional(),
-    low: z.number().min(0).optional(),
-    high: positive.optional(),
-    power: z.literal([1, 2]).optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('normalize'),
-    mean: z.array(z.number()).min(1).optional(),
-    deviation: z.array(positive).min(1).optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('model'),
-    path: z.string('expected model:PATH').min(1),
-    signature: z.string().optional(),
-    output: z.string().optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('vocab'),
-    path: z.string().min(1).optional(),
+const from = rate.optional().describe('the sample rate of a column of samples, in hertz');
+
+/** A step of the same kind has these settings too, beside its `column`. */
+export const TRANSFORM_SETTINGS = {
+  audio: {
+    rate: rate.optional().describe('resample every clip to this rate, in hertz'),
+    mono: z.boolean().optional().describe('average the channels'),
+    from,
+  },
+  'log-mel': {
+    rate: rate.optional().describe('clips are resampled to it; 16000 by default'),
+    from,
+    window: positive.max(1000).optional().describe('in milliseconds; 25 by default'),
+    hop: positive.max(1000).optional().describe('in milliseconds; 10 by default'),
+    bands: z.int().min(1).max(1024).optional().describe('80 by default'),
+    low: z.number().min(0).optional().describe('in hertz; 80 by default'),
+    high: positive.optional().describe('in hertz; 47.5% of the rate by default'),
+    power: z.literal([1, 2]).optional().describe('2 takes the power spectrum'),
+  },
+  normalize: {
+    mean: z.array(z.number()).min(1).optional().describe('of each feature'),
+    deviation: z.array(positive).min(1).optional().describe('of each feature'),
+  },
+  model: {
+    path: z
+      .string('expected model:PATH')
+      .min(1)
+      .describe("a SavedModel's folder, or a tfjs model.json"),
+    signature: z.string().optional().describe('of a SavedModel; serving_default by default'),
+    output: z.string().optional().describe('where the model has several'),
+  },
+  vocab: {
+    path: z.string().min(1).optional().describe('a file of one value a line'),
     first: z
       .int()
       .min(0)
       .max(2 ** 30)
-      .optional(),
-    unknown: z.union([z.literal('error'), z.int32()]).optional(),
+      .optional()
+      .describe('the id of the first value'),
+    unknown: z
+      .union([z.literal('error'), z.int32()])
+      .optional()
+      .describe('for a value that the vocabulary lacks'),
     values: z
       .array(z.union([z.string(), z.number(), writtenAs(z.bigint(), z.int())]).transform(String))
-      .optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('tokenize'),
-    path: z.string('expected tokenize:PATH, with a tokenizer.json or a model’s name').min(1),
-    sha256: z.string().optional(),
-    aligned: z.array(z.string()).optional(),
-  }),
+      .optional()
+      .describe('in the order of their ids'),
+  },
+  tokenize: {
+    path: z
+      .string('expected tokenize:PATH, with a tokenizer.json or a model’s name')
+      .min(1)
+      .describe("a tokenizer.json, its folder, or a model's name on the Hugging Face Hub"),
+    sha256: z.string().optional().describe('the checksum that the tokenizer must have'),
+    aligned: z
+      .array(z.string())
+      .optional()
+      .describe('the columns with a tag for each word; detected by default'),
+  },
+};
+
+function schemaOf<Kind extends keyof typeof TRANSFORM_SETTINGS>(kind: Kind) {
+  return z.strictObject({ kind: z.literal(kind), ...TRANSFORM_SETTINGS[kind] });
+}
+
+const SCHEMAS = [
+  schemaOf('audio'),
+  schemaOf('log-mel'),
+  schemaOf('normalize'),
+  schemaOf('model'),
+  schemaOf('vocab'),
+  schemaOf('tokenize'),
 ] as const;
 
 export const TRANSFORM_KINDS = SCHEMAS.map(({ shape }) => shape.kind.value);
@@ -63,7 +87,11 @@ const union = z.discriminatedUnion(
 );
 
 export type Transform = z.output<typeof union>;
-export type TransformOf<Kind extends Transform['kind']> = Extract<Transform, { kind: Kind }>;
+/** The settings of a transform or a step of one kind. */
+export type SettingsOf<Kind extends Transform['kind']> = Omit<
+  Extract<Transform, { kind: Kind }>,
+  'kind'
+>;
 /** As in `log-mel:bands=40` or `tokenize:gpt2`, or with all its settings. */
 export type TransformSetting = string | z.input<typeof union>;
 
@@ -112,25 +140,29 @@ export function transformText({ kind, ...settings }: Transform): string | undefi
   return `${kind}:${entries.map(([key, value]) => (value === true ? key : `${key}=${value as number}`)).join()}`;
 }
 
-export function isTensorTransform({ kind }: Transform): boolean {
-  return kind === 'log-mel' || kind === 'normalize' || kind === 'model';
-}
-
 /** A tokenizer may be given by a model's name on the Hugging Face Hub instead. */
 export function isModelName(path: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(path) && !path.endsWith('.json');
 }
 
-/** The same transforms, with `change` applied to each path. */
+/** Applies `locate` to a tokenizer's path, leaves a model's name alone, and never turns one into the other. */
+export function locateTokenizer(given: string, locate: (path: string) => string): string {
+  if (isModelName(given)) return given;
+  const path = locate(given);
+  return isModelName(path) ? `./${path}` : path;
+}
+
+/** The same transforms, with `locate` applied to each path. */
 export function mapTransformPaths(
   transforms: ReadonlyMap<string, readonly Transform[]>,
-  change: (path: string) => string,
+  locate: (path: string) => string,
 ): Map<string, Transform[]> {
   const mapOne = (step: Transform): Transform => {
     if (!('path' in step) || step.path === undefined) return step;
-    if (step.kind === 'tokenize' && isModelName(step.path)) return step;
-    const path = change(step.path);
-    return { ...step, path: step.kind === 'tokenize' && isModelName(path) ? `./${path}` : path };
+    return {
+      ...step,
+      path: step.kind === 'tokenize' ? locateTokenizer(step.path, locate) : locate(step.path),
+    };
   };
   return new Map([...transforms].map(([name, steps]) => [name, steps.map(mapOne)]));
 }

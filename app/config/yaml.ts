@@ -3,16 +3,24 @@ import { messageOf, UsageError } from '../base/errors.js';
 import type { Settings } from './schema.js';
 import { flagName } from './settings/table.js';
 
-/** Reads a pipeline's text. The values are checked later, by parseConfig. */
-export function decodeSettings(text: string, where: string): Settings {
+/** Mappings are Maps, and an integer beyond 2^53 is a bigint. `where` names the text in a message. */
+export function decodeYaml(text: string, where: string): unknown {
   const narrow = (_: unknown, value: unknown): unknown =>
     typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  let top: unknown;
   try {
-    top = parse(text, narrow, { intAsBigInt: true, mapAsMap: true, stringKeys: true });
+    return parse(text, narrow, { intAsBigInt: true, mapAsMap: true, stringKeys: true });
   } catch (error) {
-    throw new UsageError(`${where} is not YAML: ${messageOf(error).split(':\n')[0]}. Correct it.`);
+    const [cause] = messageOf(error).split(':\n');
+    const remedy = /reserved character|Nested mappings/.test(cause!)
+      ? 'Put quotes around a value that starts with a backtick or holds a colon.'
+      : 'Correct it.';
+    throw new UsageError(`${where} is not YAML: ${cause}. ${remedy}`);
   }
+}
+
+/** Reads a pipeline's text. The values are checked later, by parseConfig. */
+export function decodeSettings(text: string, where: string): Settings {
+  const top = decodeYaml(text, where);
   if (!(top instanceof Map)) {
     throw new UsageError(`${where} is no pipeline: it should map settings to values.`);
   }

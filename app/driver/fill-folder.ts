@@ -3,9 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TRAINING_SPLIT } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
-import type { Dataset } from '../columns/dataset.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
-import { mapTransformPaths } from '../config/transforms.js';
 import { encodeSettings } from '../config/yaml.js';
 import { realTarget } from '../folder/destination.js';
 import {
@@ -19,6 +17,7 @@ import {
 import { planStorage } from '../plan/storage.js';
 import { namesTellSplits } from '../sources/files/split-names.js';
 import type { SplitFile } from '../sources/files/splits.js';
+import type { Examples } from '../steps/applied.js';
 import { installedPath, packageInfo } from '../system/installation.js';
 import type { Job } from '../system/job.js';
 import { loaderSource } from '../write/loader.js';
@@ -58,6 +57,15 @@ function fileSettings(
   };
 }
 
+/** JSON has no Maps. */
+function withoutMaps(step: Record<string, unknown>): Record<string, unknown> {
+  const entries = Object.entries(step).map(([kind, value]) => [
+    kind,
+    value instanceof Map ? Object.fromEntries(value) : value,
+  ]);
+  return Object.fromEntries(entries) as Record<string, unknown>;
+}
+
 /** Indented JSON in which a list of numbers takes one line. */
 function manifestText(manifest: Manifest): string {
   const indented = JSON.stringify(manifest, undefined, 2);
@@ -68,7 +76,7 @@ export interface OutputJob extends Pick<
   WriteJob,
   'plan' | 'patterns' | 'engine' | 'config' | 'name'
 > {
-  dataset: Dataset;
+  dataset: Examples;
   job: Job;
   /** Where the folder will stand, which the paths in it are relative to. */
   destination: string;
@@ -86,10 +94,12 @@ export async function fillFolder(
   });
   for (const notice of tfdsNotices(config.compression, storage)) job.notice(notice);
   const target = realTarget(work.destination);
-  const relative = (file: string): string =>
-    path
-      .relative(target, path.join(realTarget(path.dirname(file)), path.basename(file)))
-      .replaceAll(path.sep, '/');
+  // A file and its folder keep their names even if they are links, as labels are made of those.
+  const relative = (file: string): string => {
+    const above = path.resolve(file, '../..');
+    const real = path.join(realTarget(above), path.relative(above, file));
+    return path.relative(target, real).replaceAll(path.sep, '/');
+  };
 
   const written = await ((await work.onePass?.finish(plan, job)) ??
     writeShards(staging, {
@@ -103,7 +113,7 @@ export async function fillFolder(
   const { shards } = written;
   const { ledger, notices: _, ...planned } = plan;
   const { applied } = dataset;
-  const transform = mapTransformPaths(applied?.transform ?? new Map(), relative);
+  const pinned = applied && (await import('./pin-steps.js')).pinSteps(applied, relative);
   const manifest: Manifest = {
     format: FORMAT,
     hemline: packageInfo.version,
@@ -129,10 +139,11 @@ export async function fillFolder(
       shape,
       jagged,
     })),
-    ...(transform.size > 0 && {
-      transforms: [...transform].map(([column, steps]) => ({ column, steps })),
+    ...(pinned?.steps.length && { steps: pinned.steps.map(withoutMaps) }),
+    ...(pinned?.transform.size && {
+      transforms: [...pinned.transform].map(([column, steps]) => ({ column, steps })),
     }),
-    ...(applied?.unpadded.length && { unpadded: applied.unpadded }),
+    ...(pinned?.unpadded.length && { unpadded: pinned.unpadded }),
     storage,
     plan: planned,
     shards,
@@ -143,9 +154,8 @@ export async function fillFolder(
   const settings = {
     ...fileSettings(files, config, relative),
     name,
-    ...pinSettings(plan, dataset, config),
+    ...pinSettings(plan, dataset, config, pinned),
     format: config.format ?? files.find((file) => file.format)?.format,
-    transform: transform.size > 0 ? transform : undefined,
   };
   const texts = {
     [MANIFEST_FILE]: manifestText(manifest),

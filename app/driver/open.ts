@@ -1,90 +1,27 @@
-// A job's rows: read from its files, and then shaped and transformed.
+// A job's rows: read from its files, and then taken through its steps.
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { isMaskOrLengthName } from '../audit/evidence.js';
 import { counted } from '../base/wording.js';
-import type { Dataset, OpenDataset } from '../columns/dataset.js';
-import { isFloat } from '../columns/dtype.js';
+import type { Dataset } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { narrow } from '../columns/narrow.js';
-import { placeOf } from '../columns/origin.js';
-import { parseConfig, type Config } from '../config/schema.js';
+import { changesRows, type Config } from '../config/schema.js';
 import { audioFormat } from '../media/audio-format.js';
-import { AUDIO_COLUMN, type ReadTable } from '../sources/audio/clips.js';
 import { isClip } from '../sources/chunks.js';
-import { findFiles } from '../sources/files/splits.js';
-import { floatText } from '../sources/json/from-text.js';
-import { readDataset, type ReadNeeds } from '../sources/read.js';
+import { readDataset } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
+import type { Examples } from '../steps/applied.js';
 import { Job } from '../system/job.js';
-import { categoryColumns } from '../values/category-codes.js';
-import { cellJson, cellReader, type Cell } from '../values/cell.js';
+import { readTable } from './read-table.js';
+import { NO_EFFECTS, readingConfig } from './reading-config.js';
+import { readingKeyOf, type OpenNeeds } from './row-cache.js';
 
 const NOTICED_SKIPS = 5;
-
-/** Its floats keep the digits that they were written with. */
-const readTable: ReadTable = async (file, header) => {
-  const [config, job] = [parseConfig({ sources: file, header, quotes: header }), new Job()];
-  const spell = (cell: Cell, float: boolean): string => {
-    if (Array.isArray(cell)) return `[${cell.map((item) => spell(item, float)).join()}]`;
-    return float && typeof cell === 'number' ? floatText(cell) : cellJson(cell);
-  };
-  return withDataset(await findFiles(config, job), config, job, { values: true }, (dataset) =>
-    [...dataset.batches()].flatMap(({ rows, origin, columns }) => {
-      const readers = columns.map((column) => ({ ...column, cellAt: cellReader(column) }));
-      return Array.from({ length: rows }, (_, row) => ({
-        place: placeOf(origin, row),
-        cells: new Map(
-          readers.map(({ name, dtype, cellAt }) => [
-            name,
-            { value: cellAt(row), json: spell(cellAt(row), isFloat(dtype)) },
-          ]),
-        ),
-      }));
-    }),
-  );
-};
 
 async function holdsClips(files: readonly SourceFile[], config: Config): Promise<boolean> {
   if (files.some((file) => isClip(file, config))) return true;
   return audioFormat(await buffer(createReadStream(files[0]!.path, { end: 15 }))) !== undefined;
-}
-
-/** Audio files are read as their paths, which the first transform must decode. */
-async function withDecoding(files: readonly SourceFile[], config: Config): Promise<Config> {
-  const chain = config.transform.get(AUDIO_COLUMN) ?? [];
-  const decodes = chain[0]?.kind === 'audio' || chain[0]?.kind === 'log-mel';
-  if (decodes || !(await holdsClips(files, config))) return config;
-  return {
-    ...config,
-    transform: new Map(config.transform).set(AUDIO_COLUMN, [{ kind: 'audio' }, ...chain]),
-  };
-}
-
-/** What the settings say of a column is said of it as it is written, so reading must not act on that. */
-function beforeTransforms(config: Config): Config {
-  const changed = new Set([...config.transform.keys(), ...config.shape.keys()]);
-  const others = <Value>(map: Map<string, Value>): Map<string, Value> =>
-    new Map([...map].filter(([name]) => !changed.has(name)));
-  return {
-    ...config,
-    dtype: others(config.dtype),
-    axes: config.axes && others(config.axes),
-    length: { ...config.length, named: others(config.length.named) },
-  };
-}
-
-function auxiliaryColumns(config: Config): string[] {
-  const isKept = ([name]: [string, unknown]): boolean => isSelected(name, config.columns);
-  return [
-    ...[...config.shape]
-      .filter(isKept)
-      .flatMap(([, shape]) => ('column' in shape ? shape.column : [])),
-    ...[...config.unpadBy].flatMap(
-      ([, rule]) => /^(?:mask|like|(?:left-)?length):(.*)/s.exec(rule)?.[1] ?? [],
-    ),
-    ...categoryColumns(config),
-  ];
 }
 
 function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
@@ -97,6 +34,16 @@ function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
     );
 }
 
+/** The code of the steps is loaded only for a job that has some, which keeps start-up short. */
+function loadSteps(): Promise<typeof import('./open-with-steps.js')> {
+  return import('./open-with-steps.js');
+}
+
+/** It also checks the steps' settings, so a job that calls it first fails before it reads. */
+export async function usesTensors(config: Config): Promise<boolean> {
+  return changesRows(config) && (await loadSteps()).usesTensors(config);
+}
+
 /** The masks and lengths that `columns` leaves out. Without them, padding could only be guessed by its value. */
 export async function leftOutMasksAndLengths(
   files: readonly SourceFile[],
@@ -104,64 +51,53 @@ export async function leftOutMasksAndLengths(
   job: Job,
 ): Promise<string[]> {
   if (!config.columns) return [];
-  const quiet = new Job({}, job.threads);
-  const columns = [...config.columns, ...auxiliaryColumns(config)];
+  const effects = changesRows(config) ? (await loadSteps()).effectsOf(config, false) : NO_EFFECTS;
+  const reading = readingConfig(config, effects);
   const first = await readDataset(
     files,
-    beforeTransforms({ ...config, columns: [...new Set(columns)] }),
-    quiet,
-    { values: false, rows: 1 },
+    reading,
+    new Job({}, job.threads),
+    { values: false, rows: 1, keepsDigits: config.steps.length > 0 },
     readTable,
   );
   first.close();
   return first.leftOut.filter(isMaskOrLengthName);
 }
 
+async function openAsRead(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+  { cache, ...needs }: OpenNeeds,
+): Promise<Examples> {
+  const reading = readingConfig(config, NO_EFFECTS);
+  const auxiliary = reading.columns?.filter((name) => !isSelected(name, config.columns)) ?? [];
+  const sink = auxiliary.length === 0 ? needs.sink : undefined;
+  const read = (): Promise<Examples> =>
+    readDataset(files, reading, job, { ...needs, sink }, readTable);
+  const dataset = await (cache?.rows('read', readingKeyOf(files, reading), job, read) ?? read());
+  if (auxiliary.length === 0) return dataset;
+  return {
+    ...narrow(dataset, config.columns),
+    leftOut: [...new Set([...dataset.leftOut, ...auxiliary])],
+  };
+}
+
 /** The caller closes the data set. */
 export async function openDataset(
   files: readonly SourceFile[],
-  given: Config,
+  config: Config,
   job: Job,
-  needs: ReadNeeds,
-): Promise<OpenDataset> {
-  const config = await withDecoding(files, given);
-  const changes =
-    config.unpad ||
-    [...config.transform.keys(), ...config.shape.keys(), ...config.unpadBy.keys()].some((name) =>
-      isSelected(name, config.columns),
-    );
-  // A column may guide a setting although it is not written.
-  const found = config.unpad ? await leftOutMasksAndLengths(files, config, job) : [];
-  const auxiliary = [...auxiliaryColumns(config), ...found].filter(
-    (name) => !isSelected(name, config.columns),
-  );
-  const reading = {
-    ...config,
-    columns: config.columns && [...config.columns, ...new Set(auxiliary)],
-  };
-  let dataset: OpenDataset;
-  if (changes) {
-    const read = await readDataset(
-      files,
-      beforeTransforms(reading),
-      job,
-      { ...needs, values: true, onRows: undefined, sink: undefined },
-      readTable,
-    );
-    try {
-      const { applyTransforms } = await import('../steps/apply.js');
-      dataset = await applyTransforms(read, config, job, needs.onRows);
-    } finally {
-      read.close();
-    }
-  } else {
-    const sink = auxiliary.length === 0 ? needs.sink : undefined;
-    dataset = await readDataset(files, reading, job, { ...needs, sink }, readTable);
-  }
+  needs: OpenNeeds,
+): Promise<Examples> {
+  const hasClips = await holdsClips(files, config);
+  const extra = config.unpad ? await leftOutMasksAndLengths(files, config, job) : [];
+  const dataset =
+    hasClips || changesRows(config)
+      ? await (await loadSteps()).openWithSteps({ files, config, hasClips, extra }, job, needs)
+      : await openAsRead(files, config, job, needs);
   noticeSkips(dataset, job);
-  if (!changes && auxiliary.length === 0) return dataset;
-  const leftOut = [...new Set([...dataset.leftOut, ...auxiliary])];
-  return { ...dataset, ...narrow(dataset, config.columns), leftOut };
+  return dataset;
 }
 
 /** Reads the files, hands the data set to `use`, and frees it afterwards. */
@@ -169,8 +105,8 @@ export async function withDataset<Result>(
   files: readonly SourceFile[],
   config: Config,
   job: Job,
-  needs: ReadNeeds,
-  use: (dataset: Dataset) => Result | Promise<Result>,
+  needs: OpenNeeds,
+  use: (dataset: Examples) => Result | Promise<Result>,
 ): Promise<Result> {
   const dataset = await openDataset(files, config, job, needs);
   try {

@@ -1,11 +1,16 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
-import type { Dataset } from '../columns/dataset.js';
-import { fingerprint, mapValues } from '../config/forms.js';
+import type { ColumnInfo } from '../columns/dataset.js';
+import { isFloat } from '../columns/dtype.js';
+import { isSelected } from '../columns/names.js';
+import { fingerprint } from '../config/forms.js';
 import { writtenSettings, type Config, type Settings } from '../config/schema.js';
 import { keysWhere, SETTING_KEYS, type SettingKey } from '../config/settings/table.js';
 import { shapeSettingText } from '../config/values.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
+import type { Examples } from '../steps/applied.js';
+import type { ShapeSettings } from '../steps/tensors/shape.js';
+import type { PinnedSteps } from './pin-steps.js';
 
 /** These are left out of a pipeline while they have these values. */
 const SILENT_DEFAULTS: Settings = {
@@ -42,16 +47,56 @@ function tidied(settings: Settings): Settings {
   );
 }
 
+/** With `steps`, the columns that are read and those that are written are two schemas. */
+function pinColumns(
+  { columns, skipped, applied }: Examples,
+  config: Config,
+  shapes: readonly ShapeSettings[],
+): Settings {
+  const hasSteps = config.steps.length > 0;
+  const isTyped = ({ untyped }: ColumnInfo): boolean => !untyped;
+  const read = hasSteps
+    ? applied!.sourceColumns.filter(({ name }) => isSelected(name, config.columns))
+    : columns;
+  const wasAsked = (name: string): boolean =>
+    (config.dtype.has(name) || config.sourceTypes.has(name)) && !config.detected.includes(name);
+  const dtype = new Map(columns.filter(isTyped).map((info) => [info.name, info.dtype]));
+  // Beside a shape, `dtype` is what the shape made. Floats from text narrow only after the steps.
+  for (const { column, dtype: shaped } of shapes) {
+    const wasNarrowed =
+      read.some(({ name, narrowsTo }) => name === column && narrowsTo) &&
+      isFloat(dtype.get(column) ?? '');
+    if (!wasNarrowed) dtype.set(column, shaped!);
+  }
+  return {
+    // A skipped row must be skipped again, though a list of columns or a dtype might now excuse it.
+    columns: skipped > 0 ? config.columns : read.map(({ name }) => name),
+    detected:
+      skipped > 0
+        ? read
+            .filter(isTyped)
+            .map(({ name }) => name)
+            .filter((name) => !wasAsked(name))
+        : undefined,
+    sourceTypes: new Map(
+      hasSteps ? read.filter(isTyped).map((info) => [info.name, [info.dtype, info.rank]]) : [],
+    ),
+    dtype,
+  };
+}
+
+const NO_STEPS: PinnedSteps = { steps: [], transform: new Map(), unpadded: [], shapes: [] };
+
 /** Every setting about the data, and none about files or the machine. */
 export function pinSettings(
   plan: Plan,
-  { columns: infos, skipped, applied }: Dataset,
+  examples: Examples,
   config: Config,
+  { steps, transform, unpadded, shapes }: PinnedSteps = NO_STEPS,
 ): Settings {
   const { columns } = plan;
   const ragged = columns.filter(({ shape }) => shape.includes(null));
   const valid = columns.filter((column) => column.valid);
-  const typed = columns.filter((_, index) => !infos[index]!.untyped);
   const isFirst = ({ column, axis }: { column: string; axis: number }): boolean =>
     raggedAxes(columns.find(({ name }) => name === column)!)[0] === axis;
   return tidied({
@@ -59,28 +104,15 @@ export function pinSettings(
       config,
       keysWhere(({ local, strategy }) => !local && !strategy),
     ),
+    ...pinColumns(examples, config, shapes),
+    shape: new Map(shapes.map(({ column, shape }) => [column, shapeSettingText(shape)])),
     unpad: undefined,
-    transform: undefined,
-    // A skipped row must be skipped again, though a list of columns or a dtype might now excuse it.
-    columns: skipped > 0 ? config.columns : columns.map(({ name }) => name),
-    detected:
-      skipped > 0
-        ? typed
-            .map(({ name }) => name)
-            .filter((name) => !config.dtype.has(name) || config.detected.includes(name))
-        : undefined,
-    dtype: new Map(typed.map(({ name, dtype }) => [name, applied?.shapeDtypes.get(name) ?? dtype])),
-    shape: new Map(
-      [...mapValues(config.shape, shapeSettingText)].filter(([name]) =>
-        applied?.shapeDtypes.has(name),
-      ),
-    ),
-    unpadBy: new Map((applied?.unpadded ?? []).map(({ column, rule }) => [column, rule])),
+    unpadBy: new Map(unpadded.map(({ column, rule }) => [column, rule])),
     unpadValue: new Map(
-      (applied?.unpadded ?? []).flatMap(({ column, value }) =>
-        value === undefined ? [] : [[column, value]],
-      ),
+      unpadded.flatMap(({ column, value }) => (value === undefined ? [] : [[column, value]])),
     ),
+    steps,
+    transform,
     axes: new Map(
       columns.map(({ name, shape, jagged }) => [
         name,

@@ -1,7 +1,6 @@
 import { DataError, HemlineError, reasonOf } from '../base/errors.js';
 import { USE_NATIVE } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
-import { isTensorTransform } from '../config/transforms.js';
 import type { Job } from '../system/job.js';
 import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
 import { nativeEngine, type Engine } from './engine.js';
@@ -30,8 +29,8 @@ export function guarded(engine: Engine, mayLeave: boolean, job: Job): Engine {
   return current;
 }
 
-export function chooseEngine({ engine, device, transform }: Config, job: Job): Engine {
-  const hasTensors = [...transform.values()].flat().some(isTensorTransform);
+/** `hasTensors` says whether a step runs on TensorFlow, which is then loaded anyway. */
+export function chooseEngine({ engine, device }: Config, hasTensors: boolean, job: Job): Engine {
   if (engine === 'native' || (engine === 'auto' && device === 'cpu' && !hasTensors))
     return nativeEngine;
   if (engine === 'tensorflow' || device.startsWith('gpu')) {

@@ -1,6 +1,6 @@
 // One HTML file, with no script and nothing to fetch, that shows what a job does to its data.
 import { counted, grouped, percent, shapeText } from '../base/wording.js';
-import { describePacking, describeRows, usedCounts } from '../plan/ledger.js';
+import { describePacking, describeRows, stepTable, usedCounts } from '../plan/ledger.js';
 import { lossTable } from '../plan/losses.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { dimensionName, type Plan } from '../plan/types.js';
@@ -68,6 +68,7 @@ function losses(all: NonNullable<Plan['losses']>): Html {
 export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline: string): string {
   const { ledger, notices } = plan;
   const keys = usedCounts(ledger);
+  const [stepHeader, ...stepRows] = ledger.steps ? stepTable(ledger.steps) : [];
   const columns = plan.columns.map(({ name, dtype, shape }, at) => [
     name,
     dtype,
@@ -85,7 +86,7 @@ export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline
 <p>${plan.strategy}: ${counted(plan.records, 'record')} (${splits.join(', ')}), ${percent(plan.efficiency)} real values.</p>
 <h2>Lengths</h2>${plan.dimensions.length > 0 ? histograms(profile, plan) : markup`<p>No column varies in length.</p>`}
 ${layout(plan)}
-<h2>Ledger</h2><p>${describeRows(ledger)}</p>${table(['Values of', 'dtype', 'shape', ...keys], columns)}
+<h2>Ledger</h2><p>${describeRows(ledger)}</p>${stepHeader && table(stepHeader, stepRows)}${table(['Values of', 'dtype', 'shape', ...keys], columns)}
 ${plan.losses && losses(plan.losses)}
 ${notices.length > 0 && markup`<h2>Notices</h2><ul>${notices.map((notice) => markup`<li>${notice}</li>`)}</ul>`}
 <h2>Pipeline</h2><details><summary>pipeline.yaml</summary><pre>${pipeline}</pre></details>

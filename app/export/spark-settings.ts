@@ -65,6 +65,7 @@ const WAYS_OUT: { [Key in keyof Config]?: string } = {
   unpad: BEFOREHAND,
   unpadBy: BEFOREHAND,
   unpadValue: BEFOREHAND,
+  steps: BEFOREHAND,
   transform: BEFOREHAND,
   stratify: OWN_FILES,
   keepTogether: OWN_FILES,

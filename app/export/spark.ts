@@ -1,7 +1,6 @@
 // The plan as a PySpark job. The pipeline's sources are a sample that fixes the types and widths.
 import path from 'node:path';
 import type { Dataset } from '../columns/dataset.js';
-import { jsonSchemaText } from '../config/json-schema.js';
 import { splitShares, strategyOf, type Config, type Settings } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
 import { encodeSettings } from '../config/yaml.js';
@@ -13,6 +12,7 @@ import { solverFor } from '../engines/solver.js';
 import { FORMAT, SCHEMA_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/manifest.js';
 import { planInput, planStrategy } from '../plan/plan.js';
 import { Router } from '../plan/route.js';
+import { withDrawnShares } from '../plan/split-draw.js';
 import { planStorage } from '../plan/storage.js';
 import { hasSlots, type Plan } from '../plan/types.js';
 import { isOutputFolder } from '../sources/files/folder-files.js';
@@ -22,6 +22,7 @@ import type { Job } from '../system/job.js';
 import { loaderSource } from '../write/loader.js';
 import { block, literal, type Literal } from '../write/python.js';
 import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
+import { jsonSchemaText } from './pipeline-schema.js';
 import { longLiteral, sparkProgram, spread } from './spark-program.js';
 import { checkSparkSample } from './spark-sample.js';
 import { checkSparkSettings } from './spark-settings.js';
@@ -142,7 +143,7 @@ export async function sparkSource(config: Config, job: Job): Promise<string> {
   return withDataset(files, config, job, { values: false }, async (dataset) => {
     await checkSparkSample(files, dataset, config);
     const strategy = strategyOf(config);
-    const input = planInput(dataset, config, await solverFor(strategy));
+    const input = planInput(withDrawnShares(dataset, config), config, await solverFor(strategy));
     const { plan: free, breaches } = planStrategy(input, strategy);
     for (const notice of [...free.notices, ...breaches, ...sampleNotices(free, config)])
       job.notice(notice);

@@ -1,4 +1,4 @@
-import type { Applied, SkippedRow } from '../columns/dataset.js';
+import type { SkippedRow } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
 import type { Engine } from '../engines/engine.js';
@@ -27,6 +27,14 @@ export interface Shard {
   checksum: string;
 }
 
+/** The padding that a column had and that was stripped: of `value`, where it had just one. */
+export interface Unpadded {
+  column: string;
+  rule: string;
+  cells: number;
+  value?: string;
+}
+
 export interface Manifest {
   format: typeof FORMAT;
   /** The version that wrote it. */
@@ -38,16 +46,17 @@ export interface Manifest {
     /** Under `tensorflow`, the columns that went through `native`, and why. */
     nativeColumns: { name: string; reason: string }[];
     /** Where the tensor transforms ran, if there were any. */
-    tensors?: Applied['tensors'];
+    tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
   };
   compression: Config['compression'];
   /** The paths are relative to the folder. */
   sources: { path: string; split: string; bytes: number }[];
   schema: Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'>[];
-  /** With their statistics and vocabularies. */
+  /** As the pipeline has them. These two hold the statistics and the vocabularies. */
+  steps?: Record<string, unknown>[];
   transforms?: { column: string; steps: Transform[] }[];
   /** The padding that the sources had, which was stripped before the ledger counted. */
-  unpadded?: Applied['unpadded'];
+  unpadded?: Unpadded[];
   storage: Storage;
   plan: Omit<Plan, 'ledger' | 'notices'>;
   shards: Shard[];

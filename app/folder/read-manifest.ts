@@ -52,6 +52,16 @@ const readable = z
     ledger: z.object({
       rows: z.object(counts('read', 'kept', 'dropped', 'skipped')),
       records: count,
+      steps: z
+        .array(
+          z.object({
+            kind: z.string(),
+            ...counts('rowsIn', 'rowsOut'),
+            removed: z.record(z.string(), count),
+          }),
+        )
+        .min(1)
+        .optional(),
       columns: z.array(
         z.object(counts('read', 'filled', 'repeated', 'written', 'cut', 'dropped', 'padding')),
       ),

@@ -10,7 +10,7 @@ import { COSTS } from './optimal-widths.js';
 import { planInput, planStrategy, type Planned } from './plan.js';
 import { recommend, type Recommendation } from './recommend.js';
 import { estimateBytes } from './size.js';
-import { checkShares } from './split-draw.js';
+import { checkShares, withoutShares } from './split-draw.js';
 import { strategyFor } from './strategies/list.js';
 import type { Plan } from './types.js';
 import { wasteCurve, type WasteCurve } from './waste-curve.js';
@@ -20,7 +20,7 @@ export type Outcome =
   | { plan?: undefined; problem: Problem };
 
 export interface Assessment {
-  /** The plans leave out the `split` shares, which change no total but that of packs. */
+  /** Unless steps have drawn them, the plans leave out the shares, which change only the number of packs. */
   outcomes: Record<Strategy, Outcome>;
   recommendation?: Recommendation;
   curve?: WasteCurve;
@@ -43,15 +43,9 @@ export function assess(
   planPacks?: () => Planned,
 ): Assessment {
   const input = attempt(() => {
-    checkShares(draft, data.splitRows);
-    const config = planningConfig(draft);
-    const undivided = { split: new Map(), stratify: undefined, keepTogether: undefined };
-    // Losses by label are asked for apart, as a condensed outline has no labels.
-    const unlabelled = { ...data, labels: undefined };
-    return planInput(
-      unlabelled,
-      splitShares(config).length > 0 ? { ...config, ...undivided } : config,
-    );
+    if (!data.shares) checkShares(draft, data.splitRows);
+    // Losses by label are a call of their own, since rows that are merged by shape have no labels.
+    return planInput({ ...data, labels: undefined }, withoutShares(planningConfig(draft)));
   });
   const outcomeOf = (strategy: Strategy): Outcome =>
     'problem' in input
@@ -59,7 +53,7 @@ export function assess(
       : attempt(() => {
           const { plan, advice, breaches } =
             (strategyFor({ strategy }).packs && planPacks?.()) || planStrategy(input, strategy);
-          if (plan.packing && !planPacks && splitShares(draft).length > 0)
+          if (plan.packing && !planPacks && !data.shares && splitShares(draft).length > 0)
             plan.packing.provisional = true;
           return { plan, advice, breaches, sizeBytes: estimateBytes(plan, valueBytes) };
         });

@@ -167,10 +167,15 @@ export function dryRun(data: DatasetStructure, rules: Rules): DryRun {
     addByGroup(totals.rowsDropped, codes, onePerRow, outcomes.dropped);
   }
   return {
-    ledger: { rows, records: records.reduce((sum, count) => sum + count, 0), columns },
+    ledger: {
+      rows,
+      records: records.reduce((sum, count) => sum + count, 0),
+      columns,
+      ...(data.steps && { steps: data.steps }),
+    },
     splits: router.splits.map((name, split) => ({
       name,
-      rows: router.splitRows[split]!,
+      rows: data.splitRows.get(name)!,
       records: [...records.subarray(split * buckets, (split + 1) * buckets)],
     })),
     longest: router.caps.map((caps, bucket) => caps.map((_, at) => longest[at]![bucket]!)),

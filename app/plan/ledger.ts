@@ -1,5 +1,6 @@
 // Reads a ledger out, for the terminal and the window alike.
 import { counted, grouped } from '../base/wording.js';
+import type { StepLedger } from '../columns/dataset.js';
 import type { Ledger, Plan } from './types.js';
 
 // prettier-ignore
@@ -14,8 +15,63 @@ export function usedCounts({ columns }: Ledger): (typeof COUNTS)[number][] {
   );
 }
 
+/** The values of each column that went with the rows that a step dropped. */
+export function droppedBySteps({
+  steps = [],
+}: Ledger): NonNullable<StepLedger['dropped']>['columns'] {
+  return steps.flatMap(({ dropped }) => dropped?.columns ?? []);
+}
+
 export function valuesLost(ledger: Ledger): number {
-  return totalOf(ledger, 'cut') + totalOf(ledger, 'dropped');
+  const bySteps = droppedBySteps(ledger).reduce((sum, { dropped }) => sum + dropped, 0);
+  return totalOf(ledger, 'cut') + totalOf(ledger, 'dropped') + bySteps;
+}
+
+function skippedBySteps(steps: readonly StepLedger[]): number {
+  return steps.reduce((sum, { removed }) => sum + (removed.skipped ?? 0), 0);
+}
+
+/**
+ * The rows that were dropped or skipped. Steps change how many rows there are, so the share is
+ * built from the share that each stage keeps of the rows that reach it.
+ */
+export function rowsLost({ rows, steps }: Ledger): { rows: number; share: number } {
+  const { read, kept, dropped, skipped } = rows;
+  if (!steps) return { rows: dropped + skipped, share: (dropped + skipped) / read };
+  const unreadable = skipped - skippedBySteps(steps);
+  const stages = [
+    { reached: steps[0]!.rowsIn + unreadable, lost: unreadable },
+    ...steps.map((step) => ({
+      reached: step.rowsIn,
+      lost: (step.removed.skipped ?? 0) + (step.dropped?.rows ?? 0),
+    })),
+    { reached: kept + dropped, lost: dropped },
+  ];
+  return {
+    rows: stages.reduce((sum, { lost }) => sum + lost, 0),
+    share: stages.reduce((share, { reached, lost }) => share + ((1 - share) * lost) / reached, 0),
+  };
+}
+
+/** What a step removed and found, as in "12 filtered, 1 skipped". */
+export function describeCauses({ removed, found }: StepLedger): string {
+  return Object.entries({ ...removed, ...found })
+    .filter(([, count]) => count > 0)
+    .map(([cause, count]) => `${grouped(count)} ${cause.replaceAll('-', ' ')}`)
+    .join(', ');
+}
+
+/** The steps as the cells of a table, with its header first. */
+export function stepTable(steps: readonly StepLedger[]): string[][] {
+  return [
+    ['step', 'rows in', 'rows out', 'counted'],
+    ...steps.map((step) => [
+      step.kind,
+      grouped(step.rowsIn),
+      grouped(step.rowsOut),
+      describeCauses(step),
+    ]),
+  ];
 }
 
 export function totalOf({ columns }: Ledger, key: 'cut' | 'dropped'): number {
@@ -25,7 +81,10 @@ export function totalOf({ columns }: Ledger, key: 'cut' | 'dropped'): number {
 /** What became of the rows, with every loss named. */
 export function describeRows(ledger: Ledger): string {
   const { read, kept, dropped, skipped, cut, divided } = ledger.rows;
+  const { steps } = ledger;
+  const droppedEarlier = steps?.reduce((sum, step) => sum + (step.dropped?.rows ?? 0), 0) ?? 0;
   const losses = [
+    ...(droppedEarlier > 0 ? [`${counted(droppedEarlier, 'row')} dropped by the steps`] : []),
     ...(cut > 0
       ? [`${counted(cut, 'row')} cut, ${counted(totalOf(ledger, 'cut'), 'value')} lost`]
       : []),
@@ -35,7 +94,10 @@ export function describeRows(ledger: Ledger): string {
     ...(skipped > 0 ? [`${counted(skipped, 'row')} skipped as unreadable`] : []),
   ];
   const pieces = divided > 0 ? `, ${grouped(divided)} of them split` : '';
-  return `${counted(read, 'row')} read, ${grouped(kept)} kept${pieces}; ${losses.join('; ') || 'nothing cut or dropped'}.`;
+  const start = steps
+    ? `${counted(steps[0]!.rowsIn + skipped - skippedBySteps(steps), 'row')} read, ${grouped(kept + dropped)} after the steps`
+    : `${counted(read, 'row')} read`;
+  return `${start}, ${grouped(kept)} kept${pieces}; ${losses.join('; ') || 'nothing cut or dropped'}.`;
 }
 
 /** How full the packs are, and how near their number is to the least possible. */

@@ -1,11 +1,11 @@
-// Who pays for a cut, and whether the job keeps to its budget.
+// Which classes lose values to a cut, and whether the job keeps to its budget.
 import { counted, grouped, percent, quoted } from '../base/wording.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
 import type { DryRun } from './dry-run.js';
-import { valuesLost } from './ledger.js';
+import { droppedBySteps, rowsLost, valuesLost } from './ledger.js';
 import type { ClassLoss, Plan } from './types.js';
 
 /** A class is pointed out where it loses this many times the others' share, and this much more. */
@@ -69,13 +69,16 @@ export function overBudget({ ledger, columns }: Plan, config: Config): string[] 
       ? [`${found}, over the budget of ${limit}. ${remedy}, or raise --${flagName(key)}.`]
       : [];
   };
-  const { read, dropped, skipped } = ledger.rows;
-  const rows = dropped + skipped;
-  const [worst] = ledger.columns
-    .map((own) => ({
-      name: own.name,
-      share: (own.cut + own.dropped) / (own.read + own.filled || 1),
-    }))
+  const { rows, share: rowShare } = rowsLost(ledger);
+  const [worst] = [
+    ...ledger.columns.map(({ name, cut, dropped, read, filled }) => ({
+      name,
+      lost: cut + dropped,
+      read: read + filled,
+    })),
+    ...droppedBySteps(ledger).map(({ name, dropped, read }) => ({ name, lost: dropped, read })),
+  ]
+    .map(({ name, lost, read }) => ({ name, share: lost / (read || 1) }))
     .toSorted((a, b) => b.share - a.share);
   const varying = ledger.columns.filter((_, index) => columns[index]!.shape.includes(null));
   const padding = varying.reduce((sum, own) => sum + own.padding, 0);
@@ -84,9 +87,9 @@ export function overBudget({ ledger, columns }: Plan, config: Config): string[] 
     ...breach(
       'maxRowsLost',
       rows,
-      rows / read,
-      `${counted(rows, 'row')} (${percent(rows / read)}) would be dropped or skipped`,
-      'Change --length, --overflow, --nulls or --bad-rows',
+      rowShare,
+      `${counted(rows, 'row')} (${percent(rowShare)}) would be dropped or skipped`,
+      `Change ${ledger.steps ? 'the steps, ' : ''}--length, --overflow, --nulls or --bad-rows`,
     ),
     ...breach(
       'maxValuesLost',

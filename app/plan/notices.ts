@@ -33,14 +33,14 @@ function noticeLoneCuts({ columns, dimensions }: Rules, { statistics }: PlanInpu
 }
 
 /** Rows with one key cannot be parted, so a few common keys may leave a share far from its size. */
-function noticeShares({ draws, splits, keepTogether }: Plan): Notice[] {
-  return draws
+function noticeShares({ data: { shares = [] }, config: { keepTogether } }: PlanInput): Notice[] {
+  return shares
     .filter(
-      ({ rows }, at) =>
-        keepTogether !== undefined && Math.abs(splits[at]!.rows - rows) > Math.max(1, rows / 10),
+      ({ rows, drawn }) =>
+        keepTogether !== undefined && Math.abs(drawn - rows) > Math.max(1, rows / 10),
     )
-    .map(({ name, rows }) => ({
-      text: `With rows kept together by ${quoted(keepTogether!)}, ${name} has ${counted(splits.find((own) => own.name === name)!.rows, 'row')}, not ${grouped(rows)}.`,
+    .map(({ name, rows, drawn }) => ({
+      text: `With rows kept together by ${quoted(keepTogether!)}, ${name} has ${counted(drawn, 'row')}, not ${grouped(rows)}.`,
     }));
 }
 
@@ -51,7 +51,7 @@ export function noticesFor(plan: Plan, input: PlanInput): Notice[] {
       .map(({ name }) => ({ text: `The split ${name} has no records.` })),
     ...(strategyFor(plan).notices?.(plan, input) ?? []),
     ...noticeLoneCuts(plan, input),
-    ...noticeShares(plan),
+    ...noticeShares(input),
     ...noticeUnevenLoss(plan.losses),
   ];
 }

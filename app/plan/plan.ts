@@ -2,7 +2,7 @@ import { DataError } from '../base/errors.js';
 import { counted, grouped, quoted } from '../base/wording.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
-import type { Config } from '../config/schema.js';
+import { splitShares, type Config } from '../config/schema.js';
 import type { Strategy } from '../config/values.js';
 import { lengthStatistics } from '../profile/length-statistics.js';
 import { dryRun, type DryRun } from './dry-run.js';
@@ -114,6 +114,7 @@ export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
 
 /** All that planning any strategy starts from. This reads no values and touches no file. */
 export function planInput(data: DatasetStructure, config: Config, solver?: Solver): PlanInput {
+  if (splitShares(config).length > 0 && !data.shares) throw new Error('The shares are not drawn');
   return { data, config, statistics: lengthStatistics(data, config.nulls), solver };
 }
 

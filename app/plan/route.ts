@@ -1,15 +1,13 @@
-// Decides each row's fate. The dry run and the writer both come here, so they cannot disagree.
-import { TRAINING_SPLIT } from '../base/conventions.js';
+// Decides which records each row becomes, and what they keep of it. The dry run and the writer both come here, so they cannot disagree.
 import { DataError, UsageError, type Fix } from '../base/errors.js';
 import { grouped, quoted } from '../base/wording.js';
-import type { Batch, Structure } from '../columns/batch.js';
+import { splitsOf, type Batch, type Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { placeOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
 import { combine, countUp, largest } from '../columns/vectors.js';
 import { nullReading } from '../profile/length-statistics.js';
 import { measureAxes } from '../profile/row-shapes.js';
-import { SplitDraw } from './split-draw.js';
 import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 const NO_LIMIT = 2 ** 31 - 1;
@@ -56,25 +54,17 @@ function narrowest(lengths: Int32Array, widths: Int32Array): Int32Array {
 
 export class Router {
   readonly splits: string[];
-  /** The rows that each split has been given so far. */
-  readonly splitRows: number[];
   /** For each bucket and dimension, the most that a record keeps. */
   readonly caps: Int32Array[];
   readonly #rules: Rules;
   readonly #limits: Int32Array;
   /** For each dimension, the axes to measure: any one will do, unless a null list has become empty. */
   readonly #leads: [column: number, axis: number][][];
-  readonly #draw: SplitDraw;
   readonly #keepsEnd: boolean;
 
-  /** The batches of `data` must then come in order, from the first. */
   constructor(rules: Rules, data: DatasetStructure) {
-    const { draws, dimensions, columns, widths, main, fixedWidths } = rules;
-    const undivided = [...data.splitRows.keys()].filter(
-      (split) => split !== TRAINING_SPLIT || draws.length === 0,
-    );
-    this.splits = [...draws.map(({ name }) => name), ...undivided];
-    this.splitRows = this.splits.map(() => 0);
+    const { dimensions, columns, widths, main, fixedWidths } = rules;
+    this.splits = [...data.splitRows.keys()];
     this.#rules = rules;
     this.#limits = Int32Array.from(dimensions, ({ limit }) => limit ?? NO_LIMIT);
     this.caps = (widths.length > 0 ? widths : [NO_LIMIT]).map((width, bucket) =>
@@ -91,7 +81,6 @@ export class Router {
         .slice(0, rules.nulls === 'fill' ? undefined : 1)
         .map(({ column, axis }) => [indices.get(column)!, axis]),
     );
-    this.#draw = new SplitDraw(rules, data);
     this.#keepsEnd = rules.overflow === 'keep-end';
   }
 
@@ -106,7 +95,7 @@ export class Router {
         )
         .reduce((most, own) => most.map((length, row) => Math.max(length, own[row]!))),
     );
-    const splits = this.#drawSplits(batch);
+    const splits = splitsOf(batch, this.splits);
     const oneRecordEach =
       !reading.dropped &&
       fixedWidths.every((widths) => widths === null) &&
@@ -131,21 +120,6 @@ export class Router {
   /** Each record's split times the number of buckets, plus its bucket. */
   streamsOf({ splits, buckets }: Routes): Int32Array {
     return this.splits.length > 1 ? combine(splits, this.caps.length, buckets) : buckets;
-  }
-
-  #drawSplits(batch: Batch<Structure>): Int32Array {
-    const { rows, weights } = batch;
-    const splits = new Int32Array(rows);
-    if (batch.split !== TRAINING_SPLIT || this.#rules.draws.length === 0) {
-      const split = this.splits.indexOf(batch.split);
-      this.splitRows[split]! += weights?.reduce((sum, weight) => sum + weight, 0) ?? rows;
-      return splits.fill(split);
-    }
-    for (let row = 0; row < rows; row++) {
-      splits[row] = this.#draw.next(batch, row);
-      this.splitRows[splits[row]!]! += weights ? weights[row]! : 1;
-    }
-    return splits;
   }
 
   #routeEach(

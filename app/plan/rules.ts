@@ -1,5 +1,4 @@
-// Turns the config and the survey into rules: every choice but the widths that are left to the data.
-import { TRAINING_SPLIT } from '../base/conventions.js';
+// Turns the config and the length statistics into rules: every choice but the widths that are left to the data.
 import { DataError, UsageError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { leaveOut, PART_GROUPS } from '../config/advice.js';
@@ -18,7 +17,6 @@ import {
   type AxisRef,
   type PlanInput,
 } from './shapes.js';
-import { divideRows } from './split-draw.js';
 import { strategyFor } from './strategies/list.js';
 import { cellsOf, paddedShape, type PlannedColumn, type Rules } from './types.js';
 
@@ -220,7 +218,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
     widths,
     fixedWidths,
     seed: config.seed,
-    draws: divideRows(data.splitRows.get(TRAINING_SPLIT) ?? 0, splitShares(config)),
+    draws: (data.shares ?? []).map(({ name, rows }) => ({ name, rows })),
     stratify: config.stratify,
     keepTogether: config.keepTogether,
   };

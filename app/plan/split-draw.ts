@@ -1,7 +1,9 @@
+// Draws the shares of `split`: gives each row of the training files its split.
 import { TRAINING_SPLIT } from '../base/conventions.js';
 import { UsageError } from '../base/errors.js';
-import type { Batch } from '../columns/batch.js';
-import type { DatasetStructure } from '../columns/dataset.js';
+import type { Batch, Structure } from '../columns/batch.js';
+import type { Dataset, DatasetStructure } from '../columns/dataset.js';
+import { pick } from '../columns/vectors.js';
 import { splitShares, type Config } from '../config/schema.js';
 import { mix } from '../profile/mix.js';
 import type { Rules } from './types.js';
@@ -33,7 +35,7 @@ export function divideRows(rows: number, shares: readonly [string, number][]): R
 
 type DrawRules = Pick<Rules, 'seed' | 'draws'>;
 
-/** The split that `place` falls in, where each has as many places as it has `left`. */
+/** Chooses a split by a `chance` from 0 to 1, each in proportion to the places that it has `left`. */
 function splitAt(left: readonly number[], chance: number): number {
   let place = Math.floor(chance * left.reduce((sum, rows) => sum + rows, 0));
   return left.findIndex((rows) => (place -= rows) < 0);
@@ -58,13 +60,14 @@ function quotasOf(sizes: readonly (number | undefined)[], { draws }: DrawRules):
   });
 }
 
+/** The rows that share a value of `keep-together`. */
 interface KeyGroups {
-  /** By key. A family is in the stratum of its first row. */
+  /** By key. A group is in the stratum of its first row. */
   sizes: number[];
   strata: number[];
 }
 
-/** Each family's split. The largest go first, so that the small ones can even out the sizes. */
+/** Each group's split. The largest go first, so that the small ones can even out the sizes. */
 function assignGroups({ sizes, strata }: KeyGroups, rules: DrawRules): Int32Array {
   const stratumSizes: number[] = [];
   const keys = [...sizes.keys()].filter((key) => sizes[key]);
@@ -85,46 +88,84 @@ function assignGroups({ sizes, strata }: KeyGroups, rules: DrawRules): Int32Arra
   return splits;
 }
 
-/**
- * Deals the training rows out, in order. Each row goes to a split with the chance of the places
- * that it has left, which gives exact sizes and makes every division equally likely. With marks,
- * that is done in each stratum, or for whole families of rows.
- */
-export class SplitDraw {
-  readonly #seed: number;
-  /** By stratum, then by split. */
-  readonly #left: number[][];
-  readonly #groups?: Int32Array;
-  #row = 0;
+/** What a draw starts from: the split of each key, or else the places in each stratum and split. */
+type Start = { splitOfKey: Int32Array } | { quotas: number[][] };
 
-  constructor(rules: DrawRules, data: Pick<DatasetStructure, 'structures'>) {
-    this.#seed = rules.seed;
-    this.#left = [rules.draws.map(({ rows }) => rows)];
-    const groups: KeyGroups = { sizes: [], strata: [] };
-    const stratumSizes: number[] = [];
-    for (const { split, rows, codes } of rules.draws.length > 0 ? data.structures() : []) {
-      const { stratify, keepTogether } = codes ?? {};
-      if (!stratify && !keepTogether) return;
-      if (split !== TRAINING_SPLIT) continue;
-      for (let row = 0; row < rows; row++) {
-        const stratum = stratify?.[row] ?? 0;
-        stratumSizes[stratum] = (stratumSizes[stratum] ?? 0) + 1;
-        const key = keepTogether?.[row];
-        if (key === undefined) continue;
-        groups.sizes[key] = (groups.sizes[key] ?? 0) + 1;
-        groups.strata[key] ??= stratum;
-      }
+function startOfDraw(data: DatasetStructure, rules: DrawRules): Start {
+  const groups: KeyGroups = { sizes: [], strata: [] };
+  const stratumSizes: number[] = [];
+  for (const { split, rows, codes } of data.structures()) {
+    const { stratify, keepTogether } = codes ?? {};
+    if (!stratify && !keepTogether) return { quotas: [rules.draws.map((draw) => draw.rows)] };
+    if (split !== TRAINING_SPLIT) continue;
+    for (let row = 0; row < rows; row++) {
+      const stratum = stratify?.[row] ?? 0;
+      stratumSizes[stratum] = (stratumSizes[stratum] ?? 0) + 1;
+      const key = keepTogether?.[row];
+      if (key === undefined) continue;
+      groups.sizes[key] = (groups.sizes[key] ?? 0) + 1;
+      groups.strata[key] ??= stratum;
     }
-    if (groups.sizes.length > 0) this.#groups = assignGroups(groups, rules);
-    else this.#left = quotasOf(stratumSizes, rules);
   }
+  return groups.sizes.length > 0
+    ? { splitOfKey: assignGroups(groups, rules) }
+    : { quotas: quotasOf(stratumSizes, rules) };
+}
 
-  /** The place in `draws` of the next training row, which is `row` of `batch`. */
-  next({ codes }: Pick<Batch, 'codes'>, row: number): number {
-    if (this.#groups) return this.#groups[codes!.keepTogether![row]!]!;
-    const left = this.#left[codes?.stratify?.[row] ?? 0]!;
-    const split = splitAt(left, mix(this.#seed, this.#row++) / 2 ** 32);
-    left[split]!--;
-    return split;
-  }
+/**
+ * Each row goes to a split with the chance of the places that the split has left in the row's
+ * stratum. That gives exact sizes, and makes every division equally likely.
+ */
+function* drawEach<Own extends Batch<Structure>>(
+  batches: Iterable<Own>,
+  start: Start,
+  seed: number,
+): Generator<Own> {
+  const left = 'quotas' in start ? start.quotas.map((quotas) => [...quotas]) : [];
+  let passed = 0;
+  const draw = ({ rows, codes }: Own): Int32Array => {
+    if ('splitOfKey' in start) return pick(start.splitOfKey, codes!.keepTogether!);
+    const splits = new Int32Array(rows);
+    for (let row = 0; row < rows; row++) {
+      const places = left[codes?.stratify?.[row] ?? 0]!;
+      splits[row] = splitAt(places, mix(seed, passed++) / 2 ** 32);
+      places[splits[row]!]!--;
+    }
+    return splits;
+  };
+  for (const batch of batches)
+    yield batch.split === TRAINING_SPLIT ? { ...batch, splits: draw(batch) } : batch;
+}
+
+/**
+ * The same rows, each with its split. It follows from the seed and the rows alone, and a step that
+ * takes these batches stores it with them. Data whose shares are drawn is returned as it is.
+ */
+export function withDrawnShares<Data extends DatasetStructure>(data: Data, config: Config): Data {
+  const draws = divideRows(data.splitRows.get(TRAINING_SPLIT) ?? 0, splitShares(config));
+  if (data.shares || draws.length === 0) return data;
+  const { seed } = config;
+  const start = startOfDraw(data, { seed, draws });
+  const shares = draws.map((draw) => ({ ...draw, drawn: 0 }));
+  for (const quotas of 'quotas' in start ? start.quotas : [])
+    for (const [share, rows] of quotas.entries()) shares[share]!.drawn += rows;
+  for (const { splits } of 'quotas' in start ? [] : drawEach(data.structures(), start, seed))
+    splits?.forEach((share) => shares[share]!.drawn++);
+  const { batches } = data as Partial<Dataset>;
+  return {
+    ...data,
+    shares,
+    splitRows: new Map([
+      ...shares.map(({ name, drawn }) => [name, drawn] as const),
+      ...[...data.splitRows].filter(([name]) => name !== TRAINING_SPLIT),
+    ]),
+    structures: () => drawEach(data.structures(), start, seed),
+    ...(batches && { batches: () => drawEach(batches(), start, seed) }),
+  };
+}
+
+/** For totals that do not depend on the draw. */
+export function withoutShares(config: Config): Config {
+  if (splitShares(config).length === 0) return config;
+  return { ...config, split: new Map(), stratify: undefined, keepTogether: undefined };
 }

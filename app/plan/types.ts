@@ -1,4 +1,5 @@
 // The plan is plain data: the dry run prints it, the writer follows it and the manifest keeps it.
+import type { StepLedger } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
 import type { Config, Overflow } from '../config/schema.js';
 import type { Strategy } from '../config/values.js';
@@ -75,9 +76,11 @@ export interface Ledger {
   };
   records: number;
   columns: ColumnLedger[];
+  /** Where the job has steps: what each did. The counts above are then of the last one's result. */
+  steps?: StepLedger[];
 }
 
-/** All that decides a row's fate: its split, its bucket, and what of it is kept. */
+/** All that decides a row's bucket, and what of the row is kept. */
 export interface Rules {
   strategy: Strategy;
   overflow: Overflow;

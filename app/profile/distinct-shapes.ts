@@ -1,6 +1,13 @@
 // Merges the rows that no plan can tell apart. Millions of rows often have a few hundred shapes,
 // and a plan of those, each with its weight, has the same numbers and names the same first fault.
-import { descend, itemsOfRow, validityAt, type Batch, type Structure } from '../columns/batch.js';
+import {
+  descend,
+  itemsOfRow,
+  splitsOf,
+  validityAt,
+  type Batch,
+  type Structure,
+} from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { fileOf } from '../columns/origin.js';
 import { IntList } from '../columns/values.js';
@@ -16,6 +23,7 @@ export interface DistinctShapes extends Omit<DatasetStructure, 'structures' | 'l
 interface Sample {
   batch: Batch<Structure>;
   row: number;
+  split: number;
   weight: number;
   measures: number[];
   values: number;
@@ -93,11 +101,15 @@ function takeBatch(samples: readonly Sample[]): Batch<Structure> {
   return {
     rows: samples.length,
     split,
+    splits: Int32Array.from(samples, (sample) => sample.split),
     origin: {
       ...origin,
       files: origin.files && samples.map(({ batch, row }) => fileOf(batch.origin, row)),
       lines: pick('lines'),
       numbers: pick('numbers'),
+      items: origin.items?.map((_, depth) =>
+        Int32Array.from(samples, ({ batch, row }) => batch.origin.items![depth]![row]!),
+      ),
     },
     columns: columns.map((_, column) => takeStructure(samples, column)),
     weights: Float64Array.from(samples, ({ weight }) => weight),
@@ -115,19 +127,25 @@ function areAlike({ origin: a }: Batch<Structure>, { origin: b }: Batch<Structur
 
 /**
  * The first row of each shape, weighted by how many have it; or nothing where a pass over those
- * would take more than `mostWork`. The draw of `split` shares is the one thing that it cannot plan.
+ * would take more than `mostWork`. Shares cannot be drawn from the result.
  */
 export function distinctShapes(
   data: DatasetStructure,
   mostWork: number,
 ): DistinctShapes | undefined {
   const runs: Sample[][] = [];
-  const bySplit = new Map([...data.splitRows.keys()].map((s) => [s, new Map<number, Sample[]>()]));
+  const splitNames = [...data.splitRows.keys()];
+  const bySplit = splitNames.map(() => new Map<number, Sample[]>());
   let work = 0;
   let valuesLeft = 0;
 
-  const keep = (batch: Batch<Structure>, row: number, measures: number[]): Sample => {
-    const sample = { batch, row, weight: 0, measures, values: 0 };
+  const keep = (
+    batch: Batch<Structure>,
+    row: number,
+    split: number,
+    measures: number[],
+  ): Sample => {
+    const sample = { batch, row, split, weight: 0, measures, values: 0 };
     for (const { levels, valid } of batch.columns) {
       work += levels.reduce((sum, _, level) => sum + itemsOfRow(levels, row, level), ROW_WORK);
       const values = itemsOfRow(levels, row, levels.length);
@@ -147,7 +165,7 @@ export function distinctShapes(
 
   for (const batch of data.structures()) {
     const { all, unique } = measure(batch);
-    const known = bySplit.get(batch.split)!;
+    const splits = splitsOf(batch, splitNames);
     const hashes = new Int32Array(batch.rows);
     for (const numbers of all) {
       for (let row = 0; row < batch.rows; row++)
@@ -155,12 +173,14 @@ export function distinctShapes(
     }
     for (let row = 0; row < batch.rows; row++) {
       const hash = hashes[row]! >> 2;
+      const known = bySplit[splits[row]!]!;
       const alike = unique[row] ? [] : (known.get(hash) ?? []);
       let sample = alike.find(({ measures }) => all.every((own, at) => own[row] === measures[at]));
       if (!sample) {
         sample = keep(
           batch,
           row,
+          splits[row]!,
           all.map((own) => own[row]!),
         );
         if (work > mostWork) return undefined;
@@ -169,8 +189,8 @@ export function distinctShapes(
       sample.weight += batch.weights ? batch.weights[row]! : 1;
     }
   }
-  const { columns, splitRows, skipped } = data;
-  return { columns, splitRows, skipped, batches: runs.map(takeBatch), work };
+  const { columns, splitRows, shares, skipped, steps } = data;
+  return { columns, splitRows, shares, skipped, steps, batches: runs.map(takeBatch), work };
 }
 
 export function asStructure({ batches, ...rest }: DistinctShapes): DatasetStructure {

@@ -1,4 +1,4 @@
-import type { DatasetStructure } from '../columns/dataset.js';
+import type { DatasetStructure, StepLedger } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
 import { detectGroups } from './groups.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
@@ -40,6 +40,8 @@ export interface Profile {
   columns: ColumnProfile[];
   /** Columns whose lengths agree in every row. */
   groups: string[][];
+  /** Where the job has steps: what each did. All else here is of their result. */
+  steps?: StepLedger[];
 }
 
 export function makeProfile(data: DatasetStructure): Profile {
@@ -84,6 +86,7 @@ export function makeProfile(data: DatasetStructure): Profile {
     skipped: data.skipped,
     splits,
     columns,
+    ...(data.steps && { steps: data.steps }),
     groups: detectGroups(data, statistics, kinds).map((group) =>
       group.map((column) => columns[column]!.name),
     ),

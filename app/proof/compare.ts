@@ -1,5 +1,6 @@
 // Pairs every sequence of the sources with one in the shards, by a digest of its values and lengths.
 import { createHash, type Hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { DataError } from '../base/errors.js';
 import { counted, grouped, quoted } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
@@ -142,6 +143,20 @@ function checkLedger({ ledger }: Manifest, recount: Recount, skipped: number): v
   }
 }
 
+function checkSplitsAndSteps({ plan, ledger }: Manifest, { splitRows, steps = [] }: Dataset): void {
+  for (const { name, rows } of plan.splits)
+    if (rows !== (splitRows.get(name) ?? 0))
+      throw new DataError(
+        `The manifest has ${counted(rows, 'row')} in ${name}, but the sources give ${grouped(splitRows.get(name) ?? 0)}.`,
+      );
+  const stated = ledger.steps ?? [];
+  for (let at = 0; at < Math.max(stated.length, steps.length); at++)
+    if (!isDeepStrictEqual(stated[at], steps[at]))
+      throw new DataError(
+        `The ledger has ${JSON.stringify(stated[at] ?? null)} as step ${at + 1}, but the sources give ${JSON.stringify(steps[at] ?? null)}.`,
+      );
+}
+
 /** Throws a DataError that names the first difference. Returns the number of sequences. */
 export async function compareWithSource(
   folder: string,
@@ -184,9 +199,10 @@ export async function compareWithSource(
           `In all, the folder lacks ${counted(lost!.count, 'sequence')} and has ${grouped(stray!.count)} that it should not.`,
       );
     }
-    if (!plan.shuffle && plan.draws.length === 0 && expected.order !== found.order)
+    if (!plan.shuffle && expected.order !== found.order)
       throw new DataError('The records are all there, but not in the order of the sources.');
     checkLedger(manifest, recount, dataset.skipped);
+    checkSplitsAndSteps(manifest, dataset);
     return found.count;
   } finally {
     await sorter.close();

@@ -46,7 +46,7 @@ export class Content {
 }
 
 export interface Entry {
-  /** The split of the files, and the bucket. */
+  /** The split and the bucket. */
   stream: string;
   place: () => string;
   contents: Content[];

@@ -172,11 +172,17 @@ function contentReader(
   };
 }
 
-function* entriesOf(manifest: Manifest, batch: Batch, recount: Recount): Generator<Entry> {
+function* entriesOf(
+  manifest: Manifest,
+  batch: Batch,
+  splitNames: readonly string[],
+  recount: Recount,
+): Generator<Entry> {
   const { plan } = manifest;
   const readers = batch.columns.map((column, index) => contentReader(manifest, index, column));
   for (let row = 0; row < batch.rows; row++) {
     const place = (): string => placeOf(batch.origin, row);
+    const split = batch.splits ? splitNames[batch.splits[row]!]! : batch.split;
     const lengths = plan.dimensions.map(() => 0);
     let hasNulls = false;
     const sizes = batch.columns.map((column, index) => {
@@ -204,7 +210,7 @@ function* entriesOf(manifest: Manifest, batch: Batch, recount: Recount): Generat
         recount.columns[index]!.written += count;
         if (window.along < 0) recount.columns[index]!.cut += sizes[index]!.cells - count;
       }
-      yield { stream: `${batch.split} ${window.bucket}`, place, contents };
+      yield { stream: `${split} ${window.bucket}`, place, contents };
     }
   }
 }
@@ -215,5 +221,6 @@ export function* expectedEntries(
   dataset: Dataset,
   recount: Recount,
 ): Generator<Entry> {
-  for (const batch of dataset.batches()) yield* entriesOf(manifest, batch, recount);
+  const splitNames = [...dataset.splitRows.keys()];
+  for (const batch of dataset.batches()) yield* entriesOf(manifest, batch, splitNames, recount);
 }

@@ -1,6 +1,5 @@
 // What a folder does hold, read by the rules of docs/format.md. Every pad cell is checked on the way.
 import path from 'node:path';
-import { TRAINING_SPLIT } from '../base/conventions.js';
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { sizeBytes } from '../columns/dtype.js';
@@ -134,7 +133,7 @@ export async function* foundEntries(folder: string, manifest: Manifest): AsyncGe
   const pads = plan.columns.map(({ dtype, padValue }) => scalarOf(dtype, padValue).data);
   for (const { name, split, bucket, bytes } of shards) {
     const file = await FileBytes.open(path.join(folder, name), bytes);
-    const stream = `${plan.draws.some((draw) => draw.name === split) ? TRAINING_SPLIT : split} ${bucket}`;
+    const stream = `${split} ${bucket}`;
     try {
       for await (const block of recordBlocks(file)) {
         const features = new Features(

@@ -5,13 +5,15 @@ import type { Converted } from '../calls/convert.js';
 import type { Health } from '../calls/doctor.js';
 import type { Exported, ExportKind } from '../calls/export.js';
 import type { Verified } from '../calls/verify.js';
-import type { Applied } from '../columns/dataset.js';
+import type { StepLedger } from '../columns/dataset.js';
 import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
 import type { Draft } from '../config/draft.js';
+import type { Manifest } from '../folder/manifest.js';
 import type { Assessment } from '../plan/assess.js';
 import type { Plan } from '../plan/types.js';
 import type { DistinctShapes } from '../profile/distinct-shapes.js';
 import type { Profile } from '../profile/profile.js';
+import type { StepForm } from '../steps/describe.js';
 import type { Progress } from '../system/job.js';
 
 export type { Converted, ExportKind, Health, Progress, Verified };
@@ -50,13 +52,17 @@ export interface RowPage {
 /** The rows that have been read. It has the columns that were left out since, too. */
 export interface Overview {
   profile: Profile;
+  /** How many axes each column that was read has, before any step. */
+  sourceRanks: Map<string, number>;
   /** The columns that were left out before they were read. */
   leftOut: string[];
   files: { count: number; sizeBytes: number };
   /** The column that losses are counted by. */
   label?: string;
   /** Where the tensor transforms ran. */
-  tensors?: Applied['tensors'];
+  tensors?: Manifest['engine']['tensors'];
+  /** For each item of `steps`: its settings, with what it learned, and what it did to the rows. */
+  steps?: (StepForm & { ledger: StepLedger })[];
   firstRows?: RowPage;
   notices: Notice[];
 }

@@ -1,12 +1,10 @@
 // One batch of one column, as the router lays it out.
 import { counted } from '../base/wording.js';
 import type { Column } from '../columns/batch.js';
-import type { Dataset } from '../columns/dataset.js';
 import { IntList } from '../columns/values.js';
 import { firstSplit } from '../plan/element-spec.js';
 import { PackAssigner, shuffleKey } from '../plan/packing/assign.js';
 import { packsOf } from '../plan/packing/pattern.js';
-import type { Planned } from '../plan/plan.js';
 import { Router, type Routes } from '../plan/route.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { cellsOf, lastRaggedAxis, paddedShape, padsLeft } from '../plan/types.js';
@@ -14,6 +12,7 @@ import type { BatchLine, BatchPicture, Input } from './api.js';
 import { itemText } from './cell-text.js';
 import { columnIndex } from './row-filters.js';
 import { placeInFile } from './row-page.js';
+import type { PlannedRows } from './selection.js';
 
 const MOST_LINES = 48;
 /** How many values are spelt out in a whole picture. The rest are drawn without their text. */
@@ -45,8 +44,7 @@ function joinSequences(sequences: BatchPicture['records']): BatchPicture['record
 }
 
 export function batchPicture(
-  dataset: Dataset,
-  { plan, patterns }: Planned,
+  { plan, patterns, rows: dataset }: PlannedRows,
   { column: name, bucket, size, index: batchIndex }: Omit<Input<'batch'>, 'draft'>,
 ): BatchPicture {
   const index = columnIndex(dataset, name);

@@ -9,23 +9,31 @@ import { withDataset } from '../driver/open.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
 import { findFiles } from '../sources/files/splits.js';
 import type { SourceFile } from '../sources/source.js';
+import type { Examples } from '../steps/applied.js';
+import { formOf } from '../steps/describe.js';
 import { Job } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview } from './api.js';
 import { rowPage } from './row-page.js';
 
 export function overviewOf(
-  dataset: Dataset,
+  dataset: Dataset & Pick<Examples, 'applied'>,
   files: readonly SourceFile[],
   notices: Notice[],
 ): Overview {
   const [first] = dataset.structures();
   return {
     profile: makeProfile(dataset),
+    sourceRanks: new Map(
+      (dataset.applied?.sourceColumns ?? dataset.columns).map(({ name, rank }) => [name, rank]),
+    ),
     leftOut: dataset.leftOut,
     files: { count: files.length, sizeBytes: files.reduce((sum, file) => sum + file.sizeBytes, 0) },
     label: dataset.labels?.column,
     tensors: dataset.applied?.tensors,
+    steps: dataset.applied?.steps
+      .filter(({ from, isImplied }) => from === 'steps' && !isImplied)
+      .map((step) => ({ ...formOf(step), ledger: step.ledger })),
     // The weighted rows of a histogram have no values.
     firstRows: first?.weights ? undefined : rowPage(dataset, 0),
     notices,

@@ -1,24 +1,26 @@
 // One reading of a window's sources, kept until its settings or its files change.
-import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
 import { UsageError } from '../base/errors.js';
 import type { Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected, isWithin } from '../columns/names.js';
 import type { Notice } from '../config/advice.js';
 import { readingKey, readingSettings, type Draft } from '../config/draft.js';
 import { fingerprint } from '../config/forms.js';
-import { parseConfig } from '../config/schema.js';
+import { parseConfig, type Config } from '../config/schema.js';
 import { openDataset } from '../driver/open.js';
+import { stampOfSteps } from '../driver/open-with-steps.js';
+import { stampOf, type RowCache } from '../driver/row-cache.js';
 import { findFiles } from '../sources/files/splits.js';
 import { readHistogram } from '../sources/histogram-file.js';
 import type { SourceFile } from '../sources/source.js';
+import type { Examples } from '../steps/applied.js';
+import { compileSteps } from '../steps/compile.js';
 import { Job, type Progress } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview, Update } from './api.js';
 import { noticePadding, overviewOf } from './overview.js';
 
 export interface Rows {
-  dataset: OpenDataset;
+  dataset: Examples;
   overview: Overview;
   /** Those of the reading itself, without those of finding the files. */
   notices: Notice[];
@@ -30,13 +32,9 @@ const OVERVIEW_MS = 300;
 /** An overview takes a pass over all the rows so far, so it waits this many times its own cost. */
 const OVERVIEW_PATIENCE = 8;
 
-/** Changes when any of the files does. */
-export function stampOf(files: readonly SourceFile[]): string {
-  const versions = files.map(({ path, split }) => {
-    const { size, mtimeMs, ino } = statSync(path);
-    return [path, split, size, mtimeMs, ino];
-  });
-  return createHash('sha256').update(fingerprint(versions)).digest('base64');
+/** Changes when any of the sources does, or a file that a step reads. */
+export function stampOfJob(files: readonly SourceFile[], config: Config): string {
+  return stampOf(files) + stampOfSteps(compileSteps(config));
 }
 
 export function filesOf(draft: Draft, job = new Job()): Promise<SourceFile[]> {
@@ -65,18 +63,18 @@ export class Reading {
   readonly #draft: Draft;
   readonly #stop = new AbortController();
 
-  constructor(draft: Draft) {
+  constructor(draft: Draft, cache: RowCache) {
     this.#draft = draft;
-    this.done = explained(() => this.#read());
+    this.done = explained(() => this.#read(cache));
   }
 
   /** Whether `draft` would read the same rows, with the same columns or fewer. */
   mayServe(draft: Draft): boolean {
     const own = this.#draft.columns;
     const fewer = draft.columns?.every((name) => isSelected(name, own)) ?? own === undefined;
-    // What a transform makes may depend on another column, such as a sample rate or tags.
+    // What a step makes may depend on another column, such as a sample rate or tags.
     return (
-      (draft.transform.size > 0 ? this.hasColumnsOf(draft) : fewer) &&
+      (draft.steps.length + draft.transform.size > 0 ? this.hasColumnsOf(draft) : fewer) &&
       readingKey(draft) === readingKey(this.#draft)
     );
   }
@@ -86,7 +84,8 @@ export class Reading {
   }
 
   /** What `mayServe` cannot tell until the rows are known. */
-  serves({ columns, skipped }: Dataset, draft: Pick<Draft, 'columns' | 'length'>): boolean {
+  serves({ columns, skipped }: Dataset, draft: Draft): boolean {
+    if (draft.steps.length > 0) return true;
     const exists = (parent: string): boolean => columns.some(({ name }) => isWithin(name, parent));
     const sameRanks = columns.every(
       ({ name, rank, eitherRank }) => !eitherRank || draft.length.named.has(name) === (rank === 1),
@@ -104,13 +103,13 @@ export class Reading {
     if (rows.status === 'fulfilled') rows.value.dataset.close();
   }
 
-  async #read(): Promise<Rows> {
+  async #read(cache: RowCache): Promise<Rows> {
     const draft = this.#draft;
     const { columns, length, threads } = draft;
     const config = { ...parseConfig({ ...readingSettings(draft), columns, threads }), length };
     const finding = new Job();
     const files = await filesOf(draft, finding);
-    const stamp = stampOf(files);
+    const stamp = stampOfJob(files, draft);
     let progress: Progress;
     let progressAt = 0;
     const onProgress = (now: Progress): void => {
@@ -131,12 +130,16 @@ export class Reading {
       const end = performance.now();
       overviewAt = end + Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_PATIENCE);
     };
-    const dataset = draft.histogram
+    const dataset: Examples = draft.histogram
       ? await histogramRows(files)
-      : await openDataset(files, config, job, { values: true, onRows });
+      : await openDataset(files, config, job, { values: true, onRows, cache });
     const overview = overviewNow(dataset);
     try {
-      if (!draft.histogram && !dataset.applied?.unpadded.length && draft.transform.size === 0)
+      if (
+        !draft.histogram &&
+        !draft.unpad &&
+        draft.unpadBy.size + draft.steps.length + draft.transform.size === 0
+      )
         overview.notices.push(...noticePadding(dataset, overview.profile, job));
     } catch (error) {
       dataset.close();

@@ -3,11 +3,11 @@ import { countByRow, type Batch, type Column, type Structure } from '../columns/
 import type { Dataset } from '../columns/dataset.js';
 import type { LengthSpan, RowFilter } from '../config/advice.js';
 import { Router } from '../plan/route.js';
-import type { Plan } from '../plan/types.js';
 import { countNulls, measureAxes } from '../profile/row-shapes.js';
 import { looksNumeric } from '../sources/csv/rows.js';
 import { castValues } from '../values/cast.js';
 import { shortFloat32, valueReader } from '../values/cell.js';
+import type { PlannedRows } from './selection.js';
 
 /** Batches must come in order, from the first. */
 export type RowTest = (batch: Batch<Structure>, index: number) => (row: number) => boolean;
@@ -29,12 +29,8 @@ function isWithin(length: number, { from, to }: Span): boolean {
   return length >= from && length <= to;
 }
 
-function outcomeTest(
-  dataset: Dataset,
-  plan: Plan,
-  outcome: 'cut' | 'dropped' | 'divided',
-): RowTest {
-  const router = new Router(plan, dataset);
+function outcomeTest({ plan, rows }: PlannedRows, outcome: 'cut' | 'dropped' | 'divided'): RowTest {
+  const router = new Router(plan, rows);
   return (batch) => {
     const routes = router.route(batch);
     const flags = new Uint8Array(batch.rows).fill(Number(outcome === 'dropped'));
@@ -80,7 +76,7 @@ export function columnIndex({ columns }: Pick<Dataset, 'columns'>, name: string)
 export function rowTest(
   dataset: Dataset,
   filter: Exclude<RowFilter, { kind: 'all' | 'skipped' }>,
-  plan: () => Plan,
+  planned: () => PlannedRows,
 ): RowTest {
   const structureOf = (batch: Batch<Structure>, name: string): Structure =>
     batch.columns[columnIndex(dataset, name)]!;
@@ -88,7 +84,7 @@ export function rowTest(
     case 'cut':
     case 'dropped':
     case 'divided':
-      return outcomeTest(dataset, plan(), filter.kind);
+      return outcomeTest(planned(), filter.kind);
     case 'lists': {
       const { column, axis } = filter.span;
       return (batch) =>

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Batch } from '../columns/batch.js';
-import type { Dataset } from '../columns/dataset.js';
+import { countRows, type Dataset } from '../columns/dataset.js';
 import { fileOf, placeOf } from '../columns/origin.js';
 import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
 import type { RowPage } from './api.js';
@@ -63,7 +63,7 @@ export function rowPage(
     index++;
   }
   return {
-    total: test ? passed : [...dataset.splitRows.values()].reduce((sum, count) => sum + count, 0),
+    total: test ? passed : countRows(dataset),
     start,
     pageRows: PAGE_ROWS,
     columns: shown.map((column) => dataset.columns[column]!.name),

@@ -4,7 +4,6 @@ import { isFloat } from '../columns/dtype.js';
 import { narrow } from '../columns/narrow.js';
 import { planningConfig, type Draft } from '../config/draft.js';
 import { fingerprint } from '../config/forms.js';
-import { splitShares } from '../config/schema.js';
 import { solverFor } from '../engines/solver.js';
 import { dryRun } from '../plan/dry-run.js';
 import { lossesOf } from '../plan/losses.js';
@@ -12,6 +11,7 @@ import type { Solver } from '../plan/packing/programme.js';
 import { planInput, planStrategy, type Planned } from '../plan/plan.js';
 import { makeRules } from '../plan/rules.js';
 import { listedBytes } from '../plan/size.js';
+import { withDrawnShares, withoutShares } from '../plan/split-draw.js';
 import type { Plan } from '../plan/types.js';
 import { asStructure, distinctShapes, type DistinctShapes } from '../profile/distinct-shapes.js';
 import { valueAt } from './cell-text.js';
@@ -43,13 +43,18 @@ function sampleValueBytes(dataset: Dataset): Map<string, number> {
   );
 }
 
+/** A plan, and the rows in the splits that it has for them. */
+export interface PlannedRows extends Planned {
+  rows: Dataset;
+}
+
 export class Selection {
   readonly dataset: Dataset;
   readonly distinct?: DistinctShapes;
   /** The quickest outline that gives a plan's totals. */
   readonly structure: DatasetStructure;
   readonly valueBytes: Map<string, number>;
-  #planned?: { key: string; planned: Planned };
+  #planned?: { key: string; planned: PlannedRows };
 
   constructor(all: Dataset, columns: readonly string[] | undefined) {
     this.dataset = narrow(all, columns);
@@ -59,7 +64,7 @@ export class Selection {
   }
 
   /** Gives a function for the plan, which is made only if that is called. */
-  async planner(draft: Draft): Promise<() => Planned> {
+  async planner(draft: Draft): Promise<() => PlannedRows> {
     const solver = await solverFor(draft.strategy);
     return () => this.#plan(draft, solver);
   }
@@ -67,18 +72,22 @@ export class Selection {
   /** Labels are not in the condensed outline, so this takes a pass over all the rows. */
   losses(draft: Draft): Plan['losses'] {
     if (!this.dataset.labels) return undefined;
-    const rules = makeRules(planInput(this.structure, planningConfig(draft)), draft.strategy);
-    return lossesOf(this.dataset, dryRun(this.dataset, { ...rules, draws: [] }));
+    const rules = makeRules(
+      planInput(this.structure, withoutShares(planningConfig(draft))),
+      draft.strategy,
+    );
+    return lossesOf(this.dataset, dryRun(this.dataset, rules));
   }
 
-  #plan(draft: Draft, solver?: Solver): Planned {
+  #plan(draft: Draft, solver?: Solver): PlannedRows {
     const key = fingerprint(draft);
     if (this.#planned?.key !== key) {
       const config = planningConfig(draft);
-      const data = splitShares(config).length > 0 ? this.dataset : this.structure;
+      const rows = withDrawnShares(this.dataset, config);
+      const data = rows === this.dataset ? this.structure : rows;
       this.#planned = {
         key,
-        planned: planStrategy(planInput(data, config, solver), draft.strategy),
+        planned: { ...planStrategy(planInput(data, config, solver), draft.strategy), rows },
       };
     }
     return this.#planned.planned;

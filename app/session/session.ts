@@ -10,7 +10,9 @@ import { isSelected } from '../columns/names.js';
 import { READ_AGAIN, type RowFilter } from '../config/advice.js';
 import { toSettings, type Draft } from '../config/draft.js';
 import { fingerprint } from '../config/forms.js';
+import { writtenColumns } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
+import { RowCache } from '../driver/row-cache.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
 import { assess } from '../plan/assess.js';
 import { strategyFor } from '../plan/strategies/list.js';
@@ -19,7 +21,7 @@ import type { Answers, CallOptions, Input, JobCalls } from './api.js';
 import { batchPicture } from './batch-picture.js';
 import { jointCounts } from './joint-counts.js';
 import { peek } from './overview.js';
-import { filesOf, Reading, stampOf, type Rows } from './reading.js';
+import { filesOf, Reading, stampOfJob, type Rows } from './reading.js';
 import { rowTest } from './row-filters.js';
 import { rowPage, skippedPage } from './row-page.js';
 import { Selection } from './selection.js';
@@ -37,6 +39,7 @@ export function openSession(): Answers<keyof JobCalls> {
   let current: Reading | undefined;
   let selected: { rows: Rows; key: string; selection: Selection } | undefined;
   let converting: Promise<unknown> | undefined;
+  const cache = new RowCache();
 
   function release(): void {
     void current?.close(converting);
@@ -49,18 +52,19 @@ export function openSession(): Answers<keyof JobCalls> {
       held.onUpdate = onUpdate ?? held.onUpdate;
       const rows = await (held.hasColumnsOf(draft) ? held.done : held.done.catch(() => undefined));
       // Only `read` has updates, and only it looks at the files again.
-      const changed = rows && onUpdate && rows.stamp !== stampOf(await filesOf(draft));
+      const changed = rows && onUpdate && rows.stamp !== stampOfJob(await filesOf(draft), draft);
       signal?.throwIfAborted();
       if (rows && !changed && current === held && held.serves(rows.dataset, draft)) return rows;
     }
     release();
-    const reading = (current = new Reading(draft));
+    const reading = (current = new Reading(draft, cache));
     reading.onUpdate = onUpdate;
     reading.done.catch(() => current === reading && release());
     return reading.done;
   }
 
-  function select(rows: Rows, { columns }: Draft): Selection {
+  function select(rows: Rows, draft: Draft): Selection {
+    const columns = writtenColumns(draft);
     const key = fingerprint(columns);
     if (selected?.rows !== rows || selected.key !== key)
       selected = { rows, key, selection: new Selection(rows.dataset, columns) };
@@ -76,7 +80,7 @@ export function openSession(): Answers<keyof JobCalls> {
   function reuse({ draft, stamp }: Input<'convert'>): typeof withDataset {
     const held = current?.mayServe(draft) && current.hasColumnsOf(draft) ? current : undefined;
     return async (files, config, job, needs, use) => {
-      const now = stampOf(files);
+      const now = stampOfJob(files, config);
       if ((stamp ?? now) !== now) {
         throw new DataError(
           'The sources have changed since they were read, so these figures are not theirs.',
@@ -102,14 +106,17 @@ export function openSession(): Answers<keyof JobCalls> {
           ...overview,
           firstRows: overview.firstRows && rowPage(dataset, 0),
           notices: overview.notices.filter(
-            ({ column }) => column === undefined || isSelected(column, draft.columns),
+            ({ column }) => column === undefined || isSelected(column, writtenColumns(draft)),
           ),
           structure: distinct && distinct.work <= WINDOW_WORK ? distinct : undefined,
           valueBytes,
           stamp: rows.stamp,
         };
       }),
-    release,
+    release() {
+      release();
+      cache.clear();
+    },
     async assess({ draft }, { signal }) {
       const selection = await selectionFor(draft, signal);
       const planPacks = strategyFor(draft).packs ? await selection.planner(draft) : undefined;
@@ -122,7 +129,7 @@ export function openSession(): Answers<keyof JobCalls> {
       if (filter.kind === 'all') return rowPage(dataset, start);
       if (filter.kind === 'skipped') return skippedPage(dataset, start);
       const planned = await selection.planner(draft);
-      const test = rowTest(dataset, filter, () => planned().plan);
+      const test = rowTest(dataset, filter, planned);
       return rowPage(dataset, start, test, columnsOf(filter));
     },
     async joint({ draft, x, y }, { signal }) {
@@ -130,7 +137,7 @@ export function openSession(): Answers<keyof JobCalls> {
     },
     async batch({ draft, ...which }, { signal }) {
       const selection = await selectionFor(draft, signal);
-      return batchPicture(selection.dataset, (await selection.planner(draft))(), which);
+      return batchPicture((await selection.planner(draft))(), which);
     },
     convert(input, { signal, onUpdate }) {
       const result = convertFrom(reuse(input), toSettings(input.draft), {

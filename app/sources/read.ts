@@ -27,21 +27,21 @@ import { columnsSoFar, settleColumns } from './schema.js';
 import { ReadAgain, SchemaUnifier, type TypeOverrides } from './schema-unifier.js';
 import type { SourceFile } from './source.js';
 
-/** Uses rows' values as they are read, so that the data set need not keep them. */
+/** Takes batches as they are read, so that the data set need not keep their values. */
 export interface BatchSink {
   /** It is offered nothing until this much of the files has been read. */
   afterBytes: number;
   /**
-   * Whether it took the batch. `before` has the earlier rows, which are `share` of the files, in
-   * columns that hold this batch too.
+   * Returns whether it took the batch. `before` has the earlier rows, which are `share` of the files,
+   * in columns that hold this batch too.
    */
   take(before: Dataset, share: number, batchOf: () => Batch): Promise<boolean>;
-  /** Reading starts over. */
+  /** Called when reading starts over. */
   forget(): void;
 }
 
 export interface ReadNeeds {
-  /** Without it only outlines are kept, which is enough to profile and to plan. */
+  /** Without it only offsets and validity are kept, which is enough to profile and to plan. */
   values: boolean;
   /** Stops once there are this many. */
   rows?: number;
@@ -49,6 +49,10 @@ export interface ReadNeeds {
   memoryBytes?: number;
   /** Called after each chunk. Until it returns, `soFar` gives the rows that have been read. */
   onRows?: (soFar: () => Dataset) => void;
+  /** Called after the first chunk of rows. `isWhole` says that its file has no other columns. */
+  onFirstRows?: (first: Dataset, isWhole: boolean) => void | Promise<void>;
+  /** Floats from text stay float64, for steps to narrow. */
+  keepsDigits?: boolean;
   sink?: BatchSink;
 }
 
@@ -58,10 +62,10 @@ async function readOnce(
   job: Job,
   overrides: TypeOverrides,
   spill: Spill,
-  { rows: limit = Infinity, onRows, sink }: ReadNeeds,
+  { rows: limit = Infinity, onRows, onFirstRows, keepsDigits, sink }: ReadNeeds,
   readTable: ReadTable,
 ): Promise<Dataset> {
-  const unifier = new SchemaUnifier(config, overrides);
+  const unifier = new SchemaUnifier(config, overrides, keepsDigits);
   const coder = new CategoryCoder(config);
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
@@ -113,6 +117,8 @@ async function readOnce(
     }
     splitRows.set(split, splitRows.get(split)! + batch.rows);
     job.progress({ phase: 'read', done: (done = readBytes), total, unit: 'bytes' });
+    if (rows === 0 && batch.rows > 0)
+      await onFirstRows?.(datasetOf(columnsSoFar(unifier, config)), chunk.hasAllColumns ?? false);
     if ((rows += batch.rows) >= limit) break;
     if (rows > 0 && unsureTypes().length === 0)
       onRows?.(() => datasetOf(columnsSoFar(unifier, config)));
@@ -142,7 +148,7 @@ export async function readDataset(
   readTable: ReadTable,
 ): Promise<OpenDataset> {
   const overrides: TypeOverrides = { plain: new Set(), dtypes: new Map(config.dtype) };
-  // Each new start follows a lesson about another column, so this ends.
+  // Each new start has an override for one more column, so this ends.
   for (;;) {
     const spill = new Spill(needs.values, needs.memoryBytes);
     try {

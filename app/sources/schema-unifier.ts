@@ -1,9 +1,10 @@
-// Admits parsed chunks to a data set, in order. Chunks are parsed at the same time, so each was
-// typed without sight of the others; here the result is made what reading row by row would give.
+// Gives all the chunks one schema. They are parsed at the same time, so each was typed without sight
+// of the others. Here they come in order, and the result is what reading row by row would give.
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
-import type { Dtype } from '../columns/dtype.js';
+import { isFloat, type Dtype } from '../columns/dtype.js';
 import { originOfRows, placeOf, type Origin } from '../columns/origin.js';
+import { countUp } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
 import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../system/native.js';
 import { retype } from '../values/asked-dtype.js';
@@ -11,14 +12,14 @@ import { ColumnType } from '../values/column-type.js';
 import { checkColumnCount, describeFault, MOST_COLUMNS } from './row-fault.js';
 import type { Chunk } from './source.js';
 
-/** What one pass over the files learns that changes how they must be read. */
+/** Types that a later row has shown to be needed, and that the next reading uses from the start. */
 export interface TypeOverrides {
   /** Columns of cells or bytes, some of which are no number and no tensor. */
   plain: Set<string>;
   dtypes: Map<string, Dtype>;
 }
 
-/** Thrown when a lesson makes batches wrong that were already admitted. */
+/** Thrown when a new override makes earlier batches wrong. */
 export class ReadAgain extends Error {}
 
 export interface UnifiedChunk {
@@ -34,8 +35,11 @@ export class SchemaUnifier {
   readonly unwanted = new Set<string>();
   readonly #config: Config;
   readonly #overrides: TypeOverrides;
+  /** Floats from text stay float64 whatever dtype is asked, since steps must see all their digits. */
+  readonly keepsDigits: boolean;
 
-  constructor(config: Config, overrides: TypeOverrides) {
+  constructor(config: Config, overrides: TypeOverrides, keepsDigits = false) {
+    this.keepsDigits = keepsDigits;
     this.#config = config;
     this.#overrides = overrides;
   }
@@ -45,7 +49,7 @@ export class SchemaUnifier {
     const { plain, dtypes } = this.#overrides;
     const hints = [...new Set([...dtypes.keys(), ...plain, ...verbatim])].map((name): Hint => ({
       name,
-      dtype: dtypes.get(name),
+      dtype: this.keepsDigits && isFloat(dtypes.get(name) ?? '') ? 'float64' : dtypes.get(name),
       keepsKind: detected.includes(name) || !this.#config.dtype.has(name),
       plain: plain.has(name),
       verbatim: verbatim.includes(name),
@@ -69,10 +73,13 @@ export class SchemaUnifier {
       if (crowded)
         throw new DataError(`${placeOf(chunk.origin, crowded.row)}: ${describeFault(crowded)}`);
       const bad = new Set(faults.map(({ row }) => row));
-      const kept =
-        bad.size > 0 ? [...Array(chunk.rows).keys()].filter((row) => !bad.has(row)) : undefined;
+      const kept = bad.size > 0 ? countUp(chunk.rows).filter((row) => !bad.has(row)) : undefined;
       const rows = kept?.length ?? chunk.rows;
-      const retyped = parsed.columns.map((column) => retype(column, hints.get(column.name), rows));
+      const retyped = parsed.columns.map((column) => {
+        const hint = hints.get(column.name);
+        const asked = hint && { ...hint, dtype: this.#overrides.dtypes.get(column.name) };
+        return retype(column, column.written ? hint : asked, rows);
+      });
       const found = retyped.flatMap(({ column, faults: misfits }) =>
         misfits.length > 0 ? misfits : this.#conflicts(column, rows),
       );
@@ -104,7 +111,7 @@ export class SchemaUnifier {
     }
   }
 
-  /** A column is only one of `types` once a row that has it is admitted. */
+  /** A column is only one of `types` once a sound row has it. */
   #typeOf(name: string): ColumnType {
     const rank = this.#config.axes?.get(name)?.length;
     return this.types.get(name) ?? new ColumnType(name, this.#overrides.dtypes.get(name), rank);

@@ -49,21 +49,24 @@ export function noticeRounding(
   });
 }
 
-/** The columns as the rows that have been admitted show them. */
-export function columnsSoFar({ types }: SchemaUnifier, config: Config): ColumnInfo[] {
+/** The columns as the rows so far show them. */
+export function columnsSoFar({ types, keepsDigits }: SchemaUnifier, config: Config): ColumnInfo[] {
   const names = [...types.keys()];
   const leaves = [...types.values()].filter(({ name, kind }) =>
     kind ? kind !== 'objects' : !names.some((other) => other !== name && isWithin(other, name)),
   );
-  return selectColumns(leaves, config.columns).map((type) =>
-    type.info(config.length.named.has(type.name)),
-  );
+  return selectColumns(leaves, config.columns).map((type) => {
+    const info = type.info(config.length.named.has(type.name));
+    if (!keepsDigits || !type.hasFloatsFromText) return info;
+    return { ...info, dtype: 'float64', narrowsTo: 'auto', rounded: type.float32Changes };
+  });
 }
 
 export function settleColumns(unifier: SchemaUnifier, config: Config, job: Job): ColumnInfo[] {
   const columns = columnsSoFar(unifier, config);
   const leftOut = [...unifier.unwanted];
-  checkNames(columns, leftOut, config);
+  // With steps, `dtype` may name their results, so it is checked beside them.
+  checkNames(columns, leftOut, unifier.keepsDigits ? { ...config, dtype: new Map() } : config);
   if (columns.length === 0)
     throw new DataError('The rows have no columns. Check that this is the right source.');
 
@@ -72,7 +75,7 @@ export function settleColumns(unifier: SchemaUnifier, config: Config, job: Job):
       `Left out, as they are not among the columns to read: ${listed(leftOut.map(quoted))}.`,
     );
   for (const info of columns) {
-    noticeRounding(info, config, job);
+    if (!info.narrowsTo) noticeRounding(info, config, job);
     const { name, dtype, untyped } = info;
     if (untyped)
       job.notice({

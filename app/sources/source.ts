@@ -24,7 +24,9 @@ export interface Chunk {
   readBytes: number;
   /** May be called again, to leave out more rows or with other hints. */
   parse(options: ReadOptions): Promise<Parsed>;
-  /** Once its rows are admitted, nothing else holds the memory of their values. */
+  /** Its format gives every row of a file the same columns, as a header or a schema does. */
+  hasAllColumns?: boolean;
+  /** Once its rows are in a batch, nothing else holds the memory of their values. */
   freshValues?: boolean;
   /** The line of a fault, where a row takes several. */
   lineOf?(fault: RowFault): number | undefined;

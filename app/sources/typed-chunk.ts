@@ -34,6 +34,7 @@ export function typedChunk(
     rows,
     origin,
     readBytes,
+    hasAllColumns: true,
     parse(options) {
       const parsed = selectParsed(columns, rows, options);
       return Promise.resolve({ ...parsed, unwanted: [...parsed.unwanted, ...unwanted] });

@@ -9,6 +9,7 @@ import { freeValues } from '../values/free.js';
 export interface ParsedBatch {
   rows: number;
   split: string;
+  splits?: Batch['splits'];
   origin: Origin;
   columns: ParsedColumn[];
   codes?: Batch['codes'];

@@ -17,7 +17,7 @@ export interface JobOptions {
   onNotice?: (notice: string) => void;
 }
 
-/** One running call's way to its caller. */
+/** Passes a running call's progress and notices to its caller, and hears when that cancels. */
 export class Job {
   readonly threads: number;
   readonly #options: JobOptions;
@@ -48,6 +48,12 @@ export class Job {
   /** A cancelled job stops here too. */
   progress(progress: Progress): void {
     this.#options.onProgress?.(progress);
+    this.checkStop();
+  }
+
+  /** For long work on the main thread: lets a request to cancel arrive, and stops if one has. */
+  async pause(): Promise<void> {
+    await new Promise(setImmediate);
     this.checkStop();
   }
 

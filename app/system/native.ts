@@ -139,6 +139,8 @@ interface Addon {
     order: Int32Array,
     buffer: Uint8Array,
   ): Int32Array;
+  /** The numbers of the pieces, in the order of their bytes. Equal pieces keep their order. */
+  orderPieces(bytes: Uint8Array, offsets: Int32Array): Int32Array;
   /** Frees it at once, and leaves every view of it empty. No thread may be using it. */
   free(memory: ArrayBufferLike): void;
   /**
@@ -148,6 +150,8 @@ interface Addon {
   keepFreedMemory(): void;
   castValues(values: Values, to: Dtype): { data: Uint8Array; misfits: Int32Array; rounded: number };
   summarizeValues(values: Values, valid?: Uint8Array): Summary;
+  /** How many float64 values would print with other digits as float32. */
+  countFloat32Changes(data: Uint8Array, valid?: Uint8Array): number;
   containsValue(values: Values, valid: Uint8Array | undefined, encoded: Uint8Array): boolean;
   joinDuckStrings(
     entries: Uint8Array,

@@ -1,5 +1,5 @@
-// Numbers the values of the columns that splits and the account of losses go by, since a plan sees
-// no values. It is done while reading, so a transform or --columns changes nothing about them.
+// A plan sees no values, yet `label`, `stratify` and `keep-together` go by the values of a column.
+// So each row carries a category code for those columns, which later changes to them leave alone.
 import { DataError, UsageError } from '../base/errors.js';
 import { counted, quoted } from '../base/wording.js';
 import { CATEGORY_SETTINGS, type Batch, type CategorySetting } from '../columns/batch.js';
@@ -18,7 +18,7 @@ const MOST_VALUES = { label: 10_000, stratify: 1_000_000, keepTogether: 16_000_0
 /** A column that was not asked for is no label if it has more values. */
 const MOST_GUESSED = 1000;
 
-/** The columns that the settings name for this. */
+/** The columns that those settings name. */
 export function categoryColumns(config: Config): string[] {
   return CATEGORY_SETTINGS.flatMap((setting) => config[setting] ?? []);
 }
@@ -44,18 +44,36 @@ class Numbering {
   }
 }
 
+/** Throws unless the column that a setting names holds single values. */
+export function checkCategoryColumn(
+  setting: CategorySetting,
+  name: string,
+  columns: readonly ColumnInfo[],
+): void {
+  const rank = columns.find((own) => own.name === name)?.rank;
+  if (rank !== 0)
+    throw new UsageError(
+      `${flagName(setting)}: ${rank ? `${quoted(name)} holds lists` : `there is no column ${quoted(name)}`}. Name a column of single values.`,
+      { fixes: [FORGET_COLUMNS] },
+    );
+}
+
 export class CategoryCoder {
-  readonly #config: Config;
+  readonly #config: Pick<Config, CategorySetting>;
   readonly #columns = new Map<CategorySetting, { name: string; numbering: Numbering }>();
   #mayGuess: boolean;
 
-  constructor(config: Config) {
+  /** It gives codes for these `settings`. Where the config names no `label`, it looks for one. */
+  constructor(
+    config: Pick<Config, CategorySetting>,
+    settings: readonly CategorySetting[] = CATEGORY_SETTINGS,
+  ) {
     this.#config = config;
-    for (const setting of CATEGORY_SETTINGS) {
+    for (const setting of settings) {
       const name = config[setting];
       if (name !== undefined) this.#columns.set(setting, { name, numbering: new Numbering() });
     }
-    this.#mayGuess = config.label === undefined;
+    this.#mayGuess = settings.includes('label') && config.label === undefined;
   }
 
   /** Batches must come in order, from the first. */
@@ -88,14 +106,8 @@ export class CategoryCoder {
   /** Checks the columns, now that all the rows are known. */
   finish(columns: readonly ColumnInfo[]): DatasetStructure['labels'] {
     for (const [setting, { name }] of this.#columns) {
-      const rank = columns.find((own) => own.name === name)?.rank;
-      if (rank === 0) continue;
-      if (this.#config[setting] !== undefined)
-        throw new UsageError(
-          `${flagName(setting)}: ${rank ? `${quoted(name)} holds lists` : `there is no column ${quoted(name)}`}. Name a column of single values.`,
-          { fixes: [FORGET_COLUMNS] },
-        );
-      this.#columns.delete(setting);
+      if (this.#config[setting] !== undefined) checkCategoryColumn(setting, name, columns);
+      else if (columns.find((own) => own.name === name)?.rank !== 0) this.#columns.delete(setting);
     }
     const label = this.#columns.get('label');
     const values = [...(label?.numbering.ids.keys() ?? [])] as (string | number | null)[];

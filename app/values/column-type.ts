@@ -130,6 +130,16 @@ export class ColumnType {
       : this.#dtypes.has('uint64') && this.dtype === 'int64';
   }
 
+  /** Whether its floats were text, and so are held as float64 whatever its dtype. */
+  get hasFloatsFromText(): boolean {
+    return this.#writtenFloats && !this.#dtypes.has('float64');
+  }
+
+  /** How many of those floats float32 would change. */
+  get float32Changes(): number {
+    return this.#counts.float32Changes;
+  }
+
   /** With `asList`, a column that may be either is of lists rather than single values. */
   info(asList: boolean): ColumnInfo {
     const { nans, infinities, float32Changes, rounded } = this.#counts;

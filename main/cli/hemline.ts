@@ -38,7 +38,10 @@ function exitCodeFor(error: unknown): number {
 }
 
 try {
-  await makeProgram(reporter.options(stop.signal), print).parseAsync();
+  // Only the help needs every kind of step, so no other command waits for them to load.
+  const wantsHelp = process.argv.some((word) => ['-h', '--help', 'help'].includes(word));
+  const kinds = wantsHelp ? (await import('../../app/steps/describe.js')).describeKinds() : [];
+  await makeProgram(reporter.options(stop.signal), print, kinds).parseAsync();
 } catch (error) {
   process.exitCode = exitCodeFor(error);
 }

@@ -7,6 +7,7 @@ import type { Row } from '../../app/calls/head.js';
 import { describeVerified } from '../../app/calls/verify-text.js';
 import { toNumber } from '../../app/config/settings/flag-syntax.js';
 import { SETTINGS } from '../../app/config/settings/table.js';
+import type { StepDescription } from '../../app/steps/describe.js';
 import { packageInfo } from '../../app/system/installation.js';
 import type { JobOptions } from '../../app/system/job.js';
 import { native } from '../../app/system/native.js';
@@ -17,6 +18,7 @@ import { showAudit } from './show-audit.js';
 import { showHealth } from './show-health.js';
 import { showComparison, showConverted, showPlan } from './show-plan.js';
 import { showProfile } from './show-profile.js';
+import { stepHelp } from './show-steps.js';
 import { addWindowCommands } from './window-commands.js';
 
 const SOURCES = SETTINGS.sources.help;
@@ -34,8 +36,12 @@ function rowJson(row: Row, strict: boolean): string {
   return `{${[...row].map(([name, cell]) => `${JSON.stringify(name)}:${cellJson(cell, strict)}`).join(',')}}`;
 }
 
-/** `print` takes the lines of a command's result. */
-export function makeProgram(options: JobOptions, print: (lines: string[]) => void): Command {
+/** `print` takes the lines of a command's result. `kinds` are the steps that --help lists. */
+export function makeProgram(
+  options: JobOptions,
+  print: (lines: string[]) => void,
+  kinds: readonly StepDescription[] = [],
+): Command {
   const program = new Command('hemline')
     .description('Turns variable-length data into TFRecords that batch.')
     .version(packageInfo.version)
@@ -49,6 +55,10 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
       .description(description)
       .option('--json', 'print the result as one JSON value');
     for (const option of groups.flat()) added.addOption(option());
+    if (groups.includes(READING))
+      added.addHelpText('after', () =>
+        stepHelp(kinds, (text) => added.createHelp().boxWrap(text, 74)),
+      );
     return added;
   };
   const report = <Result>(
@@ -91,7 +101,7 @@ export function makeProgram(options: JobOptions, print: (lines: string[]) => voi
 
   command(
     'run',
-    'convert as a pipeline says; a flag replaces its setting',
+    'convert as a pipeline says; a flag replaces its setting, and --step adds a step',
     WRITING,
     LAYOUT,
     READING,

@@ -1,15 +1,14 @@
 // docs/reference.md, made from the commands and the config's schema.
 import type { Command, Option } from 'commander';
-import type * as z from 'zod';
 import { grouped } from '../../app/base/wording.js';
 import { valuesOf } from '../../app/config/help.js';
-import { jsonSchemaText } from '../../app/config/json-schema.js';
+import type { JsonSchema } from '../../app/config/json-schema.js';
 import type { Settings } from '../../app/config/schema.js';
 import { flagName, SETTING_KEYS, SETTINGS } from '../../app/config/settings/table.js';
+import { jsonSchemaText } from '../../app/export/pipeline-schema.js';
+import { describeKinds, type StepDescription } from '../../app/steps/describe.js';
 import { LAYOUT, READING, WRITING } from './flags.js';
 import { makeProgram } from './program.js';
-
-type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const INTRODUCTION = `# Reference
 
@@ -81,11 +80,12 @@ function formsOf(schema: JsonSchema): string[] {
   const choices = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
   if (choices) return choices.map((choice) => code(String(choice)));
   if (anyOf ?? oneOf) return [...new Set((anyOf ?? oneOf)!.flatMap(formsOf))];
-  if (properties) return ['[transform](#transforms)'];
+  if (properties) return ['[its settings](#steps)'];
   const within = (inner: unknown): string => {
     const forms = formsOf(inner as JsonSchema);
     return forms.length > 1 ? `(${forms.join(', ')})` : forms[0]!;
   };
+  if (Array.isArray(items)) return ['[dtype, axes]'];
   if (type === 'array') return [`list of ${within(items)}`];
   if (type === 'object') return [`mapping to ${within(entry)}`];
   return [type ?? []].flat().map((own) => own + rangeOf(schema));
@@ -98,22 +98,20 @@ function typeOf(schema: JsonSchema): string {
   return (isOneOrMore ? [...forms.slice(0, -1), 'or a list'] : forms).join(', ');
 }
 
-function transformSchemas(schema: unknown): JsonSchema[] {
-  if (typeof schema !== 'object' || schema === null) return [];
-  if ('properties' in schema) return [schema as JsonSchema];
-  return Object.values(schema).flatMap(transformSchemas);
-}
-
-function transformTable(setting: JsonSchema): string {
-  const rows = transformSchemas(setting).map(({ properties = {}, required = [] }) => {
-    const { kind, ...settings } = properties as Record<string, JsonSchema>;
-    const listed = Object.entries(settings).map(
-      ([name, own]) =>
-        `${code(name)}: ${typeOf(own)}${required.includes(name) ? ' (required)' : ''}`,
-    );
-    return [typeOf(kind!), listed.join('; ')] as const;
+function stepSection({ kind, summary, examples, fields, shorthand }: StepDescription): string {
+  const rows = fields.map(({ name, help, schema, isRequired, isLearned }) => {
+    const facts = [
+      isRequired && 'required',
+      name === shorthand && 'may stand alone',
+      isLearned && 'learned from `train` unless given',
+    ];
+    return [code(name), [prose(help), ...facts].filter(Boolean).join('; '), typeOf(schema)];
   });
-  return table(['Kind', 'Settings'], [...new Map(rows)]);
+  return [
+    `### ${kind}`,
+    `${summary} For example: ${examples.map(code).join(', ')}.`,
+    ...(rows.length > 0 ? [table(['Setting', 'Meaning', 'Values'], rows)] : []),
+  ].join('\n\n');
 }
 
 /** Markdown, which Prettier has yet to lay out. */
@@ -150,8 +148,8 @@ export function referenceText(): string {
     ...groups,
     '### Keys without a flag',
     table(['Key', 'Meaning', 'Values'], unflagged),
-    '### Transforms',
-    'In a pipeline, a transform is its short form, or a mapping of `kind` and these. [Transforms](transforms.md) explains them.',
-    transformTable(properties.transform!),
+    '## Steps',
+    '[Steps](steps.md) explains them. A transform has the settings of the step of its kind, with `kind` in place of `column`.',
+    ...describeKinds().map(stepSection),
   ].join('\n\n')}\n`;
 }

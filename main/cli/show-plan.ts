@@ -7,6 +7,7 @@ import { lossTable } from '../../app/plan/losses.js';
 import { recordColumns } from '../../app/plan/storage.js';
 import { hasOneShape, strategyFor } from '../../app/plan/strategies/list.js';
 import { dimensionName, paddedShape, type Plan } from '../../app/plan/types.js';
+import { showSteps } from './show-steps.js';
 import { table } from './text.js';
 
 const MOST_CLASSES = 10;
@@ -37,6 +38,7 @@ export function showPlan(plan: Omit<Plan, 'notices'>): string[] {
   const lines = [
     `${strategy}: ${counted(records, 'record')}${splits.length > 1 ? ` (${parts.join(', ')})` : ''}, ${percent(efficiency)} real values`,
     '',
+    ...showSteps(ledger.steps),
     ...showColumns(plan),
   ];
   if (strategyFor(plan).hasBuckets) {

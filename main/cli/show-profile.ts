@@ -1,5 +1,6 @@
 import { counted, grouped, shapeText } from '../../app/base/wording.js';
 import type { AxisProfile, ColumnProfile, Profile } from '../../app/profile/profile.js';
+import { showSteps } from './show-steps.js';
 import { table } from './text.js';
 
 const BARS = 12;
@@ -53,7 +54,7 @@ function remarks({
     .join(', ');
 }
 
-export function showProfile({ rows, skipped, splits, columns, groups }: Profile): string[] {
+export function showProfile({ rows, skipped, splits, columns, groups, steps }: Profile): string[] {
   const parts =
     splits.length > 1
       ? ` (${splits.map((split) => `${split.name} ${grouped(split.rows)}`).join(', ')})`
@@ -61,6 +62,7 @@ export function showProfile({ rows, skipped, splits, columns, groups }: Profile)
   const lines = [
     `${counted(rows, 'row')}${parts}, ${counted(columns.length, 'column')}${skipped > 0 ? `; ${counted(skipped, 'row')} skipped` : ''}`,
     '',
+    ...showSteps(steps),
     ...table(
       [
         ['column', 'dtype', 'shape', 'values'],

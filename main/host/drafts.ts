@@ -2,9 +2,10 @@
 import path from 'node:path';
 import { UsageError } from '../../app/base/errors.js';
 import { listed } from '../../app/base/wording.js';
+import { mapPaths } from '../../app/calls/draft-paths.js';
 import { changePipeline, readPipeline } from '../../app/calls/pipeline.js';
 import { commandText } from '../../app/config/command.js';
-import { mapPaths, pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
+import { pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { encodeSettings } from '../../app/config/yaml.js';
 import { realTarget } from '../../app/folder/destination.js';
 import { PIPELINE_FILE } from '../../app/folder/manifest.js';
@@ -25,7 +26,7 @@ async function openPipeline(file: string, data: string[]): Promise<Draft> {
   // As with `hemline run`, other sources get the pipeline's settings, but not its folder.
   const settings = data.every(isOwn)
     ? saved
-    : { ...changePipeline(saved, { sources: data }), output: undefined };
+    : { ...(await changePipeline(saved, { sources: data })), output: undefined };
   return mapPaths(toDraft(settings, file), (name) => path.resolve(name));
 }
 

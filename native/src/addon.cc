@@ -1,6 +1,8 @@
 // The functions that app/system/native.ts declares.
 #include <simdjson.h>
 
+#include <cstring>
+
 #include "cells.h"
 #include "crc32c.h"
 #include "example-decode.h"
@@ -10,6 +12,7 @@
 #include "json-items.h"
 #include "json-rows.h"
 #include "lines.h"
+#include "number.h"
 #include "task.h"
 
 #ifdef __GLIBC__
@@ -111,6 +114,11 @@ Napi::Value jsGatherPieces(Call call) {
   return toJs(call.Env(), gatherPieces(bytes, offsets, readInts(call[2]), readWritable(call[3])));
 }
 
+Napi::Value jsOrderPieces(Call call) {
+  const std::string_view bytes = readBytes(call[0]);
+  return toJs(call.Env(), orderPieces(bytes, readSpans(call[1], bytes)));
+}
+
 Napi::Value jsFree(Call call) {
   call[0].As<Napi::ArrayBuffer>().Detach();
   return call.Env().Undefined();
@@ -160,6 +168,19 @@ Napi::Value jsSummarizeValues(Call call) {
   return result;
 }
 
+Napi::Value jsCountFloat32Changes(Call call) {
+  const std::string_view data = readBytes(call[0]);
+  const size_t length = data.size() / sizeof(double);
+  const std::string_view valid = readValidity(call[1], length);
+  size_t count = 0;
+  for (size_t index = 0; index < length; index++) {
+    double value = 0;
+    std::memcpy(&value, data.data() + index * sizeof value, sizeof value);
+    count += (valid.empty() || valid[index] != 0) && float32ChangesDigits(value);
+  }
+  return Napi::Value::From(call.Env(), count);
+}
+
 Napi::Value jsContainsValue(Call call) {
   const Values values = readValues(call[0]);
   const bool found =
@@ -196,12 +217,14 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("splitJsonItems", jsSplitJsonItems);
   add("splitLines", jsSplitLines);
   add("gatherPieces", jsGatherPieces);
+  add("orderPieces", jsOrderPieces);
   add("free", jsFree);
   add("keepFreedMemory", jsKeepFreedMemory);
   add("crc32c", jsCrc<crc32c>);
   add("crc32cPortable", jsCrc<crc32cPortable>);
   add("castValues", jsCastValues);
   add("summarizeValues", jsSummarizeValues);
+  add("countFloat32Changes", jsCountFloat32Changes);
   add("containsValue", jsContainsValue);
   add("joinDuckStrings", jsJoinDuckStrings);
   exports["crc32cKind"] = crc32cKind();

@@ -1,5 +1,6 @@
 #include "gather.h"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -19,6 +20,33 @@ std::vector<int32_t> gatherPieces(std::string_view bytes, std::span<const int32_
     ends.push_back(static_cast<int32_t>(end += size));
   }
   return ends;
+}
+
+std::vector<int32_t> orderPieces(std::string_view bytes, std::span<const int32_t> offsets) {
+  // Most comparisons are settled by the first bytes, which are kept beside the piece's number.
+  struct Piece {
+    uint64_t start;
+    size_t number;
+  };
+  const auto bytesOf = [&](size_t number) {
+    return bytes.substr(static_cast<size_t>(offsets[number]),
+                        static_cast<size_t>(offsets[number + 1] - offsets[number]));
+  };
+  std::vector<Piece> pieces;
+  for (size_t number = 0; number + 1 < offsets.size(); number++) {
+    const std::string_view own = bytesOf(number);
+    uint64_t start = 0;
+    for (size_t at = 0; at < sizeof start; at++)
+      start = start << 8 | (at < own.size() ? static_cast<uint8_t>(own[at]) : 0U);
+    pieces.push_back({start, number});
+  }
+  std::stable_sort(pieces.begin(), pieces.end(), [&](const Piece& a, const Piece& b) {
+    return a.start != b.start ? a.start < b.start : bytesOf(a.number) < bytesOf(b.number);
+  });
+  std::vector<int32_t> order;
+  order.reserve(pieces.size());
+  for (const Piece& piece : pieces) order.push_back(static_cast<int32_t>(piece.number));
+  return order;
 }
 
 }  // namespace hemline

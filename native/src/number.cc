@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 
@@ -99,6 +100,17 @@ Number parseNumber(std::string_view text) {
   if (number.real == 0 || std::isinf(number.real)) number.kind = Number::Kind::BigFloat;
   number.float32ChangesDigits = float32Changes(number.real, lastPlace);
   return number;
+}
+
+bool float32ChangesDigits(double value) {
+  if (!std::isfinite(value) || static_cast<float>(value) == value) return false;
+  char text[32];
+#ifdef __cpp_lib_to_chars
+  const char* end = std::to_chars(text, std::end(text), value, std::chars_format::scientific).ptr;
+#else
+  const char* end = text + std::snprintf(text, sizeof text, "%.14e", value);
+#endif
+  return parseNumber({text, static_cast<size_t>(end - text)}).float32ChangesDigits;
 }
 
 }  // namespace hemline

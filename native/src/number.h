@@ -23,4 +23,7 @@ struct Number {
 
 Number parseNumber(std::string_view text);
 
+// The same as `float32ChangesDigits`, for the shortest text that gives this value.
+bool float32ChangesDigits(double value);
+
 }  // namespace hemline

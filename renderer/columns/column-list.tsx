@@ -1,6 +1,7 @@
 import { memo, useState, type ReactNode } from 'react';
 import { counted, grouped, shapeText } from '../../app/base/wording.js';
 import { isSelected } from '../../app/columns/names.js';
+import { writtenColumns } from '../../app/config/schema.js';
 import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
 import type { Overview } from '../../app/session/api.js';
 import { withKept } from '../state/column-edits.js';
@@ -38,7 +39,7 @@ function ColumnLine(props: {
   column?: ColumnProfile;
   profile: Profile;
   kept: boolean;
-  isLast: boolean;
+  isFixed: boolean;
   onKeep(kept: boolean): void;
 }): ReactNode {
   const { name, column, profile, kept } = props;
@@ -56,7 +57,7 @@ function ColumnLine(props: {
         aria-label={`Keep ${name}`}
         data-setting="columns"
         checked={kept}
-        disabled={props.isLast}
+        disabled={props.isFixed}
         onChange={({ target }) => props.onKeep(target.checked)}
       />
       <button
@@ -88,11 +89,17 @@ export const ColumnList = memo(function ColumnList({
   overview: Overview;
 }): ReactNode {
   const { profile, leftOut } = overview;
-  const selected = useStore(({ draft, upload }) => (upload ? undefined : draft?.columns));
+  const selected = useStore(({ draft, upload }) =>
+    upload || !draft ? undefined : writtenColumns(draft),
+  );
+  // The list is of the steps' result, whose columns a `select` step chooses.
+  const hasSteps = useStore(({ draft, upload }) => !upload && !!draft?.steps.length);
   const [search, setSearch] = useState('');
   const byName = new Map(profile.columns.map((column) => [column.name, column]));
   const names = [...new Set([...byName.keys(), ...leftOut])];
-  const kept = new Set(names.filter((name) => isSelected(name, selected)));
+  const kept = new Set(
+    names.filter((name) => (hasSteps ? byName.has(name) : isSelected(name, selected))),
+  );
   const found = names.filter((name) => name.toLowerCase().includes(search.toLowerCase()));
   return (
     <section aria-labelledby="columns-title" className="columns">
@@ -120,7 +127,7 @@ export const ColumnList = memo(function ColumnList({
             column={byName.get(name)}
             profile={profile}
             kept={kept.has(name)}
-            isLast={kept.size === 1 && kept.has(name)}
+            isFixed={hasSteps || (kept.size === 1 && kept.has(name))}
             onKeep={(keep) => change((draft) => withKept(draft, names, profile.groups, name, keep))}
           />
         ))}

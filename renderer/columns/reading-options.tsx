@@ -11,11 +11,13 @@ export function readAsHistogram(histogram: boolean): void {
 }
 
 export function ReadingOptions(): ReactNode {
-  const { histogram } = useDraft();
+  const { histogram, steps } = useDraft();
   return (
     <Fold title="Reading options">
       <SettingControls place="Reading options" />
-      <Check label="Is a length,count file" checked={histogram} onChange={readAsHistogram} />
+      {steps.length === 0 && (
+        <Check label="Is a length,count file" checked={histogram} onChange={readAsHistogram} />
+      )}
     </Fold>
   );
 }

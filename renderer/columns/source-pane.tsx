@@ -8,6 +8,7 @@ import { attempt, choosePaths } from '../state/opening.js';
 import { useStore } from '../state/store.js';
 import { ColumnList } from './column-list.js';
 import { ReadingOptions } from './reading-options.js';
+import { StepList } from './step-list.js';
 
 const MOST_SOURCES = 50;
 
@@ -71,6 +72,7 @@ export function SourcePane(): ReactNode {
           </p>
         )}
       </section>
+      {!upload && <StepList />}
       {overview ? <ColumnList overview={overview} /> : <div className="columns" />}
       {!upload && <ReadingOptions />}
     </aside>

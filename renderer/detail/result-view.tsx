@@ -12,6 +12,7 @@ import { attempt } from '../state/opening.js';
 import { setState } from '../state/store.js';
 import { LossTable } from './loss-table.js';
 import { Exports, Verify } from './result-actions.js';
+import { StepTable } from './step-table.js';
 
 function pythonFor({ output, plan }: Converted): string {
   return [
@@ -73,6 +74,7 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
       <h3 className="eyebrow">Ledger</h3>
       <p data-figure="ledger">{describeRows(ledger)}</p>
       {plan.packing && <p>{describePacking(plan)}</p>}
+      {ledger.steps && <StepTable steps={ledger.steps} />}
       <div className="ledger" role="group" aria-label="Values by column" tabIndex={0}>
         <table>
           <thead>

@@ -4,6 +4,7 @@ import { counted, quoted } from '../../app/base/wording.js';
 import { isSelected } from '../../app/columns/names.js';
 import type { Notice, RowFilter } from '../../app/config/advice.js';
 import { fingerprint } from '../../app/config/forms.js';
+import { writtenColumns } from '../../app/config/schema.js';
 import { totalOf } from '../../app/plan/ledger.js';
 import { noticeUnevenLoss } from '../../app/plan/losses.js';
 import type { Plan } from '../../app/plan/types.js';
@@ -96,7 +97,7 @@ export function Warnings({ overview: { profile, notices } }: { overview: Overvie
   const outcome = useStore(({ upload, draft, assessment }) =>
     upload ? undefined : assessment?.outcomes[draft!.strategy],
   );
-  const columns = useStore(({ draft }) => draft?.columns);
+  const columns = useStore(({ draft }) => draft && writtenColumns(draft));
   const skipped: Notice = {
     text: `${are(profile.skipped, 'row')} skipped as unreadable.`,
     rows: { kind: 'skipped' },

@@ -45,17 +45,20 @@ function freeName({ split }: Config, taken: readonly string[]): string {
 
 export function SplitSettings(): ReactNode {
   const draft = useDraft();
-  const ofFiles = useStore((state) => profileOf(state)?.splits) ?? [];
+  const splits = useStore((state) => profileOf(state)?.splits) ?? [];
   const entries = [...draft.split].filter(
     ([name, part]) => name !== TRAINING_SPLIT || typeof part !== 'number',
   );
-  const draws = divideRows(
-    ofFiles.find(({ name }) => name === TRAINING_SPLIT)?.rows ?? 0,
-    splitShares(draft),
-  );
+  // Steps draw the shares themselves, so the profile already has their sizes.
+  const isDrawn = draft.steps.length > 0;
+  const rowsIn = (split: string): number => splits.find(({ name }) => name === split)?.rows ?? 0;
+  const draws = isDrawn
+    ? splitShares(draft).map(([name]) => ({ name, rows: rowsIn(name) }))
+    : divideRows(rowsIn(TRAINING_SPLIT), splitShares(draft));
+  const isRough = !isDrawn && (draft.stratify ?? draft.keepTogether) !== undefined;
   const next = freeName(
     draft,
-    ofFiles.map(({ name }) => name),
+    splits.map(({ name }) => name),
   );
   const addFiles = async (): Promise<void> => {
     const paths = await choosePaths('files');
@@ -91,10 +94,7 @@ export function SplitSettings(): ReactNode {
       {draws.length > 0 && (
         <p className="muted">
           {draws
-            .map(
-              ({ name, rows }) =>
-                `${name}: ${(draft.stratify ?? draft.keepTogether) ? 'about ' : ''}${counted(rows, 'row')}`,
-            )
+            .map(({ name, rows }) => `${name}: ${isRough ? 'about ' : ''}${counted(rows, 'row')}`)
             .join(' · ')}
         </p>
       )}

@@ -1,7 +1,7 @@
 // Where a track's lines stand: as the plan has them or, while that is pending, as the settings do.
 import { isSelected } from '../../app/columns/names.js';
 import type { Draft } from '../../app/config/draft.js';
-import { hasPercentile, type Overflow } from '../../app/config/schema.js';
+import { hasPercentile, writtenColumns, type Overflow } from '../../app/config/schema.js';
 import type { Length } from '../../app/config/values.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
@@ -48,7 +48,7 @@ export function askedLength(
 /** The columns that are kept of the group of `column`, which is always among them. */
 export function groupOf(draft: Draft, detected: readonly string[][], column: string): string[] {
   const group = (draft.group ?? detected).find((names) => names.includes(column)) ?? [column];
-  return group.filter((name) => name === column || isSelected(name, draft.columns));
+  return group.filter((name) => name === column || isSelected(name, writtenColumns(draft)));
 }
 
 /** Infinity where the length cuts nothing. */

@@ -28,21 +28,15 @@ export async function attempt(action: () => Promise<unknown>): Promise<void> {
   }
 }
 
-/** Whether the columns are the same, with as many axes. Those that were not read, or were transformed, have only a name. */
+/** Whether the files have the same columns, with as many axes. Those that were not read have only a name. */
 function haveSameColumns(
-  { profile, leftOut }: Overview,
-  { profile: other }: Overview,
-  { shape: shaped, transform }: Draft,
+  { sourceRanks, leftOut }: Overview,
+  { sourceRanks: others }: Overview,
 ): boolean {
-  const ranks = new Map(other.columns.map(({ name, shape }) => [name, shape.length]));
   return (
-    ranks.size === profile.columns.length + leftOut.length &&
-    profile.columns.every(
-      ({ name, shape }) =>
-        ranks.get(name) === shape.length ||
-        (ranks.has(name) && (transform.size > 0 || shaped.has(name))),
-    ) &&
-    leftOut.every((name) => ranks.has(name))
+    others.size === new Set([...sourceRanks.keys(), ...leftOut]).size &&
+    [...sourceRanks].every(([name, rank]) => others.get(name) === rank) &&
+    leftOut.every((name) => others.has(name))
   );
 }
 
@@ -54,13 +48,11 @@ async function carryOver(before: Draft, fresh: Draft): Promise<Draft> {
   lastOverview = getState().data.overview ?? lastOverview;
   const peeked = await host.call('peek', { sources: fresh.sources }).catch(() => undefined);
   const has = (parent: string): boolean =>
-    peeked!.profile.columns.some(({ name }) => isWithin(name, parent));
+    [...peeked!.sourceRanks.keys()].some((name) => isWithin(name, parent));
   // A pipeline whose own files are missing has never had rows, and may name its columns.
   const alike =
     !peeked ||
-    (lastOverview
-      ? haveSameColumns(lastOverview, peeked, before)
-      : (before.columns?.every(has) ?? true));
+    (lastOverview ? haveSameColumns(lastOverview, peeked) : (before.columns?.every(has) ?? true));
   if (alike && !before.histogram) {
     const shares = [...before.split].filter(([, part]) => typeof part === 'number');
     const { sources, output } = fresh;

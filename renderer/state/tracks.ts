@@ -2,6 +2,7 @@
 import { useMemo } from 'react';
 import { isSelected } from '../../app/columns/names.js';
 import type { Draft } from '../../app/config/draft.js';
+import { writtenColumns } from '../../app/config/schema.js';
 import type { Histogram } from '../../app/profile/histogram.js';
 import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
 import { useStore, type State } from './store.js';
@@ -50,7 +51,9 @@ export function profileOf({ upload, data }: State): Profile | undefined {
 
 export function useTracks(): { tracks: Track[]; track?: Track } {
   const profile = useStore(profileOf);
-  const columns = useStore(({ upload, draft }) => (upload ? undefined : draft?.columns));
+  const columns = useStore(({ upload, draft }) =>
+    upload || !draft ? undefined : writtenColumns(draft),
+  );
   const axes = useStore(({ draft }) => draft?.axes);
   const focus = useStore((state) => state.focus);
   const tracks = useMemo(

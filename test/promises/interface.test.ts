@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import * as library from '../../app/index.js';
 import { EXPORT_KINDS } from '../../app/calls/export.js';
-import { jsonSchemaText } from '../../app/config/json-schema.js';
+import { jsonSchemaText } from '../../app/export/pipeline-schema.js';
 import { makeProgram } from '../../main/cli/program.js';
 import { ROOT } from '../environment.js';
 import { converted } from '../support/calls.js';

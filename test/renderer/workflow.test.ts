@@ -269,6 +269,7 @@ test(
       '--overwrite': tick('Replace an earlier output'),
       '-o /elsewhere': type('Output folder', '/elsewhere'),
       '--verbatim a': tick('Keep cells verbatim'),
+      '--step dedupe': type('Add a step', 'dedupe'),
     };
     const options = [...READING, ...LAYOUT, ...WRITING]
       .map((make) => make())

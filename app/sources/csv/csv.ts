@@ -143,6 +143,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
       rows: lines.length,
       origin: { file: file.path, lines: Float64Array.from(lines) },
       readBytes: position,
+      hasAllColumns: true,
       freshValues: true,
       async parse(options) {
         const skippedRows = Int32Array.from([

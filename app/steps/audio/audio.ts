@@ -1,11 +1,13 @@
 // Clips as samples: `[null]` for one channel, and `[null, channels]` for more.
+import * as z from 'zod';
 import type { Fix } from '../../base/errors.js';
-import { counted, grouped, quoted, shellWord } from '../../base/wording.js';
+import { counted, grouped, quoted } from '../../base/wording.js';
 import { columnOf, type Tensor } from '../../columns/builder.js';
 import { valuesOf } from '../../columns/values.js';
-import type { TransformOf } from '../../config/transforms.js';
+import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
 import { Resampler, toMono } from '../../media/resample.js';
-import type { Step, StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import { columnName, defineStep, type Operation } from '../kind.js';
 import { clipColumn } from './clip-column.js';
 
 function interleave(channels: readonly Float32Array[]): Tensor {
@@ -18,45 +20,32 @@ function interleave(channels: readonly Float32Array[]): Tensor {
   return { shape: [first.length, count], values: valuesOf('float32', samples) };
 }
 
+type Settings = SettingsOf<'audio'> & { column: string };
+
 /** Only for a column that would otherwise stay samples. */
-function offerLogMel({ name, config }: StepContext, from?: number): Fix[] {
-  if (config.transform.get(name)?.some(({ kind }) => kind !== 'audio')) return [];
-  const transform = new Map([[name, [from ? `log-mel:from=${from}` : 'log-mel', 'normalize']]]);
+function offerLogMel({ column, from }: Settings, { otherSteps, config }: StepContext): Fix[] {
+  if (otherSteps.some((step) => step.column === column) || config.steps.length > 0) return [];
+  const transform = new Map([[column, [from ? `log-mel:from=${from}` : 'log-mel', 'normalize']]]);
   return [{ label: 'Make normalized log-mel frames', change: { transform } }];
 }
 
-export function audioStep(settings: TransformOf<'audio'>, context: StepContext): Step {
-  const { name, job, rates } = context;
-  const clips = clipColumn(context, 'audio', settings.from);
+function prepareAudio(settings: Settings, context: StepContext): Operation<Settings, 'map'> {
+  const { column: name } = settings;
+  const { job } = context;
+  const clips = clipColumn(context, name, 'audio', settings.from);
   const resampler = new Resampler();
+  const traits = new Map<string, { sampleRate: number }>();
   let { rate } = settings;
   let channelCount: number | undefined;
   let [resampled, mixed] = [0, 0];
 
   return {
-    replaces: clips.replaces,
-    async apply(batch, fail) {
+    traits,
+    async map(batch, fail) {
       const rows: (Tensor | undefined)[] = [];
-      const refuse = (
-        problem: string,
-        label: string,
-        change: Partial<typeof settings>,
-        argument: string,
-      ): void => {
-        const transform = new Map([
-          [
-            name,
-            [
-              { ...settings, ...change },
-              ...(context.config.transform.get(name) ?? []).filter(({ kind }) => kind !== 'audio'),
-            ],
-          ],
-        ]);
-        fail(
-          rows.length,
-          `${problem}. Convert them all with --transform ${shellWord(`${name}=audio:${argument}`)}.`,
-          [{ label, change: { transform } }],
-        );
+      const refuse = (problem: string, label: string, change: Partial<Settings>): void => {
+        const { fix, flag } = context.changed(label, change);
+        fail(rows.length, `${problem}. Convert them all with ${flag}.`, [fix]);
         rows.push(undefined);
       };
       for await (const clip of clips.read(batch, fail)) {
@@ -66,20 +55,19 @@ export function audioStep(settings: TransformOf<'audio'>, context: StepContext):
         }
         const channels = settings.mono ? [toMono(clip)] : clip.channels;
         rate ??= clip.rate;
+        traits.set(name, { sampleRate: rate });
         channelCount ??= channels.length;
         if (clip.rate !== rate && settings.rate === undefined) {
           refuse(
             `${clip.label} is at ${grouped(clip.rate)} Hz, where earlier ones are at ${grouped(rate)}`,
             `Resample to ${grouped(rate)} Hz`,
             { rate },
-            `${rate}`,
           );
         } else if (channels.length !== channelCount) {
           refuse(
             `${clip.label} has ${counted(channels.length, 'channel')}, where earlier ones have ${channelCount}`,
             'Mix to mono',
             { mono: true },
-            'mono',
           );
         } else {
           resampled += Number(clip.rate !== rate);
@@ -94,14 +82,13 @@ export function audioStep(settings: TransformOf<'audio'>, context: StepContext):
     },
     finish() {
       if (rate) {
-        rates.set(name, rate);
         job.notice({
           text: `${quoted(name)} is at ${grouped(rate)} Hz${describeConversions(resampled, mixed)}.`,
           column: name,
-          fixes: offerLogMel(context, settings.from),
+          fixes: offerLogMel(settings, context),
         });
       }
-      return { ...settings, rate };
+      return { rate };
     },
     close() {
       clips.close();
@@ -117,3 +104,20 @@ export function describeConversions(resampled: number, mixed: number): string {
     mixed > 0 ? `; ${counted(mixed, 'clip')} mixed to mono` : '',
   ].join('');
 }
+
+export const audio = defineStep({
+  name: 'audio',
+  primitive: 'map',
+  summary:
+    'Decodes clips into samples: from paths, from the bytes of audio files, or from Hugging Face audio structs.',
+  examples: ['audio: {column: clip, rate: 16000, mono: true}'],
+  settings: z.strictObject({
+    column: columnName.describe('the column of clips'),
+    ...TRANSFORM_SETTINGS.audio,
+  }),
+  shorthand: 'column',
+  columns: (names, { column }) => names.replaceStruct(column),
+  decodes: 'audio',
+  looksAhead: true,
+  prepare: prepareAudio,
+});

@@ -3,25 +3,24 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, UsageError } from '../../base/errors.js';
 import { grouped, quoted } from '../../base/wording.js';
-import type { Batch } from '../../columns/batch.js';
+import { columnIn, type Batch } from '../../columns/batch.js';
 import type { Tensor } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { isFloat, isText } from '../../columns/dtype.js';
-import { isWithin } from '../../columns/names.js';
 import { fileOf } from '../../columns/origin.js';
 import { BrokenClip, ClipDecoder, type Clip } from '../../media/decode-audio.js';
 import { inOrder } from '../../system/in-order.js';
 import { numbersOf } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
-import { columnIn, infoOf, tensorsOf, unfit, type Fail, type StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import type { Fail } from '../kind.js';
+import { tensorsOf } from '../tensors/row-tensors.js';
 
 const RATE_NAMES = ['sampling_rate', 'sample_rate'];
 const MOST_CHANNELS = 8;
 const FILES_AT_ONCE = 8;
 
 export interface ClipColumn {
-  /** The column, or the fields of a Hugging Face audio struct. */
-  replaces: string[];
   /** A row that is null or that fails has no clip. `label` names the clip in a message. */
   read(batch: Batch, fail: Fail): AsyncIterable<(Clip & { label: string }) | undefined>;
   close(): void;
@@ -46,21 +45,19 @@ function channelsOf({ shape, values }: Tensor): Float32Array[] {
 
 /** Where a column of samples gets its rate from: a number, or a column beside it. */
 function rateOf(
-  { dataset, rates, job }: StepContext,
+  { columns, leftOut, job }: StepContext,
   samples: ColumnInfo,
   kind: string,
   from?: number,
   assumed?: number,
 ): number | string {
   const { name } = samples;
-  const known = from ?? rates.get(name);
+  const known = from ?? samples.sampleRate;
   if (known) return known;
   const beside = RATE_NAMES.map((own) => name.slice(0, name.lastIndexOf('/') + 1) + own);
-  const column = beside.find((own) =>
-    dataset.columns.some((info) => info.name === own && info.rank === 0),
-  );
+  const column = beside.find((own) => columns.some((info) => info.name === own && info.rank === 0));
   if (column) return column;
-  const hidden = beside.find((own) => dataset.leftOut.includes(own));
+  const hidden = beside.find((own) => leftOut.includes(own));
   if (hidden || !assumed) {
     throw new UsageError(
       `${quoted(name)} has no sample rate${hidden ? `, as ${quoted(hidden)} is left out` : ''}. Give it as in ${kind}:from=44100.`,
@@ -73,30 +70,29 @@ function rateOf(
   return assumed;
 }
 
+/** `name` is a column, or a Hugging Face audio struct. */
 export function clipColumn(
   context: StepContext,
+  name: string,
   kind: string,
   from?: number,
   assumed?: number,
 ): ClipColumn {
-  const { name, dataset, job } = context;
+  const { columnsRead, unfit, job } = context;
   const field = (key: string): ColumnInfo | undefined =>
-    dataset.columns.find((info) => info.name === `${name}/${key}` && !info.untyped);
+    columnsRead.find((info) => info.name === `${name}/${key}` && !info.untyped);
   const inStruct = field('array')
     ? [field('array')!]
     : [field('bytes'), field('path')].filter((info) => info !== undefined);
-  const holders = inStruct.length > 0 ? inStruct : [infoOf(context)];
+  const holders = inStruct.length > 0 ? inStruct : [context.column(name)];
   const first = holders[0]!;
   const isSamples = !isText(first.dtype);
   const [low = 0, high = 0] = first.range ?? [];
   if (isSamples ? first.rank < 1 || first.rank > 2 || first.dtype === 'bool' : first.rank > 0)
-    throw unfit(first, kind, "paths, audio files' bytes, or lists of samples");
+    throw unfit(first, "paths, audio files' bytes, or lists of samples");
   if (isSamples && !isFloat(first.dtype) && (low < -(2 ** 15) || high >= 2 ** 15))
-    throw unfit(first, kind, 'floats or 16-bit integers');
+    throw unfit(first, 'floats or 16-bit integers');
   const rate = isSamples ? rateOf(context, first, kind, from, assumed) : 0;
-  const replaces = dataset.columns
-    .map((info) => info.name)
-    .filter((own) => (inStruct.length > 0 ? isWithin(own, name) : own === name));
   if (inStruct.length > 0)
     job.notice({
       text: `The fields of ${quoted(name)} became one column, of its ${kind}.`,
@@ -162,7 +158,6 @@ export function clipColumn(
   }
 
   return {
-    replaces,
     async *read(batch, fail) {
       yield* (isSamples ? samplesIn : filesIn)(batch, fail);
     },

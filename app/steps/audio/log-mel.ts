@@ -1,16 +1,17 @@
 // log(mel(|stft|) + 1e-6), as in tf.signal's own recipe. The frames of many clips share each op.
 import type { Tensor2D } from '@tensorflow/tfjs';
+import * as z from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { counted, grouped, quoted } from '../../base/wording.js';
 import { columnOf } from '../../columns/builder.js';
 import { valuesOf } from '../../columns/values.js';
-import type { TransformOf } from '../../config/transforms.js';
+import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
 import { typeAttribute } from '../../engines/binding.js';
 import type { Tensors } from '../../engines/tensors.js';
 import { fourierWeights, hannWindow, melWeights } from '../../media/mel-filters.js';
 import { Resampler, toMono } from '../../media/resample.js';
-import type { Step, StepContext } from '../step.js';
-import { noticeTextLabel } from '../text/vocab.js';
+import type { StepContext } from '../context.js';
+import { columnName, defineStep, type Operation } from '../kind.js';
 import { describeConversions } from './audio.js';
 import { clipColumn } from './clip-column.js';
 
@@ -43,11 +44,14 @@ function spectrum(
   return { width: length, constants, of };
 }
 
-export async function logMelStep(
-  given: TransformOf<'log-mel'>,
+type Settings = SettingsOf<'log-mel'> & { column: string };
+
+async function prepareLogMel(
+  given: Settings,
   context: StepContext,
-): Promise<Step> {
-  const { name, job } = context;
+): Promise<Operation<Settings, 'map'>> {
+  const { column: name } = given;
+  const { job } = context;
   const {
     rate = 16_000,
     window = 25,
@@ -63,7 +67,7 @@ export async function logMelStep(
       `log-mel: window and hop are milliseconds and must hold samples, and low < high <= ${rate / 2} Hz. Correct them.`,
     );
   }
-  const clips = clipColumn(context, 'log-mel', given.from, rate);
+  const clips = clipColumn(context, name, 'log-mel', given.from, rate);
   const size = 2 ** Math.ceil(Math.log2(length));
   const bins = size / 2 + 1;
   const tensors = await context.tensors();
@@ -99,8 +103,7 @@ export async function logMelStep(
   }
 
   return {
-    replaces: clips.replaces,
-    async apply(batch, fail) {
+    async map(batch, fail) {
       const waves: (Float32Array | undefined)[] = [];
       const starts = [0];
       for await (const clip of clips.read(batch, fail)) {
@@ -127,7 +130,6 @@ export async function logMelStep(
       return [columnOf(name, rows)];
     },
     finish() {
-      noticeTextLabel(context);
       if (resampled + mixed > 0)
         job.notice({
           text: `${quoted(name)}: log-mel takes one channel at ${grouped(rate)} Hz${describeConversions(resampled, mixed)}.`,
@@ -139,7 +141,7 @@ export async function logMelStep(
           column: name,
           rows: { kind: 'empty', column: name },
         });
-      return { kind: 'log-mel', rate, from: given.from, window, hop, bands, low, high, power };
+      return { rate, window, hop, bands, low, high, power };
     },
     close() {
       tf.dispose([hann, mel, ...constants]);
@@ -148,3 +150,19 @@ export async function logMelStep(
     },
   };
 }
+
+export const logMel = defineStep({
+  name: 'log-mel',
+  primitive: 'map',
+  summary: 'Turns clips into log-mel frames, as tf.signal defines them.',
+  examples: ['log-mel: audio', 'log-mel: {column: audio, bands: 40}'],
+  settings: z.strictObject({
+    column: columnName.describe('the column of clips'),
+    ...TRANSFORM_SETTINGS['log-mel'],
+  }),
+  shorthand: 'column',
+  columns: (names, { column }) => names.replaceStruct(column),
+  decodes: 'audio',
+  usesTensors: true,
+  prepare: prepareLogMel,
+});

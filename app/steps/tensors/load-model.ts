@@ -5,7 +5,7 @@ import type * as Tfjs from '@tensorflow/tfjs';
 import { DataError, HemlineError, reasonOf, UsageError } from '../../base/errors.js';
 import { listed, quoted } from '../../base/wording.js';
 import type { Dtype } from '../../columns/dtype.js';
-import type { TransformOf } from '../../config/transforms.js';
+import type { SettingsOf } from '../../config/transforms.js';
 import type { Tensors } from '../../engines/tensors.js';
 
 export interface Model {
@@ -38,7 +38,7 @@ interface NodeApi {
 }
 
 function chooseOutput(
-  { path: file, output }: TransformOf<'model'>,
+  { path: file, output }: SettingsOf<'model'>,
   inputs: number,
   names: readonly string[],
 ): number {
@@ -49,7 +49,7 @@ function chooseOutput(
   const index = output === undefined && names.length === 1 ? 0 : names.indexOf(output ?? '');
   if (index < 0)
     throw new UsageError(
-      `${file} has the outputs ${listed(names.map(quoted))}. Name one as the transform's output in the pipeline.`,
+      `${file} has the outputs ${listed(names.map(quoted))}. Name one as the model's output in the pipeline.`,
     );
   return index;
 }
@@ -61,7 +61,7 @@ function inputDtype(file: string, dtype: string): Model['input'] {
   );
 }
 
-async function loadSaved(settings: TransformOf<'model'>, { tf, backend }: Tensors): Promise<Model> {
+async function loadSaved(settings: SettingsOf<'model'>, { tf, backend }: Tensors): Promise<Model> {
   const { path: folder, signature = 'serving_default' } = settings;
   if (!backend) {
     throw new DataError(
@@ -109,7 +109,7 @@ async function loadSaved(settings: TransformOf<'model'>, { tf, backend }: Tensor
 }
 
 async function loadTfjs(
-  settings: TransformOf<'model'>,
+  settings: SettingsOf<'model'>,
   file: string,
   { tf }: Tensors,
 ): Promise<Model> {
@@ -144,7 +144,7 @@ async function loadTfjs(
   };
 }
 
-export async function loadModel(settings: TransformOf<'model'>, tensors: Tensors): Promise<Model> {
+export async function loadModel(settings: SettingsOf<'model'>, tensors: Tensors): Promise<Model> {
   const given = settings.path;
   const json = statSync(given).isDirectory() ? path.join(given, 'model.json') : given;
   const isSaved = existsSync(path.join(given, 'saved_model.pb'));

@@ -1,28 +1,34 @@
 // Applies a model to a column. No row is padded for it, so each gets what it would get alone.
+import * as z from 'zod';
 import { HemlineError, reasonOf } from '../../base/errors.js';
 import { quoted, shapeText } from '../../base/wording.js';
 import { columnOf, joinValues, type Tensor } from '../../columns/builder.js';
 import { isFloat, isText, sizeBytes } from '../../columns/dtype.js';
 import { takeValues } from '../../columns/take.js';
 import { bytesOf } from '../../columns/values.js';
-import type { TransformOf } from '../../config/transforms.js';
+import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
 import { isOutOfMemory } from '../../engines/tensors.js';
 import { cellsOf } from '../../plan/types.js';
 import { native } from '../../system/native.js';
 import { numbersOf } from '../../values/cast.js';
-import { infoOf, tensorsOf, unfit, type Step, type StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import { columnName, defineStep, type Operation } from '../kind.js';
 import { loadModel } from './load-model.js';
+import { tensorsOf } from './row-tensors.js';
 
 /** A model may make far more of its input than any fixed op does, as an embedding does of an id. */
 const ASSUMED_GROWTH = 16;
 
-export async function modelStep(
-  settings: TransformOf<'model'>,
+type Settings = SettingsOf<'model'> & { column: string };
+
+async function prepareModel(
+  settings: Settings,
   context: StepContext,
-): Promise<Step> {
-  const { name } = context;
-  const info = infoOf(context);
-  if (isText(info.dtype)) throw unfit(info, 'model', 'numbers, such as vocab or tokenize give');
+): Promise<Operation<Settings, 'map'>> {
+  const { column: name } = settings;
+  const { unfit } = context;
+  const info = context.column(name);
+  if (isText(info.dtype)) throw unfit(info, 'numbers, such as vocab or tokenize give');
   const tensors = await context.tensors();
   const { tf } = tensors;
   const model = await loadModel(settings, tensors);
@@ -31,7 +37,7 @@ export async function modelStep(
   const byItem = rank === info.rank;
   if ((!byItem && rank !== info.rank + 1) || (isFloat(info.dtype) && model.input !== 'float32')) {
     model.dispose();
-    throw unfit(info, settings.path, `${model.input} of shape ${shapeText(model.shape ?? [])}`);
+    throw unfit(info, `${model.input} of shape ${shapeText(model.shape ?? [])}`, settings.path);
   }
   const stored = model.input === 'float32' ? 'float32' : 'int32';
   const wanted = model.shape?.slice(1);
@@ -83,8 +89,7 @@ export async function modelStep(
   }
 
   return {
-    replaces: [name],
-    apply(batch, fail) {
+    map(batch, fail) {
       const results: (Tensor | undefined)[] = Array.from({ length: batch.rows }, () => undefined);
       const inputs = tensorsOf(batch, name, fail).map(
         (tensor) => tensor && (byItem ? tensor : { ...tensor, shape: [1, ...tensor.shape] }),
@@ -147,7 +152,21 @@ export async function modelStep(
       for (const row of empty) results[row] = none;
       return [columnOf(name, results)];
     },
-    finish: () => settings,
     close: () => model.dispose(),
   };
 }
+
+export const model = defineStep({
+  name: 'model',
+  primitive: 'map',
+  summary: 'Applies a SavedModel or a tfjs model with one input to a column.',
+  examples: ['model: {column: ids, path: encoder}'],
+  settings: z.strictObject({
+    column: columnName.describe('the column of numbers'),
+    ...TRANSFORM_SETTINGS.model,
+  }),
+  columns: (names, { column }) => names.replace(column),
+  files: ({ path }, locate) => ({ path: locate(path) }),
+  usesTensors: true,
+  prepare: prepareModel,
+});

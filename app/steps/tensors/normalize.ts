@@ -1,16 +1,25 @@
 // Mean 0 and deviation 1 for each feature on the last axis, or for all values where that axis varies.
+import * as z from 'zod';
 import { DataError, UsageError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
-import { descend } from '../../columns/batch.js';
+import { columnIn, descend, type Column } from '../../columns/batch.js';
+import type { Dataset } from '../../columns/dataset.js';
 import { isText } from '../../columns/dtype.js';
+import { narrow } from '../../columns/narrow.js';
 import { valuesOf } from '../../columns/values.js';
-import type { TransformOf } from '../../config/transforms.js';
+import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
 import { axisKinds, lengthStatistics } from '../../profile/length-statistics.js';
+import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
 import { numbersOf } from '../../values/cast.js';
-import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import { columnName, defineStep, type Operation } from '../kind.js';
 
 /** Of the finite values of the training rows. The sums are float64, so every device gets the same. */
-function measure(context: StepContext, features: number): { mean: number[]; deviation: number[] } {
+async function measure(
+  name: string,
+  features: number,
+  context: StepContext,
+): Promise<{ mean: number[]; deviation: number[] }> {
   const [counts, sums, squares] = [0, 1, 2].map(() => new Float64Array(features)) as [
     Float64Array,
     Float64Array,
@@ -18,7 +27,8 @@ function measure(context: StepContext, features: number): { mean: number[]; devi
   ];
   // Taken from each value first, so that large values with a small spread keep their digits.
   const origins = new Float64Array(features);
-  for (const { column, isTraining } of context.training()) {
+  for (const { batch, isTraining } of await context.trainingRows()) {
+    const column = columnIn(batch, name);
     const { levels, valid } = column;
     const numbers = numbersOf(
       column.values,
@@ -42,7 +52,7 @@ function measure(context: StepContext, features: number): { mean: number[]; devi
   }
   if (counts.every((count) => count === 0))
     throw new DataError(
-      `${quoted(context.name)} has no values in the training split to take statistics from. Add some, or give mean and deviation in the pipeline.`,
+      `${quoted(name)} has no values in the training split to take statistics from. Add some, or give mean and deviation in the pipeline.`,
     );
   const means = Array.from(sums, (sum, feature) => sum / (counts[feature] || 1));
   const deviation = means.map((mean, feature) =>
@@ -51,8 +61,8 @@ function measure(context: StepContext, features: number): { mean: number[]; devi
   const constant = deviation.filter((own) => own === 0).length;
   if (constant > 0)
     context.job.notice({
-      text: `${quoted(context.name)} has ${counted(constant, 'feature')} with one value throughout, which normalize only centres.`,
-      column: context.name,
+      text: `${quoted(name)} has ${counted(constant, 'feature')} with one value throughout, which normalize only centres.`,
+      column: name,
     });
   return {
     mean: means.map((mean, feature) => mean + origins[feature]!),
@@ -60,33 +70,45 @@ function measure(context: StepContext, features: number): { mean: number[]; devi
   };
 }
 
-export async function normalizeStep(
-  given: TransformOf<'normalize'>,
+/** The length of the last axis, or 1 where that varies. */
+function countFeatures(rows: Dataset, name: string): number {
+  const last = axisKinds(lengthStatistics(narrow(rows, [name]), 'error')[0]!).at(-1);
+  return typeof last === 'number' && last > 0 ? last : 1;
+}
+
+/** Throws unless statistics that were given for some features fit the last axis of these rows. */
+function requireFeatures(column: Column, rows: number, features: number): void {
+  if (features === 1) return;
+  const last = measureAxes(column, rows, {}).at(-1);
+  const fits = (length: number): boolean => length === features || length === NO_LIST;
+  if (last?.longest.every(fits) && last.firstJagged < 0) return;
+  throw new DataError(
+    `The pipeline has statistics for ${features} features of ${quoted(column.name)}, but its last axis is not that long in every row. Correct the data, or take the statistics out.`,
+  );
+}
+
+type Settings = SettingsOf<'normalize'> & { column: string };
+
+async function prepareNormalize(
+  given: Settings,
   context: StepContext,
-): Promise<Step> {
-  const { name, dataset } = context;
-  const info = infoOf(context);
-  if (isText(info.dtype) || info.dtype === 'bool') throw unfit(info, 'normalize', 'numbers');
+): Promise<Operation<Settings, 'map'>> {
+  const { column: name } = given;
+  const info = context.column(name);
+  if (isText(info.dtype) || info.dtype === 'bool') throw context.unfit(info, 'numbers');
   if (given.mean?.length !== given.deviation?.length)
     throw new UsageError('normalize: give mean and deviation, equally long, or neither.');
-  const last = axisKinds(lengthStatistics(dataset, 'error')[dataset.columns.indexOf(info)]!).at(-1);
-  const found = typeof last === 'number' && last > 0 ? last : 1;
-  const features = given.mean?.length ?? found;
-  if (features !== 1 && features !== found) {
-    throw new DataError(
-      `The pipeline has statistics for ${features} features of ${quoted(name)}, but its last axis is not that long in every row. Correct the data, or take the statistics out.`,
-    );
-  }
+  const features = given.mean?.length ?? countFeatures(await context.allRows(), name);
   const { mean, deviation } = given.mean
     ? { mean: given.mean, deviation: given.deviation! }
-    : measure(context, features);
+    : await measure(name, features, context);
   const tensors = await context.tensors();
   const { tf } = tensors;
 
   return {
-    replaces: [name],
-    apply(batch) {
+    map(batch) {
       const column = columnIn(batch, name);
+      if (given.mean) requireFeatures(column, batch.rows, features);
       const { values } = column;
       // tfjs has no float64, so wider values are centred before they are narrowed.
       const isWide = values.dtype !== 'float32';
@@ -108,6 +130,23 @@ export async function normalizeStep(
       });
       return [{ ...column, dtype: 'float32', values: valuesOf('float32', result) }];
     },
-    finish: () => ({ kind: 'normalize', mean, deviation }),
+    finish: () => ({ mean, deviation }),
   };
 }
+
+export const normalize = defineStep({
+  name: 'normalize',
+  primitive: 'map',
+  summary:
+    'Gives each feature on the last axis mean 0 and deviation 1, by the statistics of the training split.',
+  examples: ['normalize: frames'],
+  settings: z.strictObject({
+    column: columnName.describe('the column of numbers'),
+    ...TRANSFORM_SETTINGS.normalize,
+  }),
+  shorthand: 'column',
+  columns: (names, { column }) => names.replace(column),
+  learns: ['mean', 'deviation'],
+  usesTensors: true,
+  prepare: prepareNormalize,
+});

@@ -1,28 +1,40 @@
 // Gives a flat list, or raw bytes, the shape that its records do not hold.
+import * as z from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { counted, quoted, shellWord } from '../../base/wording.js';
+import { columnIn } from '../../columns/batch.js';
 import { columnOf, type Tensor } from '../../columns/builder.js';
-import { isInteger, isText, sizeBytes } from '../../columns/dtype.js';
+import { isInteger, isText, sizeBytes, type Dtype } from '../../columns/dtype.js';
 import { fitShape } from '../../columns/rows.js';
 import { shapeSettingText, type ShapeSetting } from '../../config/values.js';
 import { cellReader } from '../../values/cell.js';
-import { columnIn, infoOf, tensorsOf, type Step, type StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import { defineStep, type Operation } from '../kind.js';
+import { tensorsOf } from './row-tensors.js';
 
-export function shapeStep(given: ShapeSetting, context: StepContext): Step {
-  const { name, config } = context;
-  const info = infoOf(context, 'shape');
+export interface ShapeSettings {
+  column: string;
+  shape: ShapeSetting;
+  /** What the values were, or were to be read as, once it has run. */
+  dtype?: Dtype;
+}
+
+function prepareShape(
+  { column: name, shape: given }: ShapeSettings,
+  context: StepContext,
+): Operation<ShapeSettings, 'map'> {
+  const { config } = context;
+  const info = context.column(name);
   const asked = config.dtype.get(name);
   const raw = isText(info.dtype) && asked && !isText(asked) ? asked : undefined;
-  const holder =
-    'column' in given ? infoOf({ ...context, name: given.column }, 'shape') : undefined;
+  const holder = 'column' in given ? context.column(given.column) : undefined;
   if (holder && (!isInteger(holder.dtype) || holder.rank > 1))
     throw new UsageError(
       `shape: ${quoted(holder.name)} is no list of integers, and so holds no shape. Name another column.`,
     );
 
   return {
-    replaces: [name],
-    apply(batch, fail) {
+    map(batch, fail) {
       const shapeAt = holder && cellReader(columnIn(batch, holder.name));
       const rows = tensorsOf(batch, name, fail).map((tensor, row): Tensor | undefined => {
         if (!tensor) return undefined;
@@ -37,8 +49,8 @@ export function shapeStep(given: ShapeSetting, context: StepContext): Step {
         const isSound =
           Number.isInteger(values.length) &&
           wanted.every((length) => length === null || (length >= 0 && length < 2 ** 27));
-        const shape = isSound ? fitShape(wanted, values.length) : undefined;
-        if (shape) return { shape, values };
+        const fitted = isSound ? fitShape(wanted, values.length) : undefined;
+        if (fitted) return { shape: fitted, values };
         const remedy =
           isText(info.dtype) && !raw
             ? `If they are raw bytes, add --dtype ${shellWord(`${name}=T`)}.`
@@ -60,6 +72,20 @@ export function shapeStep(given: ShapeSetting, context: StepContext): Step {
       }
       return [{ ...columnOf(name, rows), dtype: raw ?? info.dtype }];
     },
-    finish: () => undefined,
+    finish: () => ({ dtype: asked ?? info.dtype }),
   };
 }
+
+/** Only the setting `shape` gives this step. */
+export const shape = defineStep({
+  name: 'shape',
+  primitive: 'map',
+  summary: 'Gives a flat list, or raw bytes, a shape.',
+  examples: [],
+  settings: z.custom<ShapeSettings>(),
+  columns(names, { column, shape: given }) {
+    names.reshape(column);
+    if ('column' in given) names.read(given.column);
+  },
+  prepare: prepareShape,
+});

@@ -1,22 +1,24 @@
 // Strips the padding that the data already has, from the first axis of some columns.
+import * as z from 'zod';
 import { auditPadding, probeText } from '../../audit/audit.js';
 import { itemsIn, probeOf, type Items, type Probe } from '../../audit/items.js';
 import { realSpan, type PaddingRule } from '../../audit/padding-rule.js';
 import { UsageError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
 import type { Column } from '../../columns/batch.js';
-import type { Applied } from '../../columns/dataset.js';
 import { isSelected } from '../../columns/names.js';
 import { isNullRow, takeRows } from '../../columns/rows.js';
 import type { Ranges } from '../../columns/take.js';
 import { leaveOut } from '../../config/advice.js';
+import type { Unpadded } from '../../folder/manifest.js';
 import { toPadValue } from '../../plan/pad-values.js';
 import { scalarOf } from '../../values/cast.js';
-import { infoOf, type Step, type StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import { defineStep, type Operation } from '../kind.js';
 
 /** The given rules and, with `unpad`, those that an audit finds for the other columns. */
-function chooseRules({ dataset, config, job }: StepContext): Map<string, string> {
-  const audits = config.unpad ? auditPadding(dataset, job) : [];
+async function chooseRules({ allRows, config, job }: StepContext): Promise<Map<string, string>> {
+  const audits = config.unpad ? auditPadding(await allRows(), job) : [];
   const found = audits.flatMap(({ name, padding }): [string, string][] =>
     padding ? [[name, padding.rule]] : [],
   );
@@ -41,7 +43,7 @@ function parseRule(
     new UsageError(`unpad-by: ${problem}`, {
       fixes: [{ label: 'Leave the padding', change: { unpadBy: undefined } }],
     });
-  const { rank, dtype } = infoOf({ ...context, name }, 'unpad-by');
+  const { rank, dtype } = context.column(name);
   const rule = rules.get(name);
   if (rank === 0)
     throw refusal(`${quoted(name)} holds single values, not lists. Name a column of lists.`);
@@ -62,7 +64,7 @@ function parseRule(
       );
     return { by, column: name, left, value: probe };
   }
-  if (infoOf({ ...context, name: argument }, 'unpad-by').rank !== (by === 'mask' ? 1 : 0))
+  if (context.column(argument).rank !== (by === 'mask' ? 1 : 0))
     throw refusal(
       `${quoted(argument)} is not ${by === 'mask' ? 'a list of 0 and 1' : 'one number'} in each row. Name another column.`,
     );
@@ -96,24 +98,28 @@ class Stripped {
   }
 }
 
-/** What it did is added to `account`. */
-export function unpadStep(context: StepContext, account: Applied['unpadded']): Step {
+interface UnpadSettings {
+  /** What it stripped, once it has run. */
+  unpadded?: Unpadded[];
+}
+
+async function prepareUnpad(
+  _: UnpadSettings,
+  context: StepContext,
+): Promise<Operation<UnpadSettings, 'map'>> {
   const { config, job } = context;
-  const rules = chooseRules(context);
+  const rules = await chooseRules(context);
   const columns = [...rules.keys()]
     .filter((name) => isSelected(name, config.columns))
     .map((name) => ({ name, parsed: parseRule(name, rules, context), stripped: new Stripped() }));
-  const traits: Step['traits'] = new Map(
-    columns.map(({ name }) => [name, { rounded: infoOf({ ...context, name }).rounded }]),
-  );
+  const traits = new Map<string, { padValue: number }>();
   return {
-    replaces: columns.map(({ name }) => name),
     traits,
-    apply(batch, fail) {
+    map(batch, fail) {
       const itemsOf = itemsIn(batch.columns);
       return columns.map(({ name, parsed, stripped }) => {
         const items = itemsOf(name);
-        const [info, only] = [infoOf({ ...context, name }), config.unpadValue.get(name)];
+        const [info, only] = [context.column(name), config.unpadValue.get(name)];
         /** Whether some items hold nothing but the value that the pipeline knows as padding. */
         const arePadding = (row: number, from: number, to: number): boolean => {
           const value = from < to ? items.valueAt(items.cellOf(row, from)) : undefined;
@@ -123,7 +129,7 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
             (probeText(info, value) === only && items.holdOnly(row, from, to, value))
           );
         };
-        const ranges = Array.from({ length: batch.rows }, (_, row): Ranges[number] => {
+        const ranges = Array.from({ length: batch.rows }, (__, row): Ranges[number] => {
           const length = items.length(row);
           const span = length > 0 ? realSpan(parsed, itemsOf(parsed.column), row, length) : [0, 0];
           if (!span)
@@ -144,19 +150,20 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
           return [first + start, first + end];
         });
         // Any new padding is of the value that the old was.
-        if (typeof stripped.value === 'number') traits.get(name)!.padValue = stripped.value;
+        if (typeof stripped.value === 'number') traits.set(name, { padValue: stripped.value });
         return keepItems(items.column, ranges);
       });
     },
     finish() {
+      const unpadded: Unpadded[] = [];
       for (const {
         name,
         stripped: { cells, value, others },
       } of columns) {
         const pinned = rules.get(name)!;
-        const text = probeText(infoOf({ ...context, name }), value);
+        const text = probeText(context.column(name), value);
         const isOne = cells > 0 && others === 0 && value !== undefined;
-        account.push({
+        unpadded.push({
           column: name,
           rule: pinned,
           cells,
@@ -170,7 +177,7 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
       }
       for (const { name, parsed } of columns) {
         if (parsed.by !== 'mask' || parsed.column !== name || columns.length === 1) continue;
-        const kept = context.dataset.columns.map((info) => info.name);
+        const kept = context.columns.map((info) => info.name);
         job.notice({
           text: `${quoted(name)} now holds only ones, and the loader gives masks of its own. --columns can leave it out.`,
           column: name,
@@ -182,8 +189,25 @@ export function unpadStep(context: StepContext, account: Applied['unpadded']): S
       }
       // A column that is followed but not written must keep its rule too.
       for (const [name, rule] of rules)
-        if (!isSelected(name, config.columns)) account.push({ column: name, rule, cells: 0 });
-      return undefined;
+        if (!isSelected(name, config.columns)) unpadded.push({ column: name, rule, cells: 0 });
+      return { unpadded };
     },
   };
+}
+
+/** Only the settings `unpad` and `unpad-by` give this step. */
+export const unpad = defineStep({
+  name: 'unpad',
+  primitive: 'map',
+  summary: 'Strips the padding that the data already has.',
+  examples: [],
+  settings: z.custom<UnpadSettings>(),
+  // Which columns it strips may depend on their values. All keep their names.
+  columns: () => undefined,
+  prepare: prepareUnpad,
+});
+
+/** What a step of this kind stripped, from its settings after it has run. */
+export function unpaddedBy(settings: unknown): Unpadded[] {
+  return (settings as UnpadSettings).unpadded ?? [];
 }

@@ -1,8 +1,9 @@
 // Finds the columns that hold a tag for each word of another.
 import type { DatasetStructure } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
-import type { Config } from '../../config/schema.js';
+import type { SettingsOf } from '../../config/transforms.js';
 import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
+import type { StepContext } from '../context.js';
 
 /** A column that agrees in this share of the rows is aligned, and its other rows are bad ones. */
 const MOSTLY = 0.9;
@@ -11,16 +12,17 @@ const MOSTLY = 0.9;
 export function findAligned(
   data: DatasetStructure,
   words: string,
-  { group, transform }: Config,
+  { config: { group }, otherSteps }: Pick<StepContext, 'config' | 'otherSteps'>,
 ): string[] {
   const lead = data.columns.findIndex(({ name, rank }) => name === words && rank === 1);
   const candidates = [...data.columns.entries()].filter(
-    ([index, { name, rank, dtype }]) =>
+    ([index, { name, rank, dtype, ends }]) =>
       lead >= 0 &&
       index !== lead &&
       rank === 1 &&
+      !ends &&
       (dtype === 'string' || isInteger(dtype)) &&
-      (transform.get(name) ?? []).every(({ kind }) => kind === 'vocab'),
+      otherSteps.every(({ kind, column }) => column !== name || kind === 'vocab'),
   );
   if (group)
     return candidates
@@ -42,4 +44,13 @@ export function findAligned(
   return agreements
     .filter(({ both, equal }) => both > 0 && equal >= both * MOSTLY)
     .map(({ name }) => name);
+}
+
+/** Whether a later step tokenizes words that this column has a tag for. */
+export function holdsTags(data: DatasetStructure, name: string, context: StepContext): boolean {
+  return context.otherSteps.some(({ kind, column, settings, isLater }) => {
+    if (kind !== 'tokenize' || !isLater) return false;
+    const { aligned = findAligned(data, column, context) } = settings as SettingsOf<'tokenize'>;
+    return aligned.includes(name);
+  });
 }

@@ -1,19 +1,19 @@
 // Text, or lists of words, to token ids with Hugging Face's own tokenizers. Tags follow their words.
-import { createHash } from 'node:crypto';
-import { createRequire } from 'node:module';
-import type { Tokenizer } from 'tokenizers';
+import * as z from 'zod';
 import { IGNORED_LABEL } from '../../base/conventions.js';
-import { DataError, reasonOf } from '../../base/errors.js';
 import { counted, listed, quoted } from '../../base/wording.js';
-import type { Column } from '../../columns/batch.js';
+import { columnIn, type Column } from '../../columns/batch.js';
 import { isInteger } from '../../columns/dtype.js';
+import { isSelected } from '../../columns/names.js';
 import { isNullRow } from '../../columns/rows.js';
 import { IntList, valuesOf } from '../../columns/values.js';
-import type { TransformOf } from '../../config/transforms.js';
+import { locateTokenizer, TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
 import { castValues } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
-import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
-import { readTokenizer } from './tokenizer-files.js';
+import type { StepContext } from '../context.js';
+import { columnName, defineStep, type Operation } from '../kind.js';
+import { findAligned } from './aligned.js';
+import { loadTokenizer } from './load-tokenizer.js';
 
 const MOST_KNOWN_WORDS = 2 ** 18;
 
@@ -21,42 +21,6 @@ interface Encoded {
   ids: number[];
   /** For each token, the number of the word that it starts, or -1. */
   starts: number[];
-}
-
-interface TokenizerFile {
-  padding?: { pad_id: number } | null;
-  added_tokens?: { id: number; content: string; special: boolean }[];
-}
-
-/** Its own pad id or, where it has none, that of the end of a text, as is usual for GPT-2. */
-function findPad(
-  tokenizer: Tokenizer,
-  text: string,
-  configText = '{}',
-): { id?: number; standIn?: string } {
-  const { padding, added_tokens: added = [] } = JSON.parse(text) as TokenizerFile;
-  const config = JSON.parse(configText) as Record<
-    string,
-    string | { content: string } | null | undefined
-  >;
-  const find = (key: string, usual: RegExp): string | undefined => {
-    const given = config[key];
-    return (
-      (typeof given === 'string' ? given : given?.content) ??
-      added.find(({ content, special }) => special && usual.test(content))?.content
-    );
-  };
-  const [pad, end] = [
-    find('pad_token', /^\W*pad\W*$/i),
-    find('eos_token', /endoftext|end_of_text|^<\/s>$|^<eos>$/),
-  ];
-  const own = padding?.pad_id ?? (pad === undefined ? null : tokenizer.tokenToId(pad));
-  return own === null
-    ? {
-        id: end === undefined ? undefined : (tokenizer.tokenToId(end) ?? undefined),
-        standIn: end ?? '0',
-      }
-    : { id: own };
 }
 
 /** `words` has the `starts` of each row. */
@@ -89,39 +53,48 @@ function spreadTags(
   };
 }
 
-export async function tokenizeStep(
-  given: TransformOf<'tokenize'>,
+type Settings = SettingsOf<'tokenize'> & { column: string };
+
+/** The columns with a tag for each word. Tags that are strings first go through `vocab`. */
+async function prepareTags(
+  { column: name, aligned: given }: Settings,
   context: StepContext,
-): Promise<Step> {
-  const { name, job } = context;
-  const info = infoOf(context);
-  if (info.dtype !== 'string' || info.rank > 1)
-    throw unfit(info, 'tokenize', 'text or lists of words');
-  const aligned = context.aligned.get(name) ?? [];
-  for (const tags of aligned.map((own) => infoOf({ ...context, name: own }))) {
-    if (!isInteger(tags.dtype) || tags.rank !== 1 || info.rank !== 1)
-      throw unfit(tags, 'tokenize', 'a list of integer tags beside a list of words');
+): Promise<string[]> {
+  const { column, columns, config, otherSteps, unfit, job } = context;
+  const { rank } = column(name);
+  const isRead = (tags: string): boolean =>
+    isSelected(tags, config.columns) || columns.some((own) => own.name === tags);
+  const aligned =
+    given?.filter(isRead) ??
+    (rank === 1 ? findAligned(await context.allRows(), name, context) : []);
+  for (const tags of aligned) {
+    if (otherSteps.some((step) => step.isLater && step.column === tags && step.kind === 'vocab'))
+      throw context.refusal(
+        `${quoted(tags)} has a tag for each word of ${quoted(name)}, and a later vocab would make a class of ${IGNORED_LABEL}. Make that vocab a step before this one.`,
+      );
+    if (column(tags).dtype === 'string') {
+      job.notice({
+        text: `${quoted(tags)} has a string for each word of ${quoted(name)}, so vocab made ids of them.`,
+        column: tags,
+      });
+      await context.runFirst('vocab', { column: tags });
+    }
+    if (!isInteger(column(tags).dtype) || column(tags).rank !== 1 || rank !== 1)
+      throw unfit(column(tags), 'a list of integer tags beside a list of words');
   }
-  const { source, text, configText } = await readTokenizer(given.path, job);
-  const sha256 = createHash('sha256').update(text).digest('hex');
-  if ((given.sha256 ?? sha256) !== sha256)
-    throw new DataError(
-      `${given.path} is not the tokenizer that the pipeline was made with, and would give other ids. Restore it, or take sha256 out of the pipeline.`,
-    );
-  const library = createRequire(import.meta.url)('tokenizers') as { Tokenizer: typeof Tokenizer };
-  let tokenizer: Tokenizer;
-  let pad: ReturnType<typeof findPad>;
-  try {
-    tokenizer = library.Tokenizer.fromString(text);
-    pad = findPad(tokenizer, text, configText);
-  } catch (error) {
-    throw new DataError(
-      `${given.path} is no tokenizer.json (${reasonOf(error)}). Write one with the tokenizer's save_pretrained.`,
-    );
-  }
-  // The file may ask for both, and would then cut without counting.
-  tokenizer.disableTruncation();
-  tokenizer.disablePadding();
+  return aligned;
+}
+
+async function prepareTokenize(
+  given: Settings,
+  context: StepContext,
+): Promise<Operation<Settings, 'map'>> {
+  const { column: name } = given;
+  const { job } = context;
+  const info = context.column(name);
+  if (info.dtype !== 'string' || info.rank > 1) throw context.unfit(info, 'text or lists of words');
+  const aligned = await prepareTags(given, context);
+  const { tokenizer, pad, source, sha256 } = await loadTokenizer(given, job);
   const probe = await tokenizer.encode('a');
   const special = probe.getSpecialTokensMask();
   const [opening, closing] = [
@@ -160,12 +133,11 @@ export async function tokenizeStep(
   }
 
   return {
-    replaces: [name, ...aligned],
     traits: new Map([
       [name, { padValue: pad.id, ends }],
       ...aligned.map((own) => [own, { padValue: IGNORED_LABEL, ends }] as const),
     ]),
-    async apply(batch, fail) {
+    async map(batch, fail) {
       const column = columnIn(batch, name);
       const tagColumns = aligned.map((own) => columnIn(batch, own));
       const cellAt = cellReader(column);
@@ -228,7 +200,23 @@ export async function tokenizeStep(
         notice(
           `${counted(silent, 'word')} of ${quoted(name)} gave no token, and so lost the tags.`,
         );
-      return { kind: 'tokenize', path: source, sha256, aligned };
+      return { path: source, sha256, aligned };
     },
   };
 }
+
+export const tokenize = defineStep({
+  name: 'tokenize',
+  primitive: 'map',
+  summary:
+    'Turns text, or lists of words, into the ids of a Hugging Face tokenizer. Tags follow their words.',
+  examples: ['tokenize: {column: text, path: openai-community/gpt2}'],
+  settings: z.strictObject({
+    column: columnName.describe('the column of text or words'),
+    ...TRANSFORM_SETTINGS.tokenize,
+  }),
+  columns: (names, { column }) => names.replace(column),
+  files: ({ path }, locate) => ({ path: locateTokenizer(path, locate) }),
+  looksAhead: true,
+  prepare: prepareTokenize,
+});

@@ -1,16 +1,20 @@
 // Strings, or integer labels, become ids.
 import { readFile } from 'node:fs/promises';
+import * as z from 'zod';
 import { DataError } from '../../base/errors.js';
 import { counted, grouped, listed, quoted } from '../../base/wording.js';
-import { descend, type Column } from '../../columns/batch.js';
+import { columnIn, descend, type Column } from '../../columns/batch.js';
+import type { ColumnInfo } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
-import { isSelected } from '../../columns/names.js';
 import { valuesOf } from '../../columns/values.js';
-import type { TransformOf } from '../../config/transforms.js';
+import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
+import type { Job } from '../../system/job.js';
 import { valueReader } from '../../values/cell.js';
-import { columnIn, infoOf, unfit, type Step, type StepContext } from '../step.js';
+import type { StepContext } from '../context.js';
+import { columnName, defineStep, type Operation } from '../kind.js';
+import { holdsTags } from './aligned.js';
 
-type Mapping = Required<Pick<TransformOf<'vocab'>, 'values' | 'first' | 'unknown'>>;
+type Mapping = Required<Pick<SettingsOf<'vocab'>, 'values' | 'first' | 'unknown'>>;
 
 /** A Map holds no more than 2^24. */
 const MOST_VALUES = 2 ** 22;
@@ -38,18 +42,21 @@ function inOrder(a: string, b: string): number {
  * Classes, which are single values or aligned tags, count from 0 in sorted order. Words keep 0 for
  * padding and 1 for the unknown, and follow by falling frequency.
  */
-function learn(context: StepContext, areWords: boolean): Mapping {
+async function learn({ name, rank }: ColumnInfo, context: StepContext): Promise<Mapping> {
+  const areWords = rank > 0 && !holdsTags(await context.allRows(), name, context);
   const counts = new Map<string, number>();
-  for (const { column, isTraining } of context.training()) {
-    eachValue(column, isTraining, (text) => counts.set(text, (counts.get(text) ?? 0) + 1));
+  for (const { batch, isTraining } of await context.trainingRows()) {
+    eachValue(columnIn(batch, name), isTraining, (text) =>
+      counts.set(text, (counts.get(text) ?? 0) + 1),
+    );
     if (counts.size > MOST_VALUES)
       throw new DataError(
-        `${quoted(context.name)} has over ${counted(MOST_VALUES, 'distinct value')}. Give vocab a file of those to keep, or use tokenize.`,
+        `${quoted(name)} has over ${counted(MOST_VALUES, 'distinct value')}. Give vocab a file of those to keep, or use tokenize.`,
       );
   }
   if (counts.size === 0)
     throw new DataError(
-      `${quoted(context.name)} has no values in the training split to make a vocabulary of. Give one, as vocab:PATH.`,
+      `${quoted(name)} has no values in the training split to make a vocabulary of. Give one, as vocab:PATH.`,
     );
   const values = [...counts.keys()].toSorted(
     (a, b) => (areWords ? counts.get(b)! - counts.get(a)! : 0) || inOrder(a, b),
@@ -68,10 +75,8 @@ async function readMapping(file: string): Promise<Mapping> {
 }
 
 /** A folder's names become a label of strings, which a user otherwise learns of only from Keras. */
-export function noticeTextLabel({ dataset, config, job }: StepContext): void {
-  const label = dataset.columns.find(({ name }) => name === 'label');
-  if (label?.dtype !== 'string' || config.transform.has('label')) return;
-  if (!isSelected('label', config.columns)) return;
+export function noticeTextLabel(columns: readonly ColumnInfo[], job: Job): void {
+  if (columns.find(({ name }) => name === 'label')?.dtype !== 'string') return;
   job.notice({
     text: '"label" holds strings, which no Keras loss takes. --transform label=vocab makes ids of them.',
     column: 'label',
@@ -79,15 +84,21 @@ export function noticeTextLabel({ dataset, config, job }: StepContext): void {
   });
 }
 
-export async function vocabStep(given: TransformOf<'vocab'>, context: StepContext): Promise<Step> {
-  const { name, job, aligned, config } = context;
-  const info = infoOf(context);
+type Settings = SettingsOf<'vocab'> & { column: string };
+
+async function prepareVocab(
+  given: Settings,
+  context: StepContext,
+): Promise<Operation<Settings, 'map'>> {
+  const { column: name } = given;
+  const { job } = context;
+  const info = context.column(name);
   if (info.dtype !== 'string' && !isInteger(info.dtype))
-    throw unfit(info, 'vocab', 'strings or integers');
-  const areWords = info.rank > 0 && ![...aligned.values()].flat().includes(name);
+    throw context.unfit(info, 'strings or integers');
   let found: Mapping;
   if (given.values) found = { values: given.values, first: 0, unknown: 'error' };
-  else found = given.path === undefined ? learn(context, areWords) : await readMapping(given.path);
+  else
+    found = given.path === undefined ? await learn(info, context) : await readMapping(given.path);
   const { values } = found;
   const { first = found.first, unknown = found.unknown } = given;
   const ids = new Map(values.map((value, at) => [value, first + at]));
@@ -97,29 +108,22 @@ export async function vocabStep(given: TransformOf<'vocab'>, context: StepContex
       `${given.path ?? `The vocabulary of ${quoted(name)}`} has ${quoted(twice)} twice. Remove one.`,
     );
   const pad = values.find((value) => /^(\[PAD\]|<pad>)$/i.test(value));
+  const listedUnder = context.from === 'steps' ? 'steps' : 'transforms';
   let unknowns = 0;
 
   return {
-    replaces: [name],
     traits: new Map(pad === undefined ? [] : [[name, { padValue: ids.get(pad) }]]),
-    apply(batch, fail) {
+    map(batch, fail) {
       const column = columnIn(batch, name);
       const result = new Int32Array(column.values.length);
       eachValue(column, new Uint8Array(batch.rows).fill(1), (text, at, row) => {
         const id = ids.get(text);
         if (id === undefined && unknown === 'error') {
-          const steps = (config.transform.get(name) ?? [given]).map((step) =>
-            step.kind === 'vocab' ? { ...step, unknown: first + values.length } : step,
-          );
+          const spare = first + values.length;
           fail(
             row,
             `${quoted(name)} holds ${quoted(text.slice(0, 60))}, which is not in its vocabulary. Give vocab a file that has it, or an id as its "unknown" in the pipeline.`,
-            [
-              {
-                label: `Give unknown values the id ${first + values.length}`,
-                change: { transform: new Map([[name, steps]]) },
-              },
-            ],
+            [context.changed(`Give unknown values the id ${spare}`, { unknown: spare }).fix],
           );
         } else if (id === undefined) unknowns++;
         result[at] = id ?? Number(unknown);
@@ -132,7 +136,7 @@ export async function vocabStep(given: TransformOf<'vocab'>, context: StepContex
           text: `${quoted(name)}: the ids ${grouped(first)} to ${grouped(first + values.length - 1)} are ${listed(
             values.map((value) => quoted(value.slice(0, 20))),
             4,
-          )}. The manifest lists them all, under "transforms".`,
+          )}. The manifest lists them all, under ${quoted(listedUnder)}.`,
           column: name,
         });
       if (unknowns > 0)
@@ -140,7 +144,25 @@ export async function vocabStep(given: TransformOf<'vocab'>, context: StepContex
           text: `${quoted(name)}: ${counted(unknowns, 'value')} not in the vocabulary got the id ${unknown}.`,
           column: name,
         });
-      return { kind: 'vocab', first, unknown, values };
+      return { path: undefined, first, unknown, values };
     },
   };
 }
+
+export const vocab = defineStep({
+  name: 'vocab',
+  primitive: 'map',
+  summary:
+    'Turns strings or integer labels into ids, by a file or by the values of the training split.',
+  examples: ['vocab: label', 'vocab: {column: words, path: vocab.txt}'],
+  settings: z.strictObject({
+    column: columnName.describe('the column of strings or integers'),
+    ...TRANSFORM_SETTINGS.vocab,
+  }),
+  shorthand: 'column',
+  columns: (names, { column }) => names.replace(column),
+  files: ({ path }, locate) => ({ path: path && locate(path) }),
+  learns: ['values'],
+  looksAhead: true,
+  prepare: prepareVocab,
+});

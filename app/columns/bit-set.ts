@@ -1,0 +1,27 @@
+/** A set of the numbers from 0 to before `size`, in one bit each. */
+export class BitSet {
+  readonly #bytes: Uint8Array;
+
+  constructor(size: number) {
+    this.#bytes = new Uint8Array(Math.ceil(size / 8));
+  }
+
+  has(number: number): boolean {
+    return (this.#bytes[Math.floor(number / 8)]! & (1 << (number & 7))) !== 0;
+  }
+
+  /** Returns whether the number is new. */
+  add(number: number): boolean {
+    if (this.has(number)) return false;
+    this.#bytes[Math.floor(number / 8)]! |= 1 << (number & 7);
+    return true;
+  }
+
+  /** How many numbers are in both sets, which must be of one size. */
+  countShared(other: BitSet): number {
+    let count = 0;
+    for (let at = 0; at < this.#bytes.length; at++)
+      for (let bits = this.#bytes[at]! & other.#bytes[at]!; bits !== 0; bits &= bits - 1) count++;
+    return count;
+  }
+}

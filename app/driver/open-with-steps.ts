@@ -1,0 +1,188 @@
+// Reads the files of a job that has steps, checks the steps against their columns, and runs them.
+import { HemlineError, UsageError } from '../base/errors.js';
+import { CATEGORY_SETTINGS } from '../columns/batch.js';
+import { countRows, type Dataset } from '../columns/dataset.js';
+import { isSelected } from '../columns/names.js';
+import { fingerprint } from '../config/forms.js';
+import type { Config } from '../config/schema.js';
+import { keysWhere } from '../config/settings/table.js';
+import { AUDIO_COLUMN } from '../sources/audio/clips.js';
+import { readDataset, type ReadNeeds } from '../sources/read.js';
+import type { SourceFile } from '../sources/source.js';
+import type { Examples } from '../steps/applied.js';
+import { checkNames } from '../steps/check-names.js';
+import { compileSteps, namesAfter } from '../steps/compile.js';
+import { columnOfStep, type Step } from '../steps/kind.js';
+import { filesOf } from '../steps/parse.js';
+import { runSteps } from '../steps/run.js';
+import { isCodedOnReading } from '../steps/runner/category-stage.js';
+import { Job } from '../system/job.js';
+import { readTable } from './read-table.js';
+import { readingConfig, withTraits, type StepEffects } from './reading-config.js';
+import { readingKeyOf, stampOf, type OpenNeeds } from './row-cache.js';
+
+export interface Opening {
+  files: readonly SourceFile[];
+  config: Config;
+  /** The files are audio clips, which are read as their paths. */
+  hasClips: boolean;
+  /** Columns to read beside the chosen ones. */
+  extra: readonly string[];
+}
+
+export function usesTensors(config: Config): boolean {
+  return compileSteps(config).some(({ kind }) => kind.usesTensors);
+}
+
+/** Changes when a file that a step reads does. It throws where one is missing. */
+export function stampOfSteps(steps: readonly Step[]): string {
+  return stampOf(filesOf(steps).map((path) => ({ path })));
+}
+
+export function effectsOf(config: Config, hasClips: boolean): StepEffects {
+  const steps = compileSteps(config);
+  const made = namesAfter(steps, config.dtype.keys()).columns.filter(
+    ({ name, source }) => source !== name,
+  );
+  return {
+    replaced: new Set([
+      ...made.map(({ name }) => name),
+      ...config.transform.keys(),
+      ...(hasClips ? [AUDIO_COLUMN] : []),
+    ]),
+    codedLater: CATEGORY_SETTINGS.filter((setting) => !isCodedOnReading(setting, config, steps)),
+  };
+}
+
+/**
+ * Fails on a wrong name after the first rows, where the files' headers or schemas show all their
+ * columns. In JSON or TFRecords any later row may bring the column, so those are read to the end.
+ */
+function earlyCheck(
+  { files }: Opening,
+  reading: Config,
+  check: (read: readonly string[], leftOut: readonly string[]) => void,
+): ReadNeeds['onFirstRows'] {
+  return async (first, isWhole) => {
+    const [read, leftOut] = [new Set<string>(), new Set<string>()];
+    const fits = (dataset: Dataset): UsageError | undefined => {
+      for (const { name } of dataset.columns) read.add(name);
+      for (const name of dataset.leftOut) leftOut.add(name);
+      try {
+        check([...read], [...leftOut]);
+        return undefined;
+      } catch (error) {
+        if (error instanceof UsageError) return error;
+        throw error;
+      }
+    };
+    let [problem, areWhole] = [fits(first), isWhole];
+    for (const file of files.length > 1 ? files : []) {
+      if (!problem || !areWhole) return;
+      const onFirstRows: ReadNeeds['onFirstRows'] = (own, isOwnWhole) => {
+        [problem, areWhole] = [fits(own), isOwnWhole];
+      };
+      // A fault in the file is for the real reading to report.
+      await readDataset(
+        [file],
+        reading,
+        new Job(),
+        { values: false, rows: 1, onFirstRows },
+        readTable,
+      ).then(
+        (own) => own.close(),
+        (error: unknown) => (areWhole &&= error instanceof UsageError),
+      );
+    }
+    if (problem && areWhole) throw problem;
+  };
+}
+
+/** Equal for two jobs whose rows are the same when they reach the last step. */
+function keyBeforeLastStep(readingKey: string, steps: readonly Step[], config: Config): string {
+  const [earlier, last] = [steps.slice(0, -1), steps.at(-1)!];
+  const keys = keysWhere(({ stage }) => stage === 'read' || stage === 'steps').filter(
+    (key) => key !== 'steps' && key !== 'transform',
+  );
+  const isSeen = earlier.some(({ kind }) => kind.looksAhead) && columnOfStep(last) !== undefined;
+  return fingerprint([
+    readingKey,
+    stampOfSteps(earlier),
+    keys.map((key) => config[key]),
+    earlier.map(({ kind, settings, from }) => [kind.name, settings, from]),
+    // Where the shares are drawn, and where a transform's dtype applies, also depend on the last step.
+    [
+      last.kind.makesExamples,
+      last.from === 'transform' && columnOfStep(last),
+      isSeen && [last.kind.name, last.settings],
+    ],
+  ]);
+}
+
+async function readAndRun(
+  opening: Opening,
+  steps: readonly Step[],
+  job: Job,
+  { cache, onRows, ...needs }: OpenNeeds,
+): Promise<Examples> {
+  const { files, config, hasClips, extra } = opening;
+  const effects = effectsOf(config, hasClips);
+  const reading = readingConfig(config, effects, extra);
+  const check = (read: readonly string[], leftOut: readonly string[]): void =>
+    checkNames(steps, config, read, leftOut);
+  const readNeeds: ReadNeeds = {
+    ...needs,
+    values: true,
+    sink: undefined,
+    keepsDigits: config.steps.length > 0,
+    onFirstRows: earlyCheck(opening, reading, check),
+  };
+  const readFiles = (): Promise<Examples> => readDataset(files, reading, job, readNeeds, readTable);
+  const key = cache ? readingKeyOf(files, reading) : '';
+  const read = await (cache?.rows('read', key, job, readFiles) ?? readFiles());
+  const names = read.columns.map(({ name }) => name);
+  try {
+    check(names, read.leftOut);
+  } catch (error) {
+    read.close();
+    throw error;
+  }
+  const columns = read.columns.map((info) => withTraits(info, config, effects, hasClips));
+  const examples = await runSteps({ ...read, columns }, steps, config, job, {
+    onRows,
+    beforeLastStep:
+      cache &&
+      ((make) =>
+        cache.rows('before the last step', keyBeforeLastStep(key, steps, config), job, make)),
+  });
+  const auxiliary = reading.columns?.filter((name) => !isSelected(name, config.columns)) ?? [];
+  return { ...examples, leftOut: [...new Set([...read.leftOut, ...auxiliary])] };
+}
+
+/** With `rows`, it first tries whether the start of the files gives that many. The caller closes the result. */
+export async function openWithSteps(
+  opening: Opening,
+  job: Job,
+  needs: OpenNeeds,
+): Promise<Examples> {
+  const steps = compileSteps(opening.config);
+  stampOfSteps(steps);
+  if (needs.rows === undefined || opening.config.steps.length === 0)
+    return readAndRun(opening, steps, job, needs);
+  const needsAll = steps.some(
+    ({ kind, settings }) =>
+      kind.learns ?? (kind.primitive === 'gather' || kind.needsAllRows?.(settings)),
+  );
+  if (!needsAll) {
+    const trial = new Job({}, job.threads);
+    const start = await readAndRun(opening, steps, trial, needs).catch((error: unknown) => {
+      if (!(error instanceof HemlineError)) throw error;
+    });
+    if (start && countRows(start) >= needs.rows) {
+      for (const notice of trial.advice) job.notice(notice);
+      return start;
+    }
+    start?.close();
+  }
+  return readAndRun(opening, steps, job, { ...needs, rows: undefined });
+}

@@ -1,0 +1,23 @@
+// The rows that a job lays out, with a record of how the steps made them.
+import type { ColumnInfo, OpenDataset, StepLedger } from '../columns/dataset.js';
+import type { Manifest } from '../folder/manifest.js';
+import type { Step } from './kind.js';
+
+/** Its settings hold all that it chose and learned. */
+export interface AppliedStep extends Step {
+  ledger: StepLedger;
+}
+
+export interface Applied {
+  /** The columns as they were read, before any step. */
+  sourceColumns: ColumnInfo[];
+  /** In the order in which they ran. */
+  steps: AppliedStep[];
+  /** Where the tensor steps ran. */
+  tensors?: Manifest['engine']['tensors'];
+}
+
+export interface Examples extends OpenDataset {
+  /** Absent where the rows are as they were read. */
+  applied?: Applied;
+}

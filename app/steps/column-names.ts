@@ -1,0 +1,140 @@
+// The columns' names as steps change them. No row is needed for that, so a wrong name fails early.
+import { listed, quoted } from '../base/wording.js';
+import { isWithin } from '../columns/names.js';
+
+export interface DeclaredColumn {
+  name: string;
+  /** The first column whose values it still holds. It is absent where a step made the values. */
+  source?: string;
+  /** Its values are the source's, but on other axes or in other rows. */
+  isReshaped?: boolean;
+}
+
+export function noSuchColumn(name: string, names: readonly string[]): string {
+  return `there is no column ${quoted(name)}. The columns are ${listed(names.map(quoted), 30)}.`;
+}
+
+function globPattern(glob: string): RegExp {
+  const parts = glob.split('*').map((part) => part.replace(/[^\w]/g, '\\$&'));
+  return new RegExp(`^${parts.join('.*')}$`, 's');
+}
+
+export class ColumnNames {
+  columns: DeclaredColumn[];
+  /** The columns whose values a step has asked for, by the names that they had then. */
+  readonly namesRead = new Set<string>();
+  /** Throws for a name that is wrong. Without it the list may be partial, and nothing is wrong. */
+  refuse?: (problem: string) => never;
+
+  constructor(names: Iterable<string>, refuse?: ColumnNames['refuse']) {
+    this.columns = [...names].map((name) => ({ name, source: name }));
+    this.refuse = refuse;
+  }
+
+  get names(): string[] {
+    return this.columns.map(({ name }) => name);
+  }
+
+  /** The columns that a list stands for. An item is a name, a struct, `first..last` or a `*` pattern. */
+  match(list: readonly string[]): string[] {
+    const { names } = this;
+    const known = new Set(names);
+    const matches = list.flatMap((item) => {
+      const found = known.has(item) ? [item] : this.#expand(item, names);
+      if (found.length === 0) this.refuse?.(noSuchColumn(item, names));
+      return found;
+    });
+    return [...new Set(matches)];
+  }
+
+  /** The step reads these columns' values, and leaves them as they are. */
+  read(...names: string[]): void {
+    const known = new Set(this.names);
+    for (const name of names) {
+      if (!known.has(name)) this.refuse?.(noSuchColumn(name, [...known]));
+      this.namesRead.add(name);
+    }
+  }
+
+  /** The step gives these columns' values other axes. */
+  reshape(...names: string[]): void {
+    this.read(...names);
+    for (const column of this.columns) column.isReshaped ||= names.includes(column.name);
+  }
+
+  /** The step makes new values from a column, under its name. */
+  replace(name: string): void {
+    this.read(name);
+    this.#put(name, (own) => own === name);
+  }
+
+  /** The same, where the fields of a struct may stand for the column, and then become one. */
+  replaceStruct(name: string): void {
+    const fields = this.names.filter((own) => isWithin(own, name));
+    const parts = fields.length === 0 || fields.includes(name) ? [name] : fields;
+    this.read(...parts);
+    this.#put(name, (own) => parts.includes(own));
+  }
+
+  /** The step makes a new column, after the others. */
+  add(name: string): void {
+    if (this.names.includes(name)) this.#refuseClash(name);
+    this.#put(name, (own) => own === name);
+  }
+
+  /** The step gives only these columns, in this order. */
+  keepOnly(names: readonly string[]): void {
+    const byName = new Map(this.columns.map((column) => [column.name, column]));
+    this.columns = names.flatMap((name) => byName.get(name) ?? []);
+  }
+
+  /** All at once, so that two columns can swap names. A struct takes its fields along. */
+  rename(renames: ReadonlyMap<string, string>): void {
+    const { names } = this;
+    for (const old of renames.keys()) {
+      if (names.some((name) => isWithin(name, old))) continue;
+      this.refuse?.(noSuchColumn(old, names));
+      this.columns.push({ name: old, source: old });
+    }
+    // The longest name wins, so that a field can be renamed apart from its struct.
+    const olds = [...renames.keys()].toSorted((a, b) => b.length - a.length);
+    const byName = new Map<string, DeclaredColumn>();
+    for (const column of this.columns) {
+      const old = olds.find((own) => isWithin(column.name, own));
+      const name =
+        old === undefined ? column.name : renames.get(old)! + column.name.slice(old.length);
+      if (byName.has(name)) this.#refuseClash(name);
+      if (old !== undefined || !byName.has(name)) byName.set(name, { ...column, name });
+    }
+    this.columns = [...byName.values()];
+  }
+
+  #expand(item: string, names: readonly string[]): string[] {
+    const fields = names.filter((name) => isWithin(name, item));
+    if (fields.length > 0) return fields;
+    const ends = /^(.+?)\.\.(.+)$/s.exec(item)?.slice(1);
+    if (!ends)
+      return item.includes('*') ? names.filter((name) => globPattern(item).test(name)) : [];
+    const [first, last] = ends.map((end) => names.indexOf(end)) as [number, number];
+    if (first < 0 || last < 0) {
+      this.refuse?.(noSuchColumn(ends[first < 0 ? 0 : 1]!, names));
+      return [...names];
+    }
+    if (last < first)
+      this.refuse?.(`${quoted(ends[1]!)} comes before ${quoted(ends[0]!)}. Swap the range's ends.`);
+    return names.slice(first, last + 1);
+  }
+
+  /** A made column takes the place of the first that gives way to it, or else the last place. */
+  #put(name: string, givesWay: (name: string) => boolean): void {
+    const place = this.names.findIndex(givesWay);
+    this.columns = this.columns.filter((column) => !givesWay(column.name));
+    this.columns.splice(place < 0 ? this.columns.length : place, 0, { name });
+  }
+
+  #refuseClash(name: string): void {
+    this.refuse?.(
+      `there would be two columns named ${quoted(name)}. Choose another name, or first leave the old column out with select.`,
+    );
+  }
+}

@@ -1,0 +1,149 @@
+// What a kind of step declares, and what it does once it is prepared. CONTRIBUTING.md has an example.
+import * as z from 'zod';
+import type { Fix } from '../base/errors.js';
+import type { Batch, Column } from '../columns/batch.js';
+import type { ColumnInfo } from '../columns/dataset.js';
+import { oneOrMore } from '../config/forms.js';
+import type { ColumnNames } from './column-names.js';
+import type { StepContext } from './context.js';
+
+/** Reports a bad row. `problem` is the sentences that follow the row's place, with the remedy. */
+export type Fail = (row: number, problem: string, fixes?: Fix[]) => void;
+
+/** What every prepared step may have, beside its work on the rows. */
+export interface Lifecycle<Settings> {
+  /** What the values cannot show of the columns that it gives. It may change while the step runs. */
+  traits?: Map<string, Partial<ColumnInfo>>;
+  /** What it counts for the ledger, beside the rows that it removes. It is read after `finish`. */
+  found?: Record<string, number>;
+  /** Gives its notices, and returns the settings that it chose or learned, for the pipeline to pin. */
+  finish?(): Partial<Settings> | undefined;
+  close?(): void;
+}
+
+// The four primitives. The runner counts the rows, leaves out the bad ones, and carries each row's
+// origin and split along. `firstRow` is the number of the batch's first row at this step, from 0.
+
+export interface MapColumns {
+  /** The columns that it makes, with a row for each of the batch's. A bad row may hold anything. */
+  map(batch: Batch, fail: Fail, firstRow: number): Column[] | Promise<Column[]>;
+}
+
+export interface KeepRows {
+  /** The ledger's word for the rows that it removes. No budget counts them. */
+  cause: string;
+  /** A byte for each row, which is 0 where the row goes. */
+  keep(batch: Batch, fail: Fail, firstRow: number): Uint8Array;
+}
+
+export interface Expansion {
+  /** How many new rows each row gives. */
+  counts: Int32Array;
+  /**
+   * The columns that it makes, for some of the new rows. New row r is number `items[r]`, from 0,
+   * of those that the row `parents[r]` gives. All other columns repeat.
+   */
+  columns(parents: Int32Array, items: Int32Array): Column[];
+}
+
+export interface ExpandRows {
+  /** The ledger's word for the rows that give none, and the end of a sentence that says why. */
+  cause: string;
+  reason: string;
+  expand(batch: Batch, fail: Fail): Expansion;
+}
+
+export interface Gathered {
+  /** Every column of the new rows. */
+  columns: Column[];
+  /** The row whose origin each new row takes, counted from 0 in its split. The numbers never fall. */
+  firstRows: Float64Array;
+}
+
+export interface GatherRows {
+  /** It is called once for each split, so that nothing is ever joined across splits. */
+  gather(batches: AsyncIterable<Batch>): AsyncIterable<Gathered>;
+  /** Reports the bad rows, which `gather` then does not get. */
+  check?(batch: Batch, fail: Fail): void;
+}
+
+interface Primitives {
+  map: MapColumns;
+  keep: KeepRows;
+  expand: ExpandRows;
+  gather: GatherRows;
+}
+
+export type Operation<
+  Settings,
+  Primitive extends keyof Primitives = keyof Primitives,
+> = Lifecycle<Settings> & Primitives[Primitive];
+
+/** The help, the JSON Schema, the reference and the window all show a step from this. */
+export interface StepKind<
+  Settings = unknown,
+  Primitive extends keyof Primitives = keyof Primitives,
+> {
+  name: string;
+  primitive: Primitive;
+  /** What it gives, in a sentence or two. */
+  summary: string;
+  /** As `--step` takes them. */
+  examples: string[];
+  /** Each setting's `describe` is its help. The checked settings must pass the schema again. */
+  settings: z.ZodType<Settings>;
+  /** The setting that a value stands for when it is not a mapping, as in `vocab: label`. */
+  shorthand?: string;
+  /** Says which columns it reads, and turns the names that it gets into the names that it gives. */
+  columns(names: ColumnNames, settings: Settings): void;
+  /** Passes the path of each file that it reads through `locate`, and returns the changed settings. */
+  files?(settings: Settings, locate: (path: string) => string): Partial<Settings>;
+  /** The settings that it learns from the training split, unless they are given. */
+  learns?: string[];
+  /** It gathers events into examples, so shares are drawn after it, and nothing may learn before. */
+  makesExamples?: boolean;
+  /** What it does to a row depends on later rows, although it does not learn. */
+  needsAllRows?(settings: Settings): boolean;
+  /** It looks at the columns that the other steps name. */
+  looksAhead?: boolean;
+  /** It takes a column that is still `undecoded` in this way. Before any other, the runner decodes it. */
+  decodes?: ColumnInfo['undecoded'];
+  /** It runs on TensorFlow. */
+  usesTensors?: boolean;
+  /** A step that only chooses or renames columns has none. */
+  prepare?(
+    settings: Settings,
+    context: StepContext,
+  ): Operation<Settings, Primitive> | Promise<Operation<Settings, Primitive>>;
+}
+
+export function defineStep<Settings, Primitive extends keyof Primitives>(
+  kind: StepKind<Settings, Primitive>,
+): StepKind<Settings, Primitive> {
+  return kind;
+}
+
+/** A kind with its checked settings, and the setting of the pipeline that it came from. */
+export interface Step {
+  kind: StepKind;
+  settings: unknown;
+  from: 'shape' | 'unpad' | 'steps' | 'transform';
+  /** Its place in `steps`, or among its column's transforms. */
+  index: number;
+  /** The runner put it before the step at that place, which needs it. */
+  isImplied?: boolean;
+}
+
+/** The column that a step works on, where it has a setting of that name. */
+export function columnOfStep({ settings }: Step): string | undefined {
+  return (settings as { column?: string }).column;
+}
+
+/** YAML reads a name such as 2019 as a number. */
+export const columnName = z
+  .union([z.string(), z.number()], 'expected the name of a column')
+  .transform(String);
+
+export const columnList = oneOrMore(columnName);
+export const COLUMN_LIST_HELP =
+  'names, which may be a range by position such as s1..s21, or a pattern such as sensor_*';

@@ -1,0 +1,88 @@
+// Counts what one step does to the rows, and deals with the bad ones.
+import { DataError, type Fix } from '../../base/errors.js';
+import { descend, type Batch } from '../../columns/batch.js';
+import { MOST_LISTED_SKIPS, type SkippedRow, type StepLedger } from '../../columns/dataset.js';
+import { placeOf } from '../../columns/origin.js';
+import { sum } from '../../columns/vectors.js';
+import { SKIP_BAD_ROWS } from '../../config/advice.js';
+import type { Config } from '../../config/schema.js';
+import { countNulls } from '../../profile/row-shapes.js';
+import { SKIP_REMEDY } from '../../sources/row-fault.js';
+import type { Fail } from '../kind.js';
+
+/** The bad rows of one batch. A row's first problem is the one that counts. */
+export class Faults {
+  readonly byRow = new Map<number, { problem: string; fixes: Fix[] }>();
+
+  readonly fail: Fail = (row, problem, fixes = []) => {
+    if (!this.byRow.has(row)) this.byRow.set(row, { problem, fixes });
+  };
+}
+
+export class RowAccount {
+  rowsIn = 0;
+  rowsOut = 0;
+  readonly removed: Record<string, number> = {};
+  readonly skippedRows: SkippedRow[] = [];
+  /** The place of the first row that was dropped. */
+  firstDropped?: string;
+  #droppedRows = 0;
+  readonly #values = new Map<string, { name: string; read: number; dropped: number }>();
+  readonly #badRows: Config['badRows'];
+  readonly #onSkip?: (row: SkippedRow) => void;
+
+  constructor({ badRows }: Config, onSkip?: (row: SkippedRow) => void) {
+    this.#badRows = badRows;
+    this.#onSkip = onSkip;
+  }
+
+  remove(cause: string, rows: number): void {
+    this.removed[cause] = (this.removed[cause] ?? 0) + rows;
+  }
+
+  /** Throws for the first bad row, or else counts them all. Returns a byte for each row, 1 if it is sound. */
+  settle({ rows, origin }: Batch, faults: Faults): Uint8Array {
+    const sound = new Uint8Array(rows).fill(1);
+    for (const [row, { problem, fixes }] of [...faults.byRow].toSorted((a, b) => a[0] - b[0])) {
+      const place = placeOf(origin, row);
+      if (this.#badRows === 'error')
+        throw new DataError(`${place}: ${problem} ${SKIP_REMEDY}`, {
+          fixes: [...fixes, SKIP_BAD_ROWS],
+        });
+      if (this.skippedRows.length < MOST_LISTED_SKIPS) this.skippedRows.push({ place, problem });
+      this.#onSkip?.({ place, problem });
+      this.remove('skipped', 1);
+      sound[row] = 0;
+    }
+    return sound;
+  }
+
+  /** Counts `dropped` rows of a batch as a loss. Every batch must come here, for the shares of the values. */
+  drop(batch: Batch, dropped: Int32Array, cause: string): void {
+    this.remove(cause, dropped.length);
+    this.#droppedRows += dropped.length;
+    if (dropped.length > 0) this.firstDropped ??= placeOf(batch.origin, dropped[0]!);
+    for (const column of batch.columns) {
+      const { name, levels } = column;
+      const nulls = countNulls(column, batch.rows, levels.length);
+      const startOf = (row: number): number => descend(levels, row, 0, levels.length);
+      const counts = this.#values.get(name) ?? { name, read: 0, dropped: 0 };
+      counts.read += startOf(batch.rows) - (nulls ? sum(nulls) : 0);
+      for (const row of dropped)
+        counts.dropped += startOf(row + 1) - startOf(row) - (nulls?.[row] ?? 0);
+      this.#values.set(name, counts);
+    }
+  }
+
+  ledger(kind: string, found?: Record<string, number>): StepLedger {
+    const columns = [...this.#values.values()].filter(({ dropped }) => dropped > 0);
+    return {
+      kind,
+      rowsIn: this.rowsIn,
+      rowsOut: this.rowsOut,
+      removed: this.removed,
+      ...(this.#droppedRows > 0 && { dropped: { rows: this.#droppedRows, columns } }),
+      ...(found && { found }),
+    };
+  }
+}

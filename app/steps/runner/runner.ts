@@ -1,0 +1,248 @@
+// Takes the rows through a list of steps, and does the runner's own work at the right points between
+// them: it draws the shares, gives category codes, decodes files, and applies the dtypes.
+import { TRAINING_SPLIT } from '../../base/conventions.js';
+import { splitsOf, type Batch, type CategorySetting } from '../../columns/batch.js';
+import type { Dataset, SkippedRow } from '../../columns/dataset.js';
+import { isFloat } from '../../columns/dtype.js';
+import { selectColumns } from '../../columns/names.js';
+import { narrow } from '../../columns/narrow.js';
+import { splitShares, type Config } from '../../config/schema.js';
+import { loadTensors, type Tensors } from '../../engines/tensors.js';
+import { withDrawnShares } from '../../plan/split-draw.js';
+import type { Job } from '../../system/job.js';
+import type { Examples } from '../applied.js';
+import { ColumnNames, noSuchColumn } from '../column-names.js';
+import { mayDrawBefore, needsSplits } from '../compile.js';
+import type { StepContext } from '../context.js';
+import { changed, labelOf, refusal, unfit } from '../errors.js';
+import { columnOfStep, type Operation, type Step } from '../kind.js';
+import { kindNamed } from '../list.js';
+import { categoryStage, isCodedOnReading } from './category-stage.js';
+import { otherStepsOf } from './other-steps.js';
+import { castOperation, finalCasts, type Cast } from './result-dtypes.js';
+import { stepStage } from './step-stage.js';
+import { RowStream } from './stream.js';
+
+export interface RunnerHooks {
+  onSkip?: (row: SkippedRow) => void;
+  /** Hears how many rows the training files had when a step learned from them. */
+  onLearn?: (rows: number) => void;
+}
+
+function* withTrainingFlags(dataset: Dataset): Generator<{ batch: Batch; isTraining: Uint8Array }> {
+  const names = [...dataset.splitRows.keys()];
+  const training = names.indexOf(TRAINING_SPLIT);
+  for (const batch of dataset.batches()) {
+    const isTraining = Uint8Array.from(splitsOf(batch, names), (split) =>
+      Number(split === training),
+    );
+    if (isTraining.includes(1)) yield { batch, isTraining };
+  }
+}
+
+export class Runner {
+  readonly rows: RowStream;
+  readonly #steps: readonly Step[];
+  readonly #config: Config;
+  readonly #job: Job;
+  readonly #hooks: RunnerHooks;
+  #tensors?: Promise<Tensors>;
+
+  /** `steps` is the whole list, also where `start` has been through the first of them. */
+  constructor(
+    start: Examples,
+    steps: readonly Step[],
+    config: Config,
+    job: Job,
+    hooks: RunnerHooks = {},
+  ) {
+    this.rows = new RowStream(start, job);
+    this.#steps = steps;
+    this.#config = config;
+    this.#job = job;
+    this.#hooks = hooks;
+  }
+
+  /** Adds the steps from `start` to before `end`. */
+  async addSteps(start: number, end: number): Promise<void> {
+    for (let index = start; index < end; index++) {
+      await this.#addOwnWork(index);
+      await this.#addStep(this.#steps[index]!, index);
+    }
+  }
+
+  /** Adds work that is in no ledger of its own. Without `kept`, the columns keep their names. */
+  async addOperation(operation?: Operation<unknown>, kept?: readonly string[]): Promise<void> {
+    const names = new ColumnNames(kept ?? this.#columnNames());
+    await this.#addStage(undefined, operation, names);
+  }
+
+  /** Call it after the last step. */
+  async addEnd(): Promise<void> {
+    const end = this.#steps.length;
+    await this.#addOwnWork(end);
+    for (const { name, undecoded } of this.rows.columnsHere())
+      if (undecoded)
+        await this.#addImplied(undecoded, { column: name }, { from: 'transform', index: 0 }, end);
+    if (this.#config.steps.length > 0)
+      await this.#cast(finalCasts(this.rows.columnsHere(), this.#config));
+  }
+
+  /** Runs all that has been added. The caller closes the result. */
+  async store(onRows?: (soFar: () => Dataset) => void): Promise<Examples> {
+    const examples = await this.rows.store(onRows);
+    const tensors = await this.#tensors;
+    if (!tensors) return examples;
+    const ranOn = {
+      backend: tensors.backend ? 'tensorflow' : 'wasm',
+      device: tensors.device,
+    } as const;
+    return { ...examples, applied: { ...examples.applied!, tensors: ranOn } };
+  }
+
+  #columnNames(): string[] {
+    return this.rows.columnsHere().map(({ name }) => name);
+  }
+
+  /** What is due where `steps` begin, and where they end. */
+  async #addOwnWork(index: number): Promise<void> {
+    const { columns, steps } = this.#config;
+    const countOf = (...origins: Step['from'][]): number =>
+      this.#steps.filter(({ from }) => origins.includes(from)).length;
+    // A column may have been read only for a mask, a shape or its category codes.
+    const kept = selectColumns(this.rows.columnsHere(), columns).map(({ name }) => name);
+    if (index === countOf('shape', 'unpad') && kept.length < this.#columnNames().length)
+      await (this.rows.isStored
+        ? this.rows.view((stored) => narrow(stored, columns))
+        : this.addOperation(undefined, kept));
+    if (steps.length > 0 && index === countOf('shape', 'unpad', 'steps'))
+      await this.#addCodes(['label', ...this.#settingsOfDraw()]);
+  }
+
+  #settingsOfDraw(): CategorySetting[] {
+    const isDue = !this.rows.stored.shares && splitShares(this.#config).length > 0;
+    return (['stratify', 'keepTogether'] as const).filter(
+      (own) => isDue && this.#config[own] !== undefined,
+    );
+  }
+
+  async #addCodes(settings: CategorySetting[]): Promise<void> {
+    const due = settings.filter((own) => !isCodedOnReading(own, this.#config, this.#steps));
+    if (due.length > 0)
+      await this.rows.add(categoryStage(due, this.#config, this.rows.columnsHere));
+  }
+
+  /** The draw needs the number of rows, so they are stored first. */
+  async #drawBefore(step: Step, index: number): Promise<void> {
+    const config = this.#config;
+    const isDue =
+      config.steps.length > 0 && splitShares(config).length > 0 && !this.rows.stored.shares;
+    if (!isDue || !needsSplits(step.kind) || !mayDrawBefore(this.#steps, index)) return;
+    if (step.from === 'steps') await this.#addCodes(this.#settingsOfDraw());
+    await this.rows.view((stored) => withDrawnShares(stored, config));
+  }
+
+  #declare(step: Step): ColumnNames {
+    const names = new ColumnNames(this.#columnNames(), (problem) => {
+      throw refusal(step, this.#config, problem);
+    });
+    step.kind.columns(names, step.settings);
+    return names;
+  }
+
+  /** `index` is the place in the list of the step itself, or of the step that implies it. */
+  async #addStep(step: Step, index: number): Promise<void> {
+    const { kind, from } = step;
+    const { namesRead } = this.#declare(step);
+    for (const { name, undecoded } of this.rows.columnsHere())
+      if (undecoded && undecoded !== kind.decodes && namesRead.has(name) && from !== 'shape')
+        await this.#addImplied(undecoded, { column: name }, step, index);
+    await this.#drawBefore(step, index);
+    if (kind.primitive === 'gather') await this.rows.store();
+    const operation = await kind.prepare?.(step.settings, this.#contextOf(step, index, namesRead));
+    await this.#addStage(step, operation, this.#declare(step));
+    await this.#castAfter(step, index);
+  }
+
+  #addImplied(
+    kind: string,
+    settings: object,
+    { from, index: place }: Pick<Step, 'from' | 'index'>,
+    index: number,
+  ): Promise<void> {
+    return this.#addStep(
+      { kind: kindNamed(kind)!, settings, from, index: place, isImplied: true },
+      index,
+    );
+  }
+
+  #addStage(
+    step: Step | undefined,
+    operation: Operation<unknown> | undefined,
+    names: ColumnNames,
+  ): Promise<void> {
+    const { stored, columnsHere: input } = this.rows;
+    const [config, job, onSkip] = [this.#config, this.#job, this.#hooks.onSkip];
+    return this.rows.add(
+      stepStage({ step, operation, declared: names.columns, input, stored, config, job, onSkip }),
+    );
+  }
+
+  /** A column's `dtype` applies right after its `shape` or, without one, after its last transform. */
+  async #castAfter(step: Step, index: number): Promise<void> {
+    const name = columnOfStep(step);
+    const info = this.rows.columnsHere().find((own) => own.name === name);
+    const dtype = info && this.#config.dtype.get(info.name);
+    if (!dtype || (info.narrowsTo && isFloat(dtype))) return;
+    const later = this.#steps.slice(step.isImplied ? index : index + 1);
+    const isLastTransform =
+      step.from === 'transform' && !later.some((own) => columnOfStep(own) === name);
+    if (this.#config.shape.has(info.name) ? step.from === 'shape' : isLastTransform)
+      await this.#cast([[info, dtype]]);
+  }
+
+  async #cast(casts: readonly Cast[]): Promise<void> {
+    if (casts.length > 0) await this.addOperation(castOperation(casts, this.#config, this.#job));
+  }
+
+  #contextOf(step: Step, index: number, namesRead: ReadonlySet<string>): StepContext {
+    const { rows } = this;
+    const [config, job] = [this.#config, this.#job];
+    const columns = rows.columnsHere();
+    const byName = new Map(columns.map((info) => [info.name, info]));
+    return {
+      config,
+      job,
+      label: labelOf(step),
+      from: step.from,
+      columns,
+      columnsRead: [...namesRead].map((name) => byName.get(name)!),
+      leftOut: rows.stored.leftOut,
+      otherSteps: step.kind.looksAhead
+        ? otherStepsOf(this.#steps, index, step, this.#columnNames())
+        : [],
+      column: (name) => {
+        const info = rows.columnsHere().find((own) => own.name === name);
+        if (!info) throw refusal(step, config, noSuchColumn(name, this.#columnNames()));
+        return info;
+      },
+      allRows: () => rows.store(),
+      trainingRows: async () => {
+        const stored = await rows.store();
+        this.#hooks.onLearn?.(stored.splitRows.get(TRAINING_SPLIT) ?? 0);
+        return withTrainingFlags(withDrawnShares(stored, config));
+      },
+      tensors: () => (this.#tensors ??= loadTensors(config, job)),
+      runFirst: (kind, settings) =>
+        this.#addImplied(
+          kind,
+          settings,
+          { from: step.from, index: step.from === 'steps' ? step.index : 0 },
+          index,
+        ),
+      refusal: (problem) => refusal(step, config, problem),
+      unfit: (column, needs, who) => unfit(step, config, column, needs, who),
+      changed: (label, settings) => changed(step, config, label, settings),
+    };
+  }
+}

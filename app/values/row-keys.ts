@@ -1,0 +1,51 @@
+// Rows as byte strings that are equal exactly where the rows' values are.
+import { rowStarts, type Column } from '../columns/batch.js';
+import type { ColumnInfo } from '../columns/dataset.js';
+import { isFloat, isInteger, sizeBytes, type Dtype } from '../columns/dtype.js';
+import { fillNulls } from '../columns/take.js';
+import { valuesOf, type Values } from '../columns/values.js';
+import { differences, pick } from '../columns/vectors.js';
+import { castValues, numbersOf, scalarOf } from './cast.js';
+import { piecesOf, type Pieces } from './pieces.js';
+
+/** Batches of one column may store their values in different dtypes, and a key needs one. */
+function keyDtype({ dtype, range = [0, 0] }: ColumnInfo): Dtype {
+  const fitsInt32 = range[0] >= -(2 ** 31) && range[1] < 2 ** 31;
+  return isInteger(dtype) && sizeBytes(dtype) > 4 && fitsInt32 ? 'int32' : dtype;
+}
+
+/** Nulls hold nothing, -0 is 0, and every NaN is the same NaN. */
+function canonicalValues({ values: stored, valid }: Column, info: ColumnInfo): Values {
+  const blank = stored.offsets ? '' : 0;
+  const values = valid ? fillNulls(stored, valid, scalarOf(stored.dtype, blank)) : stored;
+  if (!isFloat(info.dtype)) return castValues(values, keyDtype(info));
+  const dtype = info.dtype === 'float64' ? 'float64' : 'float32';
+  const floats = numbersOf(values, dtype).slice();
+  for (let at = 0; at < floats.length; at++)
+    floats[at] = Number.isNaN(floats[at]) ? NaN : floats[at]! + 0;
+  return valuesOf(dtype, floats);
+}
+
+/**
+ * The parts of each row's key, for `zipPieces` to join. Every length comes before the items that it
+ * counts, so no key is the start of another.
+ */
+export function keyParts(column: Column, info: ColumnInfo, rows: number): Pieces[] {
+  const { levels, valid } = column;
+  const listLengths = levels.map((level, depth) => {
+    const lengths = differences(level.offsets);
+    level.valid?.forEach((isValid, list) => isValid || (lengths[list] = -1));
+    return piecesOf(lengths, rowStarts(levels, rows, depth), 4);
+  });
+  const starts = rowStarts(levels, rows, levels.length);
+  const { dtype, length, data, offsets } = canonicalValues(column, info);
+  const valueParts = offsets
+    ? [piecesOf(differences(offsets), starts, 4), piecesOf(data, pick(offsets, starts), 1)]
+    : [piecesOf(data, starts, sizeBytes(dtype))];
+  // A null is told from a zero or an empty string by the last part.
+  return [
+    ...listLengths,
+    ...valueParts,
+    piecesOf(valid ?? new Uint8Array(length).fill(1), starts, 1),
+  ];
+}
