@@ -135,7 +135,7 @@ async function prepareUnpad(
           if (!span)
             fail(
               row,
-              `${quoted(parsed.column)} does not setting one run of real items at an end of ${quoted(name)}, which has ${counted(length, 'item')}. Correct the row, or --unpad-by.`,
+              `${quoted(parsed.column)} does not mark one run of real items at an end of ${quoted(name)}, which has ${counted(length, 'item')}. Correct the row, or --unpad-by.`,
             );
           const [start = 0, end = length] = span ?? [];
           if (arePadding(row, 0, start) && arePadding(row, end, length)) {
