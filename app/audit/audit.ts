@@ -1,5 +1,5 @@
-// Judges which columns are already padded. To strip a real value is worse than to leave padding, so
-// it wants evidence. docs/proof.md has the rules.
+// Decides which columns are already padded. Stripping a real value is worse than leaving padding
+// in, so a column counts as padded only on good evidence. docs/proof.md has the rules.
 import { IGNORED_LABEL } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
@@ -14,24 +14,27 @@ import {
 } from './evidence.js';
 import type { Probe } from './items.js';
 
-/** Padding by value is believed where at most this share of the other items hold the value, */
+/** A value counts as padding only if at most this share of the real items also hold it. */
 const MOST_LOOKALIKES = 0.1;
-/** and the rows that end in it have this many on average. */
+/** The runs of that value at the ends of rows must also be this long on average. */
 const LEAST_RUN = 1.5;
-/** A column follows another whose padding lies within its own, and is this share of it. */
+/**
+ * A column may use another column's padding rule if that rule finds at least this share of the
+ * padding that the column's own rule finds.
+ */
 const NEARLY_ALIGNED = 0.8;
 
 export interface ColumnAudit {
   name: string;
-  /** The length of its first axis, where all rows have one. */
+  /** The length of its first axis, or null if that differs between rows. */
   length: number | null;
   cells: number;
   paddingCells: number;
-  /** Given where it is padded. `rule` is as `unpad-by` takes it, and the value is as text. */
+  /** Present if the column is padded. `rule` is in the syntax of `unpad-by`. */
   padding?: { rule: string; value: string; side: 'left' | 'right' | 'both' };
-  /** It is as long as a column that is padded, and would be longer than that once it is stripped. */
+  /** It is not padded but is as long as a padded column, so stripping would misalign the two. */
   leftBehind?: true;
-  /** What shows that it is padded, or that it is not. */
+  /** Why the column is judged to be padded or not. */
   reason: string;
 }
 
@@ -45,8 +48,12 @@ export function probeText({ dtype }: ColumnInfo, value: Probe): string {
   );
 }
 
-/** A column that can vouch for a guide: it holds real data, which no mask or ignored label is. */
-function isWitness(column: ColumnInfo, { followers }: Trial): boolean {
+/**
+ * Whether `column` confirms the trial's rule: it holds one value wherever the rule finds padding,
+ * and it is real data. Masks, constant columns, and padding of nulls or of the ignored label
+ * confirm nothing.
+ */
+function confirmsRule(column: ColumnInfo, { followers }: Trial): boolean {
   const [min, max] = column.range ?? [0, 1];
   return (
     followers.has(column.name) &&
@@ -65,14 +72,14 @@ function standsOut({ amounts, padding, paddedRows, real, lookalikes }: Trial): b
   );
 }
 
-/** Which trial each column follows. */
+/** For each column that is padded, by name, the trial whose rule locates its padding. */
 function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
   const found = trials.filter(({ fits, padding }) => fits && padding > 0);
-  const vouched = found.filter((trial) =>
-    columns.some((column) => column.name !== trial.rule.column && isWitness(column, trial)),
+  const confirmed = found.filter((trial) =>
+    columns.some((column) => column.name !== trial.rule.column && confirmsRule(column, trial)),
   );
-  // What one mask calls padding, another may call real.
-  const stated = vouched.filter(
+  // Rules from a mask or a length. One is rejected if another mask marks its padding as real.
+  const stated = confirmed.filter(
     ({ rule, followers }) =>
       rule.by !== 'value' &&
       ![...followers].some(([name, { value }]) => isMaskName(name) && value === 1),
@@ -93,7 +100,7 @@ function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
     const most = own.toSorted((a, b) => b.padding - a.padding)[0];
     return (
       own.find(({ rule }) => rule.column === column.name) ??
-      (most && isWitness(column, most) ? most : own[0])
+      (most && confirmsRule(column, most) ? most : own[0])
     );
   });
   if (stated.length === 0 && allReal(trials)) return assigned;
@@ -107,7 +114,8 @@ function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
   const ownOf = (all: Trial[], name: string): Trial | undefined =>
     all.filter(({ rule }) => rule.column === name).toSorted((a, b) => b.padding - a.padding)[0];
   const best = leads.filter((trial) => trial === ownOf(leads, trial.rule.column));
-  // Where the pad is also the closing token, the labels show which of them is real.
+  // Where the pad value is also the end-of-sequence token, the first one in a row is real. Labels
+  // show this: their run of ignored labels is shorter, by up to one item a row.
   const closings = found.filter(
     ({ rule, followers, padding }) =>
       rule.by === 'value' &&
@@ -125,14 +133,15 @@ function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
     const near = among(best).filter(({ padding }) => padding >= own * NEARLY_ALIGNED);
     return [...near, ...among(closings)].toSorted((a, b) => a.padding - b.padding)[0];
   });
-  // A column that others follow may itself follow one with less padding, and they then do too.
+  // If a rule's own column was assigned another rule, the columns that use the first switch too.
   for (const [name, first] of assigned) {
     let trial = first;
     while (trial.rule.by === 'value' && assigned.get(trial.rule.column) !== trial)
       trial = assigned.get(trial.rule.column)!;
     if (trial.followers.has(name)) assigned.set(name, trial);
   }
-  // Labels are their own evidence only where nothing else could be aligned with them.
+  // A run of ignored labels counts as padding by itself only if no other aligned column is left
+  // unexplained.
   if (assigned.size === columns.length - 1)
     follow(({ name }) =>
       ownOf(
@@ -143,7 +152,7 @@ function assign({ columns, trials }: AlignedColumns): Map<string, Trial> {
   return assigned;
 }
 
-/** A mask or a length that says that every item is real. */
+/** Finds a mask or length column according to which every item is real. */
 function allReal(trials: readonly Trial[]): Trial | undefined {
   return trials.find(
     ({ rule, fits, padding }) =>
@@ -185,7 +194,7 @@ function describe(
   return { ...base, paddingCells, padding: { rule: ruleText, value, side }, reason };
 }
 
-/** One for each column of lists that has values. Only padding on the first axis is looked for. */
+/** Audits each list column that has values. Only padding on the first axis is looked for. */
 export function auditPadding(dataset: Dataset, job: Job): ColumnAudit[] {
   const audits = gatherEvidence(dataset, job).flatMap((aligned) => {
     const assigned = assign(aligned);

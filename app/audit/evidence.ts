@@ -1,4 +1,4 @@
-// Tries every guide that the columns suggest against all the rows, and keeps what it finds.
+// Tests every candidate padding rule against all the rows, and collects the evidence for each.
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';
 import { isInteger } from '../columns/dtype.js';
 import { lengthStatistics } from '../profile/length-statistics.js';
@@ -6,10 +6,10 @@ import type { Job } from '../system/job.js';
 import { itemsIn, type Items, type Probe } from './items.js';
 import { realSpan, type PaddingRule } from './padding-rule.js';
 
-/** Masks that mark something else than padding. */
+/** Names of masks that mark something other than padding. */
 const OTHER_MASK = /loss|label|completion|assistant|response|prompt|special|mlm|global|type/i;
 const LENGTH_NAME = /len(gth)?s?($|[^a-z])|size|count|(^|[^a-z])n(um)?_/i;
-/** A value is tried as padding if it ends this share of the rows. */
+/** A value is a candidate pad value if at least this share of the rows start or end with it. */
 const LEAST_ENDINGS = 0.1;
 const MOST_ENDINGS = 1000;
 
@@ -22,7 +22,7 @@ export function isMaskOrLengthName(name: string): boolean {
   return isMaskName(name) || LENGTH_NAME.test(name);
 }
 
-/** A column that has one value wherever a guide says that there is padding. */
+/** A column that holds one and the same value wherever a rule finds padding. */
 export interface Follower {
   value: Probe;
   paddingCells: number;
@@ -30,24 +30,24 @@ export interface Follower {
 
 export interface Trial {
   rule: PaddingRule;
-  /** The guide fits every row. */
+  /** The rule has applied to every row so far. */
   fits: boolean;
   followers: Map<string, Follower>;
-  /** The items that it takes for padding, and on which sides. */
+  /** How many items the rule takes for padding, and on which sides. */
   padding: number;
   sides: Set<'left' | 'right'>;
   paddedRows: number;
-  /** How much padding rows have: the first few amounts. */
+  /** The distinct amounts of padding in a row. Only the first three are kept. */
   amounts: Set<number>;
-  /** The other items and, for a guide by value, how many of those hold that value too. */
+  /** How many items are not padding and, for a rule by value, how many of them hold that value. */
   real: number;
   lookalikes: number;
 }
 
-/** Lists that are equally long in every row. */
+/** List columns that have the same length as each other in every row. */
 export interface AlignedColumns {
   columns: (ColumnInfo & { cells: number })[];
-  /** Where all rows have one. */
+  /** Present if all rows have the same length. */
   length?: number;
   trials: Trial[];
 }
@@ -72,7 +72,7 @@ function findAlignedColumns(dataset: Dataset): AlignedColumns[] {
   return [...alignedSets.values()];
 }
 
-/** For each column and side, the value that most rows end in, if many do. */
+/** A rule for the most common first and last value of each column, if it is common enough. */
 function commonEndings(dataset: Dataset, names: readonly string[], job: Job): PaddingRule[] {
   const ends = names.flatMap((column) =>
     [false, true].map((left) => ({ column, left, counts: new Map<Probe, number>() })),
@@ -88,7 +88,7 @@ function commonEndings(dataset: Dataset, names: readonly string[], job: Job): Pa
         const value = start < end ? items.valueAt(left ? start : end - 1) : undefined;
         counts.set(value, (counts.get(value) ?? 0) + 1);
         if (counts.size <= MOST_ENDINGS) continue;
-        // Every count falls by one, which keeps any value that is common.
+        // Misra-Gries: decrementing every count bounds the map and keeps the frequent values.
         for (const [other, count] of counts)
           if (count > 1) counts.set(other, count - 1);
           else counts.delete(other);

@@ -4,7 +4,10 @@ import { isFloat, isText } from '../columns/dtype.js';
 import { native } from '../system/native.js';
 import { castValues, numbersOf } from '../values/cast.js';
 
-/** A number, a string's bytes as Latin-1, or null. An integer that a number cannot hold has none. */
+/**
+ * A cell in comparable form: a number, a string's bytes as Latin-1, or null. It is undefined for an
+ * integer that a JavaScript number cannot hold exactly.
+ */
 export type Probe = number | string | null | undefined;
 
 function prober({
@@ -62,7 +65,7 @@ export class Items {
   }
 }
 
-/** Gives each column of a batch as Items, and makes them only when they are asked for. */
+/** Looks up a batch's columns by name as Items, each built on first use. */
 export function itemsIn(columns: readonly Column[]): (name: string) => Items {
   const made = new Map<string, Items>();
   return (name) => {

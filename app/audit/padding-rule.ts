@@ -8,7 +8,10 @@ export type PaddingRule =
 
 export type Span = [start: number, end: number];
 
-/** The real items of a row that has `length` with its padding, or nothing where the guide does not fit it. */
+/**
+ * The span of real items in a row whose padded length is `length`, or undefined if the rule does
+ * not apply to the row.
+ */
 export function realSpan(
   rule: PaddingRule,
   items: Items,

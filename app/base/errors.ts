@@ -1,18 +1,24 @@
-/** Has every key of `Settings`. config/advice.ts declares them, so that base/ imports nothing. */
+/**
+ * Has every key of `Settings`. config/advice.ts adds them by declaration merging, so that base/
+ * imports nothing.
+ */
 export interface SettingsChange {}
 
-/** A change of settings that answers a message. */
+/** A change of settings that resolves an error or a notice. */
 export interface Fix {
   label: string;
-  /** Its `dtype`, `transform` and `verbatim` add to the current ones, and an undefined key is reset. */
+  /**
+   * `dtype`, `transform` and `verbatim` are added to the current values. A key that is set to
+   * undefined goes back to its default.
+   */
   change: SettingsChange;
-  /** One column's entry to take out of a setting; without a column, the entry for all. */
+  /** Removes one column's entry from a setting or, without `column`, the entry for all columns. */
   forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
 }
 
-/** A mistake that the user can mend. Its message gives the place, the cause and the way out. */
+/** A mistake that the user can correct. Its message gives the place, the cause and the remedy. */
 export abstract class HemlineError extends Error {
-  /** The ways out that are a change of settings. */
+  /** The remedies that can be applied as a change of settings. */
   readonly fixes: Fix[];
 
   constructor(message?: string, options?: ErrorOptions & { fixes?: Fix[] }) {
@@ -31,9 +37,9 @@ export class UsageError extends HemlineError {
   override name = 'UsageError';
 }
 
-/** An error as plain data, which passes between processes whole. */
+/** An error as plain data, so that it can be sent between processes without loss. */
 export interface Problem {
-  /** A `crash` is the end of the job's process, or of the connection to it. */
+  /** A `crash` means that the job's process died, or that the connection to it was lost. */
   kind: 'mistake' | 'bug' | 'crash' | 'cancelled';
   message: string;
   fixes: Fix[];

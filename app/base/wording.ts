@@ -17,7 +17,7 @@ export function listed(items: readonly string[], most = 8): string {
   return items.slice(0, most).join(', ') + more;
 }
 
-/** `word` as a POSIX shell must be given it, for the flags that messages suggest. */
+/** Quotes `word` for a POSIX shell if necessary, for the flags that messages suggest. */
 export function shellWord(word: string): string {
   return /^[\w./=@,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -6,7 +6,7 @@ import { countUp, differences, pick } from './vectors.js';
 /** One axis of lists. List i holds the items offsets[i] to offsets[i + 1] of the level below. */
 export interface Level {
   offsets: Int32Array;
-  /** A byte for each list: 0 where it is null, and then empty. Absent where none is. */
+  /** A byte for each list: 0 if it is null, and a null list is empty. Absent if none is null. */
   valid?: Uint8Array;
 }
 
@@ -14,9 +14,9 @@ export interface Level {
 export interface Structure {
   /** Outermost first. The first has a list for each row; a scalar column has none. */
   levels: Level[];
-  /** A byte for each value: 0 where it is null, and its slot then means nothing. */
+  /** A byte for each value: 0 if it is null, in which case the stored value is arbitrary. */
   valid?: Uint8Array;
-  /** Each row's shape, from a source of tensors: lists alone lose the 5 of a 0 x 5 matrix. */
+  /** Each row's shape, if the source holds tensors. Offsets alone lose the 5 of a 0 x 5 matrix. */
   shapes?: Int32Array;
 }
 
@@ -26,7 +26,7 @@ export interface Column extends Structure {
   values: Values;
 }
 
-/** The settings that name a column by whose values a plan must tell rows apart. */
+/** The settings that name a column whose values the planner needs, as category codes. */
 export const CATEGORY_SETTINGS = ['label', 'stratify', 'keepTogether'] as const;
 export type CategorySetting = (typeof CATEGORY_SETTINGS)[number];
 
@@ -35,15 +35,15 @@ export interface Batch<Part extends Structure = Column> {
   rows: number;
   /** The split of the file that the rows came from. */
   split: string;
-  /** Each row's own split, as a place in the data set's `splitRows`. It is set once shares are drawn. */
+  /** Each row's split, as an index into the keys of `splitRows`. Set once shares are drawn. */
   splits?: Int32Array;
   origin: Origin;
   columns: Part[];
   /** How many rows each row stands for, where rows of one shape have been merged. */
   weights?: Float64Array;
-  /** Each row's category code in those columns. Codes count from 0, in the order of first sight. */
+  /** Each row's category code, by setting. Codes count from 0, in order of first appearance. */
   codes?: Partial<Record<CategorySetting, Int32Array>>;
-  /** Present where nothing else holds the values: frees them, for a reader that is done with them. */
+  /** Frees the values once the consumer is done. Present only if nothing else refers to them. */
   free?: () => void;
 }
 
@@ -51,7 +51,7 @@ export function columnIn({ columns }: Batch, name: string): Column {
   return columns.find((column) => column.name === name)!;
 }
 
-/** Each row's split, as a place in `names`, which are the data set's. */
+/** Each row's split, as an index into `names`, the data set's split names. */
 export function splitsOf(batch: Batch<Structure>, names: readonly string[]): Int32Array {
   return batch.splits ?? new Int32Array(batch.rows).fill(names.indexOf(batch.split));
 }

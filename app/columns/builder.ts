@@ -53,7 +53,9 @@ export class ColumnBuilder {
     this.#ends[axis]!.push((this.#totals[axis]! += length));
   }
 
-  /** Adds the lists of `count` tensors of one shape, which lie on the last axes, and their values. */
+  /**
+   * Adds the lists of `count` tensors of one shape, which lie on the last axes, and their values.
+   */
   addBlocks(count: number, shape: readonly number[], values: Values): void {
     const first = this.#ends.length - shape.length;
     let lists = count;
@@ -65,7 +67,7 @@ export class ColumnBuilder {
     this.#parts.push(values);
   }
 
-  /** If every row is added by this, the column keeps even the shapes of empty tensors. */
+  /** If every row is added with this method, the column keeps the shapes of empty tensors too. */
   addRow(tensor: Tensor | undefined): void {
     for (const axis of this.#ends.keys()) this.#shapes.push(tensor?.shape[axis] ?? -1);
     if (tensor) {

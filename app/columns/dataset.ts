@@ -6,21 +6,23 @@ export interface ColumnInfo {
   name: string;
   dtype: Dtype;
   rank: number;
-  /** The data allows both single values and lists of one, so `length` decided the rank. */
+  /**
+   * The data fits both single values and one-item lists, so the `length` setting chose the rank.
+   */
   eitherRank?: boolean;
-  /** No value shows a type, so the dtype is only a default. */
+  /** No value reveals a type, so the dtype is only a default. */
   untyped: boolean;
-  /** Of the finite numbers, where there are any. Beyond 2^53 they are rounded. */
+  /** The range of the finite numbers, if there are any. Bounds beyond 2^53 are rounded. */
   range?: [min: number, max: number];
   nans: number;
   infinities: number;
-  /** Floats that this dtype changes or, under `narrowsTo`, that float32 would change. */
+  /** How many floats this dtype rounds or, if `narrowsTo` is set, float32 would round. */
   rounded: number;
-  /** What a step wants it padded with. */
+  /** The pad value that a step asks for. */
   padValue?: number;
   /** How many special tokens open and close each list. A cut keeps them. */
   ends?: [opening: number, closing: number];
-  /** Of a column of audio samples, in hertz. */
+  /** In hertz, for a column of audio samples. */
   sampleRate?: number;
   /** The column holds the paths of files, which a step of this kind has yet to decode. */
   undecoded?: 'audio';
@@ -43,18 +45,18 @@ export interface StepLedger {
   kind: string;
   rowsIn: number;
   rowsOut: number;
-  /** The rows that it took out, by cause. Bad rows are under `skipped`. */
+  /** How many rows it removed, by cause. Bad rows are under `skipped`. */
   removed: Record<string, number>;
-  /** The part of those that a budget counts as dropped, with the values that they held. */
+  /** The removed rows that count against the loss budget, with the values that they held. */
   dropped?: { rows: number; columns: { name: string; read: number; dropped: number }[] };
   /** Other things that it counted, such as held-out rows that also occur in the training split. */
   found?: Record<string, number>;
 }
 
-/** One share of the training files' rows. */
+/** One of the splits into which the training files' rows are divided at random. */
 export interface DrawnShare {
   name: string;
-  /** The rows that it was to get, and those that it got. They differ where rows are kept together. */
+  /** The target number of rows, and the actual one. They can differ under `keep-together`. */
   rows: number;
   drawn: number;
 }
@@ -76,12 +78,12 @@ export interface DatasetStructure {
 }
 
 export interface Dataset extends DatasetStructure {
-  /** The first of the bad rows. */
+  /** The first of the bad rows, up to MOST_LISTED_SKIPS. */
   skippedRows: SkippedRow[];
-  /** The columns that the files have and the `columns` setting does not. */
+  /** The columns in the files that the `columns` setting excludes. */
   leftOut: string[];
   batches: () => Iterable<Batch>;
-  /** One of the batches, by its place among them. It may lack `splits`. */
+  /** The batch at `index`. It may lack `splits`. */
   batchAt(index: number): Batch;
 }
 

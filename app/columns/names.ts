@@ -8,7 +8,7 @@ export function isSelected(name: string, columns: readonly string[] | undefined)
   return columns?.some((selected) => isWithin(name, selected)) ?? true;
 }
 
-/** Those of `all` that a `columns` setting keeps, in its order. */
+/** The items of `all` that a `columns` setting keeps, in the setting's order. */
 export function selectColumns<Named extends { name: string }>(
   all: readonly Named[],
   columns: readonly string[] | undefined,

@@ -9,7 +9,7 @@ export interface Origin {
   /** Given where a line does not tell one row from the next. */
   numbers?: Float64Array;
   unit?: 'row' | 'record';
-  /** For each step that made several rows of one, which of those the row is. */
+  /** For each step that turned one row into several, the position of each row among those. */
   items?: Int32Array[];
 }
 

@@ -40,7 +40,7 @@ export function isNullRow({ levels, valid }: Structure, row: number): boolean {
   return (levels[0] ? levels[0].valid : valid)?.[row] === 0;
 }
 
-/** A row that is not null as a tensor, or what keeps it from being one. */
+/** A non-null row as a tensor, or the reason why it cannot be one. */
 export function tensorAt(
   column: Column,
   row: number,
@@ -66,7 +66,9 @@ export function tensorAt(
   return { shape, values: takeValues(values, [[start, end]]) };
 }
 
-/** `shape` with its one unknown length filled in, or nothing where `cells` do not make that shape. */
+/**
+ * `shape` with its one unknown length filled in, or nothing where `cells` do not make that shape.
+ */
 export function fitShape(shape: readonly (number | null)[], cells: number): number[] | undefined {
   const known = shape.reduce<number>((product, length) => product * (length ?? 1), 1);
   const unknown = shape.filter((length) => length === null).length;

@@ -53,7 +53,7 @@ export function fillNulls(values: Values, valid: Uint8Array, fill: Values): Valu
   return { ...values, data: Buffer.concat(parts), offsets: ends };
 }
 
-/** Nothing, where none of them is null. */
+/** The validity bytes in `ranges`, or undefined if they mark no null. */
 export function takeValidity(
   valid: Uint8Array | undefined,
   ranges: Ranges,

@@ -1,6 +1,6 @@
-// Loops over a number for each row. Each is a function of its own, since the engine compiles a small
-// function once and at little cost, while a large loop that calls others takes longer to compile
-// than a whole job should.
+// Loops over typed arrays with a number for each row. Each loop is a function of its own because V8
+// optimizes a small function once and cheaply, whereas a large loop that calls other functions
+// takes longer to compile than a whole job should take to run.
 
 /** The length of each list, from its offsets. */
 export function differences(offsets: Int32Array): Int32Array {
@@ -36,7 +36,7 @@ export function combine(high: Int32Array, factor: number, low: Int32Array): Int3
   return sums;
 }
 
-/** -1 where there is none larger. */
+/** The largest number, but at least -1, which is also the result for an empty array. */
 export function largest(numbers: Int32Array): number {
   let most = -1;
   for (let at = 0; at < numbers.length; at++) most = Math.max(most, numbers[at]!);
@@ -76,7 +76,7 @@ export function addByGroup(
     totals[groups[at]!]! += numbers[at]! * weights[at]! * factor;
 }
 
-/** Raises the `most` of each group to its largest number. */
+/** Raises each group's entry in `most` to the largest number in that group. */
 export function raiseByGroup(most: Int32Array, groups: Int32Array, numbers: Int32Array): void {
   for (let at = 0; at < groups.length; at++)
     most[groups[at]!] = Math.max(most[groups[at]!]!, numbers[at]!);
@@ -88,12 +88,15 @@ function countEach(numbers: Int32Array, end: number): Int32Array {
   return counts;
 }
 
-/** For `groups` that count from 0 to before `end`: how many places come before each group's, and the end. */
+/**
+ * Where each group starts once the items are sorted by group, and the end of the last. Group
+ * numbers are from 0 to `end` - 1.
+ */
 export function groupStarts(groups: Int32Array, end: number): Int32Array {
   return runningSums(countEach(groups, end));
 }
 
-/** The places of `groups`, by rising group and otherwise in their order. */
+/** The indices of `groups`, stably sorted by group number. */
 export function orderByGroup(groups: Int32Array, end: number): Int32Array {
   const next = groupStarts(groups, end);
   const order = new Int32Array(groups.length);
@@ -101,7 +104,7 @@ export function orderByGroup(groups: Int32Array, end: number): Int32Array {
   return order;
 }
 
-/** The places at which `flags` are not 0. */
+/** The indices at which `flags` is not 0. */
 export function placesOfSet(flags: Uint8Array): Int32Array {
   const places = new Int32Array(flags.length);
   let count = 0;

@@ -56,7 +56,7 @@ function ownFiles(folder: string): string[] | undefined {
 }
 
 export interface Destination {
-  /** As the user wrote it. */
+  /** The path as the user wrote it. */
   folder: string;
   overwrite: boolean;
   sources: readonly string[];

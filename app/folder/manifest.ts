@@ -27,7 +27,7 @@ export interface Shard {
   checksum: string;
 }
 
-/** The padding that a column had and that was stripped: of `value`, where it had just one. */
+/** Padding that was stripped from a source column. `value` is given if all of it had one value. */
 export interface Unpadded {
   column: string;
   rule: string;
@@ -52,7 +52,7 @@ export interface Manifest {
   /** The paths are relative to the folder. */
   sources: { path: string; split: string; bytes: number }[];
   schema: Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'>[];
-  /** As the pipeline has them. These two hold the statistics and the vocabularies. */
+  /** `steps` and `transforms` are as in the pipeline, with fitted statistics and vocabularies. */
   steps?: Record<string, unknown>[];
   transforms?: { column: string; steps: Transform[] }[];
   /** The padding that the sources had, which was stripped before the ledger counted. */

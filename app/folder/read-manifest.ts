@@ -73,8 +73,8 @@ const readable = z
     'its lists of columns differ in length',
   );
 
-/** Keys that a manifest of format 1 may lack. */
-const LATER_RULES = { overlap: 0, store: 'padded', shuffle: false, second: null } as const;
+/** Defaults for the plan's keys that a manifest of format 1 may lack. */
+const PLAN_DEFAULTS = { overlap: 0, store: 'padded', shuffle: false, second: null } as const;
 
 export async function readManifest(folder: string): Promise<Manifest> {
   await recoverFolder(folder);
@@ -105,5 +105,5 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const issue = readable.safeParse(manifest).error?.issues[0];
   if (issue) throw damaged([issue.path.join('.'), issue.message].filter(Boolean).join(': '));
   const read = manifest as Manifest;
-  return { ...read, plan: { ...LATER_RULES, ...read.plan } };
+  return { ...read, plan: { ...PLAN_DEFAULTS, ...read.plan } };
 }

@@ -14,7 +14,7 @@ export interface RecordBlock {
   bytes: Buffer;
   /** The start and end of each payload. */
   spans: Int32Array;
-  /** Counting from 1. */
+  /** The number of the block's first record in the file, counting from 1. */
   firstRecord: number;
   readBytes: number;
 }
@@ -29,7 +29,7 @@ export function isCompressed(head: Buffer): boolean {
   return magic === 0x1f8b || (head[0] === 0x78 && magic % 31 === 0);
 }
 
-/** The first bytes that a compressed file holds, or nothing where it only looks compressed. */
+/** The first decompressed bytes of a file, or undefined if it only looks compressed. */
 export function unzipHead(head: Buffer): Buffer | undefined {
   try {
     return unzipSync(head.subarray(0, 2 ** 12), { finishFlush: constants.Z_SYNC_FLUSH });
@@ -39,7 +39,7 @@ export function unzipHead(head: Buffer): Buffer | undefined {
 }
 
 interface Content {
-  /** Up to `count` bytes from `position`, which never goes back. Fewer means the end. */
+  /** Reads `count` bytes, or fewer at the end. `position` must not decrease between calls. */
   read(position: number, count: number): Promise<Buffer>;
   readBytes(position: number): number;
   /** Why compressed data ended early, once it has. */
@@ -49,7 +49,7 @@ interface Content {
 
 function unzipped(file: FileBytes): Content {
   const unzip = createUnzip({ chunkSize: 2 ** 18 });
-  // Any failure also ends `unzip`, and is met there.
+  // A failure also destroys `unzip`, so it surfaces when `unzip` is read.
   pipeline(createReadStream(file.path), unzip, () => undefined);
   const pieces = unzip[Symbol.asyncIterator]() as AsyncIterator<Buffer, undefined>;
   let held = Buffer.alloc(0);

@@ -1,4 +1,4 @@
-// Records as the rows that they were made of: without padding, and with packs taken apart.
+// Turns records back into the rows that they were made from: strips padding and unpacks packs.
 import type { Column } from '../columns/batch.js';
 import { ColumnBuilder, type Tensor } from '../columns/builder.js';
 import { tensorAt } from '../columns/rows.js';
@@ -55,7 +55,7 @@ function unpad(
   return { ...builder.build(column.name), shapes: isMatrix ? Int32Array.from(shapes) : undefined };
 }
 
-/** `segments` has the lengths in each pack. */
+/** `segments` has, for each pack, the lengths of its sequences. */
 function unpack(packs: Column, { shape }: PlannedColumn, segments: readonly number[][]): Column {
   const axis = shape.indexOf(null);
   const lines = cellsOf(shape.slice(0, Math.max(0, axis)) as number[]);
@@ -80,7 +80,7 @@ function unpack(packs: Column, { shape }: PlannedColumn, segments: readonly numb
   return builder.build(packs.name);
 }
 
-/** A filled value is null again. */
+/** The group's original rows, as columns. Values that were filled in for nulls are null again. */
 export function columnsOf(
   manifest: Manifest,
   group: RecordGroup,

@@ -35,7 +35,7 @@ function paddedCell(
   return build(0, true);
 }
 
-/** The rows that the records were made of or, `withPadding`, the records themselves. */
+/** Yields the original rows or, if `withPadding` is set, the records as the loader gives them. */
 export async function* folderRows(
   folder: string,
   manifest: Manifest,

@@ -26,15 +26,15 @@ export function damage(place: string, problem: string): DataError {
   return new DataError(`${place}: ${problem}. Copy the folder again, or run its pipeline.yaml.`);
 }
 
-/** How one column lies in one record. */
+/** The shape and cell counts of one column in one record. */
 export interface Extents {
   /** The length of each axis, without padding. */
   shape: number[];
-  /** For axes whose lists differ, the length of each list; in a padded record, with its padding. */
+  /** By axis, the length of each list if they differ. A padded record includes padding lists. */
   lists: Map<number, number[]>;
   /** The shape with padding, where the record holds any. */
   padded?: number[];
-  /** The cells that are not padding, and all those that the loader gives. */
+  /** `values` counts the real cells, and `cells` all that the loader gives, padding included. */
   values: number;
   cells: number;
 }
@@ -51,7 +51,7 @@ const sum = (numbers: readonly number[]): number =>
 /** Some consecutive records of a shard. */
 export class RecordGroup {
   readonly count: number;
-  /** As the records hold them. */
+  /** The columns in the shape that they have in a record. */
   readonly columns: PlannedColumn[];
   readonly #manifest: Manifest;
   readonly #shard: Shard;
@@ -74,7 +74,7 @@ export class RecordGroup {
     this.#placeOf = placeOf;
   }
 
-  /** Throws unless the record holds just the cells that its lengths and the plan call for. */
+  /** Throws unless the record holds exactly the cells that its lengths and the plan call for. */
   extents(index: number, record: number): Extents {
     const { plan, storage } = this.#manifest;
     const column = this.columns[index]!;

@@ -1,4 +1,5 @@
-// All that a window shows of the strategies. It is pure, so either the window or its host runs it.
+// Computes everything that the window shows about the strategies. It is pure, so it can run in the
+// window or in its host process.
 import { HemlineError, problemOf, type Problem } from '../base/errors.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
@@ -20,7 +21,10 @@ export type Outcome =
   | { plan?: undefined; problem: Problem };
 
 export interface Assessment {
-  /** Unless steps have drawn them, the plans leave out the shares, which change only the number of packs. */
+  /**
+   * These plans ignore the split shares, unless steps have already drawn them. Shares affect only
+   * the number of packs.
+   */
   outcomes: Record<Strategy, Outcome>;
   recommendation?: Recommendation;
   curve?: WasteCurve;
@@ -35,7 +39,10 @@ function attempt<Result>(work: () => Result): Result | { problem: Problem } {
   }
 }
 
-/** `planPacks` gives the writer's own packs. Without it they may be marked as provisional. */
+/**
+ * `planPacks` gives the exact packing that the writer will use. Without it, the packing may be
+ * marked as provisional.
+ */
 export function assess(
   data: DatasetStructure,
   draft: Draft,
@@ -44,7 +51,7 @@ export function assess(
 ): Assessment {
   const input = attempt(() => {
     if (!data.shares) checkShares(draft, data.splitRows);
-    // Losses by label are a call of their own, since rows that are merged by shape have no labels.
+    // Losses by label are computed by a separate call, since rows merged by shape have no labels.
     return planInput({ ...data, labels: undefined }, withoutShares(planningConfig(draft)));
   });
   const outcomeOf = (strategy: Strategy): Outcome =>

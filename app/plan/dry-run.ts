@@ -17,14 +17,14 @@ import {
 } from './types.js';
 
 export interface DryRun {
-  /** Without padding, which needs the widths. */
+  /** The padding counts are still 0, since they depend on the widths. */
   ledger: Ledger;
   splits: PlannedSplit[];
-  /** For each bucket and dimension, the longest that any record keeps. */
+  /** For each bucket and dimension, the longest length that any record keeps. */
   longest: Int32Array[];
   /** The sum of the squares of the kept lengths on `main`. */
   squares: number;
-  /** By the number of each label, where the batches have those. */
+  /** Indexed by the label's category code. Empty if the data has no label. */
   classes: Omit<ClassLoss, 'label'>[];
 }
 
@@ -35,7 +35,7 @@ interface Routed {
   router: Router;
   routes: Routes;
   outcomes: RowOutcomes;
-  /** Of each row and each record. */
+  /** The label code of each row and of each record, and the running totals by label. */
   labels?: { rows: Int32Array; records: Int32Array; totals: ByLabel };
 }
 
@@ -79,7 +79,7 @@ function countColumn(
     ? [dot(nulls, outcomes.kept), dot(nulls, outcomes.dropped)]
     : [0, 0];
   const written = block * dot(blocks, outcomes.records);
-  // A row that is divided loses nothing.
+  // A row that is divided into pieces loses nothing, so only undivided rows count as cut.
   const cut = dot(cells, outcomes.undivided) - block * dot(blocks, outcomes.undividedRecords);
   ledger.read += kept + dropped - filled - droppedNulls;
   ledger.dropped += dropped - droppedNulls;

@@ -1,4 +1,4 @@
-// What a folder's loader.py will give, told from the plan alone.
+// Predicts from the plan alone what a folder's loader.py will yield.
 import { TRAINING_SPLIT } from '../base/conventions.js';
 import { recordTensors } from './record-tensors.js';
 import { planStorage } from './storage.js';
@@ -18,7 +18,7 @@ interface TensorSpec {
   name: string;
   dtype: string;
   shape: (number | null)[];
-  /** Of a tf.RaggedTensor. */
+  /** Present for a tf.RaggedTensor. */
   raggedRank?: number;
 }
 
@@ -48,7 +48,8 @@ export function elementSpec(
   { batchSize, remainder, bucket }: LoadArguments,
 ): string {
   const buckets = bucket === undefined ? plan.buckets : [plan.buckets[bucket]!];
-  // Every axis of every key follows one dimension, so these two show all that the buckets differ in.
+  // Each axis depends on one dimension at most, so comparing the narrowest widths with the widest
+  // finds every axis that differs between buckets.
   const [narrow, wide] = [Math.min, Math.max].map((extreme) => {
     const widths = buckets[0]!.widths.map((_, at) => extreme(...buckets.map((b) => b.widths[at]!)));
     return exampleSpecs(plan, { widths, records: 0 });
@@ -65,7 +66,7 @@ export function elementSpec(
   return `{\n${lines.join('')}}`;
 }
 
-/** The split that a first look loads. */
+/** The split to load in an example: the training split if there is one, or else the first. */
 export function firstSplit({ splits }: Pick<Plan, 'splits'>): string {
   return splits.some(({ name }) => name === TRAINING_SPLIT) ? TRAINING_SPLIT : splits[0]!.name;
 }

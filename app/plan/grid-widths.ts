@@ -12,7 +12,7 @@ import {
 } from './optimal-widths.js';
 import { cellsOf, paddedShape, type Rules } from './types.js';
 
-/** The widths are the best of those whose edges lie at this many quantiles, or at the best 1-D edges. */
+/** To bound the search, candidate widths are this many quantiles and the optimal 1-D widths. */
 const QUANTILES = 24;
 
 type Pair = [first: number, second: number];
@@ -37,7 +37,7 @@ function costOfPair(
     const widths = dimensions.map((_, at) => (at === main ? a : at === second ? b : 1));
     return columns.reduce((sum, column) => sum + cellsOf(paddedShape(column, { widths })), 0);
   };
-  // A column's cells go with one width, with the other, or with their product.
+  // A column's cell count is proportional to one width, to the other, or to their product.
   const base = cells(0, 0);
   const [first, other] = [cells(1, 0) - base, cells(0, 1) - base];
   const both = cells(1, 1) - first - other - base;
@@ -71,7 +71,7 @@ export function gridWidths(
     cost: number;
     strip?: { first: number; seconds: number[]; before: Choice };
   }
-  // By how many of `xs` are covered, and then by how many buckets that takes.
+  // best[i][k] is the cheapest way to cover the first i of `xs` with k buckets.
   const best: (Choice | undefined)[][] = [[{ cost: 0 }]];
   for (const [last, first] of xs.entries()) {
     const own: (typeof best)[number] = (best[last + 1] = []);

@@ -1,4 +1,5 @@
-// Where the config gives every width, the first rows usually show the layout of them all.
+// Guesses the plan from the first rows, so that writing can start early. If the config fixes every
+// width, the first rows usually determine the layout of all the records.
 import { HemlineError } from '../base/errors.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
@@ -9,7 +10,7 @@ import { planInput, planStrategy } from './plan.js';
 import { strategyFor } from './strategies/list.js';
 import type { Plan } from './types.js';
 
-/** A plan from the `first` rows alone, or nothing where later rows would be sure to change it. */
+/** A plan from the `first` rows alone, or undefined if the plan depends on all the rows. */
 export function guessPlan(first: DatasetStructure, config: Config): Plan | undefined {
   const strategy = strategyOf(config);
   const { packs, missingSetting } = strategyFor({ strategy });
@@ -20,13 +21,13 @@ export function guessPlan(first: DatasetStructure, config: Config): Plan | undef
     const isGiven = plan.dimensions.every((_, at) => !missingSetting(plan, at, config));
     return isGiven ? plan : undefined;
   } catch (error) {
-    // The plan of all the rows will say what is wrong, if anything still is.
+    // If the error is real, planning all the rows will report it.
     if (error instanceof HemlineError) return undefined;
     throw error;
   }
 }
 
-/** Whether the rows have the shapes that `plan` lays out, and no nulls that it has no place for. */
+/** Whether the rows have the shapes that the plan expects, and no nulls that it cannot store. */
 export function suitsPlan(batch: Batch<Structure>, { columns, nulls }: Plan): boolean {
   const reading = nullReading(batch, nulls);
   return columns.every(({ shape, jagged, valid }, index) => {
@@ -45,8 +46,8 @@ export function suitsPlan(batch: Batch<Structure>, { columns, nulls }: Plan): bo
   });
 }
 
-/** Whether two plans from one config make the same records of any row. */
-export function layOutAlike(a: Plan, b: Plan): boolean {
+/** Whether two plans made from the same config turn every row into the same records. */
+export function haveSameLayout(a: Plan, b: Plan): boolean {
   const layoutOf = ({ strategy, columns, dimensions, main, buckets }: Plan): string =>
     JSON.stringify([
       columns,

@@ -1,10 +1,11 @@
-// The records' lengths as they are after any cut, drop or division, which widths and packs are chosen for.
+// The records' lengths after rows are cut, dropped or divided. Widths and packs are chosen for
+// these lengths.
 import type { DatasetStructure } from '../columns/dataset.js';
 import { HistogramBuilder, type Histogram } from '../profile/histogram.js';
 import { Router } from './route.js';
 import type { Rules } from './types.js';
 
-/** A number for each record of a batch. */
+/** Each array has an entry for each record of a batch. */
 export interface KeptLengths {
   lengthsOn: (dimension: number) => Int32Array;
   weights?: Float64Array;

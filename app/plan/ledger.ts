@@ -1,4 +1,4 @@
-// Reads a ledger out, for the terminal and the window alike.
+// Summarizes a ledger in totals, tables and sentences, for both the terminal and the window.
 import { counted, grouped } from '../base/wording.js';
 import type { StepLedger } from '../columns/dataset.js';
 import type { Ledger, Plan } from './types.js';
@@ -8,14 +8,16 @@ const COUNTS = [
   'read', 'filled', 'repeated', 'written', 'cut', 'dropped', 'padding', 'rounded', 'emptied',
 ] as const;
 
-/** The counts that are worth a column of a table. */
+/**
+ * The counts to show in a table: `read`, `written`, and any other that is not 0 in every column.
+ */
 export function usedCounts({ columns }: Ledger): (typeof COUNTS)[number][] {
   return COUNTS.filter(
     (key) => key === 'read' || key === 'written' || columns.some((column) => column[key] > 0),
   );
 }
 
-/** The values of each column that went with the rows that a step dropped. */
+/** For each step that dropped rows, how many values of each column those rows held. */
 export function droppedBySteps({
   steps = [],
 }: Ledger): NonNullable<StepLedger['dropped']>['columns'] {

@@ -1,4 +1,4 @@
-// Which classes lose values to a cut, and whether the job keeps to its budget.
+// Reports which label classes lose values to cuts and drops, and checks the loss budget.
 import { counted, grouped, percent, quoted } from '../base/wording.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
@@ -8,7 +8,10 @@ import type { DryRun } from './dry-run.js';
 import { droppedBySteps, rowsLost, valuesLost } from './ledger.js';
 import type { ClassLoss, Plan } from './types.js';
 
-/** A class is pointed out where it loses this many times the others' share, and this much more. */
+/**
+ * A class gets a notice if its lost share is at least UNEVEN_FACTOR times that of the other
+ * classes, and also at least UNEVEN_MARGIN higher.
+ */
 const UNEVEN_FACTOR = 2;
 const UNEVEN_MARGIN = 0.02;
 
@@ -30,7 +33,7 @@ export function lossesOf(
   };
 }
 
-/** Nothing, where the classes lose much the same. */
+/** A notice about the class that loses most, or none if all classes lose about the same share. */
 export function noticeUnevenLoss(losses: Plan['losses']): Notice[] {
   const [worst, ...others] = losses?.classes ?? [];
   if (!worst || others.length === 0) return [];
@@ -50,7 +53,7 @@ export function noticeUnevenLoss(losses: Plan['losses']): Notice[] {
   ];
 }
 
-/** A sentence for each limit that the plan exceeds, with the way out. */
+/** A sentence for each budget limit that the plan exceeds, with the remedy. */
 export function overBudget({ ledger, columns }: Plan, config: Config): string[] {
   const breach = (
     key: 'maxRowsLost' | 'maxValuesLost' | 'maxPadding',
@@ -108,7 +111,7 @@ export function overBudget({ ledger, columns }: Plan, config: Config): string[] 
   ];
 }
 
-/** The hardest hit classes as the cells of a table under its header, and a sentence for any others. */
+/** A table of the `most` classes that lose the largest share, and a sentence about the rest. */
 export function lossTable(
   { column, classes }: NonNullable<Plan['losses']>,
   most: number,

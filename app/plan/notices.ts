@@ -6,7 +6,10 @@ import type { PlanInput } from './shapes.js';
 import { strategyFor } from './strategies/list.js';
 import { raggedAxes, type Plan, type Rules } from './types.js';
 
-/** Lists of one fixed length are no group, yet they may well be aligned, as ids and labels are. */
+/**
+ * Warns when a fixed-length column is cut and others of the same length are not. Fixed-length lists
+ * are not detected as a group, yet they may well be aligned, as ids and labels are.
+ */
 function noticeLoneCuts({ columns, dimensions }: Rules, { statistics }: PlanInput): Notice[] {
   return columns.flatMap(({ name, dimensions: [dimension] }, index) => {
     const [only, another] = statistics[index]!.axes[0]?.lengths ?? [];
@@ -32,7 +35,10 @@ function noticeLoneCuts({ columns, dimensions }: Rules, { statistics }: PlanInpu
   });
 }
 
-/** Rows with one key cannot be parted, so a few common keys may leave a share far from its size. */
+/**
+ * Warns of a split that is far from its target size. Rows with the same `keep-together` value stay
+ * in one split, so a few common values can cause that.
+ */
 function noticeShares({ data: { shares = [] }, config: { keepTogether } }: PlanInput): Notice[] {
   return shares
     .filter(

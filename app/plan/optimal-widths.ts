@@ -2,7 +2,7 @@ import type { Histogram } from '../profile/histogram.js';
 
 export const DEFAULT_BUCKETS = 8;
 
-/** The least width that holds `length`. None is 0, since models refuse an empty axis. */
+/** The smallest width that holds `length`. It is never 0, since models refuse an empty axis. */
 export function widthFor(length: number, multiple: number): number {
   return Math.ceil(Math.max(1, length) / multiple) * multiple;
 }

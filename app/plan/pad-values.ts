@@ -10,7 +10,7 @@ const BOOLS = new Map([
   ['false', false],
   ['0', false],
 ]);
-/** The sizes that round to zero, and from which a float rounds to infinity. */
+/** The magnitudes at or below which a float rounds to 0, and at or above which it overflows. */
 const FLOAT_LIMITS: Partial<Record<Dtype, [number, number]>> = {
   float16: [2 ** -25, 65520],
   float32: [2 ** -150, 2 ** 128 - 2 ** 103],
@@ -22,7 +22,7 @@ function toNumber(text: string): number | undefined {
   return /^nan$/i.test(text) ? NaN : undefined;
 }
 
-/** `text` as a value of `dtype`, or nothing where it is none. */
+/** Parses `text` as a value of `dtype`. Returns undefined if it is not one. */
 export function toPadValue(text: string, dtype: Dtype): PadValue | undefined {
   if (isText(dtype)) return text;
   if (dtype === 'bool') return BOOLS.get(text.toLowerCase());

@@ -70,7 +70,10 @@ function countPadding(rules: Rules, buckets: readonly Bucket[], ledger: DryRun['
 export interface Planned {
   plan: Plan;
   advice: Notice[];
-  /** Under `pack`, what the packs of each split hold. There may be too many for a manifest. */
+  /**
+   * Under `pack`, each split's patterns. They are not in the plan, as there may be too many for a
+   * manifest.
+   */
   patterns?: Pattern[][];
   /** A sentence for each limit of the config that the plan exceeds. */
   breaches: string[];
@@ -112,7 +115,7 @@ export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
   return { plan, advice, patterns: packed?.patterns, breaches: overBudget(plan, config) };
 }
 
-/** All that planning any strategy starts from. This reads no values and touches no file. */
+/** Gathers the input that every strategy plans from. This reads no values and touches no file. */
 export function planInput(data: DatasetStructure, config: Config, solver?: Solver): PlanInput {
   if (splitShares(config).length > 0 && !data.shares) throw new Error('The shares are not drawn');
   return { data, config, statistics: lengthStatistics(data, config.nulls), solver };

@@ -10,13 +10,13 @@ export interface Recommendation {
 
 /** Padding up to this share is a fair price for one static shape. */
 const SLIGHT_WASTE = 0.15;
-/** Buckets must save this share of the cells to be worth their shapes. */
+/** Buckets must save this share of the cells to justify the extra shapes. */
 const WORTHY_SAVING = 0.15;
 const HEAVY_WASTE = 0.6;
 /** With fewer records than this for each bucket, most batches would be short. */
 const BUCKET_RECORDS = 16;
 
-/** How many shapes the batches have. Null under `ragged`, where there is no bound. */
+/** How many distinct shapes the batches have. Null under `ragged`, where there is no bound. */
 export function batchShapes({ strategy, buckets, dimensions }: Plan): number | null {
   if (!strategyFor({ strategy }).pads && dimensions.length > 0) return null;
   return buckets.filter(({ records }) => records > 0).length;

@@ -19,20 +19,23 @@ export type Role =
 export interface RecordTensor {
   role: Role;
   name: string;
-  /** As TensorFlow has it, where bytes are strings too. */
+  /** The dtype in TensorFlow, where bytes are strings too. */
   dtype: Dtype;
-  /** The column that it belongs to, as records hold that, and its place among the columns. */
+  /** Its column, in the shape that the column has in a record, and the column's index. */
   column: PlannedColumn;
   index: number;
-  /** Of `row-lengths`: the axis whose lists it measures. */
+  /** For `row-lengths`: the axis whose lists it measures. */
   axis?: number;
-  /** How it lies on disk. It is absent where the loader computes the tensor. */
+  /** How it is stored on disk. Absent if the loader computes the tensor. */
   stored?: StoredTensor;
-  /** Its shape, where its column has this one, with or without padding. */
+  /** The tensor's shape, given its column's shape, which may be padded or not. */
   shapeFor: (columnShape: Shape) => Shape;
 }
 
-/** Column by column. A pack's `segment-lengths` comes last, and the loader does not give it. */
+/**
+ * Lists the tensors column by column. A pack's `segment-lengths` comes last; it is stored, but the
+ * loader does not yield it.
+ */
 export function recordTensors(
   plan: Pick<Rules, 'strategy' | 'columns'>,
   storage: Storage,
@@ -87,7 +90,7 @@ export function recordTensors(
 
 export type StoredRecordTensor = RecordTensor & { stored: StoredTensor };
 
-/** Those that are on disk. */
+/** The record's tensors that are stored on disk. */
 export function storedTensors(
   plan: Pick<Rules, 'strategy' | 'columns'>,
   storage: Storage,
@@ -97,12 +100,12 @@ export function storedTensors(
   );
 }
 
-/** Whether it has a cell for each of its column's cells. */
+/** Whether the tensor has one cell for each cell of its column. */
 export function holdsCells({ role }: RecordTensor): boolean {
   return role === 'values' || role === 'valid';
 }
 
-/** Whether it describes a pack's segments, and not one column. */
+/** Whether the tensor describes a pack's segments rather than one column. */
 export function describesSegments({ role }: RecordTensor): boolean {
   return role === 'segment-ids' || role === 'positions' || role === 'segment-lengths';
 }

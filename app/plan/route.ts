@@ -1,4 +1,5 @@
-// Decides which records each row becomes, and what they keep of it. The dry run and the writer both come here, so they cannot disagree.
+// Decides which records each row becomes, and which part of the row each keeps. The dry run and the
+// writer both use this router, so they cannot disagree.
 import { DataError, UsageError, type Fix } from '../base/errors.js';
 import { grouped, quoted } from '../base/wording.js';
 import { splitsOf, type Batch, type Structure } from '../columns/batch.js';
@@ -22,7 +23,7 @@ const OVERFLOW_FIXES: Fix[] = [
 export interface Routes {
   count: number;
   rows: Int32Array;
-  /** Places in the router's `splits`. */
+  /** Indices into the router's `splits`. */
   splits: Int32Array;
   buckets: Int32Array;
   /** The dimension along which the record's row is divided, or -1. */
@@ -54,11 +55,14 @@ function narrowest(lengths: Int32Array, widths: Int32Array): Int32Array {
 
 export class Router {
   readonly splits: string[];
-  /** For each bucket and dimension, the most that a record keeps. */
+  /** For each bucket and dimension, the longest length that a record may keep. */
   readonly caps: Int32Array[];
   readonly #rules: Rules;
   readonly #limits: Int32Array;
-  /** For each dimension, the axes to measure: any one will do, unless a null list has become empty. */
+  /**
+   * For each dimension, the axes to measure. Tied axes have equal lengths, so one is enough, except
+   * under `nulls: fill`, where a null list becomes an empty one.
+   */
   readonly #leads: [column: number, axis: number][][];
   readonly #keepsEnd: boolean;
 
@@ -103,7 +107,7 @@ export class Router {
         lengths.every((own, dimension) => largest(own) <= this.#limits[dimension]!));
     if (!oneRecordEach) return this.#routeEach(batch, lengths, splits, reading.dropped);
     const count = batch.rows;
-    // A bucket that is wider than the limit is of no use, unless it is the first that is.
+    // Buckets that reach the limit all have the same cap, so only the first of them is used.
     const widths = Int32Array.from(this.caps, (caps) => caps[main ?? 0] ?? 0);
     const useful = widths.subarray(0, widths.indexOf(widths.at(-1)!) + 1);
     return {
@@ -210,7 +214,7 @@ export class Router {
     return this.keptCount(routes, record, dimension, length);
   }
 
-  /** `keptCount` for every record, where the rows' lists have these `lengths`. */
+  /** `keptCount` for every record. `lengths` has the length of each row's list. */
   keptLengths(routes: Routes, dimension: number, lengths = routes.lengths[dimension]!): Int32Array {
     const kept = new Int32Array(routes.count);
     for (let record = 0; record < kept.length; record++)
@@ -219,8 +223,9 @@ export class Router {
   }
 
   /**
-   * For a list that is cut to `count` and has special tokens at its `ends`: how many of the kept
-   * items are from its start. The others are its last ones. Undefined where the kept are one run.
+   * When a list with special tokens at its `ends` is cut to `count` items, returns how many of them
+   * come from its start. The rest come from its end. Returns undefined if the kept items are simply
+   * the range that `keptStart` and `keptCount` give.
    */
   keptHead({ ends }: PlannedColumn, length: number, count: number): number | undefined {
     const { overflow } = this.#rules;

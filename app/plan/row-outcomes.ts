@@ -1,28 +1,34 @@
-// What becomes of a batch's rows, as weights: any count in the ledger is a sum under one of them.
+// Groups a batch's rows by outcome (kept, dropped, cut and so on), as one vector of weights for
+// each outcome. A ledger count is then a dot product: `dot(cellsPerRow, outcomes.dropped)` is the
+// number of cells in dropped rows.
 import type { Batch, Structure } from '../columns/batch.js';
 import { largest } from '../columns/vectors.js';
 import type { Routes } from './route.js';
 
-/** Each has, for every row or record, how many it stands for if it has that fate, and else 0. */
+/**
+ * Each vector has an entry per row, except `records` and `undividedRecords`, which have one per
+ * record. The entry is the row's weight if the row has that outcome, and 0 otherwise. A row's
+ * weight is 1, unless it stands for several merged rows of the same shape.
+ */
 export interface RowOutcomes {
   all: Float64Array;
   kept: Float64Array;
   dropped: Float64Array;
-  /** These two are among the kept. */
+  /** `undivided` and `cut` are subsets of `kept`. */
   undivided: Float64Array;
   cut: Float64Array;
   records: Float64Array;
   undividedRecords: Float64Array;
-  /** What to sum, to count rows or records. */
+  /** Vectors of ones, whose dot product with an outcome counts its rows or records. */
   onePerRow: Int32Array;
   onePerRecord: Int32Array;
 }
 
-/** Weights that are left out count as 0. */
+/** Acts as a vector of zeros, because `dot` and `addByGroup` loop over the weights. */
 const NONE: Float64Array = new Float64Array();
 
-/** For a batch in which not every row is one record. */
-function markKept(outcomes: RowOutcomes, { count, rows, divided }: Routes): void {
+/** Recomputes the outcomes of a batch in which some rows are dropped or divided. */
+function weighDroppedAndDivided(outcomes: RowOutcomes, { count, rows, divided }: Routes): void {
   const { all } = outcomes;
   const { kept, dropped, undivided, records, undividedRecords } = Object.assign(outcomes, {
     kept: new Float64Array(all.length),
@@ -40,7 +46,7 @@ function markKept(outcomes: RowOutcomes, { count, rows, divided }: Routes): void
   }
 }
 
-function markCut(
+function weighCutRows(
   { all, cut }: RowOutcomes,
   routes: Routes,
   dimension: number,
@@ -74,7 +80,8 @@ export function rowOutcomes(
     onePerRow,
     onePerRecord: onePerRow,
   };
-  if (routes.count < rows || largest(routes.divided) >= 0) markKept(outcomes, routes);
-  for (const [dimension, lengths] of kept.entries()) markCut(outcomes, routes, dimension, lengths);
+  if (routes.count < rows || largest(routes.divided) >= 0) weighDroppedAndDivided(outcomes, routes);
+  for (const [dimension, lengths] of kept.entries())
+    weighCutRows(outcomes, routes, dimension, lengths);
   return outcomes;
 }

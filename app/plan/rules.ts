@@ -1,4 +1,5 @@
-// Turns the config and the length statistics into rules: every choice but the widths that are left to the data.
+// Turns the config and the length statistics into rules. The rules settle every choice except the
+// widths that are still to be chosen from the data.
 import { DataError, UsageError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { leaveOut, PART_GROUPS } from '../config/advice.js';
@@ -43,7 +44,9 @@ function refuseNulls({ data, statistics }: PlanInput): void {
   );
 }
 
-/** The length that is asked of some tied axes: by a column's name, or else for all columns. */
+/**
+ * The `length` setting for a set of tied axes: one given by column name, or else the general one.
+ */
 function askedLength(
   { data, config }: PlanInput,
   kinds: readonly AxisKind[][],
@@ -213,7 +216,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
       limit: limits[dimension] ?? null,
     })),
     main,
-    // Given widths are of one axis.
+    // `widths` in the config apply to one axis, so `second` needs fixed widths of its own.
     second: second !== null && (widths.length === 0 || fixedWidths[second]) ? second : null,
     widths,
     fixedWidths,

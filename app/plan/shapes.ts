@@ -66,7 +66,10 @@ export function findAxis(
   return { column, axis: Number(digits) };
 }
 
-/** The one or two axes that `bucket-by` names. A comma parts them, unless it is in a column's name. */
+/**
+ * The one or two axes that `bucket-by` names. A comma separates them, unless it is part of a
+ * column's name.
+ */
 export function bucketAxes(bucketBy: string | undefined, names: readonly string[]): string[] {
   if (bucketBy === undefined) return [];
   const isAxis = (text: string): boolean =>
@@ -141,7 +144,7 @@ export function chooseKinds(input: PlanInput, packs: boolean): AxisKind[][] {
   const makeRagged = (column: number, axis: number): void => {
     if (typeof kinds[column]![axis] === 'number') kinds[column]![axis] = 'ragged';
   };
-  /** Makes `count` axes vary: the outermost, where too few do. */
+  /** Ensures that `count` axes vary, by making the outermost fixed axes ragged if too few do. */
   const require = (column: number, count: number, setting: string): void => {
     const own = kinds[column];
     if (!own) return;
@@ -175,7 +178,8 @@ export function chooseKinds(input: PlanInput, packs: boolean): AxisKind[][] {
     if (axis === undefined) require(column, 1, 'bucket-by');
     else if (column >= 0) makeRagged(column, axis);
   }
-  // With an axis of 0 there are no values, and a flat list could not tell the other lengths.
+  // A fixed axis of length 0 leaves no values, so the varying lengths could not be inferred from a
+  // flat list. Making that axis ragged gets the lengths stored.
   for (const [column, own] of kinds.entries()) {
     if (varyingAxes(own).length > 0)
       for (const axis of axesOfKind(own, 0)) makeRagged(column, axis);
@@ -215,7 +219,10 @@ function givenGroups(
   });
 }
 
-/** The sets of axes that are tied: a group's first varying axes, and its later ones that agree. */
+/**
+ * The sets of axes that share a dimension. Within a group of columns, the first varying axes are
+ * always tied, and later ones are tied if their lengths agree.
+ */
 export function tieAxes(input: PlanInput, kinds: readonly AxisKind[][]): AxisRef[][] {
   const { statistics, config } = input;
   const groups = config.group

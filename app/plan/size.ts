@@ -10,7 +10,7 @@ const RECORD_BYTES = 19;
 /** The tags and lengths around a feature's key and values. */
 const FEATURE_BYTES = 11;
 
-/** What one value takes in an Example's list of integers or strings. */
+/** The encoded size of one value in an Example's list of integers or strings. */
 export function listedBytes(value: bigint | Uint8Array): number {
   if (typeof value !== 'bigint') return 1 + listedBytes(BigInt(value.length)) + value.length;
   return value < 0n ? 10 : Math.ceil(value.toString(2).length / 7);
@@ -32,7 +32,7 @@ function countLists(plan: Plan, { column, index }: RecordTensor, axis: number): 
     0,
   );
   if (strategyFor(plan).pads) return padded;
-  // Unpadded, the lists are fewer by about the same factor on each axis that varies.
+  // Without padding there are fewer lists. Assume the same saving on each axis that varies.
   const cells = records * cellsOf(paddedShape(column, buckets[0]!));
   const ragged = raggedAxes(column);
   const above = ragged.filter((other) => other < axis).length / ragged.length;

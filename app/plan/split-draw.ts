@@ -1,4 +1,4 @@
-// Draws the shares of `split`: gives each row of the training files its split.
+// Divides the rows of the training files at random between the shares that `split` names.
 import { TRAINING_SPLIT } from '../base/conventions.js';
 import { UsageError } from '../base/errors.js';
 import type { Batch, Structure } from '../columns/batch.js';
@@ -22,7 +22,7 @@ export function checkShares(config: Config, counts: ReadonlyMap<string, number>)
   }
 }
 
-/** Whole numbers of rows for the shares. The odd rows go to the largest remainders. */
+/** Rounds the shares to whole numbers of rows, by the largest remainder method. */
 export function divideRows(rows: number, shares: readonly [string, number][]): Rules['draws'] {
   const total = shares.reduce((sum, [, share]) => sum + share, 0);
   const exact = shares.map(([, share]) => (rows * share) / total);
@@ -35,13 +35,19 @@ export function divideRows(rows: number, shares: readonly [string, number][]): R
 
 type DrawRules = Pick<Rules, 'seed' | 'draws'>;
 
-/** Chooses a split by a `chance` from 0 to 1, each in proportion to the places that it has `left`. */
+/**
+ * Picks a split from a random `chance` in [0, 1), weighted by how many rows each split has `left`
+ * to fill. Returns -1 if all are full.
+ */
 function splitAt(left: readonly number[], chance: number): number {
   let place = Math.floor(chance * left.reduce((sum, rows) => sum + rows, 0));
   return left.findIndex((rows) => (place -= rows) < 0);
 }
 
-/** How many rows of each stratum each split is owed. What one stratum's rounding takes, the next gives back. */
+/**
+ * For each stratum, how many of its rows go to each split. Rounding errors carry over to the next
+ * stratum, so that they do not add up.
+ */
 function quotasOf(sizes: readonly (number | undefined)[], { draws }: DrawRules): number[][] {
   const total = draws.reduce((sum, { rows }) => sum + rows, 0);
   const owed = draws.map(() => 0);
@@ -62,7 +68,7 @@ function quotasOf(sizes: readonly (number | undefined)[], { draws }: DrawRules):
 
 /** The rows that share a value of `keep-together`. */
 interface KeyGroups {
-  /** By key. A group is in the stratum of its first row. */
+  /** Both are indexed by category code. A group belongs to the stratum of its first row. */
   sizes: number[];
   strata: number[];
 }
@@ -88,7 +94,10 @@ function assignGroups({ sizes, strata }: KeyGroups, rules: DrawRules): Int32Arra
   return splits;
 }
 
-/** What a draw starts from: the split of each key, or else the places in each stratum and split. */
+/**
+ * The state that a draw starts from: each `keep-together` code's split, or else each stratum's
+ * quota of rows for each split.
+ */
 type Start = { splitOfKey: Int32Array } | { quotas: number[][] };
 
 function startOfDraw(data: DatasetStructure, rules: DrawRules): Start {
@@ -113,8 +122,8 @@ function startOfDraw(data: DatasetStructure, rules: DrawRules): Start {
 }
 
 /**
- * Each row goes to a split with the chance of the places that the split has left in the row's
- * stratum. That gives exact sizes, and makes every division equally likely.
+ * Assigns each row to a split with a probability proportional to the split's remaining quota in the
+ * row's stratum. That gives exact sizes, and makes every division equally likely.
  */
 function* drawEach<Own extends Batch<Structure>>(
   batches: Iterable<Own>,
@@ -138,8 +147,9 @@ function* drawEach<Own extends Batch<Structure>>(
 }
 
 /**
- * The same rows, each with its split. It follows from the seed and the rows alone, and a step that
- * takes these batches stores it with them. Data whose shares are drawn is returned as it is.
+ * The same rows, each with its split. The draw depends only on the seed and the rows, and a step
+ * that consumes these batches stores the splits with them. Data whose shares are already drawn is
+ * returned unchanged.
  */
 export function withDrawnShares<Data extends DatasetStructure>(data: Data, config: Config): Data {
   const draws = divideRows(data.splitRows.get(TRAINING_SPLIT) ?? 0, splitShares(config));
@@ -164,7 +174,7 @@ export function withDrawnShares<Data extends DatasetStructure>(data: Data, confi
   };
 }
 
-/** For totals that do not depend on the draw. */
+/** The config without split shares, for computing totals that do not depend on the draw. */
 export function withoutShares(config: Config): Config {
   if (splitShares(config).length === 0) return config;
   return { ...config, split: new Map(), stratify: undefined, keepTogether: undefined };

@@ -1,18 +1,19 @@
-// Where each column is kept in an Example, and what the loader calls it. docs/format.md has the table.
+// Where each column is kept in an Example, and what the loader calls it. docs/format.md has the
+// table.
 import { isFloat, isText, type Dtype, type Encoding } from '../columns/dtype.js';
 import { hasOneShape, strategyFor } from './strategies/list.js';
 import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
 export interface StoredTensor {
-  /** In the loader's dicts. */
+  /** Its name in the dicts that the loader yields. */
   name: string;
   dtype: Dtype;
   key: string;
   encoding: Encoding;
-  /** Holds the length of every axis. */
+  /** The key of the feature that holds the length of every axis. */
   shapeKey?: string;
-  /** Hold the lengths of the lists on axis 1, 2 and so on, down to the last that varies. */
+  /** The keys that hold the list lengths on axis 1, 2 and so on, down to the last that varies. */
   rowLengthKeys?: string[];
 }
 
@@ -20,14 +21,17 @@ export interface StoredColumn {
   values: StoredTensor;
   /** True where a value is real, for a column whose nulls are filled. */
   valid?: StoredTensor;
-  /** For a padded column that varies. Each name is a key too, except the mask's, which is computed. */
+  /**
+   * Present for a padded column that varies. Each name is also a key in the Example, except `mask`,
+   * which the loader computes.
+   */
   padding?: {
     length: string;
     mask: string;
     /** For each jagged axis, the padded lengths of its lists. */
     rowLengths: { axis: number; name: string }[];
   };
-  /** For a column that is packed. Only the first one's are on disk, as all have the same. */
+  /** For a packed column. All packed columns have the same, so only the first one's are stored. */
   segments?: { ids: string; positions: string };
 }
 
@@ -41,7 +45,9 @@ export interface Storage {
   segmentLengths?: string;
 }
 
-/** The columns as records hold them. In a pack, one that does not vary gains an axis of segments. */
+/**
+ * The columns as records hold them. In a pack, one that does not vary gains an axis of segments.
+ */
 export function recordColumns({
   strategy,
   columns,
@@ -98,7 +104,9 @@ function storeTensor(
   };
 }
 
-/** `onRenamed` hears of each derived name that a column of the source had taken. */
+/**
+ * If a derived name clashes with a source column, it gets a `_` suffix and `onRenamed` is called.
+ */
 export function planStorage(
   plan: Pick<Rules, 'columns' | 'strategy' | 'store'>,
   onRenamed?: (wanted: string, given: string) => void,

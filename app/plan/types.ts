@@ -5,7 +5,7 @@ import type { Config, Overflow } from '../config/schema.js';
 import type { Strategy } from '../config/values.js';
 import type { Histogram } from '../profile/histogram.js';
 
-/** A number that JSON cannot hold exactly, such as NaN or a long integer, is its text. */
+/** A number that JSON cannot hold exactly, such as NaN or a long integer, is kept as a string. */
 export type PadValue = string | number | boolean;
 
 export interface PlannedColumn {
@@ -15,7 +15,7 @@ export interface PlannedColumn {
   shape: (number | null)[];
   /** The axes on which a row may hold lists of unequal lengths. */
   jagged: number[];
-  /** For each axis that varies, its place in the plan's `dimensions`; null for the others. */
+  /** For each axis that varies, its index in the plan's `dimensions`; null for the others. */
   dimensions: (number | null)[];
   padValue: PadValue;
   /** Its nulls are filled, and the loader says which values are real. */
@@ -24,16 +24,22 @@ export interface PlannedColumn {
   ends?: [opening: number, closing: number];
 }
 
-/** Axes that vary together, and are cut and padded as one: a group's, or a lone column's. */
+/**
+ * Axes that vary together and are cut and padded as one. They belong to a group or to one column.
+ */
 export interface Dimension {
   members: { column: string; axis: number }[];
-  /** Anything longer overflows. Null where nothing can. */
+  /** A longer length overflows. Null if there is no limit. */
   limit: number | null;
 }
 
-/** `pad` and `pack` have one bucket. So has `ragged`, whose widths are only the longest lengths. */
+/**
+ * `pad` and `pack` have one bucket. So does `ragged`, whose widths just record the longest lengths.
+ */
 export interface Bucket {
-  /** One for each dimension. A pack has one more: its slots for the columns that do not vary. */
+  /**
+   * One for each dimension. A pack has one more: the slot count of the columns that do not vary.
+   */
   widths: number[];
   records: number;
 }
@@ -53,12 +59,16 @@ export interface ColumnLedger {
   read: number;
   /** Null values that became the pad value. */
   filled: number;
-  /** Copies that the pieces of a split row take of its other columns, and of their overlap. */
+  /**
+   * Extra copies of values in a divided row: each piece repeats the other columns and the overlap.
+   */
   repeated: number;
   written: number;
   cut: number;
   dropped: number;
-  /** Beside the balance: pad cells, floats that the dtype rounds, and null lists made empty. */
+  /**
+   * Not part of the equation: pad cells, floats that the dtype rounds, and null lists made empty.
+   */
   padding: number;
   rounded: number;
   emptied: number;
@@ -76,15 +86,18 @@ export interface Ledger {
   };
   records: number;
   columns: ColumnLedger[];
-  /** Where the job has steps: what each did. The counts above are then of the last one's result. */
+  /**
+   * What each step did, if the job has steps. The counts above then apply to the output of the last
+   * step.
+   */
   steps?: StepLedger[];
 }
 
-/** All that decides a row's bucket, and what of the row is kept. */
+/** Everything that decides a row's bucket, and which part of the row is kept. */
 export interface Rules {
   strategy: Strategy;
   overflow: Overflow;
-  /** Under `split`, the items that each piece repeats of the one before. */
+  /** Under `overflow: split`, how many items each piece repeats from the one before. */
   overlap: number;
   store: Config['store'];
   shuffle: boolean;
@@ -92,9 +105,11 @@ export interface Rules {
   padSide: Config['padSide'];
   columns: PlannedColumn[];
   dimensions: Dimension[];
-  /** The dimension that `widths` are of: the one that is bucketed, or that padding wastes most on. */
+  /** The dimension that `widths` apply to: the bucketed one, or the one with the most padding. */
   main: number | null;
-  /** The other dimension that buckets follow, if there are two. A width of `main` may then repeat. */
+  /**
+   * The other dimension that buckets follow, if there are two. A width of `main` may then repeat.
+   */
   second: number | null;
   /** The widths of `main`, rising. There are none under `ragged`, or where nothing varies. */
   widths: number[];
@@ -103,7 +118,9 @@ export interface Rules {
   seed: number;
   /** How many of the training files' rows each split draws. Empty where they are not divided. */
   draws: { name: string; rows: number }[];
-  /** The columns that the draw goes by. With either, a split's rows may differ a little from its draw. */
+  /**
+   * The columns that steer the draw. With either, a split's size may differ a little from `draws`.
+   */
   stratify?: string;
   keepTogether?: string;
 }
@@ -116,13 +133,18 @@ export interface Packing {
   bound: number;
   gap: number;
   method: 'best-fit' | 'linear-programme';
-  /** The figures are a first estimate, as the window makes without a solver. */
+  /** The figures are a first estimate, such as the window makes without a solver. */
   provisional?: true;
-  /** The lengths in some of the packs, evenly spaced from those that start with the longest. */
+  /**
+   * The lengths in a sample of packs, taken at even steps from all packs sorted by longest
+   * sequence.
+   */
   samples: Histogram[];
 }
 
-/** What becomes of the rows with one value of the label. Values are those of the columns that vary. */
+/**
+ * The losses of the rows with one label value. Only values of the columns that vary are counted.
+ */
 export interface ClassLoss {
   /** As JSON. */
   label: string;
@@ -137,10 +159,12 @@ export interface Plan extends Rules {
   records: number;
   /** The share of real values among the cells of the columns that vary, from 0 to 1. */
   efficiency: number;
-  /** The same for the pairs of items along `main`, which attention's cost follows. */
+  /**
+   * The same share among pairs of items along `main`, which is what attention's cost depends on.
+   */
   attentionEfficiency: number;
   packing?: Packing;
-  /** Where rows are cut or dropped and there is a label: its values, the hardest hit first. */
+  /** The losses by label, worst first. Present if there is a label and rows are cut or dropped. */
   losses?: { column: string; classes: ClassLoss[] };
   buckets: Bucket[];
   splits: PlannedSplit[];
@@ -169,12 +193,17 @@ export function paddedShape(
   return shape.map((length, axis) => length ?? widths[dimensions[axis]!]!);
 }
 
-/** Whether a plan has packs, and columns that do not vary, which take a slot for each segment. */
+/**
+ * Whether the plan packs and has columns that do not vary. Those take one slot for each segment.
+ */
 export function hasSlots({ packing, columns }: Pick<Plan, 'packing' | 'columns'>): boolean {
   return packing !== undefined && columns.some(({ shape }) => !shape.includes(null));
 }
 
-/** Segment k's value is in slot k - 1, so slots are padded on the right whatever the side. */
+/**
+ * Whether a column is padded on the left. A pack's slot columns never are, since segment k's value
+ * must be in slot k - 1.
+ */
 export function padsLeft(plan: Pick<Rules, 'columns' | 'padSide'>, index: number): boolean {
   return plan.padSide === 'left' && plan.columns[index]!.shape.includes(null);
 }

@@ -2,9 +2,11 @@ import { longestOf, type Histogram } from '../profile/histogram.js';
 import { COSTS, optimalWidthsByCount, totalCost, type Cost } from './optimal-widths.js';
 
 export interface WasteCurve {
-  /** For 1, 2, 3... optimal buckets, the share of the cost that is padding, along the bucketed axis. */
+  /**
+   * For 1, 2, 3... optimal buckets, the share of the cost that is padding, along the bucketed axis.
+   */
   wastes: number[];
-  /** The count after which one more bucket saves less than WORTH_A_BUCKET. */
+  /** The bucket count beyond which no further bucket saves as much as WORTH_A_BUCKET. */
   enough: number;
 }
 

@@ -1,5 +1,6 @@
-// Merges the rows that no plan can tell apart. Millions of rows often have a few hundred shapes,
-// and a plan of those, each with its weight, has the same numbers and names the same first fault.
+// Merges rows that are identical as far as planning is concerned. Millions of rows often have only
+// a few hundred distinct shapes. Planning from one weighted row per shape gives the same numbers,
+// and reports the same first faulty row.
 import {
   descend,
   itemsOfRow,
@@ -16,7 +17,7 @@ import { countNulls, measureAxes, NO_LIST } from './row-shapes.js';
 /** A DatasetStructure as plain data. */
 export interface DistinctShapes extends Omit<DatasetStructure, 'structures' | 'labels'> {
   batches: Batch<Structure>[];
-  /** About how many steps a pass over it takes. */
+  /** A rough measure of the cost of one pass over the batches. */
   work: number;
 }
 
@@ -32,7 +33,10 @@ interface Sample {
 const ROW_WORK = 10;
 const BATCH_WORK = 400;
 
-/** What a plan sees of each row. `unique` marks the rows that these numbers do not describe. */
+/**
+ * The lengths and null counts by which rows are compared. `unique` flags the rows that these do not
+ * fully describe (jagged rows, or those with null inner lists), which are never merged.
+ */
 function measure({ rows, columns }: Batch<Structure>): { all: Int32Array[]; unique: Uint8Array } {
   const unique = new Uint8Array(rows);
   const none = new Int32Array(rows);
@@ -116,7 +120,7 @@ function takeBatch(samples: readonly Sample[]): Batch<Structure> {
   };
 }
 
-/** Whether two batches' rows can stand in one, which has one file and one way to name a row. */
+/** Whether two batches' rows can share a batch, which has one file and one way to locate a row. */
 function areAlike({ origin: a }: Batch<Structure>, { origin: b }: Batch<Structure>): boolean {
   return (
     (a.files ? !!b.files : !b.files && a.file === b.file) &&
@@ -126,8 +130,9 @@ function areAlike({ origin: a }: Batch<Structure>, { origin: b }: Batch<Structur
 }
 
 /**
- * The first row of each shape, weighted by how many have it; or nothing where a pass over those
- * would take more than `mostWork`. Shares cannot be drawn from the result.
+ * The first row of each distinct shape, weighted by how many rows have that shape. Returns
+ * undefined if a pass over the result would cost more than `mostWork`. Split shares cannot be drawn
+ * from the result.
  */
 export function distinctShapes(
   data: DatasetStructure,
@@ -152,7 +157,7 @@ export function distinctShapes(
       if (valid) work += values;
       sample.values = Math.max(sample.values, values);
     }
-    // A batch's offsets are int32.
+    // Offsets are int32, so a new batch starts before they could overflow.
     if (sample.values >= valuesLeft || !areAlike(runs.at(-1)![0]!.batch, batch)) {
       runs.push([]);
       valuesLeft = 2 ** 31;

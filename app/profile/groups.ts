@@ -15,7 +15,10 @@ interface Candidate {
   hasNullLists: boolean;
 }
 
-/** Whether some row shows the two lengths to be equal, or nothing if one shows them to differ. */
+/**
+ * Undefined if the lengths differ in some row. Otherwise, whether any row confirms that they agree,
+ * by having a non-empty list in both.
+ */
 function compareRows(a: Int32Array, b: Int32Array): boolean | undefined {
   let shown = false;
   for (let row = 0; row < a.length; row++) {
@@ -56,8 +59,8 @@ function agreeingButForNulls(
 }
 
 /**
- * The columns, by index, whose first varying axes agree in every row. A null list has no length, so
- * a row whose tags are missing does not part the tags from their words.
+ * The groups of columns, by index, whose first varying axes agree in every row. Null lists are
+ * ignored, so a row with missing tags does not stop the tags from being grouped with their words.
  */
 export function detectGroups(
   data: DatasetStructure,

@@ -1,7 +1,9 @@
 /** Pairs of a length and how often it occurs, by rising length. */
 export type Histogram = [length: number, count: number][];
 
-/** Lengths below this are counted in an array, which is far quicker than the map that has the rest. */
+/**
+ * Lengths below this are counted in an array, which is far faster than the map used for the rest.
+ */
 const SHORT = 2 ** 12;
 
 export class HistogramBuilder {
@@ -13,7 +15,7 @@ export class HistogramBuilder {
     else this.#addNew(length, count);
   }
 
-  /** Negative lengths are passed over. */
+  /** Negative lengths are ignored. */
   addEach(lengths: Int32Array, counts?: Float64Array): void {
     for (let at = 0; at < lengths.length; at++)
       if (lengths[at]! >= 0) this.add(lengths[at]!, counts ? counts[at]! : 1);
@@ -53,7 +55,7 @@ export function longestOf(histogram: Histogram): number {
   return histogram.at(-1)?.[0] ?? 0;
 }
 
-/** The least length that holds at least `percent` of the counts whole. */
+/** The smallest length such that at least `percent` of the counted lengths are no longer. */
 export function percentileOf(histogram: Histogram, percent: number): number {
   let left = Math.ceil(Number(((countOf(histogram) * percent) / 100).toPrecision(14)));
   return histogram.find(([, count]) => (left -= count) <= 0)?.[0] ?? 0;

@@ -19,7 +19,7 @@ export interface AxisStatistics {
 
 export interface ColumnStatistics {
   axes: AxisStatistics[];
-  /** Those that are not null. */
+  /** How many values are not null. */
   values: number;
   nullValues: number;
   nullLists: number;
@@ -31,7 +31,10 @@ export interface ColumnStatistics {
 class Signature {
   readonly #halves = new Int32Array(2);
 
-  /** Takes the lengths from `least` up. Row r has those from starts[r] on, or else just one. */
+  /**
+   * Hashes the lengths that are at least `least`. Row r has the lengths from starts[r] to starts[r
+   * + 1] or, without `starts`, only lengths[r].
+   */
   add(firstRow: number, lengths: Int32Array, least: number, starts?: Int32Array): void {
     const halves = this.#halves;
     for (let at = 0, row = 0; at < lengths.length; at++) {
@@ -132,7 +135,10 @@ class ColumnCounter {
   }
 }
 
-/** How the `nulls` setting takes the nulls of a batch. Under `error` a null list has no length. */
+/**
+ * How to measure a batch's nulls under the `nulls` setting. Under `error` a null list has no
+ * length.
+ */
 export function nullReading(
   batch: Batch<Structure>,
   nulls: 'error' | 'fill' | 'drop',
@@ -140,7 +146,7 @@ export function nullReading(
   return { empty: nulls === 'fill', dropped: nulls === 'drop' ? rowsWithNulls(batch) : undefined };
 }
 
-/** The lengths are those of the rows as `nulls` leaves them; the other counts are of every row. */
+/** Lengths are measured after the `nulls` setting is applied. The other counts cover every row. */
 export function lengthStatistics(
   data: DatasetStructure,
   nulls: 'error' | 'fill' | 'drop',
@@ -157,7 +163,7 @@ export function lengthStatistics(
   return counters.map((counter) => counter.build());
 }
 
-/** What all the rows show of each axis: its one length, or how it varies. */
+/** An axis's length if it is the same in every row, or else how it varies. */
 export type AxisKind = number | 'ragged' | 'jagged';
 
 export function axisKinds({ axes }: ColumnStatistics): AxisKind[] {

@@ -5,7 +5,7 @@ export function scramble(bits: number): number {
   return x ^ (x >>> 16);
 }
 
-/** 32 bits that follow from `key` and a row number, and look unrelated to both. */
+/** A 32-bit pseudo-random hash of `key` and a row number. */
 export function mix(key: number, row: number): number {
   return (
     scramble(

@@ -33,14 +33,14 @@ export interface ColumnProfile {
 }
 
 export interface Profile {
-  /** Those that could be read. */
+  /** How many rows could be read. */
   rows: number;
   skipped: number;
   splits: { name: string; rows: number }[];
   columns: ColumnProfile[];
   /** Columns whose lengths agree in every row. */
   groups: string[][];
-  /** Where the job has steps: what each did. All else here is of their result. */
+  /** What each step did, if the job has steps. The rest of the profile describes their output. */
   steps?: StepLedger[];
 }
 

@@ -1,4 +1,4 @@
-// What each row of a batch measures.
+// Measures the list lengths and the nulls in each row of a batch.
 import { countByRow, rowStarts, validityAt, type Batch, type Structure } from '../columns/batch.js';
 import { differences } from '../columns/vectors.js';
 
@@ -10,11 +10,16 @@ export interface AxisLengths {
   longest: Int32Array;
   /** The first row that holds lists of unequal lengths on this axis, or -1. */
   firstJagged: number;
-  /** On an inner axis, the length of every list. Row r has those from starts[r] to starts[r + 1]. */
+  /**
+   * On an inner axis, the length of every list. Row r has those from starts[r] to starts[r + 1].
+   */
   lists?: { lengths: Int32Array; starts: Int32Array };
 }
 
-/** How to take nulls: `empty` counts a null list as an empty one, and `dropped` marks rows to pass over. */
+/**
+ * How to treat nulls: `empty` counts a null list as an empty one, and `dropped` flags the rows to
+ * ignore.
+ */
 export interface NullReading {
   empty?: boolean;
   dropped?: Uint8Array;

@@ -1,4 +1,5 @@
-// Pairs every sequence of the sources with one in the shards, by a digest of its values and lengths.
+// Pairs every sequence of the sources with one in the shards, by a digest of its values and
+// lengths.
 import { createHash, type Hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { DataError } from '../base/errors.js';
@@ -13,11 +14,11 @@ import { foundEntries } from './found.js';
 
 type Side = () => AsyncIterable<Entry[]> | Iterable<Entry[]>;
 
-/** A digest, and the number of its entry. */
-const NOTE_BYTES = DIGEST_BYTES + 8;
+/** A record in the sorter is an entry's digest followed by the entry's index. */
+const RECORD_BYTES = DIGEST_BYTES + 8;
 const GROUP = 2048;
-/** How many records without a row are searched for the one most like the first row without a record. */
-const MOST_SUSPECTS = 256;
+/** How many unmatched records are searched for the closest match to the first unmatched row. */
+const MOST_CANDIDATES = 256;
 
 function* inGroups(entries: Iterable<Entry>): Generator<Entry[]> {
   let group: Entry[] = [];
@@ -29,8 +30,11 @@ function* inGroups(entries: Iterable<Entry>): Generator<Entry[]> {
   yield group;
 }
 
-/** Notes each entry in the sorter. Returns how many there were, and a digest of each stream's order. */
-async function noteAll(
+/**
+ * Adds each entry's digest to the sorter. Returns the number of entries, and a digest of their
+ * order within each stream.
+ */
+async function addDigests(
   side: Side,
   number: number,
   sorter: Sorter,
@@ -39,22 +43,22 @@ async function noteAll(
   const streams = new Map<string, Hash>();
   let count = 0;
   for await (const entries of side()) {
-    const bytes = Buffer.alloc(entries.length * NOTE_BYTES);
+    const bytes = Buffer.alloc(entries.length * RECORD_BYTES);
     for (const [at, entry] of entries.entries()) {
       const digest = digestOf(entry);
-      digest.copy(bytes, at * NOTE_BYTES);
-      bytes.writeDoubleLE(count++, at * NOTE_BYTES + DIGEST_BYTES);
+      digest.copy(bytes, at * RECORD_BYTES);
+      bytes.writeDoubleLE(count++, at * RECORD_BYTES + DIGEST_BYTES);
       if (!streams.has(entry.stream)) streams.set(entry.stream, createHash('sha256'));
       streams.get(entry.stream)!.update(digest);
     }
     await sorter.add({
       bytes,
-      offsets: new Int32Array(entries.length + 1).map((_, at) => at * NOTE_BYTES),
-      keys: new Uint32Array(entries.length).map((_, at) => bytes.readUInt32LE(at * NOTE_BYTES)),
+      offsets: new Int32Array(entries.length + 1).map((_, at) => at * RECORD_BYTES),
+      keys: new Uint32Array(entries.length).map((_, at) => bytes.readUInt32LE(at * RECORD_BYTES)),
       streams: new Int32Array(entries.length).fill(number),
     });
     onCount(count);
-    // A request to cancel must get its turn.
+    // Yield to the event loop, so that a request to cancel can arrive.
     await new Promise(setImmediate);
   }
   return {
@@ -66,20 +70,20 @@ async function noteAll(
   };
 }
 
-/** For each side, how many entries have no partner, and the numbers of the first. */
+/** For each side, how many entries have no match on the other, and the lowest of their indices. */
 async function unpaired(sorter: Sorter): Promise<{ count: number; first: number[] }[]> {
   const sides = [0, 1].map(() => ({ count: 0, first: [] as number[] }));
   const leave = (side: number, number: number): void => {
     const own = sides[side]!;
     own.count++;
-    if (own.first.push(number) > 2 * MOST_SUSPECTS)
-      own.first = own.first.toSorted((a, b) => a - b).slice(0, MOST_SUSPECTS);
+    if (own.first.push(number) > 2 * MOST_CANDIDATES)
+      own.first = own.first.toSorted((a, b) => a - b).slice(0, MOST_CANDIDATES);
   };
   for await (const { bytes, streams } of sorter.sorted()) {
     const waiting = new Map<string, number[]>();
     for (const [at, side] of streams.entries()) {
-      const digest = bytes.toString('latin1', at * NOTE_BYTES, at * NOTE_BYTES + DIGEST_BYTES);
-      const number = bytes.readDoubleLE(at * NOTE_BYTES + DIGEST_BYTES);
+      const digest = bytes.toString('latin1', at * RECORD_BYTES, at * RECORD_BYTES + DIGEST_BYTES);
+      const number = bytes.readDoubleLE(at * RECORD_BYTES + DIGEST_BYTES);
       if (side === 0 && waiting.has(digest)) waiting.get(digest)!.push(number);
       else if (side === 0) waiting.set(digest, [number]);
       else if (waiting.get(digest)?.pop() === undefined) leave(1, number);
@@ -189,8 +193,8 @@ export async function compareWithSource(
 
   const sorter = new Sorter();
   try {
-    const expected = await noteAll(rows, 0, sorter, report(0));
-    const found = await noteAll(records, 1, sorter, report(expected.count));
+    const expected = await addDigests(rows, 0, sorter, report(0));
+    const found = await addDigests(records, 1, sorter, report(expected.count));
     const [lost, stray] = await unpaired(sorter);
     if (lost!.count + stray!.count > 0) {
       const [row] = await entriesAt(rows, lost!.first.slice(0, 1));

@@ -1,12 +1,16 @@
-// One sequence in a form that a source and a shard can both be brought to. Nothing in this folder
-// uses the planner's or the writer's code, so that a fault there cannot hide itself.
+// A canonical form of one sequence, which both a source row and a record can be converted to.
+// Nothing in this folder uses the planner's or the writer's code, so that a bug there cannot cancel
+// itself out in the comparison.
 import { createHash } from 'node:crypto';
 import { sizeBytes, type Dtype } from '../columns/dtype.js';
 import { bytesOf, type Values } from '../columns/values.js';
 
 /** One column's real values, without padding. */
 export class Content {
-  /** Of every list on an axis that varies, depth first; then any that the record states beside them. */
+  /**
+   * The length of every list on a varying axis, depth first, and then any lengths that the record
+   * stores explicitly.
+   */
   readonly lengths: number[] = [];
   /** The size of each string. */
   readonly sizes: number[] = [];
@@ -25,7 +29,7 @@ export class Content {
     this.values.push(data.subarray(offsets[start], offsets[end]));
   }
 
-  /** In words, how `other` departs from this; or nothing where it does not. */
+  /** Describes how `other` differs from this content. Returns undefined if they are equal. */
   difference(other: Content, dtype: Dtype): string | undefined {
     if (this.lengths.join() !== other.lengths.join())
       return `its lengths are ${other.lengths.slice(0, 8).join(', ')}, not ${this.lengths.slice(0, 8).join(', ')}`;

@@ -11,13 +11,16 @@ import { Content, type Entry } from './entry.js';
 
 type Plan = Manifest['plan'];
 
-/** The ledger's counts, taken anew. */
+/** The ledger's counts, recomputed from the sources. */
 export interface Recount {
   rows: { kept: number; dropped: number; cut: number };
   columns: { read: number; written: number; cut: number; dropped: number }[];
 }
 
-/** What one record keeps of its row: at most `most` on each dimension, and on one from `skip` on. */
+/**
+ * The part of its row that one record keeps: at most `most[d]` items on dimension d. A divided
+ * row's piece starts at item `skip` of dimension `along`, which is -1 for other rows.
+ */
 interface Window {
   bucket: number;
   most: number[];
@@ -109,7 +112,7 @@ function keptParts(
 const sizeOf = (parts: [number, number][]): number =>
   parts.reduce((sum, [start, end]) => sum + end - start, 0);
 
-/** For one batch of one column, gives what a record holds of a row. */
+/** Makes a function that gives what a record should hold of a row, for one column of one batch. */
 function contentReader(
   { plan, storage }: Manifest,
   index: number,
@@ -215,7 +218,7 @@ function* entriesOf(
   }
 }
 
-/** In the order of the sources. The counts are added to `recount`. */
+/** Yields the entries in the order of the sources, and adds their counts to `recount`. */
 export function* expectedEntries(
   manifest: Manifest,
   dataset: Dataset,

@@ -25,7 +25,9 @@ export class Features {
     );
   }
 
-  /** The values of all the records as their dtype, and where each record's start. */
+  /**
+   * The values of all the records in the tensor's dtype, and the offset where each record starts.
+   */
   tensor({ key, dtype, encoding }: StoredTensor): { values: Values; starts: Int32Array } {
     if (this.#tensors.has(key)) return this.#tensors.get(key)!;
     let { values } = this.#get(key);

@@ -1,4 +1,5 @@
-// What a folder does hold, read by the rules of docs/format.md. Every pad cell is checked on the way.
+// What a folder actually holds, read by the rules of docs/format.md. Every pad cell is checked on
+// the way.
 import path from 'node:path';
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';

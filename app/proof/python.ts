@@ -1,4 +1,4 @@
-// Has the user's own TensorFlow read a folder.
+// Checks that the user's own TensorFlow can read a folder.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { codeOf, DataError } from '../base/errors.js';

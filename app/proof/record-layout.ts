@@ -7,7 +7,7 @@ export type Range = [start: number, end: number];
 export const product = (lengths: readonly (number | null)[]): number =>
   lengths.reduce<number>((all, length) => all * (length ?? 1), 1);
 
-/** Where a column's real cells and its padding lie in one record, counted from the record's first. */
+/** Where a column's real cells and padding lie in one record, as offsets from its first cell. */
 interface Layout {
   real: Range[];
   padding: Range[];

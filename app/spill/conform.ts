@@ -14,7 +14,7 @@ function nullsAt(slots: number): Uint8Array | undefined {
   return slots > 0 ? new Uint8Array(slots) : undefined;
 }
 
-/** An outline with the given outer levels, and nulls where they end. */
+/** A structure that has the given outer levels, with a null for each of their innermost items. */
 function nullStructure(outer: readonly Level[], rows: number, rank: number): Structure {
   const levels = outer.slice(0, rank);
   let slots = levels.at(-1)?.offsets.at(-1) ?? rows;

@@ -17,7 +17,7 @@ const MOST_ROWS = 2 ** 31 - 1;
 
 export interface DistinctValues {
   count: number;
-  /** The codes of some consecutive rows. Equal rows share one, from 0 to before `count`. */
+  /** The codes of some consecutive rows. Equal rows have the same code, from 0 to `count` - 1. */
   codesOf(firstRow: number, rows: number): Int32Array;
   close(): void;
 }

@@ -1,5 +1,5 @@
-// An external merge sort of byte strings, which are compared whole. A caller puts its key first in
-// each, then a row number that makes the string unique, and then whatever is to travel with it.
+// An external merge sort of byte strings, which are compared whole. A caller starts each string
+// with its key, then adds a row number that makes the string unique, and then any payload.
 import { bytesOf } from '../columns/values.js';
 import { differences, runningSums } from '../columns/vectors.js';
 import { native } from '../system/native.js';
@@ -7,7 +7,7 @@ import { TempFile, type Extent } from '../system/temp-file.js';
 import { concatPieces, countOf, pickPieces, sizeOf, type Pieces } from '../values/pieces.js';
 
 const RUN_BYTES = 2 ** 24;
-/** What sorting takes for each string, beside its bytes. */
+/** The memory that sorting needs for each string, in addition to its bytes. */
 const INDEX_BYTES = 32;
 /** More runs than this are merged in several passes, so that memory does not grow with the data. */
 const MOST_OPEN_RUNS = 64;

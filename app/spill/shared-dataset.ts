@@ -1,6 +1,6 @@
 import type { OpenDataset } from '../columns/dataset.js';
 
-/** Lets several holders use one data set. Its rows are freed when the last has let go. */
+/** Shares one data set by reference counting. It is closed when the last holder releases it. */
 export class SharedDataset<Data extends OpenDataset> {
   readonly #dataset: Data;
   readonly #holders = new Set<object>([this]);
@@ -9,14 +9,14 @@ export class SharedDataset<Data extends OpenDataset> {
     this.#dataset = dataset;
   }
 
-  /** The caller closes it. */
+  /** Returns a new handle, which the caller must close. */
   open(): Data {
     const handle: Data = { ...this.#dataset, close: () => this.#letGo(handle) };
     this.#holders.add(handle);
     return handle;
   }
 
-  /** Lets go for whoever made this. Nothing may be opened afterwards. */
+  /** Releases the creator's own reference. `open` must not be called afterwards. */
   release(): void {
     this.#letGo(this);
   }

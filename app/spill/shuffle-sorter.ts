@@ -29,7 +29,7 @@ type Index = [sizes: Int32Array, keys: Int32Array, streams: Int32Array];
 interface Run {
   bytesAt: number;
   indexAt: number[];
-  /** For each range and the end, its first record and byte. */
+  /** The first record and the first byte of each key range, and the end of the last. */
   firstRecords: Int32Array;
   firstBytes: Int32Array;
 }
@@ -37,10 +37,10 @@ interface Run {
 const RANGE_BITS = 12;
 const RANGES = 2 ** RANGE_BITS;
 const RUN_BYTES = 2 ** 24;
-/** What a record takes beside its bytes. */
+/** The memory that a record needs in addition to its bytes. */
 const INDEX_BYTES = 32;
 
-/** The keys' `RANGE_BITS` from `shift` up. */
+/** Each key's radix digit: the `RANGE_BITS` bits that start at bit `shift`. */
 function digitsOf(keys: Int32Array, shift: number): Int32Array {
   const digits = new Int32Array(keys.length);
   for (let at = 0; at < keys.length; at++) digits[at] = (keys[at]! >>> shift) & (RANGES - 1);
@@ -61,7 +61,7 @@ export class Sorter {
   readonly #runs: Run[] = [];
   readonly #runBytes: number;
   readonly #pool: BufferPool;
-  /** The records that are in no run yet, as they came. */
+  /** The records that are not yet written to a run, in the order of arrival. */
   #held: Buffer = Buffer.alloc(0);
   #heldBytes = 0;
   #index: Index[] = [];
@@ -83,7 +83,10 @@ export class Sorter {
     own.copy(this.#hold(own.length, [differences(offsets), new Int32Array(keys), streams]));
   }
 
-  /** Blocks by rising keys, each sorted by stream and then by key. Equal keys are in one block, as they came. */
+  /**
+   * Yields blocks that cover rising key ranges, each sorted by stream and then by key. Records with
+   * equal keys are in the same block, and keep their order of arrival.
+   */
   async *sorted(): AsyncGenerator<Keyed> {
     if (this.#runs.length === 0) {
       yield this.#sortHeld();
@@ -105,7 +108,7 @@ export class Sorter {
     }
   }
 
-  /** Lets a later block have the memory of one that is no longer needed. */
+  /** Returns a block's memory to the pool, for a later block to use. */
   release({ bytes }: Pick<Keyed, 'bytes'>): void {
     this.#pool.give(bytes);
   }
@@ -120,14 +123,19 @@ export class Sorter {
       this.#held = Buffer.allocUnsafeSlow(Math.max(sizeBytes, this.#runBytes));
   }
 
-  /** Returns the room for these records' bytes. */
+  /**
+   * Registers some records, and returns the part of the buffer that their bytes must be copied to.
+   */
   #hold(sizeBytes: number, index: Index): Buffer {
     this.#index.push(index);
     this.#count += index[0].length;
     return this.#held.subarray(this.#heldBytes, (this.#heldBytes += sizeBytes));
   }
 
-  /** Gives up the held records, sorted by each of `digits` in turn. The sort is stable. */
+  /**
+   * Removes and returns the held records, radix-sorted by `digits`, least significant first. The
+   * sort is stable.
+   */
   #takeHeld(digits: (keys: Int32Array, streams: Int32Array) => Int32Array[]): Keyed {
     const [sizes, keys, streams] = joinIndices(this.#index);
     const order = digits(keys, streams).reduce(
@@ -159,7 +167,7 @@ export class Sorter {
     const run = this.#takeHeld((keys) => [rangesOf(keys)]);
     const firstRecords = groupStarts(rangesOf(new Int32Array(run.keys.buffer)), RANGES);
     const put = (array: ArrayBufferView): number => this.#file.append(bytesOf(array))[0];
-    const { position, done } = this.#file.appendMeanwhile(run.bytes);
+    const { position, done } = this.#file.appendInBackground(run.bytes);
     this.#writing = done.then(() => this.release(run));
     this.#writing.catch(() => undefined);
     this.#runs.push({

@@ -16,7 +16,7 @@ export interface ParsedBatch {
   free?: Batch['free'];
 }
 
-/** A batch in memory, or its outline and the arrays of its values on disk. */
+/** A batch in memory, or where its structure (offsets and validity) and its values are on disk. */
 type Entry =
   { batch: ParsedBatch } | { structure: Extent; values: { data: Extent; offsets?: Extent }[] };
 
@@ -56,7 +56,7 @@ export class Spill {
     this.#memoryBytesLeft = memoryBytes;
   }
 
-  /** Whether it holds on to the values' memory. */
+  /** Returns whether the spill keeps a reference to the values, which must then not be freed. */
   add(given: ParsedBatch): boolean {
     const whole = { ...given, free: undefined };
     const batch = this.#keepValues ? whole : withoutValues(whole);

@@ -6,7 +6,8 @@ import { DataError } from '../base/errors.js';
 import { shellWord } from '../base/wording.js';
 import { cachePath, installedPath, isInstalledApp } from './installation.js';
 
-// For the modules that only a missing addon needs, which would lengthen every start.
+// Loads the modules that are needed only if the addon is missing. Importing them would slow every
+// start.
 const require = createRequire(import.meta.url);
 
 function isWritable(folder: string): boolean {
@@ -19,7 +20,10 @@ function isWritable(folder: string): boolean {
   }
 }
 
-/** Its place where the package is read-only. Versions and machines may share the user's cache. */
+/**
+ * Where the addon goes if the package is read-only. The path includes the platform and a hash of
+ * the sources, since several versions and machines may share the user's cache.
+ */
 function cachedFile(): string {
   const hash = (require('node:crypto') as typeof import('node:crypto')).createHash('sha256');
   const sources = readdirSync(installedPath('native/src')).map((name) => `native/src/${name}`);

@@ -1,6 +1,8 @@
 import { PassThrough } from 'node:stream';
 
-/** Lets one loop feed another, and wait while that is behind. */
+/**
+ * Passes items from a producer loop to a consumer loop. The producer waits while the queue is full.
+ */
 export class BoundedQueue<Item extends object> implements AsyncIterable<Item> {
   readonly #stream = new PassThrough({ objectMode: true, highWaterMark: 1 });
   #wake?: (taken: boolean) => void;
@@ -10,7 +12,7 @@ export class BoundedQueue<Item extends object> implements AsyncIterable<Item> {
     this.#stream.on('close', () => this.#wake?.(false)).on('error', () => undefined);
   }
 
-  /** False once the other loop has stopped. */
+  /** Resolves to false once the consumer has stopped. */
   give(item: Item): Promise<boolean> {
     return new Promise((resolve) => {
       this.#wake = resolve;
@@ -22,7 +24,7 @@ export class BoundedQueue<Item extends object> implements AsyncIterable<Item> {
     this.#stream.end();
   }
 
-  /** Makes the other loop throw. */
+  /** Makes the consumer's loop throw. */
   abort(): void {
     this.#stream.destroy();
   }

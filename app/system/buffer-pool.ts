@@ -1,4 +1,4 @@
-/** Buffers of one size that are used again, since fresh memory costs more than filling it does. */
+/** Reusable buffers of one size. Allocating fresh memory costs more than filling it does. */
 export class BufferPool {
   readonly sizeBytes: number;
   readonly #free: ArrayBufferLike[] = [];
@@ -8,14 +8,14 @@ export class BufferPool {
     this.sizeBytes = sizeBytes;
   }
 
-  /** It holds whatever its last user left. */
+  /** The buffer is not cleared, so it holds whatever its last user left. */
   take(): Buffer {
     const memory = this.#free.pop() ?? Buffer.allocUnsafeSlow(this.sizeBytes).buffer;
     this.#lent.add(memory);
     return Buffer.from(memory);
   }
 
-  /** Takes back the whole buffer that `part` lies in, if that is one of its own. */
+  /** Takes back the whole buffer that `part` is a view of. Buffers from elsewhere are ignored. */
   give(part: Uint8Array): void {
     if (this.#lent.delete(part.buffer)) this.#free.push(part.buffer);
   }

@@ -8,12 +8,15 @@ import { tempFailure, tempName } from './temp-file.js';
 const HEAD_BYTES = 2 ** 18;
 const [readInto, append] = [promisify(read), promisify(appendFile)];
 
-/** An open file, read by position. It opens and closes without a thread, as there may be thousands. */
+/**
+ * An open file, read by position. It is opened and closed synchronously, without the thread pool,
+ * since a job may have thousands of files.
+ */
 export class FileBytes {
   readonly path: string;
   readonly sizeBytes: number;
   readonly descriptor: number;
-  /** The first bytes, from which a format is told. */
+  /** The first bytes, from which the format is detected. */
   head: Buffer = Buffer.alloc(0);
   readonly #pool = new BufferPool(CHUNK_BYTES);
 
@@ -34,7 +37,7 @@ export class FileBytes {
     return bytes;
   }
 
-  /** A nameless temporary file of `content`, which stands for the file `path`. */
+  /** Writes `content` to an unlinked temporary file. Messages refer to it as `path`. */
   static async holding(path: string, content: AsyncIterable<Buffer>): Promise<FileBytes> {
     const fail = (error: unknown): never => {
       throw tempFailure(error);
@@ -75,7 +78,7 @@ export class FileBytes {
     return buffer;
   }
 
-  /** Lets a later read have the memory of the read that `part` is from. */
+  /** Returns the buffer that `part` was read into to the pool, for a later read to use. */
   release(part: Buffer): void {
     this.#pool.give(part);
   }

@@ -1,7 +1,10 @@
 import { existsSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 
-/** On the disk where `folder` is or would be. Some network disks report no size, and have no limit here. */
+/**
+ * The free space on the disk where `folder` is or would be. It is Infinity for a disk that reports
+ * no size, as some network disks do.
+ */
 export function freeBytes(folder: string): number {
   const absolute = path.resolve(folder);
   if (!existsSync(absolute) && absolute !== path.dirname(absolute))

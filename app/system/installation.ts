@@ -8,7 +8,9 @@ function findPackage(folder: string): string {
 
 const root = findPackage(import.meta.dirname);
 
-/** Whether this is the app that an installer put here, which has neither npm nor the C++ sources. */
+/**
+ * Whether this is the app that an installer put here, which has neither npm nor the C++ sources.
+ */
 export const isInstalledApp = path.basename(root) === 'app.asar';
 
 /** A path inside Hemline's own package. */
@@ -23,12 +25,12 @@ export function unpackedPath(file: string): string {
     : file;
 }
 
-/** For what the user would miss: settings and recent files. */
+/** The folder for what cannot be regenerated: settings and the list of recent files. */
 export function homeFolder(): string {
   return path.resolve(process.env.HEMLINE_HOME || envPaths('hemline', { suffix: '' }).data);
 }
 
-/** A path for what can be made again. */
+/** A path in the user's cache, for files that can be regenerated. */
 export function cachePath(...parts: string[]): string {
   return path.join(envPaths('hemline', { suffix: '' }).cache, ...parts);
 }

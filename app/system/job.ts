@@ -17,7 +17,7 @@ export interface JobOptions {
   onNotice?: (notice: string) => void;
 }
 
-/** Passes a running call's progress and notices to its caller, and hears when that cancels. */
+/** Passes a running call's progress and notices to its caller, and checks for cancellation. */
 export class Job {
   readonly threads: number;
   readonly #options: JobOptions;
@@ -37,7 +37,7 @@ export class Job {
     return [...this.#notices.values()];
   }
 
-  /** Only the first notice of a `kind` is given, so that 10,000 like files make one. */
+  /** Only the first notice of a `kind` is given, so that 10,000 similar files cause one notice. */
   notice(given: string | Notice, kind?: string): void {
     const notice = typeof given === 'string' ? { text: given } : given;
     if (this.#notices.has(kind ?? notice.text)) return;
@@ -45,7 +45,7 @@ export class Job {
     this.#options.onNotice?.(notice.text);
   }
 
-  /** A cancelled job stops here too. */
+  /** Reports progress, and throws if the job has been cancelled. */
   progress(progress: Progress): void {
     this.#options.onProgress?.(progress);
     this.checkStop();

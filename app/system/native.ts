@@ -11,11 +11,11 @@ export interface Hint {
   name: string;
   /** The dtype that was asked for. In text it decides between a string and a number. */
   dtype?: Dtype;
-  /** No value is to pass between string, number and bool for that dtype. */
+  /** Values must not be converted between string, number and bool in order to fit `dtype`. */
   keepsKind?: boolean;
   /** Other rows held plain text or bytes, so these are not guessed to be numbers or tensors. */
   plain?: boolean;
-  /** Nothing at all is to be read out of the cells or bytes. */
+  /** Cells and bytes are kept exactly as they are, with no attempt to parse them. */
   verbatim?: boolean;
 }
 
@@ -27,13 +27,15 @@ export interface ReadOptions {
 
 /** A column as one chunk shows it, before its type is settled by all the rows. */
 export interface ParsedColumn extends Omit<Column, 'dtype'> {
-  /** `null` where no value shows a type. A `struct` only marks where its fields' parent was. */
+  /**
+   * `null` if no value reveals a type. A `struct` is a placeholder for the parent of some fields.
+   */
   dtype: Dtype | 'null' | 'struct';
   /** Present where the numbers were text, and so have no declared dtype. */
   written?: { float32Changes: number; inexactInts: boolean };
   /** Whether a cell or bytes were read as a number or tensor, or kept as they are. */
   reading?: 'guessed' | 'plain';
-  /** Each value stood alone in a list, so the column may yet prove to be of lists. */
+  /** Every value was a one-item list, so later rows may still show that the column holds lists. */
   single?: boolean;
 }
 
@@ -98,7 +100,10 @@ interface Addon {
     nextPayloadBytes: number;
     damage?: 'length' | 'payload';
   };
-  /** The lines that are not blank, trimmed, and how many come before each. `count` is of all. */
+  /**
+   * The trimmed spans of the non-blank lines, and each one's line number from 0. `count` includes
+   * the blank lines.
+   */
   splitLines(
     text: Uint8Array,
     ending: number,
@@ -126,26 +131,31 @@ interface Addon {
     spans: Int32Array,
     asStored: boolean,
   ): Promise<Parsed>;
-  /** The records are written at the start of `buffer`. Only if they do not fit are there `bytes`. */
+  /**
+   * Writes the records at the start of `buffer`. If they do not fit, they are returned in `bytes`.
+   */
   encodeExamples(
     features: readonly FeatureColumn[],
     records: number,
     buffer?: Uint8Array,
   ): Promise<{ bytes?: Buffer; offsets: Int32Array }>;
-  /** Copies the pieces that `order` names into `buffer`, end to end, and returns their offsets there. */
+  /**
+   * Copies the pieces that `order` names into `buffer`, end to end, and returns their offsets
+   * there.
+   */
   gatherPieces(
     bytes: Uint8Array,
     offsets: Int32Array,
     order: Int32Array,
     buffer: Uint8Array,
   ): Int32Array;
-  /** The numbers of the pieces, in the order of their bytes. Equal pieces keep their order. */
+  /** The indices of the pieces, sorted by their bytes. Equal pieces keep their order. */
   orderPieces(bytes: Uint8Array, offsets: Int32Array): Int32Array;
-  /** Frees it at once, and leaves every view of it empty. No thread may be using it. */
+  /** Frees `memory` at once, and leaves every view of it empty. No thread may be using it. */
   free(memory: ArrayBufferLike): void;
   /**
-   * Has glibc reuse large blocks between threads, in place of asking the system for fresh pages. It
-   * holds for the whole process, so it is only for one that ends with its job.
+   * Makes glibc reuse large blocks between threads, instead of asking the system for fresh pages.
+   * This affects the whole process, so call it only in a process that exits when its job ends.
    */
   keepFreedMemory(): void;
   castValues(values: Values, to: Dtype): { data: Uint8Array; misfits: Int32Array; rounded: number };

@@ -20,7 +20,7 @@ const CAUSES: Record<string, string> = {
   EIO: 'the disk failed to read or write. Check it, and run again.',
 };
 
-/** Runs a call, and turns what the operating system refuses into an error that says what to do. */
+/** Runs `call`, and turns an operating system error into a DataError that says what to do. */
 export async function explained<Result>(
   call: () => Promise<Result>,
   output?: string,
@@ -31,7 +31,7 @@ export async function explained<Result>(
     const cause = CAUSES[codeOf(error) ?? ''];
     if (!cause) throw error;
     const { path } = error as NodeJS.ErrnoException;
-    // The user has never seen the name of the folder in which an output is built.
+    // The user does not know the staging folder, so the message names the output folder instead.
     const place = path === undefined || path.includes('.hemline-') ? output : path;
     throw new DataError(`${place ?? 'A file could not be used'}: ${cause}`, { cause: error });
   }

@@ -16,7 +16,10 @@ export function tempName(): string {
   return path.join(tmpdir(), PREFIX + randomUUID());
 }
 
-/** Removes the empty files of jobs that were killed between those two steps. A live job loses nothing by it. */
+/**
+ * Removes the empty files left by jobs that were killed between opening a temporary file and
+ * unlinking it. A running job is unaffected, since it already has its file open.
+ */
 export async function clearTempNames(): Promise<void> {
   const names = await readdir(tmpdir()).catch(() => []);
   await Promise.allSettled(
@@ -32,7 +35,10 @@ export function tempFailure(error: unknown): DataError {
   );
 }
 
-/** It is made at the first write and has no name, so the system removes it however the process ends. */
+/**
+ * A temporary file that is created on the first write and unlinked at once, so that the system
+ * removes it however the process ends.
+ */
 export class TempFile {
   #file?: number;
   #sizeBytes = 0;
@@ -51,8 +57,11 @@ export class TempFile {
     return [position, bytes.length];
   }
 
-  /** Returns the position at once. Until `done`, the bytes must stay as they are and the file open. */
-  appendMeanwhile(bytes: Uint8Array): { position: number; done: Promise<void> } {
+  /**
+   * Appends in the background, and returns the position at once. Until `done` settles, `bytes` must
+   * not change and the file must stay open.
+   */
+  appendInBackground(bytes: Uint8Array): { position: number; done: Promise<void> } {
     const position = this.#sizeBytes;
     this.#sizeBytes += bytes.length;
     const writeAll = async (): Promise<void> => {
@@ -68,7 +77,7 @@ export class TempFile {
     };
   }
 
-  /** Unless one is given, the buffer has its memory to itself. */
+  /** Reads into `buffer` or, by default, into a new buffer that shares its memory with no other. */
   read([position, sizeBytes]: Extent, buffer: Buffer = Buffer.allocUnsafeSlow(sizeBytes)): Buffer {
     if (sizeBytes > 0 && readSync(this.#file!, buffer, 0, sizeBytes, position) !== sizeBytes) {
       throw new Error('The temporary file is shorter than what was written to it');

@@ -39,7 +39,8 @@ export function retype(column: ParsedColumn, hint: Hint | undefined, rows: numbe
   const unfit = new Set(cast.misfits);
   return {
     column: { ...column, dtype, values: { dtype, length: values.length, data: cast.data } },
-    // From text, float32 counts only where it changes the written digits, as it does unasked.
+    // Floats from text count as rounded only if float32 changes their written digits, as when the
+    // dtype is inferred. ColumnType counts those.
     rounded: column.written && dtype === 'float32' ? 0 : cast.rounded,
     faults: unfit.size > 0 ? misfits((index) => unfit.has(index)) : [],
   };

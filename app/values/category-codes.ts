@@ -1,5 +1,6 @@
-// A plan sees no values, yet `label`, `stratify` and `keep-together` go by the values of a column.
-// So each row carries a category code for those columns, which later changes to them leave alone.
+// The planner sees no values, yet `label`, `stratify` and `keep-together` depend on a column's
+// values. So each row carries a category code for those columns, and the code stays the same if the
+// column is later changed.
 import { DataError, UsageError } from '../base/errors.js';
 import { counted, quoted } from '../base/wording.js';
 import { CATEGORY_SETTINGS, type Batch, type CategorySetting } from '../columns/batch.js';
@@ -15,10 +16,10 @@ import { hasValues } from './column-type.js';
 
 const LABEL_NAME = /^(labels?|class|target|category)$/i;
 const MOST_VALUES = { label: 10_000, stratify: 1_000_000, keepTogether: 16_000_000 };
-/** A column that was not asked for is no label if it has more values. */
+/** A column that is only guessed to be the label is rejected if it has more distinct values. */
 const MOST_GUESSED = 1000;
 
-/** The columns that those settings name. */
+/** The columns that `label`, `stratify` and `keep-together` name. */
 export function categoryColumns(config: Config): string[] {
   return CATEGORY_SETTINGS.flatMap((setting) => config[setting] ?? []);
 }
@@ -26,7 +27,7 @@ export function categoryColumns(config: Config): string[] {
 class Numbering {
   readonly ids = new Map<unknown, number>();
 
-  /** Nothing, once there are over `most` values. */
+  /** Each row's code, or undefined once there are more than `most` distinct values. */
   of(column: ParsedColumn | undefined, rows: number, most: number): Int32Array | undefined {
     const ids = new Int32Array(rows);
     const own = column && hasValues(column) && column.levels.length === 0 ? column : undefined;
@@ -63,7 +64,9 @@ export class CategoryCoder {
   readonly #columns = new Map<CategorySetting, { name: string; numbering: Numbering }>();
   #mayGuess: boolean;
 
-  /** It gives codes for these `settings`. Where the config names no `label`, it looks for one. */
+  /**
+   * Assigns codes for `settings`. If those include `label` and the config has none, it is guessed.
+   */
   constructor(
     config: Pick<Config, CategorySetting>,
     settings: readonly CategorySetting[] = CATEGORY_SETTINGS,

@@ -13,7 +13,10 @@ function kindOf({ dtype, valid, values }: ParsedColumn): Kind | undefined {
   return dtype === 'bool' ? 'bools' : isText(dtype) ? 'strings' : 'numbers';
 }
 
-/** Whether any value shows the column's type. What a file declares for no values binds nothing. */
+/**
+ * Whether any value reveals the column's type. A type that a file declares for a column without
+ * values does not constrain other files.
+ */
 export function hasValues(column: ParsedColumn): boolean {
   return kindOf(column) !== undefined;
 }
@@ -44,7 +47,7 @@ export function faultsAt(
 export class ColumnType {
   readonly name: string;
   kind?: Kind;
-  /** How its cells or bytes were read, or `declared` once some values left no room for a guess. */
+  /** How its cells or bytes were read. It is `declared` once some values had an explicit type. */
   reading?: 'guessed' | 'plain' | 'declared';
   #ranks: [number, number];
   readonly #asked?: Dtype;
@@ -79,7 +82,7 @@ export class ColumnType {
     });
   }
 
-  /** Takes in a column that has no conflicts. `rounded` counts what a cast has already changed. */
+  /** Merges in a column that has no conflicts. `rounded` counts what a cast has already changed. */
   add(column: ParsedColumn, rounded: number): void {
     const [low, high] = this.#ranks;
     const [ownLow, ownHigh] = ranksOf(column);
@@ -122,7 +125,7 @@ export class ColumnType {
     return floats.reduce(widerDtype, wide ? 'float64' : 'float32');
   }
 
-  /** Whether widening may have left behind an integer that the final dtype cannot hold. */
+  /** Whether an integer from some batch may not fit the dtype that the column was widened to. */
   get mayMisfit(): boolean {
     if (this.#asked) return false;
     return isFloat(this.dtype)
@@ -140,7 +143,7 @@ export class ColumnType {
     return this.#counts.float32Changes;
   }
 
-  /** With `asList`, a column that may be either is of lists rather than single values. */
+  /** If the column fits both single values and lists, `asList` chooses lists. */
   info(asList: boolean): ColumnInfo {
     const { nans, infinities, float32Changes, rounded } = this.#counts;
     const [low, high] = this.#ranks;

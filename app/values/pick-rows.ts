@@ -1,4 +1,4 @@
-// Any rows of a batch, in any order and as often as they are named.
+// Selects rows of a batch by index, in any order and with repeats.
 import {
   CATEGORY_SETTINGS,
   rowStarts,

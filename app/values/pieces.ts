@@ -17,7 +17,7 @@ export function sizeOf({ offsets }: Pieces): number {
   return offsets.at(-1)! - offsets[0]!;
 }
 
-/** An array cut at `starts`, which count items of `itemBytes`. */
+/** Views an array as pieces. `starts` are in items, each of which takes `itemBytes`. */
 export function piecesOf(array: ArrayBufferView, starts: Int32Array, itemBytes: number): Pieces {
   return {
     bytes: Buffer.from(array.buffer, array.byteOffset, array.byteLength),
@@ -25,7 +25,7 @@ export function piecesOf(array: ArrayBufferView, starts: Int32Array, itemBytes: 
   };
 }
 
-/** A copy of the pieces that `order` names, in memory of its own. A piece may be named again. */
+/** A copy of the pieces at the indices in `order`, in memory of its own. An index may repeat. */
 export function pickPieces({ bytes, offsets }: Pieces, order: Int32Array): Pieces {
   const picked = Buffer.allocUnsafeSlow(sum(pick(differences(offsets), order)));
   return { bytes: picked, offsets: native().gatherPieces(bytes, offsets, order, picked) };

@@ -14,7 +14,9 @@ function keyDtype({ dtype, range = [0, 0] }: ColumnInfo): Dtype {
   return isInteger(dtype) && sizeBytes(dtype) > 4 && fitsInt32 ? 'int32' : dtype;
 }
 
-/** Nulls hold nothing, -0 is 0, and every NaN is the same NaN. */
+/**
+ * Makes equal values equal as bytes: nulls become 0 or '', -0 becomes 0, and all NaNs are alike.
+ */
 function canonicalValues({ values: stored, valid }: Column, info: ColumnInfo): Values {
   const blank = stored.offsets ? '' : 0;
   const values = valid ? fillNulls(stored, valid, scalarOf(stored.dtype, blank)) : stored;
@@ -42,7 +44,7 @@ export function keyParts(column: Column, info: ColumnInfo, rows: number): Pieces
   const valueParts = offsets
     ? [piecesOf(differences(offsets), starts, 4), piecesOf(data, pick(offsets, starts), 1)]
     : [piecesOf(data, starts, sizeBytes(dtype))];
-  // A null is told from a zero or an empty string by the last part.
+  // The last part is the validity, which distinguishes a null from a zero or an empty string.
   return [
     ...listLengths,
     ...valueParts,

@@ -6,7 +6,10 @@ import { estimateBytes } from '../plan/size.js';
 import type { Plan } from '../plan/types.js';
 import { freeBytes } from '../system/free-space.js';
 
-/** Refuses a job that is sure to fill the disk. Without the values' sizes, the estimate is a low one. */
+/**
+ * Refuses a job that is sure to fill the disk. The estimate is low, since it takes each
+ * variable-size value to be one byte.
+ */
 export function checkDiskSpace(folder: string, plan: Plan, { compression }: Config): void {
   const [needed, free] = [estimateBytes(plan, new Map()), freeBytes(folder)];
   if (compression !== 'none' || needed <= free) return;

@@ -6,13 +6,13 @@ export interface Records {
   bytes: Buffer;
   /** Where each starts, and the end of the last. */
   offsets: Int32Array;
-  /** Lets later records have the memory. */
+  /** Returns the memory to the pool, for later records to use. */
   release: () => void;
 }
 
 /** Encodes slices of records, each on a thread of its own. */
 export class Encoder {
-  /** Nearly every slice fits. */
+  /** The buffers are large enough for nearly every slice. The addon allocates for the others. */
   readonly #pool = new BufferPool(SLICE_CELLS * 5);
 
   async encode(features: readonly FeatureColumn[], count: number): Promise<Records> {

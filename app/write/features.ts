@@ -66,7 +66,10 @@ export class ColumnWriter {
   readonly #engine: Engine;
   readonly #fill: Values;
 
-  /** `tensors` are those of one column, its values first. `hasMask` says whether the loader gives it padding. */
+  /**
+   * `tensors` are one column's stored tensors, its values first. `hasMask` says whether the loader
+   * gives the column with padding.
+   */
   constructor(
     plan: Plan,
     tensors: readonly StoredRecordTensor[],
@@ -84,7 +87,10 @@ export class ColumnWriter {
     this.#fill = scalarOf(stored.dtype, column.padValue);
   }
 
-  /** Readies a batch's values: in the dtype that is stored, where that shows, and with the nulls filled. */
+  /**
+   * Prepares a batch's values: fills the nulls, and casts to the stored dtype if the encoding or
+   * the filling depends on it.
+   */
   prepare(source: Column): Column {
     const { dtype, encoding } = this.#values;
     const filled = this.#column.valid && source.valid;
@@ -100,7 +106,7 @@ export class ColumnWriter {
     return { ...source, values: filled ? fillNulls(values, filled, this.#fill) : values };
   }
 
-  /** `records` are places in `routes`, and `source` comes from prepare. */
+  /** `records` are indices into `routes`, and `source` comes from `prepare`. */
   features(source: Column, router: Router, routes: Routes, records: Int32Array): FeatureColumn[] {
     const [plan, column] = [this.#plan, this.#column];
     const rank = column.shape.length;

@@ -19,7 +19,7 @@ function storedPad({ dtype, encoding }: StoredTensor, value: PadValue): Record<s
   return { pad: encoding === 'float' ? Buffer.from(data).readFloatLE() : data };
 }
 
-/** The tensors that the loader parses for each column. It reads a pack's segments apart from these. */
+/** The tensors that the loader parses for each column. It reads a pack's segments separately. */
 function featuresOf({ plan, storage }: Manifest): Literal[] {
   const masks = recordTensors(plan, storage).filter(({ role }) => role === 'mask');
   const maskNumbers = new Map(masks.map(({ index }, number) => [index, number]));

@@ -1,8 +1,9 @@
-// Writes the records while the sources are read, so that no value waits in the spill. That rests on
-// a guess at the plan, and stands only if the plan of all the rows proves to be the same.
+// Writes the records while the sources are being read, so that no values have to be spilled. This
+// relies on a plan guessed from the first rows, and the output is kept only if the plan for all the
+// rows turns out to have the same layout.
 import type { Batch } from '../columns/batch.js';
 import type { Dataset } from '../columns/dataset.js';
-import { guessPlan, layOutAlike, suitsPlan } from '../plan/guess.js';
+import { guessPlan, haveSameLayout, suitsPlan } from '../plan/guess.js';
 import { estimateBytes } from '../plan/size.js';
 import { planStorage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
@@ -12,7 +13,9 @@ import { freeBytes } from '../system/free-space.js';
 import type { Job } from '../system/job.js';
 import { progressOf, writeShards, type WriteJob, type Written } from './shards.js';
 
-/** What was written is of no use, and the values are gone: the job starts over, in two passes. */
+/**
+ * The guessed plan failed after values were discarded, so the job must start over in two passes.
+ */
 export class WrongGuess extends Error {}
 
 interface Writing {
@@ -23,7 +26,10 @@ interface Writing {
 }
 
 export class OnePass implements BatchSink {
-  /** Less shows too little, and costs little to keep. */
+  /**
+   * The plan is guessed only after this much has been read. A smaller sample is a poor basis for a
+   * guess, and a smaller input is cheap to keep for a second pass.
+   */
   afterBytes = 2 ** 21;
   readonly #folder: string;
   readonly #work: Pick<WriteJob, 'config' | 'name' | 'engine' | 'threads'>;
@@ -52,7 +58,8 @@ export class OnePass implements BatchSink {
       return false;
     }
     const { queue } = (this.#writing ??= this.#start(before, guess!));
-    // Whatever stops the writer, two passes will report it with the plan in hand.
+    // If the writer has failed, start over. The two-pass run will report the error with a full
+    // plan.
     for (const own of started ? [batch] : [...before.batches(), batch])
       if (!(await queue.give(own))) this.forget();
     return true;
@@ -62,11 +69,14 @@ export class OnePass implements BatchSink {
     if (this.#writing) throw new WrongGuess();
   }
 
-  /** The shards of `plan`, or nothing if the rows have all kept their values. */
+  /**
+   * The shards for `plan`, or undefined if writing never started and the rows still have their
+   * values.
+   */
   async finish(plan: Plan, job: Job): Promise<Written | undefined> {
     if (!this.#writing) return undefined;
     const { guess, queue, written } = this.#writing;
-    if (!layOutAlike(guess, plan)) throw new WrongGuess();
+    if (!haveSameLayout(guess, plan)) throw new WrongGuess();
     this.#onProgress = progressOf(plan, job);
     queue.end();
     return written.catch(() => {
@@ -81,7 +91,10 @@ export class OnePass implements BatchSink {
     await this.#writing?.written.catch(() => undefined);
   }
 
-  /** A job that may fill the disk waits for its plan, which can refuse it before a byte is written. */
+  /**
+   * Makes no guess if the output might fill the disk, so that the full plan can refuse the job
+   * before anything is written.
+   */
   #guess(first: Dataset, share: number): Plan | undefined {
     const guess = guessPlan(first, this.#work.config);
     const fits = guess && estimateBytes(guess, new Map()) / share < freeBytes(this.#folder) / 2;

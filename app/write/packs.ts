@@ -1,4 +1,5 @@
-// Joins sequences into packs. They come as records of their own, sorted by the key of their pack.
+// Joins sequences into packs. Each sequence arrives as a record of its own, and the records are
+// sorted by the key of their pack.
 import { sizeBytes } from '../columns/dtype.js';
 import { valuesOf, type Values } from '../columns/values.js';
 import {
@@ -20,12 +21,16 @@ import { freeValues } from '../values/free.js';
 import { FALSE, intFeature, ZERO } from './features.js';
 import { SLICE_CELLS } from './slices.js';
 
-/** The length, and its checksum, before a record; and the checksum after it. */
+/**
+ * A record's frame: the length and its checksum come before the payload, and a checksum after it.
+ */
 const [HEADER_BYTES, FOOTER_BYTES] = [12, 4];
 
 const LAST_ROLES: Role[] = ['segment-lengths', 'segment-ids', 'positions'];
 
-/** Some whole packs of a block. Pack p has the block's sequences from firsts[p] to firsts[p + 1]. */
+/**
+ * Some whole packs of a block. Pack p has the block's sequences from firsts[p] to firsts[p + 1].
+ */
 export interface PackSlice {
   block: Keyed;
   firsts: Int32Array;
@@ -54,7 +59,10 @@ function payloadSpans(offsets: Int32Array): Int32Array {
   return spans;
 }
 
-/** Every sequence's segment id, as a run of one table: all first segments share its 1s, and so on. */
+/**
+ * A table in which each sequence's segment ids are one run, and where each run starts. All first
+ * segments share the table's run of 1s, all second segments its run of 2s, and so on.
+ */
 function idTable(
   firsts: Int32Array,
   lengths: Int32Array,
@@ -70,7 +78,7 @@ function idTable(
   return { table, starts: pick(edges, slots) };
 }
 
-/** The values of some sequences, and where each one's start. */
+/** The values of some sequences, and the offset where each sequence starts. */
 function cellsIn(
   parsed: ParsedColumn,
   { dtype, encoding }: StoredTensor,
@@ -105,7 +113,11 @@ export async function packFeatures(
   const lengths = differences(leadStarts).map((cells) => cells / leadCells);
   const [tokens, segments] = [differences(pick(runningSums(lengths), firsts)), differences(firsts)];
 
-  /** Lines lie above the packed axis and `cells` below it. Each line of a pack joins that line of its sequences. */
+  /**
+   * The runs that concatenate each pack's sequences along the packed axis. `lines` is the product
+   * of the axes before that one, and `cells` of those after it. Each line of a pack joins the same
+   * line of all its sequences.
+   */
   const join = (
     {
       items,

@@ -1,4 +1,4 @@
-// Works out where a column's values go in some records, from its outline alone.
+// Works out where a column's values go in some records, from its offsets alone.
 import { descend, type Structure } from '../columns/batch.js';
 import { IntList } from '../columns/values.js';
 import { countUp, pick, sum } from '../columns/vectors.js';
@@ -105,7 +105,7 @@ function placeFlat(
   };
 }
 
-/** `records` are places in `routes`. `listAxes` are the axes to give `listLengths` for. */
+/** `records` are indices into `routes`. `listAxes` are the axes to give `listLengths` for. */
 export function place(
   plan: Plan,
   column: PlannedColumn,

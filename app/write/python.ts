@@ -38,8 +38,9 @@ export function block(open: string, items: readonly string[], close: string, ind
 }
 
 /**
- * A template's parts lie between the lines `# <name>` and `# </name>`. Those in `kept` stay, and
- * `spec` takes the place of the one of that name.
+ * Fills in a template, whose sections lie between the lines `# <name>` and `# </name>`. The
+ * sections named in `kept` stay, the others are removed, and `spec` replaces the section called
+ * "spec".
  */
 export function fromTemplate(
   file: string,
@@ -50,7 +51,7 @@ export function fromTemplate(
   const part = /^ *# <(?!spec>)(\w+)>\n([^]*?)^ *# <\/\1>\n/m;
   while (part.test(text))
     text = text.replace(part, (_, name: string, body: string) => (kept.includes(name) ? body : ''));
-  // The user's text goes in last, so that nothing above can act on it.
+  // The spec holds user text, so it goes in last, where it cannot be mistaken for a section marker.
   return `${text.trimEnd()}\n`.replace(
     /^# <spec>\n[^]*?^# <\/spec>\n/m,
     () => `${spec.join('\n')}\n`,

@@ -37,11 +37,11 @@ export interface Encoded extends Records {
 interface Slice {
   columns: Column[];
   routes: Routes;
-  /** Places in `routes`, and in the two that follow. */
+  /** Indices into `routes`, `streams` and `keys`. */
   records: Int32Array;
   streams: Int32Array;
   keys?: Int32Array;
-  /** Called once it is encoded. */
+  /** Called once the slice is encoded. */
   onDone: () => void;
 }
 
@@ -56,7 +56,10 @@ function afterAll(count: number, action: () => void): () => void {
 export class RecordSource {
   readonly writers: ColumnWriter[];
   readonly #work: RecordJob;
-  /** How rows are first encoded. For packs that is without padding, and they are joined once sorted. */
+  /**
+   * The layout that rows are first encoded in. For packs it is unpadded, and the rows are joined
+   * into packs after sorting.
+   */
   readonly #first: { plan: Plan; storage: Storage };
   readonly #encoder = new Encoder();
 

@@ -17,13 +17,16 @@ export class ShardFile {
   records = 0;
   /** Before compression. */
   recordBytes = 0;
-  /** As on disk, once it is closed. */
+  /** The size on disk. It is final once the file is closed. */
   sizeBytes = 0;
   crc = 0;
   readonly #input: Writable;
   readonly #compresses: boolean;
   readonly #finished: Promise<void>;
-  /** A compressor that is destroyed never calls back for the piece that it holds. */
+  /**
+   * Rejects the pending writes. A destroyed compressor never calls back for the piece that it
+   * holds.
+   */
   readonly #waiting = new Set<(error: unknown) => void>();
 
   constructor(path: string, compression: Config['compression']) {

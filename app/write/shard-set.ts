@@ -4,7 +4,10 @@ import type { Config } from '../config/schema.js';
 import type { Shard } from '../folder/manifest.js';
 import { checksumText, ShardFile } from './shard-file.js';
 
-/** The shards of a job. Each holds one bucket of one split, and ends where the next record would overfill it. */
+/**
+ * The shards of a job. Each holds one bucket of one split, and ends where the next record would
+ * overfill it.
+ */
 export class ShardSet {
   readonly #folder: string;
   readonly #config: Pick<Config, 'shardSize' | 'compression'>;
@@ -24,8 +27,8 @@ export class ShardSet {
   }
 
   /**
-   * Appends the records that lie between consecutive `offsets` of `bytes`. The `stream` is the split
-   * times the number of buckets, plus the bucket, and takes one call at a time.
+   * Appends the records that lie between consecutive `offsets` of `bytes`. `stream` is the split
+   * times the number of buckets, plus the bucket. Calls for the same stream must not overlap.
    */
   async write(stream: number, bytes: Buffer, offsets: Int32Array): Promise<void> {
     const { shardSize, compression } = this.#config;
@@ -50,7 +53,7 @@ export class ShardSet {
     }
   }
 
-  /** Closes the shards and names them, which needs their number. */
+  /** Closes the shards and gives them their final names, which include the number of shards. */
   async finish(name: string, splits: readonly string[]): Promise<Shard[]> {
     await Promise.all(
       this.#files.flat().flatMap((files) => files.slice(-1).map((file) => file.close())),

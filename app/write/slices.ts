@@ -9,7 +9,7 @@ import { cellsOf, paddedShape, type Plan } from '../plan/types.js';
 export const SLICE_CELLS = 2 ** 20;
 /** About what a feature's key and headers cost, in cells. */
 const COLUMN_CELLS = 16;
-/** Each column costs the same for every slice, so a slice of many columns has more records. */
+/** Each column has a fixed overhead per slice, so slices are larger if there are many columns. */
 const LEAST_CELLS_PER_COLUMN = 2 ** 13;
 
 function addSizes(cells: Float64Array, starts: Int32Array, share: number): void {
@@ -38,7 +38,9 @@ function sliceEnd(
   return end;
 }
 
-/** Places in `routes`, sorted by the `streams` that they go to. */
+/**
+ * Sorts the records by stream and cuts them into slices. Each slice holds indices into `routes`.
+ */
 export function sliceRecords(
   plan: Plan,
   columns: readonly Column[],

@@ -40,7 +40,9 @@ function featuresOf({ plan, storage }: Manifest): [string, object][] {
     });
 }
 
-/** TFDS would pass these to decode_raw, which refuses them, and then could read no column at all. */
+/**
+ * TFDS would pass these to decode_raw, which refuses them, and then could read no column at all.
+ */
 function isUnreadable({ dtype, encoding }: StoredTensor): boolean {
   return encoding === 'raw' && (dtype === 'uint32' || dtype === 'uint64');
 }

@@ -1,4 +1,4 @@
-// The records in which sequences wait in the sorter for their packs.
+// The temporary record layout that sequences have in the sorter, before they are joined into packs.
 import type { ColumnInfo } from '../columns/dataset.js';
 import { integerRange, isInteger, isText, type Dtype } from '../columns/dtype.js';
 import { planStorage, type Storage } from '../plan/storage.js';
@@ -15,7 +15,10 @@ function narrowest({ dtype, padValue }: PlannedColumn, { range = [0, 0] }: Colum
   return NARROW_DTYPES.find(holdsAll) ?? dtype;
 }
 
-/** They have no padding, and hold numbers as raw bytes, which cost least to write and read back. */
+/**
+ * These records have no padding, and hold numbers as raw bytes, which are the cheapest to write and
+ * read back.
+ */
 export function unpackedLayout(
   packed: Plan,
   columns: readonly ColumnInfo[],

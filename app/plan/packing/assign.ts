@@ -1,8 +1,8 @@
-// Gives each sequence its pack, as the patterns say.
+// Assigns each sequence to a pack, following the planned patterns.
 import { mix } from '../../profile/mix.js';
 import type { Pattern } from './pattern.js';
 
-/** The slots that one split has for one length, pattern by pattern. */
+/** The slots for sequences of one length in one split. The arrays have an entry per pattern. */
 interface Slots {
   ends: number[];
   firstPacks: number[];
@@ -10,7 +10,10 @@ interface Slots {
   assigned: number;
 }
 
-/** Maps 0 to `count` - 1 onto itself at random: a Feistel network, repeated until it lands inside. */
+/**
+ * A pseudo-random permutation of 0 to `count` - 1: a Feistel network, applied again until the
+ * result is in range (cycle walking).
+ */
 function permute(index: number, count: number, key: number): number {
   // With `>>> 0`, the remainders are taken of integers and not of floats.
   const side = Math.ceil(Math.sqrt(count)) >>> 0;
@@ -28,7 +31,10 @@ function permute(index: number, count: number, key: number): number {
   return at;
 }
 
-/** Packs are numbered through all the splits. Sequences of one length take their slots at random. */
+/**
+ * Pack numbers run on across the splits. Sequences of the same length are assigned to that length's
+ * slots in random order.
+ */
 export class PackAssigner {
   readonly #slots: Map<number, Slots>[];
   readonly #seed: number;
@@ -57,7 +63,7 @@ export class PackAssigner {
     });
   }
 
-  /** `next` for each of some sequences. */
+  /** The pack number of each sequence, as `next` gives it. */
   assign(splits: Int32Array, lengths: Int32Array): Float64Array {
     const packs = new Float64Array(lengths.length);
     for (let at = 0; at < packs.length; at++) packs[at] = this.next(splits[at]!, lengths[at]!);
@@ -81,12 +87,17 @@ export class PackAssigner {
   }
 }
 
-/** Shuffled records, and packs, are written by this number. No two of the first 2^32 share one. */
+/**
+ * The sort key that orders shuffled records and packs. The first 2^32 indices get distinct keys.
+ */
 export function shuffleKey(seed: number, index: number): number {
   return mix(seed ^ 0x5bd1e995, index);
 }
 
-/** The bits of `count` keys: of these `indices`, or of those from this one on. */
+/**
+ * `count` shuffle keys, stored as int32. `indices` lists the indices, or is the first of a
+ * consecutive range.
+ */
 export function shuffleKeys(
   seed: number,
   count: number,

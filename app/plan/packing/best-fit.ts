@@ -1,9 +1,9 @@
-// Best fit by falling length, on a histogram: packs that are alike move as one, so the cost follows
-// the number of distinct lengths and not of rows.
+// Best-fit decreasing on a histogram. Identical packs are handled together, so the cost depends on
+// the number of distinct lengths and not on the number of rows.
 import { countOf, type Histogram } from '../../profile/histogram.js';
 import { tokensOf, type Capacity, type Pattern } from './pattern.js';
 
-/** A list that shares its tail with the packs that it was parted from. */
+/** A linked list of what a pack holds. Packs that were identical until now share its tail. */
 interface Contents {
   length: number;
   count: number;
@@ -20,7 +20,7 @@ interface Open {
 function toPattern({ packs, contents }: Open): Pattern {
   const lengths: Histogram = [];
   for (let own = contents; own; own = own.rest) {
-    // They come by rising length, unless the pack was started elsewhere.
+    // The list is in order of rising length, unless the pack came from `started`.
     const before = lengths.findLastIndex(([length]) => length <= own.length);
     if (lengths[before]?.[0] === own.length) lengths[before][1] += own.count;
     else lengths.splice(before + 1, 0, [own.length, own.count]);
@@ -28,16 +28,19 @@ function toPattern({ packs, contents }: Open): Pattern {
   return { packs, lengths };
 }
 
-/** Packs `histogram`, which has no length of 0, into what `started` leave and then into new packs. */
+/**
+ * Packs `histogram` into the free space of the `started` packs, and then into new ones. The
+ * histogram must not contain the length 0.
+ */
 export function bestFit(
   histogram: Histogram,
   { width, segments }: Capacity,
   started: readonly Pattern[] = [],
 ): Pattern[] {
   const full: Open[] = [];
-  /** By the longest length that they can take. */
+  /** Open packs, by the histogram index of the longest length that still fits in them. */
   const waiting: (Open[] | undefined)[] = [];
-  /** Those that can take the current length, the tightest last. */
+  /** The packs that can take the current length. The one with the least free space is last. */
   const fitting: Open[] = [];
   let current = histogram.length;
   const file = (open: Open): void => {

@@ -2,9 +2,10 @@ import { countOf, type Histogram } from '../../profile/histogram.js';
 import { tokensOf, type Capacity } from './pattern.js';
 
 /**
- * No packing has fewer packs than this. For any cut-off up to half the width, a sequence longer than
- * the width less the cut-off shares its pack with none from the cut-off up. Those need a pack each,
- * and the lengths between the two need further packs for their cells.
+ * A lower bound on the number of packs. For any cut-off up to half the width, a sequence longer
+ * than `width - cutOff` cannot share a pack with one of length `cutOff` or more. Each such sequence
+ * needs its own pack, and the lengths from `cutOff` to `width - cutOff` need enough further packs
+ * to hold their cells.
  */
 export function countingBound(histogram: Histogram, { width, segments }: Capacity): number {
   const overHalf = countOf(histogram.filter(([length]) => length * 2 > width));

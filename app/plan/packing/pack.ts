@@ -10,19 +10,25 @@ export interface Packed {
   /** No packing of these lengths has fewer packs. */
   bound: number;
   method: 'best-fit' | 'linear-programme';
-  /** There was no solver, and one might have found fewer packs. */
+  /** There was no solver, and the linear programme might have found fewer packs. */
   provisional: boolean;
 }
 
-/** The programme takes this many lengths and this width. Past either, lengths are rounded up for it. */
+/**
+ * The limits for solving the linear programme exactly. Past either, lengths are rounded up into
+ * coarser classes first.
+ */
 const MOST_LENGTHS = 640;
 const MOST_WIDTH = 8192;
-/** Best fit stands where it is within both of these of the bound. */
+/** The best-fit result is accepted if it is within both of these margins of the lower bound. */
 const CLOSE_SHARE = 0.001;
 const CLOSE_PACKS = 1000;
 const FLOAT_SLACK = 1e-9;
 
-/** Gives each slot the longest sequence left that fits, longest slots first. Returns what is left too. */
+/**
+ * Fills each planned slot, longest first, with the longest remaining sequence that fits. Also
+ * returns the sequences that are left over.
+ */
 function fillSlots(
   planned: readonly Pattern[],
   histogram: Histogram,
@@ -74,7 +80,8 @@ function byProgramme(
   const classes = builder.build();
   const relaxed = relax(solver, classes, coarse, bestFit(classes, coarse));
   const slotSize = (size: number): number => (size === coarse.width ? capacity.width : size * unit);
-  // Counts are rounded down and up in turn, and best fit places what that leaves.
+  // The fractional pack counts are rounded at several thresholds, best fit places the sequences
+  // that are left over, and the result with the fewest packs wins.
   const [patterns] = (exact ? [1e-6, 0.3, 0.5] : [1e-6])
     .map((lift) => {
       const whole = relaxed.patterns
@@ -87,8 +94,9 @@ function byProgramme(
       return bestFit(started.left, capacity, started.patterns);
     })
     .toSorted((a, b) => packsOf(a) - packsOf(b));
-  // The packs must hold what all the sequences are worth, and none is worth more than 1. Lengths are
-  // rounded down here, so that this holds for every real pack.
+  // At the dual prices no pack is worth more than 1, so the total price of the sequences is a lower
+  // bound on the number of packs. Lengths are rounded down to their class here, so that the bound
+  // holds for every real pack.
   let [worth, row] = [0, -1];
   for (const [length, count] of histogram) {
     while (classes[row + 1] && classes[row + 1]![0] * unit <= length) row++;

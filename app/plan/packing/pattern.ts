@@ -1,6 +1,6 @@
 import type { Histogram } from '../../profile/histogram.js';
 
-/** Some packs that are alike: each holds the sequences that `lengths` counts. */
+/** A set of identical packs, each holding the sequences that `lengths` counts. */
 export interface Pattern {
   packs: number;
   lengths: Histogram;

@@ -1,20 +1,22 @@
-// The knapsack behind the linear programme: which packs are worth most, at a price for each length.
+// The pricing step of column generation: a knapsack that finds the most valuable packs, given a
+// price for each length.
 import type { Capacity } from './pattern.js';
 
 export interface Priced {
-  /** For each length, the dearest pack that holds it, as places among the lengths. */
+  /** For each length, the highest-priced pack that holds it. `items` are indices into `lengths`. */
   packs: { items: number[]; worth: number }[];
   steps: number;
 }
 
-/** `lengths` rise, from 1 or more. */
+/** `lengths` must be in rising order, and at least 1. */
 export function mostValuablePacks(
   lengths: readonly number[],
   prices: Float64Array,
   { width, segments }: Capacity,
 ): Priced {
   const capped = segments < Math.floor(width / lengths[0]!);
-  // Layer k has the most that k sequences are worth in each room. Without a cap, one layer feeds itself.
+  // worths[k][c] is the highest total price of up to k sequences in c cells. If the limit on
+  // segments cannot be reached, one layer is updated in place, as in an unbounded knapsack.
   const worths = [new Float64Array(width + 1)];
   const picks: Int32Array[] = [];
   let steps = 0;

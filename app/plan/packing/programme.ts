@@ -1,5 +1,6 @@
-// The cutting-stock programme, by column generation: a row for each length, a column for each kind
-// of pack, and one for each length that lets its slot take the next shorter one.
+// Solves the cutting-stock linear programme by column generation. It has a row for each length and
+// a column for each pack pattern. Further columns let a slot of one length hold a sequence of the
+// next shorter length.
 import type { Highs } from 'highs';
 import type { Histogram } from '../../profile/histogram.js';
 import type { Capacity, Pattern } from './pattern.js';
@@ -8,17 +9,21 @@ import { mostValuablePacks } from './pricing.js';
 export type Solver = Pick<Highs, 'withModel'>;
 
 export interface Relaxed {
-  /** Their `packs` are fractions, and their lengths are of slots, which shorter ones may take. */
+  /**
+   * `packs` may be fractional. The lengths are slot sizes, and a slot may hold a shorter sequence.
+   */
   patterns: Pattern[];
-  /** For each length, rising. At these prices no pack is worth more than 1. */
+  /**
+   * The dual price of each length, in rising order. At these prices no pack is worth more than 1.
+   */
   prices: Float64Array;
 }
 
-/** It stops on work done and never on time, so that every machine makes the same plan. */
+/** The solver is limited by work and never by time, so that every machine makes the same plan. */
 const MOST_ROUNDS = 400;
 const MOST_PIVOTS = 60_000;
 const MOST_STEPS = 1e9;
-const PULLS = [0.98, 0.8, 0];
+const SMOOTHING_WEIGHTS = [0.98, 0.8, 0];
 const PRIMAL_SIMPLEX = 4;
 
 function histogramOf(lengths: readonly number[]): Histogram {
@@ -30,7 +35,7 @@ function histogramOf(lengths: readonly number[]): Histogram {
   return histogram;
 }
 
-/** `start` must hold all of `histogram`. */
+/** Solves the linear relaxation. `start` must be a packing of all of `histogram`. */
 export function relax(
   solver: Solver,
   histogram: Histogram,
@@ -65,12 +70,12 @@ export function relax(
       pivots += Number(model.info.get('simplex_iteration_count'));
       const { rowDual, colValue } = model.getSolution();
       const [known, fewest] = [columns.size, model.getObjectiveValue()];
-      // The duals swing from round to round, so prices nearer the best so far are tried first.
-      for (const pull of PULLS) {
+      // The duals oscillate between rounds, so prices smoothed towards the best are tried first.
+      for (const weight of SMOOTHING_WEIGHTS) {
         if (columns.size > known) break;
         const prices = new Float64Array(lengths.length);
         for (const [row, dual] of rowDual.entries())
-          prices[row] = Math.max(pull * best[row]! + (1 - pull) * dual, prices[row - 1] ?? 0);
+          prices[row] = Math.max(weight * best[row]! + (1 - weight) * dual, prices[row - 1] ?? 0);
         const priced = mostValuablePacks(lengths, prices, capacity);
         steps += priced.steps;
         const highestWorth = Math.max(1, ...priced.packs.map(({ worth }) => worth));

@@ -1,4 +1,4 @@
-// Packs each split of a plan, and sums them up.
+// Packs each split of a plan separately, and summarizes the result.
 import type { DatasetStructure } from '../../columns/dataset.js';
 import type { Config } from '../../config/schema.js';
 import { countOf, HistogramBuilder, longestOf, type Histogram } from '../../profile/histogram.js';
@@ -14,7 +14,7 @@ function deepest(patterns: readonly Pattern[]): number {
   return patterns.reduce((most, { lengths }) => Math.max(most, countOf(lengths)), 0);
 }
 
-/** A window asks about one plan several times, and a programme may take seconds. */
+/** A cache: the window asks for the same plan several times, and solving can take seconds. */
 const solved = new Map<string, Packed>();
 const MOST_REMEMBERED = 8;
 
@@ -57,7 +57,8 @@ export function packSplits(
   const histograms = builders.map((builder) => builder.build());
   const packed = histograms.map((histogram) => {
     const free = packOnce(histogram, { width, segments: maxSegments ?? Infinity }, solver);
-    // Slots that a pipeline pins must not change the packs that they were counted from.
+    // A pipeline pins `segmentSlots` to the fullest pack of an earlier run. It constrains the
+    // packing only if it is exceeded, so that the same data gives the same packs again.
     if (segmentSlots === undefined || deepest(free.patterns) <= segmentSlots) return free;
     return packOnce(histogram, { width, segments: segmentSlots }, solver);
   });

@@ -1,4 +1,4 @@
-// Rows of like lengths share a bucket, and each bucket is padded to widths of its own.
+// Rows of similar length share a bucket, and each bucket is padded to widths of its own.
 import { quoted } from '../../base/wording.js';
 import type { Notice } from '../../config/advice.js';
 import type { Config, Settings } from '../../config/schema.js';
@@ -67,7 +67,7 @@ export const bucket: StrategyModule = {
   prepare: chooseWidths,
   widthOf({ dimension, bucket: index, longest, longestOfAll }, rules, { multipleOf }) {
     if (dimension === rules.main) return rules.widths[index]!;
-    // A bucket that is empty today should still hold the rows of another source.
+    // An empty bucket gets the overall longest length, so that a pinned plan suits other sources.
     return rules.fixedWidths[dimension]?.[index] ?? widthFor(longest ?? longestOfAll, multipleOf);
   },
   missingSetting({ main, fixedWidths }, dimension, { widths, otherWidths }) {

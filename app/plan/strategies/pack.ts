@@ -43,7 +43,10 @@ function checkPackable({ columns, dimensions }: Rules): void {
   );
 }
 
-/** The slots of the columns that do not vary follow the fullest pack, and may outweigh the rest. */
+/**
+ * Warns if empty slots outweigh the sequences. Each column that does not vary has as many slots in
+ * every pack as the fullest pack needs.
+ */
 function noticeSlots({ columns, ledger }: Plan): Notice[] {
   const cells = (varies: boolean, key: 'written' | 'padding'): number =>
     ledger.columns.reduce(
@@ -58,7 +61,9 @@ function noticeSlots({ columns, ledger }: Plan): Notice[] {
   ];
 }
 
-/** Rows that are already padded each fill a pack, which then looks wholly real. */
+/**
+ * Warns if every row fills a pack. Already padded rows do that, and then appear to have no padding.
+ */
 function noticeFullPacks({ packing, records, efficiency }: Plan, { config }: PlanInput): Notice[] {
   if (packing?.sequences !== records || records < 2 || efficiency < 1 || config.unpad) return [];
   const text = 'Each row fills a pack. If the rows are already padded, --unpad strips that first.';

@@ -7,10 +7,12 @@ import { findRow, type PlanInput } from '../shapes.js';
 import type { Plan } from '../types.js';
 import type { StrategyModule } from './strategy.js';
 
-/** A longest row is out of all proportion where padding to it leaves less than this real. */
+/** The longest row is an outlier if padding to it leaves less than this share of real cells. */
 const LEAST_REAL = 0.02;
 
-/** One very long row can make every other as long, and the folder a thousand times its data. */
+/**
+ * Warns of one very long row. Padding every row to it can make the output a thousand times larger.
+ */
 function noticeOutlier(
   { main, dimensions, columns, efficiency, ledger }: Plan,
   input: PlanInput,

@@ -10,7 +10,7 @@ import type { Bucket, Packing, Plan, Rules } from '../types.js';
 export interface MeasuredDimension {
   dimension: number;
   bucket: number;
-  /** The longest that a record of this bucket keeps. It is undefined where the bucket is empty. */
+  /** The longest length that a record in this bucket keeps. Undefined if the bucket is empty. */
   longest?: number;
   longestOfAll: number;
 }
@@ -33,9 +33,11 @@ export interface StrategyModule {
   widthOf(measured: MeasuredDimension, rules: Rules, config: Config): number;
   /** Runs after the dry run, joins the rows into packs, and corrects the counts of records. */
   join?(rules: Rules, input: PlanInput, counts: DryRun, buckets: Bucket[]): Packs;
-  /** The setting that would fix a dimension's widths, or nothing where the config has fixed them. */
+  /**
+   * The setting that would fix a dimension's widths, or nothing where the config has fixed them.
+   */
   missingSetting: (plan: Plan, dimension: number, config: Config) => string | undefined;
   notices?(plan: Plan, input: PlanInput): Notice[];
-  /** The values of its own settings that give other sources the same layout. */
+  /** The strategy's own settings, with values that reproduce this layout on other sources. */
   pin?(plan: Plan, config: Config): Settings;
 }
