@@ -30,7 +30,7 @@ export type RowFilter =
 
 export interface Notice {
   text: string;
-  /** The column that it is about, without which it no longer holds. */
+  /** The column that the notice is about. The notice is dropped when that column is left out. */
   column?: string;
   rows?: RowFilter;
   fixes?: Fix[];
@@ -64,7 +64,7 @@ export function readAs(column: string, dtype: 'string' | 'uint64' | 'float64'): 
   };
 }
 
-/** Nothing, where `column` is the only one of `names`. */
+/** A fix that leaves `column` out, or no fix if that would leave none of `names`. */
 export function leaveOut(column: string, names: readonly string[]): Fix[] {
   const columns = names.filter((name) => !isWithin(name, column));
   return columns.length > 0 ? [{ label: `Leave out ${quoted(column)}`, change: { columns } }] : [];

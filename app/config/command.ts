@@ -1,10 +1,10 @@
-// Spells a window's settings as the command that does the same.
+// Turns the window's settings into the equivalent command line.
 import { shellWord } from '../base/wording.js';
 import { toSettings, type Draft } from './draft.js';
 import { TEXT } from './settings/flag-syntax.js';
 import { flagOf, SETTINGS, type SettingKey } from './settings/table.js';
 
-/** A word is undefined where no flag can say the setting. */
+/** The arguments for one setting. An undefined entry means that no flag can express the value. */
 function flagWords(key: SettingKey, draft: Draft): (string | undefined)[] {
   const { flag } = SETTINGS[key];
   if (!flag) return [undefined];
@@ -13,7 +13,10 @@ function flagWords(key: SettingKey, draft: Draft): (string | undefined)[] {
   return (flag.syntax ?? TEXT).spell(draft[key]).flatMap((text) => [name, text]);
 }
 
-/** The words after `hemline`, or nothing where only a pipeline can hold the settings. Paths must be absolute. */
+/**
+ * The arguments after `hemline`, or undefined if only a pipeline file can express the settings. The
+ * draft's paths must be absolute.
+ */
 export function commandWords(draft: Draft): string[] | undefined {
   const unsaid = draft.histogram ? ['sources', 'output', 'overwrite'] : ['sources'];
   const flags = (Object.keys(toSettings(draft)) as SettingKey[])
@@ -23,7 +26,7 @@ export function commandWords(draft: Draft): string[] | undefined {
   return [...(draft.histogram ? ['plan', '--histogram'] : ['convert']), ...draft.sources, ...flags];
 }
 
-/** For a POSIX shell. */
+/** The command line, quoted for a POSIX shell. */
 export function commandText(draft: Draft): string {
   return ['hemline', ...(commandWords(draft) ?? ['run', 'pipeline.yaml'])].map(shellWord).join(' ');
 }

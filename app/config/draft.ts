@@ -1,4 +1,4 @@
-// A window's settings, and their way to and from those of a job.
+// A draft is the settings as the window edits them. This converts between drafts and job settings.
 import type { Fix } from '../base/errors.js';
 import { fingerprint } from './forms.js';
 import {
@@ -16,8 +16,8 @@ import { keysWhere, SETTING_KEYS } from './settings/table.js';
 import { HISTOGRAM_AXES, type Strategy } from './values.js';
 
 /**
- * It may contradict itself, since it is edited one setting at a time. It keeps its buckets and
- * packs under any strategy, so that they can be compared with it.
+ * A draft may contradict itself, since it is edited one setting at a time. It keeps its bucket and
+ * pack settings under any strategy, so that the window can compare the strategies.
  */
 export interface Draft extends Config {
   strategy: Strategy;
@@ -38,7 +38,10 @@ export function toDraft(settings: Settings, where?: string): Draft {
 
 export const BLANK_DRAFT = toDraft({});
 
-/** A draft keeps its overlap while another overflow is tried, and a job would refuse that. */
+/**
+ * A draft keeps `overlap` while the user tries an overflow other than `split`. A job refuses that
+ * combination, so the overlap is reset here.
+ */
 function withoutIdleOverlap(draft: Draft): Draft {
   return (draft.overflow ?? 'split') === 'split' ? draft : { ...draft, overlap: 0 };
 }
@@ -59,11 +62,15 @@ export function planningConfig(draft: Draft): Config {
   return draft.histogram ? { ...config, axes: HISTOGRAM_AXES } : config;
 }
 
-/** The settings that decide what the rows are. `columns` is left out, as fewer need no new reading. */
+/**
+ * The settings that decide which rows and values are read. `columns` is omitted, because dropping a
+ * column does not require reading again.
+ */
 export function readingSettings(draft: Draft): Settings {
   const stages = changesRows(draft) ? ['read', 'steps'] : ['read'];
   const keys = keysWhere(({ stage }) => stages.includes(stage)).filter((key) => key !== 'columns');
-  // Only steps depend on the shares. Without them, the shares are drawn when a plan is made.
+  // Split shares affect reading only when steps run. Otherwise rows are assigned to splits at
+  // planning time, so changing a share needs no new read.
   const split = [...draft.split].filter(
     ([, part]) => changesRows(draft) || typeof part !== 'number',
   );

@@ -1,7 +1,10 @@
 // The forms that a setting can take: one value or a list, for all columns or by name.
 import * as z from 'zod';
 
-/** For a schema that reshapes its input first, what a file holds. The JSON Schema is made of these. */
+/**
+ * Maps a schema that preprocesses its input to a schema of the form written in a pipeline file. The
+ * JSON Schema is generated from the written forms.
+ */
 export const WRITTEN_FORMS = new WeakMap<object, z.ZodType>();
 
 export function writtenAs<Schema extends z.ZodType>(schema: Schema, written: z.ZodType): Schema {
@@ -80,7 +83,7 @@ export function writtenPerColumn<Value, Written>(
   return named.size === 0 ? write(all) : [write(all), mapValues(named, write)];
 }
 
-/** Equal for equal settings, whatever Maps and bigints they hold. */
+/** A string that is equal for equal values. Unlike plain JSON, it handles Maps and bigints. */
 export function fingerprint(value: unknown): string {
   return JSON.stringify(value ?? null, (_, item: unknown) => {
     if (typeof item === 'bigint') return `${item}n`;

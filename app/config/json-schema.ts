@@ -3,7 +3,7 @@ import { WRITTEN_FORMS } from './forms.js';
 
 export type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-/** What a file may hold for a schema. */
+/** The JSON Schema of the values that a pipeline file may give for `schema`. */
 export function toJsonSchema(schema: z.ZodType): JsonSchema {
   const { $schema: _, ...described } = z.toJSONSchema(schema, {
     io: 'input',

@@ -41,7 +41,10 @@ export function changesRows({ shape, unpad, unpadBy, steps, transform }: Config)
   return unpad || shape.size + unpadBy.size + steps.length + transform.size > 0;
 }
 
-/** The `columns` setting, where it also chooses what is written. Steps may give other names. */
+/**
+ * The columns to write, if `columns` decides that. With steps it only selects what is read, since
+ * steps may add or rename columns.
+ */
 export function writtenColumns({
   columns,
   steps,
@@ -66,7 +69,7 @@ export function strategyOf(config: Config): Strategy {
   );
 }
 
-/** The config under one strategy: the settings of the other strategies are back at their defaults. */
+/** The config under one strategy, with the other strategies' settings reset to their defaults. */
 export function underStrategy<Own extends Config>(config: Own, strategy: Strategy): Own {
   const others = keysWhere((setting) => (setting.strategy ?? strategy) !== strategy);
   return { ...config, ...Object.fromEntries(others.map((key) => [key, DEFAULTS[key]])), strategy };

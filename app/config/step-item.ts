@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { isPlainObject, type ByName } from './forms.js';
 
-/** A mapping from a step's kind to its settings, or the same as text, as in `filter: label >= 0`. */
+/** A mapping from a step's kind to its settings, or the same as text: `filter: label >= 0`. */
 export type StepItem = string | ByName<unknown>;
 
 export function entriesOf(mapping: ByName<unknown>): [string, unknown][] {
@@ -16,9 +16,9 @@ export const stepItem = z.custom<StepItem>(
   "each step has one key, its kind, as in `- filter: label >= 0`. Start each with a dash, and indent a step's settings under its kind",
 );
 
-/** Text that every YAML reader takes as it stands, also between brackets. */
+/** Strings that every YAML parser accepts unquoted, even inside `[...]` or `{...}`. */
 const BARE_WORD = /^(?!(null|true|false|yes|no|on|off|y|n)$)[a-z_][\w/.*-]*$/i;
-/** The same, for a whole value outside brackets. */
+/** Strings with spaces that are safe unquoted as a whole value, outside any brackets. */
 const BARE_LINE = /^[a-z_(](?!.*(: | #))[ -~]* [ -~]*[^\s:]$/i;
 
 /** A value as YAML on one line. */

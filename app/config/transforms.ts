@@ -145,7 +145,10 @@ export function isModelName(path: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(path) && !path.endsWith('.json');
 }
 
-/** Applies `locate` to a tokenizer's path, leaves a model's name alone, and never turns one into the other. */
+/**
+ * Applies `locate` to a tokenizer's path, and leaves a Hub model name unchanged. A resulting path
+ * that looks like a model name gets a `./` prefix.
+ */
 export function locateTokenizer(given: string, locate: (path: string) => string): string {
   if (isModelName(given)) return given;
   const path = locate(given);

@@ -13,7 +13,7 @@ export const FORMATS = [
 /** The longest that any axis can be padded to. */
 export const MAX_WIDTH = 2 ** 27;
 
-/** The one column of a `length,count` file. It varies by definition, even with one length. */
+/** The only column of a `length,count` file. It is ragged even if the file has just one length. */
 export const HISTOGRAM_COLUMN = 'sequence';
 export const HISTOGRAM_AXES = new Map([[HISTOGRAM_COLUMN, ['ragged' as const]]]);
 
@@ -82,7 +82,10 @@ export function shardSizeText(size: ShardSize): string | number {
   return size.bytes % 1e6 === 0 ? `${size.bytes / 1e6}MB` : `${size.bytes}B`;
 }
 
-/** The lengths, with null for the one that follows from the size; or the column that holds them. */
+/**
+ * A shape, with null for the axis that is inferred from the number of values; or the column that
+ * holds each row's shape.
+ */
 export type ShapeSetting = (number | null)[] | { column: string };
 
 const SHAPE_HELP = 'expected lengths such as ?x128, with at most one ?, or @COLUMN';
@@ -116,7 +119,7 @@ export const share = z
   .refine((part) => part > 0 && part <= 1, 'expected a share such as 0.9');
 
 const AMOUNT_HELP = 'expected a count, or a share such as 2%';
-/** A count, or a share as its text. */
+/** Parses a budget into a count, or into a percentage string such as `2%`. */
 export const amount = z
   .union([z.number(), z.string()], AMOUNT_HELP)
   .transform((input, context): number | `${number}%` => {

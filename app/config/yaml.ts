@@ -3,7 +3,7 @@ import { messageOf, UsageError } from '../base/errors.js';
 import type { Settings } from './schema.js';
 import { flagName } from './settings/table.js';
 
-/** Mappings are Maps, and an integer beyond 2^53 is a bigint. `where` names the text in a message. */
+/** Mappings become Maps, and integers beyond 2^53 bigints. `where` names the text in errors. */
 export function decodeYaml(text: string, where: string): unknown {
   const narrow = (_: unknown, value: unknown): unknown =>
     typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
@@ -42,7 +42,7 @@ export function encodeSettings(settings: Settings): string {
   document.commentBefore = ' Repeat this job with `hemline run`. Paths are relative to this file.';
   visit(document, (_, node) => {
     if (isSeq(node)) node.flow = node.items.every(isScalar);
-    // Only this style can hold any character in any position.
+    // Only the double-quoted style can hold any character in any position.
     if (isScalar(node) && typeof node.value === 'string' && /[^ -~]/.test(node.value)) {
       node.type = 'QUOTE_DOUBLE';
     }
@@ -52,7 +52,8 @@ export function encodeSettings(settings: Settings): string {
     lineWidth: 100,
     doubleQuotedAsJSON: true,
   });
-  // JSON leaves these as they are, and 1.1 refuses them or takes them for line breaks.
+  // JSON-style quoting leaves these characters unescaped, but YAML 1.1 rejects them or reads them
+  // as line breaks.
   return text.replace(
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

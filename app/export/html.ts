@@ -1,4 +1,4 @@
-// Markup in which whatever is put in stays text.
+// HTML templates that escape every interpolated value.
 class Markup {
   readonly text: string;
 
@@ -21,7 +21,7 @@ export function markup(strings: TemplateStringsArray, ...parts: Html[]): Html {
   return new Markup(strings.reduce((text, next, at) => text + render(parts[at - 1]) + next));
 }
 
-/** The first cell of each row names it. */
+/** The first cell of each row is its row header. */
 export function table(header: readonly string[], rows: readonly (readonly Html[])[]): Html {
   const row = ([name, ...cells]: readonly Html[]): Html =>
     markup`<tr><th scope="row">${name}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`;

@@ -2,7 +2,10 @@ import { toJsonSchema, type JsonSchema } from '../config/json-schema.js';
 import { flagName, SETTING_KEYS, SETTINGS } from '../config/settings/table.js';
 import { describeKinds } from '../steps/describe.js';
 
-/** The config only knows that a step is text or has one key. The kinds say the rest. */
+/**
+ * The config's schema only checks that a step is a string or a mapping with one key, so the details
+ * come from each step kind's own schema.
+ */
 function stepsSchema(): JsonSchema {
   const kinds = describeKinds();
   const asText: JsonSchema = {

@@ -61,7 +61,7 @@ export function packsChart(samples: readonly Histogram[], width: number): Html {
       markup`<rect class="${kind}" x="${pixels(x(from))}" y="${pack * PACK_HEIGHT}" width="${pixels(x(cells))}" height="${PACK_HEIGHT}"/>`;
     let used = 0;
     const segments = lengths.toReversed().map(([length, count]) =>
-      // Those too narrow to tell apart are drawn as one.
+      // Sequences too narrow to tell apart are drawn as one box.
       x(length) < 3
         ? box('real', (used += length * count) - length * count, length * count)
         : Array.from({ length: count }, () => box('real', (used += length) - length, length)),

@@ -1,7 +1,7 @@
 // Joins the modules in spark_job/ into one file, since that is what spark-submit takes.
 import { block, fromTemplate, literal, type Literal } from '../write/python.js';
 
-/** Each comes after those that it imports. Their top-level names share one namespace. */
+/** In dependency order. Once joined, the modules' top-level names share one namespace. */
 // prettier-ignore
 const MODULES = [
   'plan', 'faults', 'columns', 'tally', 'locations', 'files', 'pieces', 'batches',
@@ -12,10 +12,10 @@ const MODULES = [
 const PACKAGES = /^(google_crc32c|numpy|pyarrow|pyspark)\b/;
 const LINE_WIDTH = 100;
 
-/** A module's docstring and its imports. No text of the user's comes before their end. */
+/** Matches a module's docstring and imports. User-supplied text only ever appears after them. */
 const OPENING = /^"""([^]*?)"""\n((?:\n|import .*\n|from \S+ import (?:\([^)]*\)|.*)\n)*)/;
 
-/** The imports of all the modules, less those of one another. */
+/** Merges the imports of all the modules, omitting their imports of one another. */
 function joinImports(imports: string): string {
   const whole = new Set(imports.match(/(?<=^import ).*/gm));
   const names = new Map<string, string[]>();
@@ -34,7 +34,7 @@ function joinImports(imports: string): string {
   return ['from __future__ import annotations', section(false), section(true)].join('\n\n');
 }
 
-/** `specs` are the lines that take the place of each module's `spec`. */
+/** `specs` gives, for each module, the lines that replace its `# <spec>` block. */
 export function sparkProgram(specs: { [Module in (typeof MODULES)[number]]?: string[] }): string {
   const read = (module: string, spec: string[] = []): string =>
     fromTemplate(`app/export/spark_job/${module}.py`, [], spec);
@@ -69,7 +69,10 @@ export function spread(value: Literal, indent = '', taken = 0): string {
   return block('{', entries, '}', indent);
 }
 
-/** Python source for a text, with its lines as they are. It can never end its own quotes. */
+/**
+ * A triple-quoted Python literal that keeps the line breaks of `text`. Single quotes are escaped,
+ * so the text cannot end the literal early.
+ */
 export function longLiteral(text: string): string {
   const lines = text.split('\n').map((line) =>
     literal(line)
@@ -79,7 +82,7 @@ export function longLiteral(text: string): string {
   return `'''\\\n${lines.join('\n')}'''`;
 }
 
-/** Between single quotes, those need a backslash and double ones none. */
+/** Converts escapes for a single-quoted literal: `'` gains a backslash and `"` loses its own. */
 function respell(found: string, escaped?: string): string {
   return escaped === '"' ? escaped : found === "'" ? String.raw`\'` : found;
 }

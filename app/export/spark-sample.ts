@@ -21,7 +21,7 @@ export async function checkSparkSample(
   dataset: Dataset,
   { format }: Config,
 ): Promise<void> {
-  // Only where each line is a row has it no number beside its line.
+  // A file has one row per line exactly when its origin has line numbers but no row numbers.
   const byLine = new Map<string, boolean>();
   for (const { origin } of dataset.structures())
     byLine.set(origin.file, origin.lines !== undefined && origin.numbers === undefined);

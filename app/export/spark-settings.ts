@@ -1,4 +1,5 @@
-// What a Spark job can honour. Any other setting is refused, and so is one that is added later.
+// The settings that a Spark job supports. This is an allowlist, so a newly added setting is refused
+// until it is listed here.
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../base/errors.js';
 import { parseConfig, type Config } from '../config/schema.js';

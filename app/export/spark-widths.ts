@@ -1,4 +1,4 @@
-// What the sample decides for all the rows that a Spark job will read.
+// The widths that the sample fixes for all the rows that a Spark job will read.
 import { grouped, listed, quoted } from '../base/wording.js';
 import type { Config } from '../config/schema.js';
 import { strategyFor } from '../plan/strategies/list.js';
@@ -8,7 +8,10 @@ function widest({ buckets }: Plan, dimension: number): number {
   return Math.max(...buckets.map(({ widths }) => widths[dimension]!));
 }
 
-/** With each width that the rows decided as a limit, as the pinned pipeline has it for other rows. */
+/**
+ * Turns each width that was derived from the sample into a fixed limit, as the pinned pipeline does
+ * when it is run on other rows.
+ */
 export function withFixedWidths(plan: Plan, config: Config): Plan {
   const unset = plan.dimensions.map((_, at) => strategyFor(plan).missingSetting(plan, at, config));
   return {
@@ -27,7 +30,7 @@ export function withFixedWidths(plan: Plan, config: Config): Plan {
   };
 }
 
-/** What only the sample decided, and more rows may outgrow. */
+/** Notices about widths and nullability that came from the sample and may not fit the full data. */
 export function sampleNotices(plan: Plan, config: Config): string[] {
   const { dimensions, buckets, columns } = plan;
   const widths = dimensions.flatMap((dimension, at) => {
@@ -37,16 +40,16 @@ export function sampleNotices(plan: Plan, config: Config): string[] {
   });
   if (hasSlots(plan) && (config.segmentSlots ?? config.maxSegments) === undefined)
     widths.push(`a pack's sequences at ${grouped(buckets[0]!.widths[1]!)} (max-segments)`);
-  const unmarked = columns.filter(({ valid }) => plan.nulls === 'fill' && !valid);
+  const withoutValid = columns.filter(({ valid }) => plan.nulls === 'fill' && !valid);
   return [
     ...(widths.length > 0
       ? [
           `The rows that were read fix ${listed(widths)}. If the job is to read others, set these in the pipeline; its --count-lengths finds the longest.`,
         ]
       : []),
-    ...(unmarked.length > 0
+    ...(withoutValid.length > 0
       ? [
-          `There are no nulls here in ${listed(unmarked.map(({ name }) => quoted(name)))}, so one there would fail the job. If there may be any, list the column under valid.`,
+          `There are no nulls here in ${listed(withoutValid.map(({ name }) => quoted(name)))}, so one there would fail the job. If there may be any, list the column under valid.`,
         ]
       : []),
   ];

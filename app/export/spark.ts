@@ -28,7 +28,10 @@ import { checkSparkSample } from './spark-sample.js';
 import { checkSparkSettings } from './spark-settings.js';
 import { sampleNotices, withFixedWidths } from './spark-widths.js';
 
-/** All of a manifest that no row decides. The job fills in the counts, the shards and the sources. */
+/**
+ * The parts of a manifest that do not depend on the rows. The job fills in the counts, the shards
+ * and the sources.
+ */
 function blankManifest(name: string, plan: Plan, { compression }: Config): Manifest {
   const { ledger, notices: _, losses: _losses, packing, ...rules } = plan;
   const notices: string[] = [];
@@ -147,7 +150,8 @@ export async function sparkSource(config: Config, job: Job): Promise<string> {
     const { plan: free, breaches } = planStrategy(input, strategy);
     for (const notice of [...free.notices, ...breaches, ...sampleNotices(free, config)])
       job.notice(notice);
-    // The job may skip rows although the sample had none to skip, and its pipeline must skip them too.
+    // The job may skip bad rows even if the sample had none, so the pipeline that it writes must
+    // skip them too.
     const skipped = Number(config.badRows === 'skip');
     const name = config.name ?? defaultName(files, config);
     const settings = { name, ...pinSettings(free, { ...dataset, skipped }, config) };

@@ -6,7 +6,9 @@ import { strategyFor } from '../plan/strategies/list.js';
 import { hasSlots, type Plan, type PlannedColumn } from '../plan/types.js';
 import { block, fromTemplate, literal, type Literal } from '../write/python.js';
 
-/** Stands for no limit, and leaves room in an int32 for a sum. */
+/**
+ * Stands for no limit. It is small enough that adding a length to it does not overflow an int32.
+ */
 const UNLIMITED = 2 ** 30;
 
 function padOf({ dtype, padValue }: PlannedColumn): Literal {

@@ -21,8 +21,9 @@ import { fromTemplate, literal } from '../write/python.js';
 const FRAME_BYTES = 16;
 
 /**
- * A line `offset size` for each record, as DALI and the tfrecord package take it. Python has no
- * CRC32C to check a record's own checksum with, so each also gets a CRC32.
+ * A line `offset size` for each record, the index format of DALI and the tfrecord package. Python's
+ * standard library has no CRC32C to verify a record's own checksum, so each record also gets a
+ * CRC32.
  */
 async function indexOf(folder: string, shard: Shard): Promise<{ lines: string[]; sums: number[] }> {
   const file = await FileBytes.open(path.join(folder, shard.name), shard.bytes);

@@ -25,7 +25,7 @@ export interface Start {
   folder: string;
   /** What the command line named. */
   paths: string[];
-  /** The paths of each earlier opening, the latest first. */
+  /** The sets of paths that were opened before, most recent first. */
   recent: string[][];
 }
 
@@ -34,7 +34,7 @@ export interface Listing {
   folder: string;
   parent?: string;
   entries: { name: string; path: string; sizeBytes?: number; isFolder: boolean }[];
-  /** How many entries there are beyond those. */
+  /** How many further entries were omitted from `entries`. */
   more: number;
 }
 
@@ -44,12 +44,12 @@ export interface RowPage {
   start: number;
   pageRows: number;
   columns: string[];
-  /** How many columns there are beyond those. */
+  /** How many further columns were omitted from `columns`. */
   moreColumns: number;
   rows: { file: string; place: string; cells: { text: string; shape?: number[] }[] }[];
 }
 
-/** The rows that have been read. It has the columns that were left out since, too. */
+/** A summary of the rows that have been read. It includes columns deselected after the read. */
 export interface Overview {
   profile: Profile;
   /** How many axes each column that was read has, before any step. */
@@ -68,7 +68,9 @@ export interface Overview {
 }
 
 export interface WholeOverview extends Overview {
-  /** Present where it is small enough to plan from at every move of the mouse. */
+  /**
+   * The distinct row shapes, if they are few enough for the window to replan on every mouse move.
+   */
   structure?: DistinctShapes;
   valueBytes: Map<string, number>;
   /** Changes when any of the files does. */
@@ -83,9 +85,9 @@ export interface BatchLine {
   after: number;
   /** The whole line is padding, or is cut, on an outer axis. */
   outcome?: 'padding' | 'cut';
-  /** The first of the kept items. */
+  /** The text of the first few kept items. */
   texts: string[];
-  /** In a pack, the sequences that the kept items are of. */
+  /** In a pack, the sequences that the kept items belong to. */
   segments?: { length: number; place: string; text: string }[];
 }
 
@@ -113,14 +115,14 @@ export interface HostCalls {
   pick: { input: { what: 'files' | 'folder' }; output: string[] };
   /** Asks where, on the desktop, and writes the pipeline there. */
   save: { input: { draft: Draft }; output: string | undefined };
-  /** The same, for an export. */
+  /** Like `save`, for the text of an export. */
   saveText: { input: { name: string; text: string }; output: string | undefined };
   reveal: { input: { path: string }; output: void };
 }
 
 /** Answered by the job process, which keeps the rows that it read last. */
 export interface JobCalls {
-  /** The start of some sources, which may still be growing; or nothing where it cannot be read. */
+  /** Previews the first rows of sources that may still be uploading. Undefined if unreadable. */
   peek: { input: { sources: string[] }; output: Overview | undefined };
   read: {
     input: { draft: Draft };
@@ -139,14 +141,14 @@ export interface JobCalls {
     input: { draft: Draft; column: string; bucket: number; size: number; index: number };
     output: BatchPicture;
   };
-  /** It refuses files that have changed since `stamp`, as the user has not seen their figures. */
+  /** Fails if the files have changed since `stamp`, because the user approved the old figures. */
   convert: { input: { draft: Draft; stamp?: string }; update: Progress; output: Converted };
   verify: {
     input: { folder: string; againstSource?: boolean; python?: boolean };
     update: Progress;
     output: Verified;
   };
-  /** From the pipeline of an output folder. */
+  /** Makes an export from the pipeline of an output folder. */
   export: { input: { kind: ExportKind; folder: string }; output: Exported };
   doctor: { input: null; output: Health };
 }
@@ -160,12 +162,12 @@ export type Update<Name extends CallName> = Calls[Name] extends { update: infer 
   : never;
 
 export interface CallOptions<Name extends CallName> {
-  /** Cancels the call, which settles once it has cleared up. */
+  /** Cancels the call. Its promise settles once the other end has cleaned up. */
   signal?: AbortSignal;
   onUpdate?: (update: Update<Name>) => void;
 }
 
-/** Whatever answers some of the calls, near or far. */
+/** The handlers for a set of calls, whether they run in this process or forward to another. */
 export type Answers<Names extends CallName> = {
   [Name in Names]: (
     input: Input<Name>,
@@ -182,7 +184,7 @@ export type Reply =
 
 export type MenuCommand = 'open' | 'open-folder' | 'close' | 'export' | 'convert' | 'undo' | 'redo';
 
-/** What a host tells its window unasked. */
+/** Events that the host sends without a request from the window. */
 export type HostEvent = { command: MenuCommand } | { open: string[] };
 
 /** What the desktop's preload script gives the page. Messages are text, as over a socket. */

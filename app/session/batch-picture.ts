@@ -15,7 +15,7 @@ import { placeInFile } from './row-page.js';
 import type { PlannedRows } from './selection.js';
 
 const MOST_LINES = 48;
-/** How many values are spelt out in a whole picture. The rest are drawn without their text. */
+/** How many values in one picture get their text. The rest are drawn as cells without text. */
 const MOST_TEXTS = 4096;
 const ITEM_CHARACTERS = 12;
 
@@ -82,7 +82,7 @@ export function batchPicture(
       const [first, length] = [offsets[list]!, offsets[list + 1]! - offsets[list]!];
       const start = router.keptStart(routes, record, dimension, length);
       const kept = router.keptCount(routes, record, dimension, length);
-      // What a divided row has outside this record is in its other records, and is not lost.
+      // The items of a split row that lie outside this record are in other records, not lost.
       const lost = dimension !== routes.divided[record];
       if (axis === last) {
         if (lines.length === MOST_LINES) {
@@ -116,7 +116,9 @@ export function batchPicture(
 
   const total = plan.splits[split]!.records[bucket]!;
   const wanted = Math.min(size, total - batchIndex * size);
-  /** Each record of this split and bucket, with the key that it is written by. */
+  /**
+   * Each record of this split and bucket, with the sort key that decides its order in the output.
+   */
   function* candidates(): Generator<{ key: number; draw: () => BatchPicture['records'][number] }> {
     const own = new Router(plan, dataset);
     const packs = patterns && new PackAssigner(patterns, plan.seed);

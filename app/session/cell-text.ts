@@ -1,4 +1,4 @@
-// Short texts of values and lists, which cost no more for a list of millions.
+// Short previews of values and lists. Their cost does not grow with the length of a list.
 import type { Column } from '../columns/batch.js';
 import { isFloat } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';

@@ -4,7 +4,10 @@ import type { LengthSpan } from '../config/advice.js';
 import { measureAxes } from '../profile/row-shapes.js';
 import { columnIndex } from './row-filters.js';
 
-/** The rows in each pair of spans, by their longest lists. Each list of spans is of one axis. */
+/**
+ * A 2D histogram: counts the rows by the span in `xs` and the span in `ys` that their longest lists
+ * fall in. All the spans in `xs` are on one axis, and likewise for `ys`.
+ */
 export function jointCounts(
   data: DatasetStructure,
   xs: readonly LengthSpan[],

@@ -40,7 +40,10 @@ export function overviewOf(
   };
 }
 
-/** The audit reads values, so it is spared where no list has one length and no column is a mask. */
+/**
+ * Warns if the data is already padded. The audit has to read values, so it is skipped unless some
+ * column has a fixed first axis or is named like a mask.
+ */
 export function noticePadding(dataset: Dataset, { columns }: Profile, job: Job): Notice[] {
   if (!columns.some(({ name, shape }) => typeof shape[0] === 'number' || isMaskName(name)))
     return [];
@@ -58,7 +61,10 @@ export function noticePadding(dataset: Dataset, { columns }: Profile, job: Job):
   ];
 }
 
-/** The first chunk of some sources. A fault in them is left for the real reading to report. */
+/**
+ * An overview of the first chunk of `sources`, or undefined on a data error, which the full read
+ * will report.
+ */
 export async function peek(sources: string[]): Promise<Overview | undefined> {
   try {
     return await explained(async () => {

@@ -22,15 +22,18 @@ import { noticePadding, overviewOf } from './overview.js';
 export interface Rows {
   dataset: Examples;
   overview: Overview;
-  /** Those of the reading itself, without those of finding the files. */
+  /** The notices from reading the rows, without those from finding the files. */
   notices: Notice[];
   stamp: string;
 }
 
 const PROGRESS_MS = 100;
 const OVERVIEW_MS = 300;
-/** An overview takes a pass over all the rows so far, so it waits this many times its own cost. */
-const OVERVIEW_PATIENCE = 8;
+/**
+ * An overview takes a pass over all the rows so far, so the next one waits at least this many times
+ * as long as the last one took.
+ */
+const OVERVIEW_WAIT_FACTOR = 8;
 
 /** Changes when any of the sources does, or a file that a step reads. */
 export function stampOfJob(files: readonly SourceFile[], config: Config): string {
@@ -83,7 +86,7 @@ export class Reading {
     return fingerprint(columns) === fingerprint(this.#draft.columns);
   }
 
-  /** What `mayServe` cannot tell until the rows are known. */
+  /** Completes `mayServe` with the checks that need the rows to have been read. */
   serves({ columns, skipped }: Dataset, draft: Draft): boolean {
     if (draft.steps.length > 0) return true;
     const exists = (parent: string): boolean => columns.some(({ name }) => isWithin(name, parent));
@@ -96,7 +99,7 @@ export class Reading {
     );
   }
 
-  /** Stops it, and frees its rows once `users` have settled. */
+  /** Stops reading, and frees the rows once the `users` promise has settled. */
   async close(users?: Promise<unknown>): Promise<void> {
     this.#stop.abort();
     const [rows] = await Promise.allSettled([this.done, users]);
@@ -128,7 +131,7 @@ export class Reading {
       if (start < overviewAt) return;
       this.onUpdate?.({ progress, overview: overviewNow(soFar()) });
       const end = performance.now();
-      overviewAt = end + Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_PATIENCE);
+      overviewAt = end + Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_WAIT_FACTOR);
     };
     const dataset: Examples = draft.histogram
       ? await histogramRows(files)

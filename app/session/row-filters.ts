@@ -60,7 +60,7 @@ function valueTest(
     const value = view.getFloat64(index * 8, true);
     if (!Number.isFinite(value)) return kind === 'not-finite';
     if (kind === 'not-finite' || Math.fround(value) === value) return false;
-    // The digits that were written are lost, but the shortest that give this float64 are like them.
+    // The source text is gone, so the shortest decimal that gives this float64 stands in for it.
     const digits = value.toExponential().replace(/^-|\.|e.*/g, '').length;
     const single = Math.fround(value);
     return shortFloat32(single) !== value && Number(single.toPrecision(digits)) !== value;

@@ -35,7 +35,10 @@ function showRows(batch: Batch, rows: readonly number[], shown: number[]): RowPa
   }));
 }
 
-/** The rows that pass `test`, or all rows, from the one at `start`. The columns `first` are never among those that the page has no room for. */
+/**
+ * One page of the rows that pass `test` (or of all rows), beginning with the match numbered
+ * `start`. If there are too many columns to show, those in `first` take priority.
+ */
 export function rowPage(
   dataset: Dataset,
   start: number,

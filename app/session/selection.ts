@@ -1,4 +1,4 @@
-// The columns that are kept of the rows that were read, with what plans need of them.
+// The selected columns of the rows that were read, with cached inputs for planning.
 import type { Dataset, DatasetStructure } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { narrow } from '../columns/narrow.js';
@@ -16,12 +16,12 @@ import type { Plan } from '../plan/types.js';
 import { asStructure, distinctShapes, type DistinctShapes } from '../profile/distinct-shapes.js';
 import { valueAt } from './cell-text.js';
 
-/** Beyond this a condensed outline is not worth its memory. */
+/** Above this `DistinctShapes.work`, collecting the distinct shapes is not worth the memory. */
 const MOST_WORK = 5e6;
 /** How many values are looked at for the estimate of size, over all the columns. */
 const SAMPLED_VALUES = 8192;
 
-/** From the first batch, for the columns whose values vary in size. */
+/** The mean encoded size of a value in each non-float column, sampled from the first batch. */
 function sampleValueBytes(dataset: Dataset): Map<string, number> {
   const [batch] = dataset.batches();
   const columns = batch?.columns.filter(({ dtype }) => !isFloat(dtype)) ?? [];
@@ -43,7 +43,7 @@ function sampleValueBytes(dataset: Dataset): Map<string, number> {
   );
 }
 
-/** A plan, and the rows in the splits that it has for them. */
+/** A plan, and the dataset with its rows assigned to the plan's splits. */
 export interface PlannedRows extends Planned {
   rows: Dataset;
 }
@@ -51,7 +51,7 @@ export interface PlannedRows extends Planned {
 export class Selection {
   readonly dataset: Dataset;
   readonly distinct?: DistinctShapes;
-  /** The quickest outline that gives a plan's totals. */
+  /** What plans are computed from: the distinct shapes if there are any, or else all the rows. */
   readonly structure: DatasetStructure;
   readonly valueBytes: Map<string, number>;
   #planned?: { key: string; planned: PlannedRows };
@@ -63,13 +63,13 @@ export class Selection {
     this.valueBytes = sampleValueBytes(this.dataset);
   }
 
-  /** Gives a function for the plan, which is made only if that is called. */
+  /** Loads the solver, and returns a function that makes the plan on demand. */
   async planner(draft: Draft): Promise<() => PlannedRows> {
     const solver = await solverFor(draft.strategy);
     return () => this.#plan(draft, solver);
   }
 
-  /** Labels are not in the condensed outline, so this takes a pass over all the rows. */
+  /** The distinct shapes carry no labels, so this takes a pass over all the rows. */
   losses(draft: Draft): Plan['losses'] {
     if (!this.dataset.labels) return undefined;
     const rules = makeRules(

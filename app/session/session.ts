@@ -26,7 +26,10 @@ import { rowTest } from './row-filters.js';
 import { rowPage, skippedPage } from './row-page.js';
 import { Selection } from './selection.js';
 
-/** The most work of an outline that the window plans from itself: about 10 ms for all strategies. */
+/**
+ * The largest `DistinctShapes.work` that is sent to the window for it to plan by itself. Planning
+ * all the strategies then takes about 10 ms.
+ */
 const WINDOW_WORK = 150_000;
 
 function columnsOf(filter: RowFilter): string[] {
@@ -51,7 +54,7 @@ export function openSession(): Answers<keyof JobCalls> {
     if (held?.mayServe(draft)) {
       held.onUpdate = onUpdate ?? held.onUpdate;
       const rows = await (held.hasColumnsOf(draft) ? held.done : held.done.catch(() => undefined));
-      // Only `read` has updates, and only it looks at the files again.
+      // Only the `read` call passes `onUpdate`, and only that call checks for changed files.
       const changed = rows && onUpdate && rows.stamp !== stampOfJob(await filesOf(draft), draft);
       signal?.throwIfAborted();
       if (rows && !changed && current === held && held.serves(rows.dataset, draft)) return rows;
@@ -76,7 +79,7 @@ export function openSession(): Answers<keyof JobCalls> {
     return select(rows, draft);
   }
 
-  /** The rows in hand, where a new reading would give the very same. */
+  /** A `withDataset` that reuses the cached rows if a new read would give exactly the same. */
   function reuse({ draft, stamp }: Input<'convert'>): typeof withDataset {
     const held = current?.mayServe(draft) && current.hasColumnsOf(draft) ? current : undefined;
     return async (files, config, job, needs, use) => {

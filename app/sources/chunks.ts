@@ -14,7 +14,7 @@ export function isClip({ path }: SourceFile, { format }: Config): boolean {
   return format === 'audio' || (format === undefined && CLIP_NAME.test(path));
 }
 
-/** Rows from before and after a change would be a data set that never was. */
+/** Throws if the file changed during the read, since the rows could then mix two versions of it. */
 function checkUnchanged({ path, sizeBytes }: SourceFile, opened: Stats): void {
   const now = statSync(path, { throwIfNoEntry: false });
   if (now?.size !== sizeBytes || now.mtimeMs !== opened.mtimeMs || now.ino !== opened.ino)

@@ -60,13 +60,13 @@ const gzippedText: Pick<SourceKind, 'read'> = {
   },
 };
 
-/** Prose may open with a bracket too. */
+/** A .txt file that starts with a bracket may be prose, so its start must parse as a literal. */
 function mayBeJson(head: Buffer, name: string): boolean {
   return !/\.(txt|text)$/i.test(name) || literalAt(head) !== undefined;
 }
 
 export function chooseKind({ file, bytes: { head }, config }: Reading): Pick<SourceKind, 'read'> {
-  // These two say how to read a folder's shards, and nothing of other files.
+  // `tfds` and `hemline` only say how to read TFRecord shards, and do not restrict other files.
   const format =
     config.format === 'tfds' || config.format === 'hemline' ? undefined : config.format;
   const name = file.path.replace(/\.gz$/i, '');

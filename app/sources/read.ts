@@ -29,11 +29,12 @@ import type { SourceFile } from './source.js';
 
 /** Takes batches as they are read, so that the data set need not keep their values. */
 export interface BatchSink {
-  /** It is offered nothing until this much of the files has been read. */
+  /** No batch is offered until this many bytes of the files have been read. */
   afterBytes: number;
   /**
-   * Returns whether it took the batch. `before` has the earlier rows, which are `share` of the files,
-   * in columns that hold this batch too.
+   * Offers a batch, and returns whether the sink took it. `before` holds the earlier rows, under a
+   * schema that already covers this batch. `share` is the fraction of the input bytes that those
+   * rows came from.
    */
   take(before: Dataset, share: number, batchOf: () => Batch): Promise<boolean>;
   /** Called when reading starts over. */
@@ -41,17 +42,20 @@ export interface BatchSink {
 }
 
 export interface ReadNeeds {
-  /** Without it only offsets and validity are kept, which is enough to profile and to plan. */
+  /** If false, only offsets and validity are kept, which is enough to profile and to plan. */
   values: boolean;
-  /** Stops once there are this many. */
+  /** Reading stops once it has this many rows. */
   rows?: number;
   /** How much of the data may stay in memory before the rest goes to disk. */
   memoryBytes?: number;
   /** Called after each chunk. Until it returns, `soFar` gives the rows that have been read. */
   onRows?: (soFar: () => Dataset) => void;
-  /** Called after the first chunk of rows. `isWhole` says that its file has no other columns. */
+  /**
+   * Called after the first chunk of rows. `isWhole` is true if the format guarantees that the rest
+   * of that file has the same columns.
+   */
   onFirstRows?: (first: Dataset, isWhole: boolean) => void | Promise<void>;
-  /** Floats from text stay float64, for steps to narrow. */
+  /** Keeps floats parsed from text as float64. They are narrowed after the steps have run. */
   keepsDigits?: boolean;
   sink?: BatchSink;
 }
@@ -148,7 +152,7 @@ export async function readDataset(
   readTable: ReadTable,
 ): Promise<OpenDataset> {
   const overrides: TypeOverrides = { plain: new Set(), dtypes: new Map(config.dtype) };
-  // Each new start has an override for one more column, so this ends.
+  // Each restart adds a type override for one more column, so the loop terminates.
   for (;;) {
     const spill = new Spill(needs.values, needs.memoryBytes);
     try {

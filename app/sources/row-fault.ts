@@ -77,7 +77,10 @@ export function fixesFor(fault: RowFault, names: readonly string[]): Fix[] {
   return [...(own[kind] ?? []), ...leaveOut(column, names)];
 }
 
-/** Text may bring new keys in every row, each a column of nulls for all the others. A schema cannot. */
+/**
+ * Limits on the number of columns. The limit for columns `found` in the rows is lower than for
+ * those `declared` by a schema, because each row may add keys that are null in all other rows.
+ */
 export const MOST_COLUMNS = { found: 10_000, declared: 50_000 };
 
 export function checkColumnCount(count: number, most: number, place: string): void {

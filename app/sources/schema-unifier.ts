@@ -1,5 +1,5 @@
-// Gives all the chunks one schema. They are parsed at the same time, so each was typed without sight
-// of the others. Here they come in order, and the result is what reading row by row would give.
+// Gives all the chunks one schema. Chunks are parsed in parallel, so each infers its types alone.
+// They are unified here in order, and the result is what reading row by row would give.
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { isFloat, type Dtype } from '../columns/dtype.js';
@@ -14,7 +14,7 @@ import type { Chunk } from './source.js';
 
 /** Types that a later row has shown to be needed, and that the next reading uses from the start. */
 export interface TypeOverrides {
-  /** Columns of cells or bytes, some of which are no number and no tensor. */
+  /** Columns to keep as plain text or bytes, because some value is not a number or a tensor. */
   plain: Set<string>;
   dtypes: Map<string, Dtype>;
 }
@@ -35,7 +35,7 @@ export class SchemaUnifier {
   readonly unwanted = new Set<string>();
   readonly #config: Config;
   readonly #overrides: TypeOverrides;
-  /** Floats from text stay float64 whatever dtype is asked, since steps must see all their digits. */
+  /** Floats from text stay float64 whatever dtype is asked, since steps need all their digits. */
   readonly keepsDigits: boolean;
 
   constructor(config: Config, overrides: TypeOverrides, keepsDigits = false) {
@@ -65,8 +65,8 @@ export class SchemaUnifier {
       reading === 'guessed' && this.#overrides.plain.has(name) && !hints.get(name)?.plain;
     if (parsed.columns.some(isStale)) parsed = await chunk.parse(this.readOptions());
 
-    // The parser's own faults are found anew each time: a row that is refused here may have been
-    // the one that made the chunk's sound rows look wrong.
+    // Rows rejected here are left out and the chunk is parsed again. The parser's faults are not
+    // carried over, since a rejected row may have set the type that made good rows fail.
     for (const refused: RowFault[] = []; ; parsed = await chunk.parse(this.readOptions(refused))) {
       const faults = [...refused, ...parsed.faults].toSorted((a, b) => a.row - b.row);
       const crowded = faults.find(({ kind }) => kind === 'columns');
@@ -111,7 +111,7 @@ export class SchemaUnifier {
     }
   }
 
-  /** A column is only one of `types` once a sound row has it. */
+  /** The column's type so far, or a new one. It is added to `types` only once a good row has it. */
   #typeOf(name: string): ColumnType {
     const rank = this.#config.axes?.get(name)?.length;
     return this.types.get(name) ?? new ColumnType(name, this.#overrides.dtypes.get(name), rank);

@@ -43,7 +43,7 @@ export function noticeRounding(
   job.notice({
     text: `${quoted(name)}: ${dtype} rounds ${counted(rounded, 'value')}. ${dtypeFlag(name, 'float64')} keeps the digits.`,
     column: name,
-    // A dtype that was asked for is applied as the rows are read, which leaves no trace.
+    // A requested dtype is applied while reading, so the rounded rows cannot be found afterwards.
     rows: config.dtype.has(name) ? undefined : { kind: 'rounded', column: name },
     fixes: [readAs(name, 'float64')],
   });
@@ -65,7 +65,7 @@ export function columnsSoFar({ types, keepsDigits }: SchemaUnifier, config: Conf
 export function settleColumns(unifier: SchemaUnifier, config: Config, job: Job): ColumnInfo[] {
   const columns = columnsSoFar(unifier, config);
   const leftOut = [...unifier.unwanted];
-  // With steps, `dtype` may name their results, so it is checked beside them.
+  // With steps, `dtype` may name columns that they create, so its names are checked with the steps.
   checkNames(columns, leftOut, unifier.keepsDigits ? { ...config, dtype: new Map() } : config);
   if (columns.length === 0)
     throw new DataError('The rows have no columns. Check that this is the right source.');

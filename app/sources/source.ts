@@ -10,13 +10,13 @@ export interface SourceFile {
   path: string;
   sizeBytes: number;
   split: string;
-  /** What its folder says that it is. */
+  /** The format that the folder's metadata declares, if any. */
   format?: Format;
   /** Each split has just one file. */
   lone: boolean;
 }
 
-/** Rows that have been told apart but not yet parsed, which can be done on any thread. */
+/** Rows whose boundaries are known but which are not yet parsed. Parsing can run on any thread. */
 export interface Chunk {
   rows: number;
   origin: Origin;
@@ -26,11 +26,13 @@ export interface Chunk {
   parse(options: ReadOptions): Promise<Parsed>;
   /** Its format gives every row of a file the same columns, as a header or a schema does. */
   hasAllColumns?: boolean;
-  /** Once its rows are in a batch, nothing else holds the memory of their values. */
+  /**
+   * The parsed values share memory with nothing else, so the batch that gets them may free them.
+   */
   freshValues?: boolean;
   /** The line of a fault, where a row takes several. */
   lineOf?(fault: RowFault): number | undefined;
-  /** Frees its memory, sooner than the garbage collector would. Nothing is asked of it after this. */
+  /** Frees the chunk's memory without waiting for garbage collection. It is unusable afterwards. */
   release?(): void;
 }
 

@@ -5,7 +5,7 @@ import { rangesWithout } from '../columns/take.js';
 import type { Parsed, ParsedColumn, ReadOptions } from '../system/native.js';
 import type { Chunk } from './source.js';
 
-/** Columns that are already in hand, as a parser would give them under `options`. */
+/** Applies the column selection and skipped rows of `options` to already decoded columns. */
 export function selectParsed(
   columns: readonly ParsedColumn[],
   rows: number,

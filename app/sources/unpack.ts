@@ -62,7 +62,7 @@ async function* asJson({ bytes, job }: Reading): AsyncGenerator<Buffer> {
   }
 }
 
-/** What the start of a file is, by the rules of JSON and of Python. */
+/** Whether the file starts as JSON or as a Python literal. Undefined if it is neither. */
 export function literalAt(head: Buffer): ReturnType<typeof literalKind> {
   const most = 2 ** 16;
   return literalKind(head.toString('latin1', textStart(head).position, most), head.length < most);

@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-/** The path of Electron's binary. Its package downloads that when it is first asked for it. */
+/**
+ * The path of Electron's binary. Requiring the `electron` package downloads a missing binary, so
+ * that is done only with `download`.
+ */
 export function findElectron({ download }: { download: boolean }): string | undefined {
   const require = createRequire(import.meta.url);
   try {

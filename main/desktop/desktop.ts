@@ -4,7 +4,7 @@ import { launchOf, pathsOf } from './launch.js';
 import { startApp } from './start.js';
 import { runCommand, runJob } from './windowless.js';
 
-// Unpackaged, the package's own path comes first.
+// When the app is not packaged, argv starts with Electron's binary and the package's path.
 const launch = app.isPackaged
   ? await launchOf(process.argv.slice(1))
   : ({ kind: 'window', paths: pathsOf(process.argv).slice(2) } as const);

@@ -30,7 +30,7 @@ export async function launchOf(given: string[]): Promise<Launch> {
   const args = given.slice(start);
   const isApp = args[0] === 'app';
   const paths = pathsOf(args.slice(isApp ? 1 : 0));
-  // The command line has the words for a mistyped command.
+  // A path that does not exist may be a mistyped command, so the command line reports it.
   const isMistyped = !isApp && paths.some((file) => !existsSync(file) && !/[*?{[]/.test(file));
   return args.some((word) => OWN_FLAGS.includes(word)) ||
     isMistyped ||

@@ -1,4 +1,4 @@
-// The menu's way to the setting of `hemline use-tensorflow`.
+// The menu's dialog for choosing a TensorFlow library, as `hemline use-tensorflow` does.
 import { dialog } from 'electron';
 import { messageOf } from '../../app/base/errors.js';
 import { chosenLibrary, saveLibrary } from '../../app/engines/library.js';

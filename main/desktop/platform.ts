@@ -27,7 +27,7 @@ export function desktopPlatform(
       return {
         // oxlint-disable-next-line unicorn/require-post-message-target-origin
         send: (message) => child.postMessage(message),
-        // Its own kill is a SIGTERM, which the process takes as a request to clear up.
+        // `child.kill()` sends SIGTERM, which the job process treats as a request to clean up.
         kill: () => child.pid !== undefined && process.kill(child.pid, 'SIGKILL'),
       };
     },

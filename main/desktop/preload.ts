@@ -1,4 +1,5 @@
-// All that the sandboxed page can reach. It is bundled into one CommonJS file, as the sandbox needs.
+// The only API that the sandboxed page can reach. It is bundled into one CommonJS file, as the
+// sandbox requires.
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { DesktopBridge } from '../../app/session/api.js';
 import { CONNECT, MESSAGE } from './channels.js';

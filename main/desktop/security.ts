@@ -18,7 +18,7 @@ export function secureApp(): void {
   });
 }
 
-/** Must be called once it is. */
+/** Must be called after the app is ready. */
 export function servePage(): void {
   const files = readPageFiles();
   protocol.handle(SCHEME, ({ url }) => {
@@ -27,7 +27,7 @@ export function servePage(): void {
       ? new Response(file.body, { headers: file.headers })
       : new Response(null, { status: 404 });
   });
-  // The Copy buttons need this one.
+  // The only permission granted is the one that the Copy buttons need.
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   session.defaultSession.setPermissionCheckHandler((_, permission) => isAllowed(permission));
   session.defaultSession.setPermissionRequestHandler((_, permission, answer) =>

@@ -1,4 +1,4 @@
-// Opens the window. All that is not Electron's own is in main/host, shared with the server.
+// Opens the window. Code that does not need Electron is in main/host, shared with the server.
 import { app, dialog } from 'electron';
 import { messageOf } from '../../app/base/errors.js';
 import { Memory } from '../host/memory.js';

@@ -14,7 +14,7 @@ export interface MainWindow {
   open(paths: string[]): void;
 }
 
-/** The remembered place, unless its display is gone. */
+/** The saved window bounds, or only their size if the position is no longer on a display. */
 function placeOf(bounds: Bounds | undefined): Partial<Bounds> {
   if (!bounds) return { width: 1440, height: 900 };
   const { x, y, width, height } = screen.getDisplayMatching(bounds).workArea;

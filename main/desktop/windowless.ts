@@ -7,7 +7,8 @@ import { JOB_SCRIPT } from '../jobs/jobs.js';
 async function runScript(script: string): Promise<void> {
   // Electron stops waiting when the event loop is empty, as it is while WebAssembly compiles.
   setInterval(() => undefined, 1000);
-  // It would show a dialog for the one, and only warn of the other.
+  // By default Electron shows a dialog for an uncaught exception, and only warns of an unhandled
+  // rejection. Exit on both, as Node does.
   for (const event of ['uncaughtException', 'unhandledRejection']) {
     process.on(event, (error) => {
       console.error(error);
@@ -17,7 +18,7 @@ async function runScript(script: string): Promise<void> {
   await import(pathToFileURL(script).href);
 }
 
-/** Returns the exit code, once all the output has gone. */
+/** Returns the exit code, once stdout and stderr have been flushed. */
 export async function runCommand(args: string[]): Promise<number> {
   // Commander knows that a packaged app has no script among its arguments.
   process.argv = [process.execPath, ...args];

@@ -4,7 +4,7 @@ import type { Listing } from '../../app/session/api.js';
 
 const MOST_ENTRIES = 2000;
 
-/** Folders come first, and hidden files not at all. `folder` is absolute. */
+/** Lists `folder`, which is absolute. Folders come first, and hidden files are omitted. */
 export async function browse(folder: string): Promise<Listing> {
   const order = new Intl.Collator('en', { numeric: true });
   const all = (await readdir(folder, { withFileTypes: true }))

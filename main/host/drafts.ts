@@ -1,4 +1,4 @@
-// From what a user opens to a window's settings, and from those to a pipeline's text.
+// Turns opened paths into a draft, and a draft into the text of a pipeline.
 import path from 'node:path';
 import { UsageError } from '../../app/base/errors.js';
 import { listed } from '../../app/base/wording.js';
@@ -23,7 +23,7 @@ async function openPipeline(file: string, data: string[]): Promise<Draft> {
   const own = pathsOf(toDraft(saved, file)).map(realTarget);
   const isOwn = (given: string): boolean =>
     own.some((source) => source === realTarget(given) || isInside(source, realTarget(given)));
-  // As with `hemline run`, other sources get the pipeline's settings, but not its folder.
+  // As with `hemline run`, other sources get the pipeline's settings but not its output folder.
   const settings = data.every(isOwn)
     ? saved
     : { ...(await changePipeline(saved, { sources: data })), output: undefined };
@@ -43,7 +43,9 @@ export async function openPaths(paths: string[], places: Places): Promise<Output
   return { draft: mapPaths(draft, (file) => places.short(file)), fromPipeline: !!pipeline };
 }
 
-/** With absolute paths, since no one knows where the text will be put. */
+/**
+ * The draft as YAML and as a command. Paths are absolute, since the text may be pasted anywhere.
+ */
 export function describeDraft(draft: Draft, places: Places): Output<'describe'> {
   const absolute = mapPaths(draft, (file) => places.absolute(file));
   return { yaml: encodeSettings(toSettings(absolute)), command: commandText(absolute) };

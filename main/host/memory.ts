@@ -21,7 +21,7 @@ export class Memory {
   readonly folder = homeFolder();
   readonly #file = path.join(this.folder, 'state.json');
 
-  /** The absolute paths of each opening whose files still exist, the latest first. */
+  /** The recently opened sets of absolute paths whose files all still exist, most recent first. */
   get recent(): string[][] {
     return this.#read().recent.filter((paths) => paths.every((file) => existsSync(file)));
   }

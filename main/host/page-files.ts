@@ -26,7 +26,7 @@ export interface PageFile {
   headers: Record<string, string>;
 }
 
-/** By their URL's path. Only these can be asked for, so no path from a request reaches the disk. */
+/** The page's files by URL path. Only these are served, so no requested path reaches the disk. */
 export function readPageFiles(): Map<string, PageFile> {
   const folder = installedPath('dist/renderer');
   return new Map(

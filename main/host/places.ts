@@ -6,12 +6,12 @@ export function isInside(file: string, folder: string): boolean {
   return relative !== '' && relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
 
-/** Where a host's paths start from. */
+/** Resolves and shortens paths relative to the host's working folder. */
 export class Places {
   readonly folder: string;
   readonly #copies: readonly string[];
 
-  /** `copies` are the folders of uploads and examples, where no one would look for an output. */
+  /** `copies` are the folders of uploads and examples. No default output is placed in them. */
   constructor(folder: string, copies: readonly string[]) {
     this.folder = folder;
     this.#copies = copies;
@@ -21,7 +21,7 @@ export class Places {
     return path.resolve(this.folder, file);
   }
 
-  /** As the window has it: relative, where it is inside the host's folder. */
+  /** The path as the window shows it: relative if inside the host's folder, or else absolute. */
   short(file: string): string {
     const absolute = this.absolute(file);
     return isInside(absolute, this.folder) ? path.relative(this.folder, absolute) : absolute;

@@ -28,7 +28,7 @@ import type { Memory } from './memory.js';
 import { Places } from './places.js';
 
 export interface Platform {
-  /** Jobs work in it, and the window's paths are relative to it. */
+  /** The working folder of jobs. The window's paths are relative to it. */
   folder: string;
   uploads?: string;
   spawn: Spawn;
@@ -39,7 +39,7 @@ export interface Platform {
     pick(what: Input<'pick'>['what']): Promise<string[]>;
     askWhereToSave(suggested: string): Promise<string | undefined>;
     reveal(file: string): void;
-    /** Of a conversion, and then nothing when it has ended. */
+    /** Called with a conversion's progress, and with no argument when the conversion ends. */
     showProgress(progress?: Progress): void;
   };
 }
@@ -52,7 +52,7 @@ export class WindowHost {
   readonly #answerer: Answerer<CallName>;
   readonly #send: (message: string) => void;
   #conversion?: Promise<Converted>;
-  /** The device that the job process was first given, which TensorFlow keeps. */
+  /** The device given to the job process. TensorFlow cannot switch, so a change restarts it. */
   #device?: string;
 
   constructor(platform: Platform, send: (message: string) => void) {

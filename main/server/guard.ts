@@ -1,7 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 
-/** Any port will do, since a tunnel may bring the server to another. */
+/** Any port is accepted, since a tunnel may forward the server to a different one. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
 export function makeToken(): string {
@@ -15,7 +15,7 @@ export function addressOf(request: IncomingMessage): URL | null {
 /** Why a request may not be answered, or nothing where it may. */
 export function refusalOf(request: IncomingMessage, token: string): string | undefined {
   const { host = '', origin } = request.headers;
-  // Another name is a page that had its own name resolved to this machine.
+  // Any other host name may be DNS rebinding: a foreign page whose name resolves to this machine.
   if (!LOOPBACK_HOST.test(host)) return 'Hemline answers only at localhost. Use an SSH tunnel.';
   if (origin !== undefined && origin !== `http://${host}`)
     return 'Hemline answers only its own page.';

@@ -18,13 +18,13 @@ const USUAL_PORT = 8737;
 
 export interface ServeSettings {
   sources: string[];
-  /** Without it, the usual port or else a free one. */
+  /** Defaults to the usual port or, if that is taken, to a free one. */
   port?: number;
   uploads: string;
 }
 
 export interface Server {
-  /** With its token. */
+  /** The server's URL, including the access token. */
   address: string;
   close(): Promise<void>;
 }
@@ -34,7 +34,10 @@ function answer(response: ServerResponse, status: number, text = ''): void {
   response.writeHead(status, { ...headers, 'x-content-type-options': 'nosniff' }).end(text);
 }
 
-/** POST begins a drop of `bytes` in `files`, or with `drop` ends it. PUT adds a file to it, and DELETE gives it up. */
+/**
+ * Handles /drop. A POST with `bytes` and `files` begins an upload, a PUT adds a file to it, a POST
+ * with `drop` completes it, and a DELETE discards it.
+ */
 async function takeDrop(drops: Drops, request: IncomingMessage, url: URL): Promise<string> {
   const [drop, name] = [url.searchParams.get('drop') ?? '', url.searchParams.get('name') ?? ''];
   const stated = (key: string): number => Number(url.searchParams.get(key)) || 0;

@@ -259,8 +259,8 @@ Built buildRows(const ReadOptions& options, size_t rows,
   std::vector<bool> skipped(rows);
   for (const int32_t row : options.skippedRows) skipped.at(static_cast<size_t>(row)) = true;
   Built built;
-  // After a fault the values are out of step, and only the kinds are put back. That is enough to
-  // find the other faults, and the next pass builds the columns without those rows.
+  // A faulty row leaves partial values in the tree, and only the node kinds are rolled back. That
+  // is enough to find the other faults, and the next pass builds the columns without those rows.
   for (bool clean = false; !clean;) {
     clean = true;
     if (prepare) prepare(skipped);

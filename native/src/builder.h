@@ -19,7 +19,7 @@ inline constexpr size_t kMaxRank = 16;
 inline constexpr size_t kMaxNesting = 64;
 inline constexpr size_t kMaxColumns = 10000;
 
-// Why a row cannot be read. app/sources/row-fault.ts words each kind.
+// Why a row cannot be read. app/sources/row-fault.ts has the message for each kind.
 struct RowFault {
   const char* kind;
   std::optional<std::string> column;
@@ -31,9 +31,9 @@ struct RowFault {
 
 struct Hint {
   std::optional<Dtype> dtype;  // What the user asked for; it decides between text and number.
-  bool keepsKind = false;      // No value is to pass between text, number and bool for that dtype.
-  bool plain = false;          // Other rows held plain text or bytes, so these are no guess.
-  bool verbatim = false;       // Nothing is to be read out of the text or bytes.
+  bool keepsKind = false;      // `dtype` must not convert between text, number and bool.
+  bool plain = false;          // Other rows held plain text or bytes, so infer no other type.
+  bool verbatim = false;       // Never parse the text or bytes as lists, numbers or tensors.
 
   bool wantsText() const { return dtype && !keepsKind && isText(*dtype); }
   bool wantsNumbers() const { return dtype && !keepsKind && !isText(*dtype); }
@@ -104,13 +104,13 @@ class Node {
   std::unique_ptr<Node> element;
   std::vector<std::unique_ptr<Node>> fields;
 
-  bool written = false;      // Its numbers were text, so their dtype is not declared.
+  bool written = false;      // Its numbers were parsed from text, so their dtype is inferred.
   bool inexactInts = false;  // It holds, or held, an integer that float64 cannot.
   size_t float32Changes = 0;
-  bool guessed = false;         // Read out of a cell or of bytes, which other rows may prove plain.
+  bool guessed = false;         // Inferred from a cell or bytes; later rows may prove it plain.
   bool plain = false;           // A cell or bytes, kept as they are.
   bool single = false;          // A list of one in every record, stored without the list.
-  std::vector<int32_t> shapes;  // Of tensors, a row at a time.
+  std::vector<int32_t> shapes;  // For tensors: each row's shape, concatenated.
 
  private:
   void become(Kind next, Dtype type = Dtype::Int32);
@@ -143,7 +143,7 @@ struct Built {
   std::vector<RowFault> faults;
 };
 
-// Thrown by a parser that has changed its mind about a column: all rows are read again.
+// Thrown by a parser that has revised a column's type. All the rows are then read again.
 struct StartOver {};
 
 // Calls `addRow` between the root's beginStruct and endStruct, for each row that is not skipped.

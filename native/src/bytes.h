@@ -14,7 +14,7 @@ namespace hemline {
 
 static_assert(std::endian::native == std::endian::little, "values are copied as little-endian");
 
-// Compiles a loop a second time for AVX2, where the system can choose as the addon loads.
+// Compiles a function a second time for AVX2, on systems that can pick a version at load time.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define VECTOR_LOOP __attribute__((target_clones("avx2", "default")))
 #else

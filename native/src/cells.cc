@@ -72,7 +72,7 @@ class Table {
     const std::string_view cell = trim(written);
     node.plain = reading == Reading::Text;
     node.guessed = reading < Reading::Text;
-    // A plain cell has no kind of its own to keep.
+    // A scalar cell is untyped text, so it has no kind to preserve and any dtype may apply.
     if (reading != Reading::List) node.hint.keepsKind = false;
     if (reading != Reading::List && !node.hint.verbatim && isListCell(cell)) {
       throw RowFault{"stray-list", node.name, excerpt(cell)};

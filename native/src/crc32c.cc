@@ -63,7 +63,8 @@ constexpr uint32_t multiply(uint32_t a, uint32_t b) {
 }
 
 constexpr size_t kStripeBytes = 8192;
-// What a stripe of zeros multiplies the CRC by: x to the power of its bits.
+// The factor that advances a CRC over one stripe of zeros: x to the power of the stripe's bit
+// count.
 constexpr uint32_t kStripeFactor = [] {
   uint32_t power = 1u << 30;
   for (size_t bits = 1; bits < kStripeBytes * 8; bits *= 2) power = multiply(power, power);
@@ -73,7 +74,8 @@ constexpr uint32_t kStripeFactor = [] {
 CRC_TARGET uint32_t crc32cHardware(std::string_view bytes, uint32_t before) {
   uint32_t crc = ~before;
   size_t at = 0;
-  // The instruction takes three cycles and can start in each, so three stripes go side by side.
+  // The instruction has a latency of three cycles but can issue every cycle, so three stripes are
+  // interleaved.
   for (; at + 3 * kStripeBytes <= bytes.size(); at += 2 * kStripeBytes) {
     uint32_t second = 0;
     uint32_t third = 0;

@@ -18,7 +18,8 @@ class RecordReader {
       return;
     }
     try {
-      // Parsers pass over unknown fields, which turns other messages into garbage. We refuse them.
+      // Protobuf parsers skip unknown fields, and so would misread other message types as Examples.
+      // Unknown fields are rejected here.
       while (!record.empty()) {
         const Field map = takeField(record);
         if (map.number != 1 && map.number != 2) throw Malformed{};

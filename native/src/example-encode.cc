@@ -33,13 +33,14 @@ void appendString(Bytes& out, std::string_view text) {
 }
 
 void appendStrings(Bytes& out, const Values& values, size_t start, size_t count) {
-  // A copy of one fixed size, even of too much, is far quicker than one of the right size.
+  // Short strings are copied with a fixed-size memcpy. It copies too much, but is far faster than a
+  // variable-size one.
   constexpr size_t kShortBytes = 16;
   if (count == 0) return;
   const int32_t* offsets = &values.offsets[start];
   const auto [text, textBytes] = std::pair(values.data.data(), values.data.size());
   char* end = out.reserve(static_cast<size_t>(offsets[count] - offsets[0]) +
-                       count * (1 + kMaxVarintBytes) + kShortBytes);
+                          count * (1 + kMaxVarintBytes) + kShortBytes);
   for (size_t index = 0; index < count; index++) {
     const auto from = static_cast<size_t>(offsets[index]);
     const size_t size = static_cast<size_t>(offsets[index + 1]) - from;
@@ -56,7 +57,7 @@ void appendStrings(Bytes& out, const Values& values, size_t start, size_t count)
   out.endAt(end);
 }
 
-// The varints of a group are made side by side, and only their joining goes one by one.
+// Encodes a group's varints in a vectorizable loop. Only concatenating them is sequential.
 template <class T>
 VECTOR_LOOP char* writeVarints(char* out, const char* cells, size_t count) {
   constexpr size_t kGroup = 256;

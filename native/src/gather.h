@@ -12,7 +12,7 @@ namespace hemline {
 std::vector<int32_t> gatherPieces(std::string_view bytes, std::span<const int32_t> offsets,
                                   std::span<const int32_t> order, std::span<char> out);
 
-// The numbers of the pieces, in the order of their bytes. A piece that starts another comes first.
+// The indices of the pieces in lexicographic byte order. A prefix sorts before a longer piece.
 std::vector<int32_t> orderPieces(std::string_view bytes, std::span<const int32_t> offsets);
 
 }  // namespace hemline

@@ -16,7 +16,7 @@ struct JsonItems {
 
 // Cuts the inside of a JSON container into its items without parsing them, so that a document of
 // any size can stream. `text` starts at an item. Items end at a comma or, with `bare`, at their own
-// last bracket, as documents do that follow one another. An empty item has an empty span.
+// closing bracket, as concatenated documents do. An empty item has an empty span.
 JsonItems splitJsonItems(std::string_view text, bool bare);
 
 }  // namespace hemline

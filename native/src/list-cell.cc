@@ -48,7 +48,7 @@ class Parser {
     if (!rest_.empty()) throw NotAList{"text follows its last bracket", false};
   }
 
-  // The counts are whole only with a null node.
+  // These counts are complete only after a syntax check, that is, a read with a null node.
   size_t values = 0;
   size_t commas = 0;
   bool elided = false;
@@ -128,7 +128,7 @@ class Parser {
     }
   }
 
-  // Items are parted by commas, or by spaces alone as NumPy prints them, but never by both.
+  // Items are separated by commas, or by spaces alone as NumPy prints them, but never by a mix.
   void list(Node* node, char closer, size_t nesting) {
     Node* element = node ? &node->beginList() : nullptr;
     if (element && closer == ']' && nesting < kMaxNesting) {

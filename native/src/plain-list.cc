@@ -17,7 +17,7 @@ uint64_t wordAt(const char* at, const char* end) {
   return word;
 }
 
-// How many bytes come before the first whose top bit `marks` has set; 8 if it has none.
+// The index of the first byte of `marks` whose top bit is set, or 8 if there is none.
 size_t bytesBefore(uint64_t marks) {
   return static_cast<size_t>(std::countr_zero(marks & eachByte('\x80'))) / 8;
 }
@@ -38,9 +38,9 @@ bool takeComma(const char*& at, const char* end) {
   return true;
 }
 
-// Each returns the place after the last item, or null.
+// Each of these adds a list's items, and returns the position after the last, or null on failure.
 const char* addInts(Bytes& data, const char* at, const char* end) {
-  // By the number of digits, the least value without a leading zero. None and eight are refused.
+  // Indexed by digit count: the least value without a leading zero. Counts 0 and 8 are rejected.
   constexpr uint64_t kNone = UINT64_MAX;
   static constexpr uint64_t kLeast[] = {kNone, 0, 10, 100, 1000, 10000, 100000, 1000000, kNone};
   constexpr size_t kReservedBytes = 1024;

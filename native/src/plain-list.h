@@ -1,5 +1,5 @@
-// The two kinds of list that most text is made of, read a machine word at a time: of short
-// integers, and of strings without escapes. JSON and Python write them alike.
+// A fast path, reading a machine word at a time, for the two commonest kinds of list: short
+// integers, and strings without escapes. JSON and Python write them alike.
 #pragma once
 
 #include "builder.h"

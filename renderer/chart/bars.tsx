@@ -1,4 +1,4 @@
-// The histogram's bars. A drag changes only their shading, so recharts itself draws nothing anew.
+// The histogram's bars. A drag changes only their shading, so recharts need not render again.
 import { createContext, memo, use, type ReactNode } from 'react';
 import { Bar, BarChart, ReferenceLine } from 'recharts';
 import type { Size } from '../controls/use-size.js';
@@ -36,7 +36,7 @@ function ShadedBar({
   return (['real', 'padding', 'lost'] as const).map((kind) => {
     const part = total > 0 ? cells[kind] / total : Number(kind === 'real');
     if (part === 0) return null;
-    // However few the rows that lose values, they must be seen.
+    // The lost part has a minimum height, so that even a few lost values are visible.
     const own = Math.max(part * height!, kind === 'lost' ? LEAST_BAR_PIXELS : 0);
     return (
       <rect key={kind} className={kind} x={left} y={(top -= own)} width={width} height={own} />

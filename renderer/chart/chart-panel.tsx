@@ -16,7 +16,10 @@ import { Histogram } from './histogram.js';
 import type { Range } from './scale.js';
 import { viewedRange } from './use-scale.js';
 
-/** With the longest this many times the median, a linear axis would put most rows in one bar. */
+/**
+ * The axis defaults to a log scale once the longest length exceeds the median by this factor, since
+ * a linear one would put most rows in one bar.
+ */
 const LONG_TAIL = 25;
 
 function TrackSelect(props: {
@@ -85,7 +88,7 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
   const [size, measure] = useSize();
   const [wantsHeat, setWantsHeat] = useState(false);
   const [logRows, setLogRows] = useState(false);
-  // These two hold for one track only.
+  // The log scale and the zoom are reset when another track is shown.
   const [own, setOwn] = useState<{ of: string; log?: boolean; zoom?: Range }>({ of: track.label });
   if (own.of !== track.label) setOwn({ of: track.label });
   const [otherLabel, setOtherLabel] = useState<string>();

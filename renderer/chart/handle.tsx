@@ -14,11 +14,13 @@ export interface HandleProps {
   min: number;
   max: number;
   step: number;
-  /** Where End puts it. */
+  /** The value that the End key sets. */
   end?: number;
   scale: LengthScale;
   vertical?: boolean;
-  /** Its number would cover a neighbour's, and shows only while it is in use. */
+  /**
+   * The handle's number would overlap a neighbour's, so it shows only while the handle is in use.
+   */
   crowded?: boolean;
   edit(draft: Draft, value: number): Draft;
   onRemove?(): void;

@@ -65,7 +65,8 @@ export function Histogram(props: {
     const [start, now] = [pressedAt.current, placeOf(event)];
     if (start === undefined || event.buttons !== 1) return;
     if (!brush && Math.abs(now - start) * area.width < BRUSH_PIXELS) return;
-    // Captured only now, as that would keep a plain click from its bar.
+    // The pointer is captured only once it drags. Capturing on press would steal clicks from the
+    // bars.
     event.currentTarget.setPointerCapture(event.pointerId);
     setBrush([Math.min(start, now), Math.max(start, now)]);
   };

@@ -16,7 +16,10 @@ const DIGIT_PIXELS = 7;
 const PILL_PIXELS = 18;
 const PILL_HEIGHT = 22;
 
-/** From the line down, an edge shows its number where that has room. */
+/**
+ * The bucket edges whose numbers would overlap another. Working down from the length line, an edge
+ * keeps its number if it is far enough from the last number shown.
+ */
 function findCrowded(
   { edges, line }: Layout,
   pixelOf: (width: number) => number,

@@ -1,4 +1,4 @@
-// The percentiles' marks. Their names are drawn over the lines that the user drags.
+// The percentile markers. Their labels are drawn over the lines that the user drags.
 import type { ReactNode } from 'react';
 import { percentileOf } from '../../app/profile/histogram.js';
 import type { Track } from '../state/tracks.js';

@@ -1,4 +1,4 @@
-// What the histogram and the heat map share: recharts' axes, and the room that they leave.
+// What the histogram and the heat map share: recharts' axes, and the plot area inside them.
 import type { ReactNode } from 'react';
 import { CartesianGrid, XAxis, YAxis } from 'recharts';
 import { grouped } from '../../app/base/wording.js';
@@ -38,7 +38,7 @@ interface Axis {
   title: string;
 }
 
-/** Both run from 0 to 1, on which the caller has placed its ticks and its data. */
+/** Both axes run from 0 to 1. The caller scales its ticks and data to that range. */
 export function Axes({ x, y }: { x: Axis; y: Axis }): ReactNode {
   const common = ({ ticks }: Axis, format: (value: number) => string) =>
     ({
@@ -76,7 +76,7 @@ export function Axes({ x, y }: { x: Axis; y: Axis }): ReactNode {
   );
 }
 
-/** Lies exactly over the plot, so that what is in it can be placed by shares. */
+/** Covers the plot area exactly, so that its children can be positioned in percentages. */
 export function Overlay({ area, children }: { area: Area; children: ReactNode }): ReactNode {
   return (
     <div className="overlay" style={area}>

@@ -1,8 +1,8 @@
-// Lengths to places on an axis, and a histogram to bars.
+// Maps lengths to positions on an axis, and groups a histogram into bars.
 import { scaleLinear, scaleSymlog } from 'd3-scale';
 import { longestOf, type Histogram } from '../../app/profile/histogram.js';
 
-/** Whole lengths, both included. */
+/** An inclusive range of integer lengths. */
 export type Range = [from: number, to: number];
 
 export interface Tick {
@@ -11,7 +11,7 @@ export interface Tick {
   value: number;
 }
 
-/** A length n takes up the room from n - 0.5 to n + 0.5, so the line of a width is at its right. */
+/** A length n spans n - 0.5 to n + 0.5, so the line for a width of n is drawn at n + 0.5. */
 export interface LengthScale {
   range: Range;
   log: boolean;
@@ -60,7 +60,7 @@ export function lengthScale(range: Range, log: boolean, pixels: number): LengthS
   };
 }
 
-/** All the lengths and `marks`, with room to drag a line beyond them. */
+/** The range that covers all the lengths and `marks`, plus a margin to drag a line into. */
 export function wholeRange(histogram: Histogram, marks: readonly number[], log: boolean): Range {
   const low = Math.min(histogram[0]?.[0] ?? 0, ...marks);
   const high = Math.max(longestOf(histogram), ...marks);

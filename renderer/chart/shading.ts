@@ -7,7 +7,7 @@ export interface Cells {
   lost: number;
 }
 
-/** What becomes of some lengths along one axis. */
+/** Counts the real, padding and lost cells that the layout gives these lengths on one axis. */
 export function cellsOf(lengths: Histogram, { limit, widths, overflow, overlap }: Layout): Cells {
   const cells = { real: 0, padding: 0, lost: 0 };
   const keep = (length: number, count: number): void => {

@@ -14,7 +14,7 @@ export interface Target {
 
 const STEPS: typeof KEY_STEPS = { ...KEY_STEPS, Home: -Infinity, End: Infinity };
 
-/** A button over each bar or cell, which lists its rows. Together they are one stop of the Tab key. */
+/** A button over each bar or cell, which lists its rows. The buttons share one tab stop. */
 export const Targets = memo(function Targets(props: {
   label: string;
   targets: readonly Target[];

@@ -13,7 +13,10 @@ import { Sparkline } from './sparkline.js';
 const MOST_LINES = 500;
 const FILTER_FROM = 12;
 
-/** The share of the rows that lack the column. Nulls within lists are no share of those, and are counted. */
+/**
+ * The percentage of rows in which the column is null. If the nulls may be inside lists, a share of
+ * the rows would mislead, so their count is given instead.
+ */
 function nullText({ nullLists, nullValues, shape }: ColumnProfile, rows: number): string {
   const nulls = nullLists + nullValues;
   if (nulls === 0) return '';
@@ -92,7 +95,7 @@ export const ColumnList = memo(function ColumnList({
   const selected = useStore(({ draft, upload }) =>
     upload || !draft ? undefined : writtenColumns(draft),
   );
-  // The list is of the steps' result, whose columns a `select` step chooses.
+  // With steps, the list shows their output columns, which only a `select` step can choose.
   const hasSteps = useStore(({ draft, upload }) => !upload && !!draft?.steps.length);
   const [search, setSearch] = useState('');
   const byName = new Map(profile.columns.map((column) => [column.name, column]));

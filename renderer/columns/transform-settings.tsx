@@ -29,7 +29,7 @@ function parseStep(kind: Kind, argument: string): Transform {
 
 export function TransformSettings({ name }: { name: string }): ReactNode {
   const draft = useDraft();
-  /** One that was chosen, and still needs its path. */
+  /** A transform that the user has chosen but not yet given a path for. */
   const [waiting, setWaiting] = useState<Kind>();
   const steps = draft.transform.get(name) ?? [];
   const shape = draft.shape.get(name);

@@ -1,4 +1,4 @@
-// The library's messages name flags. The window has a control for each, and names that instead.
+// The library's messages name command-line flags. This rewrites them to name the window's controls.
 import {
   choicesOf,
   flagOf,
@@ -7,7 +7,7 @@ import {
   type SettingKey,
 } from '../../app/config/settings/table.js';
 
-/** The setting behind each flag, as messages spell that. */
+/** Maps each flag, as messages write it, to its setting. */
 const KEYS = new Map(
   keysWhere(({ control }) => control).map((key) => [SETTINGS[key].flag!.short ?? flagOf(key), key]),
 );
@@ -28,7 +28,10 @@ const TOKEN = /"(?:[^"\\]|\\.)*"|`([^`]+)`|(?<!\S)([Pp]ass )?(--[a-z][a-z-]*[a-z
 /** COL=V as shellWord writes it. */
 const ASSIGNMENT = /^ (?:'((?:[^']|'\\'')+)=([^'=]+)'|([\w./@,-]+)=([\w/@-]+))/;
 
-/** A control's name with the value that starts `rest`, if one does, and that value's length. */
+/**
+ * Returns the control's label, with the flag's value if `rest` starts with one, and how many
+ * characters of `rest` that value took.
+ */
 function withValue(key: SettingKey, rest: string): [string, number] {
   const { label, place } = SETTINGS[key].control!;
   const word = /^ ([\w-]+)/.exec(rest)?.[1] ?? '';

@@ -3,11 +3,11 @@ import { useId, useState, type ReactNode } from 'react';
 import { messageOf } from '../../app/base/errors.js';
 import { flagOf, SETTINGS, type SettingKey } from '../../app/config/settings/table.js';
 
-/** One of the two is needed. */
+/** Either `setting` or `label` must be given. */
 interface Labelled {
   /** The setting that it stands for. Its flag is shown as a hint. */
   setting?: SettingKey;
-  /** The setting's own by default. */
+  /** Defaults to the setting's label. */
   label?: string;
 }
 
@@ -39,7 +39,7 @@ interface TextProps {
   value: string;
   placeholder?: string;
   autoFocus?: boolean;
-  /** It throws to refuse the text, whose message is then shown. */
+  /** May throw to reject the text. The field then shows the error's message. */
   onCommit: (text: string) => void;
 }
 

@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-/** A disabled one keeps the focus, so that a keyboard does not lose its place. */
+/** The button stays focusable while disabled, so that a keyboard user does not lose their place. */
 export function IconButton({
   icon: Icon,
   label,

@@ -16,7 +16,7 @@ export function Modal({
   useLayoutEffect(() => {
     const element = dialog.current!;
     element.showModal();
-    // Closing it, unlike removing it, gives the focus back.
+    // Closing the dialog restores the earlier focus. Just removing it would not.
     return () => element.close();
   }, []);
   return (

@@ -9,7 +9,10 @@ export function applyFix(fix: Fix): void {
   change((draft) => withFix(draft, fix));
 }
 
-/** Names a message's flags as their controls, and sets its commands as code. It is all still text. */
+/**
+ * Shows a message with its flags replaced by the names of their controls, and its commands as code.
+ * The message is never interpreted as HTML.
+ */
 export function Message({ text }: { text: string }): ReactNode {
   return messageParts(text).map((part, at) => {
     if (part.kind !== 'control')

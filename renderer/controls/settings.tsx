@@ -14,10 +14,10 @@ import { useStore } from '../state/store.js';
 import { profileOf } from '../state/tracks.js';
 import { Check, Select, TextField } from './fields.js';
 
-/** The value that `text` gives a setting, as it would after the flag. No text gives the default. */
+/** Parses `text` as the argument of the setting's flag. Empty text gives the default. */
 export function parseSetting<Key extends SettingKey>(key: Key, text: string): Config[Key] {
   const { syntax = TEXT } = SETTINGS[key].flag!;
-  // A lone space is a delimiter.
+  // Text that is all white space is not trimmed, since a space is a valid delimiter.
   const given = text === '' ? undefined : syntax.parse(text.trim() || text);
   return parseConfig({ [key]: given })[key];
 }
@@ -50,7 +50,7 @@ function ColumnChoice({ setting, value }: { setting: SettingKey; value?: string 
   return <Choice setting={setting} value={value} choices={names.map((name) => [name, name])} />;
 }
 
-/** A list to choose from, a checkbox or a text field, whichever the setting's declaration calls for. */
+/** A select, a checkbox or a text field, depending on the setting's declaration. */
 export function SettingControl({ setting }: { setting: SettingKey }): ReactNode {
   const value = useStore(({ draft }) => draft![setting]);
   const { choices, unset } = SETTINGS[setting].control!;
@@ -70,7 +70,7 @@ export function SettingControl({ setting }: { setting: SettingKey }): ReactNode 
   );
 }
 
-/** The controls that the table puts in one place, but for those with a component of their own. */
+/** The controls that the settings table assigns to `place`, except those marked `custom`. */
 export function SettingControls({ place }: { place: Place }): ReactNode {
   return keysWhere(({ control }) => control?.place === place && !control.custom).map((key) => (
     <SettingControl key={key} setting={key} />

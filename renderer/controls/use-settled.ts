@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 
 const QUIET_MS = 120;
 
-/** `value`, once it has stopped changing. It is for what costs too much to draw at each move of a drag. */
+/** Debounces `value`, for what costs too much to draw at each move of a drag. */
 export function useSettled<Value>(value: Value, quietMs = QUIET_MS): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {

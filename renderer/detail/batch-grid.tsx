@@ -4,7 +4,7 @@ import { counted, grouped } from '../../app/base/wording.js';
 import type { BatchLine, BatchPicture } from '../../app/session/api.js';
 
 const VALUE_PIXELS = 54;
-/** From this width on, a cell shows its value; and from this, its borders. */
+/** The least cell widths at which a cell shows its value, and its borders. */
 const TEXT_PIXELS = 36;
 const BORDER_PIXELS = 5;
 /** With more lines than this, a record is a matrix, and is drawn as a tile. */
@@ -17,7 +17,9 @@ const MOST_RUN_TEXTS = 100;
 
 interface Frame {
   picture: BatchPicture;
-  /** In cells: the room for what is cut before, the padded shape, and what is cut after. */
+  /**
+   * Widths in cells: the items cut from the start, the padded shape, the items cut from the end.
+   */
   before: number;
   body: number;
   after: number;
@@ -135,7 +137,7 @@ export const BatchGrid = memo(function BatchGrid(props: {
   const most = (key: 'before' | 'kept' | 'after'): number =>
     Math.max(0, ...lines.map((line) => line[key]));
   const body = picture.width ?? Math.max(1, most('kept'));
-  // A long cut is drawn short, and its number says the rest.
+  // A cut part is drawn at most a quarter as wide as the body. Its label gives the true count.
   const [before, after] = [most('before'), most('after')].map((count) =>
     Math.min(count, Math.ceil(body / 4)),
   );

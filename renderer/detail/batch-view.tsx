@@ -36,7 +36,7 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
     ...chosen,
     bucket: buckets.length > Math.max(1, chosen.bucket ?? 0) ? chosen.bucket : undefined,
   };
-  // Among all the buckets, the widest shows what is cut.
+  // With no bucket chosen, show the widest non-empty one, since it holds the rows that are cut.
   const bucket = load.bucket ?? buckets.findLastIndex(({ records }) => records > 0);
   const column = track?.column ?? plan?.columns[0]!.name;
   const canDraw = draft && plan && isCurrent && !draft.histogram;

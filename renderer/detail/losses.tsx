@@ -1,4 +1,5 @@
-// What the current cuts and drops cost each label. The host counts that, once the settings are at rest.
+// What the current cuts and drops cost each label. The host counts this once the settings have
+// stopped changing.
 import { createContext, use, useMemo, type ReactNode } from 'react';
 import type { Plan } from '../../app/plan/types.js';
 import { useSettled } from '../controls/use-settled.js';
@@ -6,7 +7,7 @@ import { planOf, useStore } from '../state/store.js';
 import { useCall } from '../state/use-call.js';
 import { LossTable } from './loss-table.js';
 
-/** It is a pass over all the rows, so a pause in a drag must not start it. */
+/** Counting takes a pass over all the rows, so a short pause in a drag must not start it. */
 const QUIET_MS = 400;
 
 export const LossesContext = createContext<{ losses?: Plan['losses']; pending: boolean }>({

@@ -11,7 +11,7 @@ interface Action {
   label: string;
   /** Shown while it runs. */
   doing: string;
-  /** Gives the words for its result. */
+  /** Runs the action, and resolves to the message to show. */
   run: () => Promise<string>;
 }
 

@@ -3,7 +3,7 @@ import { CallError } from '../../app/session/channel.js';
 import { serverAddress } from './connection.js';
 
 export interface NamedFile {
-  /** With the folders that it was dropped in. */
+  /** The file's relative path, including any dropped folders that contain it. */
   name: string;
   file: File;
 }
@@ -17,13 +17,13 @@ async function walk(entry: FileSystemEntry): Promise<NamedFile[]> {
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: NamedFile[] = [];
-  // It gives a hundred entries at a time.
+  // `readEntries` returns at most 100 entries a call.
   for (;;) {
     const entries = await new Promise<FileSystemEntry[]>((resolve, reject) =>
       reader.readEntries(resolve, reject),
     );
     if (entries.length === 0) return files;
-    // A reading of the folder would pass over hidden ones, such as .git.
+    // Hidden entries such as .git are not uploaded, since reading the folder would skip them.
     const shown = entries.filter(({ name }) => !name.startsWith('.'));
     files.push(...(await Promise.all(shown.map(walk))).flat());
   }
@@ -68,7 +68,10 @@ function request(method: string, query: Record<string, string>, body?: Sending):
   });
 }
 
-/** Returns the server's paths of what was dropped. `onProgress` also gets the file that is growing. */
+/**
+ * Returns the server's paths of what was dropped. `onProgress` also gets the server's path of the
+ * file that is being sent.
+ */
 export async function upload(
   files: readonly NamedFile[],
   signal: AbortSignal,

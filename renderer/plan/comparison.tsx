@@ -17,10 +17,12 @@ const STRATEGIES = [...NAMES.keys()];
 interface Figure {
   label: string;
   text(plan: Plan, sizeBytes: number): string;
-  /** It is left out while it reads 0 for every strategy. */
+  /** The figure is hidden while it is 0 for every strategy. */
   rare?: boolean;
   isLoss?: boolean;
-  /** It follows from the number of packs. */
+  /**
+   * The figure depends on the number of packs, so it gets a `~` while the packing is provisional.
+   */
   ofPacks?: boolean;
 }
 
@@ -38,7 +40,7 @@ const FIGURES: Figure[] = [
   { label: 'Size, about', text: (_, sizeBytes) => size(sizeBytes) },
 ];
 
-/** Under `bucket`, the chart turns to the axis that has the edges. */
+/** Sets the strategy. For `bucket`, the chart also switches to the bucketed axis. */
 function choose(strategy: Strategy): void {
   change({ strategy });
   const plan = getState().assessment?.outcomes.bucket.plan;

@@ -14,7 +14,7 @@ import { change, readAgain } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { planOf, useDraft, useStore, type Conversion } from '../state/store.js';
 
-/** Replacing a folder is agreed to once, and does not become a setting. */
+/** Applies a fix. Consent to overwrite holds for one conversion, and is not saved as a setting. */
 function mend(fix: Fix): void {
   if (fix.change.overwrite) void convert({ overwrite: true });
   else if (fix.label === READ_AGAIN.label) readAgain();
@@ -71,7 +71,7 @@ export function ConvertBar(): ReactNode {
         className={running ? 'wide' : 'wide primary'}
         aria-disabled={running ? conversion.cancelling : !isReady}
         title={plan && describeRows(plan.ledger)}
-        // The second click of a double click is not a change of mind.
+        // The second click of a double click must not cancel what the first one started.
         onClick={({ detail }) => (running ? detail < 2 && cancelConversion() : void convert())}
       >
         {running

@@ -18,7 +18,7 @@ const PRESETS: Length[] = ['max', { percentile: 99 }, { percentile: 95 }];
 function LengthField({ track, tracks }: { track: Track; tracks: readonly Track[] }): ReactNode {
   const { asked, limit } = useLayout(track);
   const own = tracks.filter(({ column }) => column === track.column);
-  // Given widths set a length too.
+  // Explicit bucket widths also limit the length, so a number is shown as the effective limit.
   const shown = lengthText([typeof asked === 'object' || limit === Infinity ? asked : limit]);
 
   /** One length is for this axis, and several, as in 20x20, are for the column's axes in turn. */

@@ -49,7 +49,7 @@ export function SplitSettings(): ReactNode {
   const entries = [...draft.split].filter(
     ([name, part]) => name !== TRAINING_SPLIT || typeof part !== 'number',
   );
-  // Steps draw the shares themselves, so the profile already has their sizes.
+  // With steps, rows are assigned to splits while reading, so the profile has the splits' sizes.
   const isDrawn = draft.steps.length > 0;
   const rowsIn = (split: string): number => splits.find(({ name }) => name === split)?.rows ?? 0;
   const draws = isDrawn

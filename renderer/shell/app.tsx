@@ -12,7 +12,7 @@ import { Header } from './header.js';
 import { HealthDialog } from './health-dialog.js';
 import { Welcome } from './welcome.js';
 
-/** The whole window takes files. */
+/** Accepts files dropped anywhere on the window. */
 function DropZone(): ReactNode {
   const [depth, setDepth] = useState(0);
   useEffect(() => {
@@ -30,7 +30,7 @@ function DropZone(): ReactNode {
         },
         { signal: stop.signal },
       );
-    // The pointer enters each element before it leaves the last.
+    // `dragenter` on the next element fires before `dragleave` on the last, so a depth is counted.
     on('dragenter', () => setDepth((now) => now + 1));
     on('dragleave', () => setDepth((now) => Math.max(0, now - 1)));
     on('dragover');

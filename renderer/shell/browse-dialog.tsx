@@ -11,7 +11,7 @@ import { openFiles } from '../state/opening.js';
 import { closeDialog } from '../state/store.js';
 import { useCall } from '../state/use-call.js';
 
-/** It opens where it was left. */
+/** The dialog reopens in the folder that it last showed. */
 let lastFolder = '.';
 
 function UploadButton({ label, folder }: { label: string; folder?: boolean }): ReactNode {

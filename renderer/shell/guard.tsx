@@ -2,7 +2,7 @@ import { Component, type ReactNode } from 'react';
 import { problemOf, type Problem } from '../../app/base/errors.js';
 import { ProblemCard } from '../controls/problem-card.js';
 
-/** Shows a bug in drawing the window, where React would leave it blank. The settings are kept. */
+/** An error boundary: shows a rendering error instead of a blank window. The settings are kept. */
 export class Guard extends Component<{ children: ReactNode }, { problem?: Problem }> {
   override state: { problem?: Problem } = {};
 

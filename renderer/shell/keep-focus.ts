@@ -1,4 +1,4 @@
-// A button that does its job often leaves the page, and a keyboard would then lose its place.
+// Pressing a button often removes it from the page, which would lose the keyboard focus.
 
 const REGIONS = '.fields, section, main, aside, header';
 
@@ -9,7 +9,7 @@ function focusRegion(region: HTMLElement): void {
   region.focus({ preventScroll: true });
 }
 
-/** When the focused element is removed, the nearest region around it that remains gets the focus. */
+/** When the focused element is removed, focuses the nearest enclosing region that remains. */
 export function keepFocus(root: HTMLElement): void {
   /** The focused element and its ancestors. */
   let trail: HTMLElement[] = [];
@@ -19,7 +19,7 @@ export function keepFocus(root: HTMLElement): void {
   new MutationObserver(() => {
     if (document.activeElement !== document.body) return;
     const [focused, ...around] = trail.splice(0);
-    // If it is still there, the user has clicked elsewhere.
+    // If the element is still in the page, it lost the focus because the user clicked elsewhere.
     if (!focused || focused.isConnected) return;
     const region =
       around.find((node) => node.isConnected && node.matches(REGIONS)) ??

@@ -1,4 +1,4 @@
-// The manual's page of recipes is their one source, and the tests run that page.
+// The recipes are parsed from the manual's page, whose code the tests run.
 import { useState, type ReactNode } from 'react';
 import page from '../../docs/recipes.md?raw';
 import { Code } from '../controls/code.js';

@@ -15,7 +15,10 @@ function withEntry<Value>(map: Map<string, Value>, key: string, value?: Value): 
   return next;
 }
 
-/** Gives each of `columns` the first length of the first that has one, as a group has only one. */
+/**
+ * A group has one length on its first varying axis. This gives all of `columns` that length, taken
+ * from the first of them that has one set.
+ */
 function withOneLength(draft: Draft, columns: readonly string[]): Draft {
   if (!columns.some((name) => draft.length.named.has(name))) return draft;
   const length = askedLength(draft, columns, 0);
@@ -55,7 +58,7 @@ export function withDtype(draft: Draft, name: string, dtype?: Dtype): Draft {
   };
 }
 
-/** A column that becomes something else loses the settings that were for what it was. */
+/** Resets the layout settings that a change to the column's shape or content makes stale. */
 function remade(draft: Draft, name: string): Draft {
   return {
     ...withPadValue(draft, name),
@@ -81,7 +84,7 @@ export function withUnpadRule(draft: Draft, name: string, rule?: string): Draft 
 
 export function withTransforms(draft: Draft, name: string, steps: Transform[]): Draft {
   if (fingerprint(steps) === fingerprint(draft.transform.get(name) ?? [])) return draft;
-  // Beside a shape, the dtype is that of the raw bytes.
+  // If the column has a `shape`, its dtype says how to read the raw bytes, so it is kept.
   const next = remade(draft.shape.has(name) ? draft : withDtype(draft, name), name);
   return {
     ...next,
@@ -99,7 +102,10 @@ export function withVerbatim(draft: Draft, name: string, verbatim: boolean): Dra
   return { ...draft, verbatim: verbatim ? [...others, name] : others };
 }
 
-/** Puts a column in the group of `partner`, whose length it takes if that has one, or in none. */
+/**
+ * Moves a column into the group of `partner`, and gives it that group's length if one is set.
+ * Without `partner`, the column leaves its group.
+ */
 export function withPartner(
   draft: Draft,
   detected: readonly string[][],

@@ -15,7 +15,7 @@ const SHORTCUTS: Record<string, MenuCommand> = {
   y: 'redo',
 };
 
-/** Text that has been typed but not yet applied has the field's own undo. */
+/** While a field holds unapplied text, undo and redo act on that text and not on the settings. */
 function isTyping(): boolean {
   return document.activeElement?.matches('[data-typing]') ?? false;
 }

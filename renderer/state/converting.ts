@@ -11,10 +11,10 @@ export function canConvert(state: State): boolean {
   return planned && !draft!.histogram && !breachOf(state) && !isLocked(state);
 }
 
-/** With `once`, settings that hold for this conversion only. */
+/** Starts a conversion. `once` holds settings that apply to this conversion only. */
 export async function convert(once: { overwrite?: boolean } = {}): Promise<void> {
   const { draft, data } = getState();
-  // What such a field shows is not the setting.
+  // A field with rejected text does not show the setting in effect, so focus it and do not convert.
   const refused = document.querySelector<HTMLElement>('[aria-invalid=true]');
   refused?.focus();
   if (refused || data.phase !== 'ready' || !canConvert(getState())) return;

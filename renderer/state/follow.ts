@@ -20,7 +20,7 @@ async function askHost(): Promise<void> {
   try {
     const assessment = await host.call('assess', { draft });
     const pending = getState().draft !== draft;
-    // The page's own figures for later settings are better than the host's for earlier ones.
+    // If the settings changed meanwhile and the page can plan by itself, its figures are newer.
     if (isCurrent() && !(pending && data.overview.structure)) setState({ assessment, pending });
   } catch (error) {
     const { overview } = data;
@@ -75,7 +75,10 @@ async function read(draft: Draft, sameFiles: boolean, signal: AbortSignal): Prom
   }
 }
 
-/** Call it after each change of the settings. With `again`, it reads even if they read the same. */
+/**
+ * Call this after each change of the settings. It reads the files again if a reading setting
+ * changed, or if `again` is set.
+ */
 export function follow(again = false): void {
   const { draft } = getState();
   const key = draft && fingerprint([readingKey(draft), draft.columns]);

@@ -18,8 +18,8 @@ export function replaceDraft(draft: Draft | undefined): void {
 }
 
 /**
- * Starts a change that is made in many moves, such as a drag. Each edit replaces the one before, and
- * all are one step to undo.
+ * Starts a change that is made in many moves, such as a drag. Each edit replaces the one before,
+ * and together they are one undo step.
  */
 export function beginGesture(): (edit: (draft: Draft) => Draft) => void {
   const { draft: base, past, future } = getState();

@@ -1,4 +1,5 @@
-// Where a track's lines stand: as the plan has them or, while that is pending, as the settings do.
+// The positions of a track's length line and bucket edges. They come from the plan or, while that
+// is pending, from the settings.
 import { isSelected } from '../../app/columns/names.js';
 import type { Draft } from '../../app/config/draft.js';
 import { hasPercentile, writtenColumns, type Overflow } from '../../app/config/schema.js';
@@ -12,9 +13,11 @@ import type { Track } from './tracks.js';
 
 export interface Layout {
   track: Track;
-  /** The columns whose first varying axes are cut and padded with this column's, itself included. */
+  /**
+   * The columns that are cut and padded together on their first varying axis, this one included.
+   */
   group: string[];
-  /** The same, for this very axis. */
+  /** The columns that are cut and padded together on this track's axis. */
   members: string[];
   asked: Length;
   /** Anything longer overflows. */
@@ -45,7 +48,7 @@ export function askedLength(
   return named.find((own) => own !== undefined) ?? length.all?.[ordinal] ?? 'max';
 }
 
-/** The columns that are kept of the group of `column`, which is always among them. */
+/** The selected columns in the group of `column`. `column` itself is always included. */
 export function groupOf(draft: Draft, detected: readonly string[][], column: string): string[] {
   const group = (draft.group ?? detected).find((names) => names.includes(column)) ?? [column];
   return group.filter((name) => name === column || isSelected(name, writtenColumns(draft)));

@@ -26,7 +26,7 @@ function withNamedLength(draft: Draft, { track, group, members }: Layout, length
   return { ...draft, length: { ...draft.length, named } };
 }
 
-/** Whether any length is set but that of this axis. */
+/** Whether a length is set for any axis other than this one. */
 function hasOtherLengths(
   { length: { all, named } }: Draft,
   { members, hasOthers }: Layout,
@@ -37,8 +37,9 @@ function hasOtherLengths(
 }
 
 /**
- * To put the line among the rows is to ask for a cut, unless another overflow has been chosen. To take
- * it out again withdraws that, or the next file would be cut unasked.
+ * Sets the track's length. A length below the longest row turns on cutting, unless an overflow is
+ * already chosen. Moving it back past the longest row turns cutting off again, so that the next
+ * file opened is not cut without the user asking.
  */
 export function withLength(draft: Draft, layout: Layout, length: Length): Draft {
   const { track, isMain } = layout;
@@ -66,12 +67,12 @@ export function withEdges(draft: Draft, layout: Layout, edges: readonly number[]
     widths: rising([...edges, layout.line], draft.multipleOf),
     buckets: undefined,
     otherWidths: undefined,
-    // Widths mean nothing on another axis, so this one must stay the bucketed one.
+    // The widths are for this axis, so it is pinned as the bucketed one.
     bucketBy: draft.bucketBy ?? (layout.hasOthers ? layout.track.name : undefined),
   };
 }
 
-/** The best widths for `buckets`, up to the same length. */
+/** Has the planner choose the widths of `buckets` buckets, and keeps the current length limit. */
 export function withOptimal(draft: Draft, main: Layout, buckets: number): Draft {
   const next = { ...draft, buckets, widths: undefined, otherWidths: undefined };
   const last = draft.widths?.at(-1) ?? Infinity;

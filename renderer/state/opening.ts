@@ -14,7 +14,7 @@ import { getState, isLocked, setState } from './store.js';
 /** Once this much of an upload has been sent, its first rows are shown. */
 const PEEK_BYTES = 2 ** 23;
 
-/** Of the last rows that could be read. */
+/** The overview of the last data that was read successfully. */
 let lastOverview: Overview | undefined;
 let openings = 0;
 
@@ -28,7 +28,10 @@ export async function attempt(action: () => Promise<unknown>): Promise<void> {
   }
 }
 
-/** Whether the files have the same columns, with as many axes. Those that were not read have only a name. */
+/**
+ * Whether two overviews have the same columns with the same ranks. Columns that the first did not
+ * read are compared by name only.
+ */
 function haveSameColumns(
   { sourceRanks, leftOut }: Overview,
   { sourceRanks: others }: Overview,
@@ -41,15 +44,16 @@ function haveSameColumns(
 }
 
 /**
- * The settings for other files. All stay if those have the same columns, or cannot be read. For
- * other data only those stay that lose nothing and name no column.
+ * Carries the settings over to newly opened files. All are kept if the files have the same columns
+ * or cannot be read. Otherwise only those that lose no data and name no column are kept.
  */
 async function carryOver(before: Draft, fresh: Draft): Promise<Draft> {
   lastOverview = getState().data.overview ?? lastOverview;
   const peeked = await host.call('peek', { sources: fresh.sources }).catch(() => undefined);
   const has = (parent: string): boolean =>
     [...peeked!.sourceRanks.keys()].some((name) => isWithin(name, parent));
-  // A pipeline whose own files are missing has never had rows, and may name its columns.
+  // If a pipeline's sources were missing there is no overview, so its `columns` are compared
+  // instead.
   const alike =
     !peeked ||
     (lastOverview ? haveSameColumns(lastOverview, peeked) : (before.columns?.every(has) ?? true));
@@ -148,7 +152,7 @@ export function openDrop(transfer: DataTransfer): Promise<void> {
   return attempt(() => Promise.reject(new UsageError(message)));
 }
 
-/** Lets the user choose on the host's machine. There are no paths if they think better of it. */
+/** Lets the user choose paths on the host's machine. The result is empty if they cancel. */
 export async function choosePaths(what: 'sources' | 'files' | 'folder'): Promise<string[]> {
   if (bridge) return host.call('pick', { what: what === 'folder' ? what : 'files' });
   const paths = await new Promise<string[]>((resolve) =>

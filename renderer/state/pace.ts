@@ -1,7 +1,7 @@
 import type { Progress } from '../../app/session/api.js';
 
 export interface Paced extends Progress {
-  /** The mean since the phase began, once that says anything. */
+  /** The mean speed since the phase began. Undefined until enough time has passed to measure it. */
   perSecond?: number;
 }
 

@@ -18,7 +18,7 @@ export type Data =
 export interface Upload {
   name: string;
   progress: Paced;
-  /** Of the first rows, from what has arrived. */
+  /** An overview of the first rows, read from the part that has been uploaded. */
   overview?: Overview;
   cancel(): void;
 }

@@ -16,7 +16,7 @@ export interface Track {
   name: string;
   label: string;
   histogram: Histogram;
-  /** The histogram then counts lists, not rows. */
+  /** A row's lists on this axis differ in length, so the histogram counts lists and not rows. */
   jagged: boolean;
   /** Nothing in the column varies, so it is left as it is unless it is given a length. */
   fixed: boolean;

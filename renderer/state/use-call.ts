@@ -10,7 +10,7 @@ import { useStore } from './store.js';
 export interface Called<Name extends CallName> {
   /** The last answer, which stays while a newer one is on its way. */
   output?: Output<Name>;
-  /** What that answer is to. */
+  /** The input that `output` answers. */
   input?: Input<Name>;
   problem?: Problem;
   pending: boolean;
@@ -28,7 +28,8 @@ export function useCall<Name extends CallName>(
   const [answer, setAnswer] = useState<Omit<Called<Name>, 'pending'> & { key?: string }>({});
   const isBusy = useRef(false);
 
-  // The rows may be read anew meanwhile, after which the same input has another answer.
+  // Forget the key while there is no input: the rows may be read again meanwhile, and the same
+  // input must then be sent again.
   if (key === undefined && answer.key !== undefined) setAnswer({ ...answer, key });
 
   useEffect(() => {

@@ -37,11 +37,11 @@ export interface Control {
   label: string;
   /** Where the window shows it. */
   place: Place;
-  /** The values to choose from, with their labels; or `columns`, for any column of single values. */
+  /** The values to choose from, with their labels; or `columns`, for any scalar column. */
   choices?: readonly (readonly [value: string | boolean, label: string])[] | 'columns';
   /** What the control shows while the setting has no value. */
   unset?: string;
-  /** A component of its own draws it, since it is more than one field for one value. */
+  /** The control has its own component, because it needs more than one plain field. */
   custom?: true;
 }
 
@@ -55,24 +55,27 @@ export interface Declaration<Schema extends z.ZodType = z.ZodType, Key extends s
   control?: Control;
   /** The checked value as a pipeline holds it, where the schema changes its form. */
   written?(value: z.output<Schema>): z.input<Schema>;
-  /** Its value names columns, so it is reset when the window is given other data. */
+  /** The value names columns, so the setting is reset when the window opens other data. */
   namesColumns?: true;
   /** The only strategy that uses it. */
   strategy?: Strategy;
-  /** It is about this run's files or machine, so an output's pipeline does not repeat it as given. */
+  /**
+   * The setting concerns this run's files or machine, so it is not copied as given into the
+   * output's pipeline.yaml.
+   */
   local?: true;
-  /** The saved settings that `run` drops when it is given this one. */
+  /** The saved pipeline's settings that `hemline run` discards when this one is overridden. */
   outdates?: readonly Key[] | ((value: unknown, saved: Record<string, unknown>) => readonly Key[]);
 }
 
-/** Keeps the types of the schema and of the keys that it names, so that the table can check them. */
+/** Preserves the types of the schema and of the `outdates` keys, so the table can check them. */
 export function setting<Schema extends z.ZodType, const Key extends string = never>(
   declaration: Declaration<Schema, Key>,
 ): Declaration<Schema, NoInfer<Key>> {
   return declaration;
 }
 
-/** Choices that the window shows by their own names. */
+/** Choices whose labels are the values themselves. */
 export function asLabels(values: readonly string[]): [string, string][] {
   return values.map((value) => [value, value]);
 }

@@ -6,11 +6,14 @@ import type { PerColumn } from '../forms.js';
 export interface FlagSyntax<Given = unknown, Checked = unknown> {
   /** `before` is the result so far, where the flag is repeated. */
   parse(text: string, before?: Given): Given;
-  /** A text for each time that the flag must be given. It is undefined where no flag can say it. */
+  /**
+   * The inverse of `parse`: one argument for each repetition of the flag. An undefined entry means
+   * that the flag cannot express the value.
+   */
   spell(value: Checked): (string | undefined)[];
 }
 
-/** Text that is no number stays text, for the schema to refuse by name. */
+/** Non-numeric text is returned unchanged, so that the schema's error names the setting. */
 export function toNumber(text: string): number | string {
   return text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : text;
 }
@@ -45,7 +48,7 @@ export const CHARACTER: FlagSyntax<string, string> = {
   spell: (value) => [value === '\t' ? 'tab' : value],
 };
 
-/** Names parted by commas, in which `\,` is a comma. */
+/** Comma-separated names, in which `\,` is a literal comma. */
 export const NAMES: FlagSyntax<string[], string[]> = {
   parse: (text, before = []) => [
     ...before,
@@ -63,7 +66,7 @@ export const GROUPS: FlagSyntax<string[][], string[][]> = {
   spell: (groups) => (groups.length === 0 ? ['none'] : groups.flatMap((own) => NAMES.spell(own))),
 };
 
-/** Which `=` ends the name in COL=V: the first where the value may hold more, or else the last. */
+/** Which `=` ends the name in COL=V: the first if V may contain `=`, and otherwise the last. */
 type Equals = 'indexOf' | 'lastIndexOf';
 
 function assignment(name: string, value: string | undefined, equals: Equals): string | undefined {

@@ -71,7 +71,8 @@ export const LAYOUT_SETTINGS = {
     control: { label: 'Length', place: 'Layout', custom: true },
     written: (value) => writtenPerColumn(value, writtenLength),
     namesColumns: true,
-    // A saved `error` is only the default, and a new percentile has another.
+    // A saved `overflow: error` is just the default written out. It is discarded so that a new
+    // percentile length gets its own default, `keep-start`.
     outdates: (_, saved) => [
       'widths',
       'otherWidths',
@@ -108,7 +109,7 @@ export const LAYOUT_SETTINGS = {
   }),
   group: setting({
     schema: z.array(z.array(z.string()).min(2, 'a group has two columns or more')).optional(),
-    // Tags follow the words of their group through a tokenizer.
+    // Groups affect the steps, because `tokenize` realigns the tags that are grouped with words.
     stage: 'steps',
     help: 'columns that are cut and padded as one; detected by default, but given groups are the only ones, and none parts them all; repeatable',
     flag: { heading: 'Reading', value: 'A,B', syntax: GROUPS },

@@ -1,4 +1,4 @@
-// The settings for the account of losses, the output folder and the machine.
+// The settings for loss reports and budgets, the output folder and the machine.
 import * as z from 'zod';
 import { amount, count, shardSize, shardSizeText } from '../values.js';
 import { asLabels, setting } from './declaration.js';

@@ -16,7 +16,7 @@ const MAX_MESSAGE_BYTES = 2 ** 31;
 function encode(): never {
   throw new Error('Hemline does not write Arrow');
 }
-// The copies start a buffer of their own, and so are aligned for any type.
+// Each decoder returns a new buffer that starts at offset 0, so it is aligned for any type.
 setCompressionCodec(CompressionType.LZ4_FRAME, {
   encode,
   decode: (bytes, size) => Uint8Array.from(lz4.decompress(bytes, size)),

@@ -24,7 +24,7 @@ interface ArrowArray extends Pick<Batch<unknown>, 'length' | 'nullCount' | 'isVa
 const TIME_UNITS = ['seconds', 'milliseconds', 'microseconds', 'nanoseconds'];
 const LISTS = new Set<number>([Type.List, Type.LargeList, Type.FixedSizeList, Type.Map]);
 
-/** For dates and times, which tensors have no dtype for, also the unit of the integer that is kept. */
+/** Dates and times have no tensor dtype. They are kept as integers, and `unit` says of what. */
 function dtypeOf(type: DataType): [dtype?: Dtype | 'null', unit?: string] {
   switch (type.typeId) {
     case Type.Null:
@@ -130,7 +130,7 @@ function readValues(
   const values = takeValues({ dtype, length: -1, data }, ranges);
   if (values.data.length !== values.length * size)
     throw new Error('an array is shorter than its lists');
-  // Arrow leaves whatever was there in the slot of a null.
+  // Arrow leaves arbitrary bytes in the slot of a null, so they are zeroed.
   valid?.forEach((isValid, at) => isValid || values.data.fill(0, at * size, (at + 1) * size));
   return values;
 }
@@ -158,7 +158,7 @@ function readLists(
   return [{ offsets: offsets.toArray(), valid }, items];
 }
 
-/** Arrow's tensor type keeps a tensor as one flat list. This gives the levels that it stands for. */
+/** Arrow's tensor type stores a tensor as one flat list. This returns a level for each axis. */
 function tensorLevels({ metadata }: Field, level: Level): Level[] {
   if (metadata?.get('ARROW:extension:name') !== 'arrow.fixed_shape_tensor') return [level];
   const { shape } = JSON.parse(metadata.get('ARROW:extension:metadata')!) as { shape: number[] };

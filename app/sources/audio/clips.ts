@@ -21,7 +21,10 @@ const NAME_COLUMNS = ['file_name', 'filename', 'file', 'path', 'fname', 'id', 'c
 /** How many folders above a clip its metadata file may be. */
 const TABLE_LEVELS = 3;
 
-/** The rows of a table, with the JSON of each cell. It is given, since the reader of tables imports this. */
+/**
+ * Reads the rows of a metadata table, with each cell's value and JSON text. It is passed in to
+ * avoid an import cycle with the table readers.
+ */
 export type ReadTable = (
   file: string,
   header?: boolean,
@@ -29,7 +32,7 @@ export type ReadTable = (
 
 interface Table {
   file: string;
-  /** By the clip's absolute path or, where the table gives no folder, its name without the ending. */
+  /** Keyed by the clip's absolute path or, if the table gives no folder, by its file stem. */
   rows: Map<string, { place: string; members: [string, string][]; used: boolean }>;
 }
 
@@ -48,7 +51,9 @@ function folderLabel(file: string): string {
   );
 }
 
-/** Knows what lies around one job's clips. */
+/**
+ * Makes rows of one job's clips, adding columns from metadata tables or labels from folder names.
+ */
 export class Clips {
   readonly #labelled: boolean;
   readonly #readTable: ReadTable;
@@ -100,8 +105,8 @@ export class Clips {
   }
 
   /**
-   * The tables' rows that no clip has taken. One whose clip does not exist is a bad row. The others
-   * are of clips that are not among the sources, and are only told of.
+   * Handles the metadata rows that matched no clip. A row whose clip does not exist is a bad row. A
+   * row whose clip exists but is not among the sources only causes a notice.
    */
   async *missing(job: Job): AsyncGenerator<Chunk> {
     const tables = await Promise.all([...this.#tables.values()].filter((own) => own !== undefined));
@@ -178,7 +183,10 @@ export class Clips {
   }
 }
 
-/** For a clip that only its content shows to be one. Those that are named so are read many at a time. */
+/**
+ * For audio that is recognized only by its content. Files with an audio extension bypass this and
+ * are read many to a chunk, in `chunksOf`.
+ */
 export const clip: SourceKind = {
   formats: ['audio'],
   detect: (head) => audioFormat(head) !== undefined,

@@ -35,7 +35,7 @@ function asListCell(cells: readonly string[]): string {
   return `[${items.join(',')}]`;
 }
 
-/** The cells, row by row, with points for the decimal commas in the columns that are of numbers. */
+/** Returns `cells` (row-major) with decimal commas changed to points in the numeric columns. */
 function withPoints(
   cells: readonly string[],
   names: readonly string[],
@@ -65,7 +65,10 @@ function readRows(
   from: TextPosition,
   layout: CsvLayout,
 ): Promise<{ text: Buffer; rows: CsvRow[] }> {
-  /** How much is known to lie inside an open quote, which only another quote can end. */
+  /**
+   * The bytes already scanned without finding a whole row, because a quote is still open. Parsing
+   * again is pointless until another quote follows them.
+   */
   let inQuote = 0;
   return bytes.readWhole(from, CHUNK_BYTES, (text, last) => {
     if (inQuote > 0 && !last && !text.includes(34, inQuote)) return undefined;
@@ -97,7 +100,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
     for (const row of rows) {
       const joined =
         delimiter === '\t' && config.quotes === undefined && joinsWholeLines(row, delimiter);
-      // Past a broken quote no one can tell where rows end, so this is no row to skip.
+      // Row boundaries are unknown after a broken quote, so this cannot be skipped as a bad row.
       if (row.quoting || joined) {
         throw new DataError(
           `${file.path} line ${line}: a cell opens with a quote that does not close where the ` +
@@ -150,7 +153,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
           ...(options.skippedRows ?? []),
           ...faults.map(({ row }) => row),
         ]);
-        // Where a pipeline has single strings, an empty cell or one like [1] is a string too.
+        // If the pipeline declares a scalar string column, an empty cell or `[1]` is a string too.
         const hints = options.hints.map((hint) =>
           hint.dtype === 'string' && config.axes?.get(hint.name)?.length === 0
             ? { ...hint, plain: true, verbatim: hint.verbatim || !hint.keepsKind }

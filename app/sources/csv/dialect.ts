@@ -1,4 +1,4 @@
-// Tells a table's delimiter, quotes and line ends from its first rows.
+// Detects a table's delimiter, quoting and line ends from its first rows.
 import type { Reading } from '../source.js';
 import {
   isBlank,
@@ -10,7 +10,7 @@ import {
   type Dialect,
 } from './rows.js';
 
-/** A space parts only numbers, as in np.savetxt's files. */
+/** A space counts as a delimiter only between numbers, as in np.savetxt's files. */
 const DELIMITERS = [',', '\t', ';', '|', ' '];
 
 export function commonWidth(rows: readonly CsvRow[]): { width: number; share: number } {
@@ -21,7 +21,10 @@ export function commonWidth(rows: readonly CsvRow[]): { width: number; share: nu
   return { width, share: count / rows.length };
 }
 
-/** Unless `text` is the whole file, its last row is cut short and tells nothing. */
+/**
+ * The non-blank rows of `text`. Unless it is the whole file, its last row may be cut off and is
+ * dropped.
+ */
 export function sampleRows(text: string, dialect: Dialect, whole: boolean): CsvRow[] {
   const rows = splitRows(text, dialect);
   const filled = rows.filter((row) => !isBlank(row));
@@ -38,7 +41,7 @@ function findDelimiter(
     const rows = sampleRows(text, { delimiter, quotes: delimiter !== '\t', lineEnd }, true);
     const { width, share } = commonWidth(rows);
     const divided = rows.filter(({ cells, quoting }) => cells.length > 1 && quoting !== 'broken');
-    // A name for one column, over cells that happen to hold the character, is no table.
+    // A one-cell header means a single column, whose cells merely contain this character.
     const named =
       rows[0]?.cells.length === 1 && (rows[1]?.cells ?? []).some((cell) => kindOf(cell) !== 'text');
     const numeric = divided.length > 0 && rows.every(({ cells }) => cells.every(looksNumeric));
@@ -52,7 +55,7 @@ function findDelimiter(
   return best.score > 0 ? best.delimiter : undefined;
 }
 
-/** Prose has commas too, but not equally many in each line, and a space after each. */
+/** Tells a table from prose, whose commas vary in number by line and are followed by a space. */
 export function looksLikeTable(text: string): boolean {
   const delimiter = findDelimiter(text, '\n', ',');
   if (delimiter === undefined || delimiter === '\t') return delimiter !== undefined;
@@ -85,7 +88,7 @@ export function chooseDialect(
   if (config.quotes !== undefined || delimiter !== '\t') {
     return { delimiter, lineEnd, quotes: config.quotes ?? true };
   }
-  // Most tab-separated files know no quoting, and a verse may well open with a quote.
+  // Most tab-separated files use no quoting, and a cell of text may well start with a quote.
   const rows = splitRows(text, { delimiter, lineEnd, quotes: true });
   const bare = rows.some(
     (row) => row.quoting === 'broken' || (row.quoting && whole) || joinsWholeLines(row, delimiter),

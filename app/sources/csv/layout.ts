@@ -1,5 +1,5 @@
-// Tells how a table is written from its first rows. Each guess has a flag that settles it, and a
-// later row that contradicts one is an error.
+// Detects a table's layout from its first rows. Each guess has a flag that overrides it, and a
+// later row that contradicts a guess is an error.
 import { DataError, type Fix } from '../../base/errors.js';
 import { counted, listed, quoted } from '../../base/wording.js';
 import { countLines, textStart, type TextPosition } from '../../system/file-bytes.js';
@@ -20,7 +20,10 @@ export interface CsvLayout extends Dialect {
 }
 
 const SAMPLE_BYTES = 2 ** 16;
-/** What the rows show of the first: nothing, where it is as much text as they are. */
+/**
+ * Whether the first row is a header, judged by comparing its cell types with the rows below.
+ * Undefined if that does not settle it, as when every cell is text.
+ */
 function showsHeader([first, ...rest]: readonly CsvRow[]): boolean | undefined {
   let alike = false;
   for (const [column, cell] of first!.cells.entries()) {
@@ -41,7 +44,7 @@ function showsHeader([first, ...rest]: readonly CsvRow[]): boolean | undefined {
   return alike && !(counts && rest.length > 0 && overFloats) ? false : undefined;
 }
 
-/** How many rows at the top are titles: one cell of text each, above a wider table with a header. */
+/** Counts the leading title rows: one cell of text each, above a wider table with a header. */
 function countTitles(rows: readonly CsvRow[]): number {
   const filled = ({ cells }: CsvRow): string[] => cells.filter((cell) => cell !== '');
   const isTitle = (row: CsvRow): boolean =>

@@ -13,7 +13,7 @@ export interface CsvRow {
   cells: string[];
   /** The offset of the next row. */
   end: number;
-  /** A quote that is never closed, or one that text follows. */
+  /** `open`: a quote is never closed. `broken`: text follows a closing quote in the same cell. */
   quoting?: 'open' | 'broken';
 }
 

@@ -8,7 +8,7 @@ import { hasDecimalComma, looksNumeric } from './rows.js';
 
 const SAMPLE_ROWS = 50;
 
-/** Says why a column of cells that look like numbers is one of strings. */
+/** Warns when a mostly numeric column was read as strings, and names the cell that caused it. */
 export function noticeStrayText({ rows, origin, columns }: ParsedBatch, job: Job): void {
   for (const { name, reading, levels, values } of columns) {
     if (reading !== 'plain' || levels.length > 0 || values.dtype !== 'string' || !origin.lines)

@@ -12,7 +12,7 @@ import { CLIP_NAME, CLIP_TABLE } from '../audio/clips.js';
 import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
 
-/** A file, with what its folder says of it. */
+/** A file, with the split and format that its folder's metadata declares, if any. */
 export interface Listed {
   path: string;
   split?: string;
@@ -20,7 +20,10 @@ export interface Listed {
 }
 
 const TABLE_NAME = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|tfrec\w*)([-.].*)?$/i;
-/** A folder is of one kind: of tables and records if it has any, or else the first of these. */
+/**
+ * Only one kind of file is read from a folder: tables and records if it has any, and otherwise the
+ * first of these kinds that it has.
+ */
 const OTHER_KINDS = [
   /\.(arrows?|feather|ipc)$/i,
   /\.np[yz]$/i,
@@ -44,7 +47,10 @@ export function sortNaturally<Item extends Listed>(files: readonly Item[]): Item
   return keyed.toSorted((a, b) => (a.key < b.key ? -1 : 1)).map(({ file }) => file);
 }
 
-/** Its place among the kinds, or -1. */
+/**
+ * The file's priority: 0 for tables and records, 1 + its index in `OTHER_KINDS`, or -1 if it is not
+ * data.
+ */
 async function kindOf(file: string): Promise<number> {
   const name = path.basename(file);
   if (METADATA.test(name)) return -1;
@@ -62,7 +68,7 @@ function splitName(name: string): string {
   return name.replace(/\W/g, '_').replace(/^all$/, 'all_');
 }
 
-/** The files of a folder that `save_to_disk` or TFDS wrote, which say what their data is. */
+/** The data files that the metadata declares, if `save_to_disk` or TFDS wrote the folder. */
 function declaredFiles(folder: string): Listed[] | undefined {
   const has = (name: string): boolean => existsSync(path.join(folder, name));
   if (has('state.json') && has('dataset_info.json')) {
@@ -118,7 +124,7 @@ export async function listFolder(top: string, job: Job): Promise<Listed[]> {
   };
   await walk(top);
 
-  // The clips' own table is read with them.
+  // The clips' metadata table is read along with the clips, not as a source of its own.
   const hasClips = found.some((file) => CLIP_NAME.test(file.path));
   const candidates = sortNaturally(found).filter(
     (file) => !hasClips || !CLIP_TABLE.test(path.basename(file.path)),

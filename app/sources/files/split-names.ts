@@ -1,4 +1,4 @@
-// The splits that the names of files and folders tell.
+// Infers splits from the names of files and folders.
 import { TRAINING_SPLIT } from '../../base/conventions.js';
 
 import path from 'node:path';
@@ -25,7 +25,10 @@ function wordsOf(name: string): string[] {
     .map((word) => word.replace(/(set|data|split)$/, ''));
 }
 
-/** The split that each path names, by the outermost part of it that tells the paths apart. */
+/**
+ * The split that each path names. Leading folders that all the paths share are ignored, and the
+ * outermost remaining part that names exactly one split decides.
+ */
 export function splitsByName(files: readonly string[]): (string | undefined)[] {
   const parts = files.map((file) => path.resolve(file).split(path.sep));
   const shared = parts[0]!.findIndex((part, depth) => parts.some((other) => other[depth] !== part));

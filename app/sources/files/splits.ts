@@ -38,7 +38,7 @@ function detectSplits(files: readonly string[], { splitByName }: Config, job: Jo
 }
 
 export interface SplitFile extends SourceFile {
-  /** The `split` setting placed it, rather than its name. */
+  /** The file's split was given by the `split` setting, not inferred from its name. */
   placed: boolean;
 }
 

@@ -64,8 +64,8 @@ export async function* lineBlocks(bytes: FileBytes, from: TextPosition): AsyncGe
 }
 
 /**
- * The items of the container that opens at `from`, with `closer` as its last bracket. Without a
- * closer, the documents that follow one another from there to the end of the file.
+ * Yields the items of the array or object that opens at `from` and ends with `closer`. Without
+ * `closer`, yields the concatenated documents from `from` to the end of the file.
  */
 export async function* itemBlocks(
   bytes: FileBytes,

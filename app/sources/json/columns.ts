@@ -11,7 +11,7 @@ import type { Member } from './layout.js';
 
 class ColumnCursor {
   readonly key: string;
-  /** What goes before the item in a row. */
+  /** The text that precedes this column's value in a row's JSON: `{"key":` or `,"key":`. */
   readonly label: Buffer;
   readonly #blocks: AsyncIterator<Block & { keys?: string[] }>;
   #block?: Block & { keys?: string[] };

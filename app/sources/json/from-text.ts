@@ -1,6 +1,9 @@
 import { native, type Parsed, type ReadOptions } from '../../system/native.js';
 
-/** Types rows that another source has spelt as JSON objects, by the rules of every JSON file. */
+/**
+ * Parses rows that another source has serialized as JSON objects, so that they get the same type
+ * inference as a JSON file.
+ */
 export function parseJsonTexts(texts: readonly string[], options: ReadOptions): Promise<Parsed> {
   const spans = new Int32Array(texts.length * 2);
   let end = 0;
@@ -14,7 +17,7 @@ export function objectText(members: Iterable<readonly [string, string]>): string
   return `{${Array.from(members, ([key, text]) => `${JSON.stringify(key)}:${text}`).join()}}`;
 }
 
-/** A float that is whole keeps its point, and so its type. */
+/** Writes a whole float with `.0`, so that it is parsed back as a float. */
 export function floatText(value: number): string {
   return Object.is(value, -0)
     ? '-0.0'

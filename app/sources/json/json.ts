@@ -10,7 +10,8 @@ const TRIAL_ROWS = 200;
 
 /**
  * The column names for rows that are tuples, or none for rows that are lists. They are tuples if
- * that reading gives the first rows fewer faults, so a wrong guess is an error and not a misreading.
+ * that reading gives the first rows fewer faults, so a wrong guess causes an error and not a silent
+ * misreading.
  */
 async function chooseTupleKeys({ file, config, job }: Reading, block: Block): Promise<string[]> {
   const { text } = block;
@@ -69,7 +70,7 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
   }
 }
 
-/** Whether the first line is one list with commas in it, which as a table would be cut to shreds. */
+/** Whether the first line is a single JSON list, which a CSV reader would split at its commas. */
 function startsWithListLine(head: Buffer): boolean {
   const line = head.subarray(textStart(head).position, head.indexOf(10) + 1 || head.length);
   const { consumed, lines } = native().splitJsonItems(line, true);

@@ -1,4 +1,4 @@
-// Tells where the rows are in a JSON file, without holding the file in memory.
+// Finds where the rows are in a JSON file, without holding the file in memory.
 import { DataError } from '../../base/errors.js';
 import { listed, quoted } from '../../base/wording.js';
 import {
@@ -172,7 +172,7 @@ export async function findLayout(reading: Reading): Promise<Layout> {
   if (config.format === 'jsonl' || !container || startsLikeLines(head))
     return { kind: 'lines', start };
   if (config.format === 'json-example') return { kind: 'documents', start };
-  // A file named as JSON Lines is taken at its word, unless its first line opens a longer document.
+  // A .jsonl or .ndjson extension is trusted, unless the first line opens a longer document.
   const opensDocument = /^(\[\s*\{|[[{]\s*\n)/.test(head.toString('latin1', 0, 256));
   if (byName && !opensDocument) return { kind: 'lines', start };
 

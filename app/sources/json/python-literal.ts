@@ -1,5 +1,5 @@
-// Spells a Python literal as JSON, line for line, so that it has all of JSON's layouts. It is parsed
-// as data, and nothing is evaluated. The text is latin1, a character for each byte.
+// Translates a Python literal to JSON, keeping its line numbers, so that the JSON reader and all
+// its layouts apply. Nothing is evaluated. The text is latin1, a character for each byte.
 import { isUtf8 } from 'node:buffer';
 
 export class NotALiteral extends Error {
@@ -69,17 +69,17 @@ function stringJson(body: string, isBytes: boolean): string | undefined {
   return isUtf8(Buffer.from(bytes, 'latin1')) ? JSON.stringify(bytes) : undefined;
 }
 
-/** Takes a literal, or one a line, in pieces of any size. */
+/** A streaming translator. Its input is one literal, or one per line, in pieces of any size. */
 export class PythonToJson {
-  /** Something has come that JSON does not have. */
+  /** True once the input has used syntax that is Python but not JSON. */
   isPython = false;
   #rest = '';
   #line = 1;
   #started = false;
-  /** What is open. `array(` and the like are a `call`, which leaves no trace. */
+  /** The stack of open brackets. `array(` and the like have the opener `call`, and emit no JSON. */
   readonly #open: { opener: string; items: number }[] = [];
 
-  /** The JSON for as much as is whole. `last` says that nothing follows. */
+  /** Returns the JSON for the complete tokens so far. `last` says that no input follows. */
   push(piece: string, last: boolean): string {
     const text = this.#rest + piece;
     const out: string[] = [];
@@ -114,7 +114,10 @@ export class PythonToJson {
     return new NotALiteral(problem, this.#line);
   }
 
-  /** What goes before an item. Commas are made anew, since NumPy prints none and Python allows a last one. */
+  /**
+   * Prefixes an item with its comma or colon. The input's commas are discarded and regenerated,
+   * since NumPy prints none and Python allows a trailing one.
+   */
   #item(json: string, isKey = false): string {
     const parent = this.#open.findLast(({ opener }) => opener !== 'call');
     this.#started = true;
@@ -161,7 +164,8 @@ export class PythonToJson {
     this.isPython = true;
     if (call !== undefined) this.#open.push({ opener: 'call', items: 0 });
     else if (word !== undefined && WORDS.has(word)) return this.#item(WORDS.get(word)!);
-    // What remains is passed over: an array's dtype, or the name that the literal is given.
+    // Only two other tokens are allowed, and both are skipped: a keyword argument such as
+    // `dtype=int32`, and a leading `name =`.
     else if (
       keyword === undefined
         ? this.#started || !token.endsWith('=')
@@ -186,7 +190,7 @@ export class PythonToJson {
   }
 }
 
-/** What a file's first bytes are, if they are a literal at all. */
+/** Whether a file's first bytes are JSON or a Python literal. Undefined if they are neither. */
 export function literalKind(head: string, whole: boolean): 'json' | 'python' | undefined {
   if (!/^\s*(\w+ *= *)?([[({]|(np\.)?array\()/.test(head)) return undefined;
   const translator = new PythonToJson();
@@ -194,7 +198,8 @@ export function literalKind(head: string, whole: boolean): 'json' | 'python' | u
     translator.push(head, whole);
   } catch (error) {
     if (!(error instanceof NotALiteral)) throw error;
-    // Prose may open with a bracket, but is no literal for long. A later fault is one of the file's.
+    // Prose may start with a bracket, but fails to parse within its first line. If the error comes
+    // later, or the start looks like data, this is a literal with an error in it.
     if (error.line === 1 && !/^[^A-Za-z]{24}|^\s*[[({]{2}|^\s*\{\s*['"]|\.\.\.[ ,]+-?\d/.test(head))
       return undefined;
   }

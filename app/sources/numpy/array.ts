@@ -10,7 +10,9 @@ import { floatText, objectText } from '../json/from-text.js';
 import { ArrayFault, checkShape, fromFortran, numpyType, numpyValues } from './dtype.js';
 import { NumpyArray, unpickle, type Pickled } from './unpickle.js';
 
-/** The most of an array that must be in memory at once: one of objects, or in Fortran order. */
+/**
+ * The size limit for what must be in memory at once: an object or Fortran-order array, or a row.
+ */
 const MAX_WHOLE_BYTES = 2 ** 30;
 const MAX_NESTING = 32;
 
@@ -18,7 +20,7 @@ export interface OpenArray {
   name: string;
   shape: number[];
   isObjects: boolean;
-  /** About what each item on the first axis takes. */
+  /** The approximate size of one item on the first axis. */
   rowBytes: number;
   /** The next `count` items on the first axis, or without a count the whole array as one item. */
   next(count?: number): Promise<{ block: Tensor } | { objects: Pickled[] }>;
@@ -134,7 +136,10 @@ function inMemory(name: string, value: Pickled, sizeBytes: number): OpenArray {
   };
 }
 
-/** The array, or those of the dict that `np.save` has wrapped in one. */
+/**
+ * Opens an .npy array. If it is a dict that `np.save` wrapped in an object array, returns one array
+ * for each key.
+ */
 export async function openArray(
   name: string,
   stream: AsyncIterable<Buffer>,

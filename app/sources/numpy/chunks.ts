@@ -117,7 +117,7 @@ async function readRows(arrays: readonly OpenArray[], count?: number): Promise<C
 /** Whether the first axis counts rows. Otherwise the file is one example. */
 function holdsRows({ file, config, job }: Reading, arrays: readonly OpenArray[]): boolean {
   if (config.format) return config.format === 'numpy-rows';
-  // A pipeline knows the ranks, whatever the number of files.
+  // If the pipeline gives a column's axes, its rank decides, whatever the number of files.
   const pinned = arrays.find(({ name, isObjects }) => !isObjects && config.axes?.has(name));
   if (pinned) return config.axes!.get(pinned.name)!.length < pinned.shape.length;
   const rows =

@@ -32,7 +32,10 @@ export function numpyType(descr: string): NumpyType {
   };
 }
 
-/** An array without values takes no bytes, so its file's size does not bound its lists. */
+/**
+ * An array with a zero-length axis takes no bytes, so the file size does not bound how many empty
+ * lists its shape implies.
+ */
 const MOST_EMPTY_LISTS = 2 ** 22;
 
 export function checkShape(shape: readonly number[]): void {
@@ -69,7 +72,7 @@ export function numpyValues(
   const unit = dtype === 'string' ? 4 : itemBytes;
   const data = bigEndian && unit > 1 ? Buffer.from(bytes)[`swap${unit * 8}` as 'swap16']() : bytes;
   if (dtype !== 'string' && dtype !== 'bytes') return { dtype, length, data };
-  // Both are padded with zeros, which NumPy itself drops.
+  // Fixed-width strings and bytes are padded with trailing zeros, which NumPy also drops.
   const items = Array.from({ length }, (_, at) =>
     data.subarray(at * itemBytes, (at + 1) * itemBytes),
   );

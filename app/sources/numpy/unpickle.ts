@@ -16,12 +16,12 @@ export type Pickled =
   | NumpyArray
   | Made;
 
-/** A name from the pickle, or a dtype. */
+/** A global that the pickle names, such as `_reconstruct`, or a dtype's `descr`. */
 interface Made {
   made: string;
 }
 
-/** It holds `tensor` or, if it is of objects, `items`. */
+/** An unpickled array. An object array has `items`, and any other has `tensor`. */
 export class NumpyArray {
   shape: number[] = [];
   tensor?: Tensor;
@@ -59,7 +59,7 @@ function named(module: string, name: string): Made {
   );
 }
 
-/** What the call would have returned. */
+/** Emulates the REDUCE opcode: builds the value that calling `made` with `args` would return. */
 function record({ made }: Made, args: Pickled[]): Pickled {
   const [first, second, third, fourth] = args as [Pickled, Pickled, Pickled, Pickled];
   if (made === '_reconstruct') return new NumpyArray();
@@ -89,7 +89,7 @@ function setState(target: Pickled, state: Pickled[]): void {
 
 export function unpickle(bytes: Buffer): Pickled {
   const stack: Pickled[] = [];
-  const codes: number[] = [];
+  const marks: number[] = [];
   const memo: Pickled[] = [];
   let at = 0;
   const take = (count: number): Buffer => {
@@ -104,7 +104,7 @@ export function unpickle(bytes: Buffer): Pickled {
       .trim();
   const long = (size: number): bigint =>
     BigInt.asIntN(size * 8, BigInt(`0x0${Buffer.from(take(size).toReversed()).toString('hex')}`));
-  const sinceMark = (): Pickled[] => stack.splice(codes.pop()!);
+  const sinceMark = (): Pickled[] => stack.splice(marks.pop()!);
   const append = (items: Pickled[]): void =>
     items.forEach((item) => (stack.at(-1) as Pickled[]).push(item));
   const setItems = (items: Pickled[]): void => {
@@ -147,7 +147,7 @@ export function unpickle(bytes: Buffer): Pickled {
   const actions: Record<string, () => unknown> = {
     '\x80': () => take(1),
     '\x95': () => take(8),
-    '(': () => codes.push(stack.length),
+    '(': () => marks.push(stack.length),
     a: () => append(stack.splice(-1)),
     e: () => append(sinceMark()),
     s: () => setItems(stack.splice(-2)),

@@ -17,7 +17,7 @@ import { rowRanges, sideBySide } from './ranges.js';
 import { readSchema } from './schema.js';
 import { readVector } from './vectors.js';
 
-/** Some rows, with values in memory of their own. */
+/** Copies a range of rows. The result shares no value memory with `column`. */
 function copyRows(column: ParsedColumn, start: number, count: number): ParsedColumn {
   const part = takeRows(column, [[start, start + count]]);
   return part.values === column.values ? structuredClone(part) : part;
@@ -51,7 +51,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
   const database = await opening;
   const checkPages = pageChecker(bytes, schema.groups);
   const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
-  // DuckDB takes a path for a glob, in which a backslash parts folders on every system.
+  // DuckDB treats a path as a glob, in which a backslash is a folder separator on every system.
   const absolute = path.resolve(file.path);
   const unspellable = path.sep === '/' && absolute.includes('\\');
   const parameter = unspellable
@@ -65,7 +65,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
     const sql = `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false) ${filter}`;
     return fetchRows(database, { sql, parameter, rows }, copy);
   };
-  // A column of the file's own would hide DuckDB's row numbers.
+  // A column named `file_row_number` would shadow the one that the range queries filter on.
   const hidesNumbers = names.some((name) => /^file_row_number\b/i.test(name));
   const queries = (hidesNumbers ? undefined : rowRanges(schema.groups))?.map(([start, end]) =>
     query(end - start, `WHERE file_row_number >= ${start} AND file_row_number < ${end}`),
@@ -80,7 +80,7 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
 
   for await (const { rows, columns, sizeBytes } of fetched()) {
     await checkPages(done + rows).catch(damaged);
-    // Several chunks are under way at once, so a large one goes on in parts.
+    // Several chunks are in memory at once, so a large one is passed on in parts.
     const step = Math.ceil(rows / Math.max(1, Math.ceil(sizeBytes / LARGE_BYTES)));
     for (let start = 0; start < rows; start += step) {
       const size = Math.min(step, rows - start);

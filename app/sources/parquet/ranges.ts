@@ -6,9 +6,12 @@ import { COLUMN_BYTES } from './duckdb.js';
 export type RowRange = [start: number, end: number];
 
 const LEAST_RANGE_BYTES = 2 ** 22;
-/** Each query reads the file's footer, whose every entry costs about as much as these bytes of data. */
+/**
+ * Each query parses the whole footer. One entry in it (a column of a row group) costs about as much
+ * as decoding this many bytes of data.
+ */
 const FOOTER_ENTRY_BYTES = 2 ** 12;
-/** A range that takes more is not worth reading ahead. */
+/** A range larger than this is not worth reading ahead. */
 const MOST_RANGE_BYTES = 2 ** 25;
 const MOST_QUERIES = 4;
 
@@ -44,7 +47,8 @@ export async function* sideBySide<Item extends { sizeBytes: number }>(
   streams: readonly AsyncGenerator<Item>[],
   threads: number,
 ): AsyncGenerator<Item> {
-  // A footer's sizes may be far too low, as for a dictionary of long strings.
+  // Read-ahead is capped by the decoded size, because the footer's sizes may be far too low, as for
+  // a dictionary of long strings.
   const readAhead = async (rest: AsyncGenerator<Item>): Promise<[Item[], AsyncGenerator<Item>]> => {
     const items: Item[] = [];
     for (let bytesLeft = MOST_RANGE_BYTES; bytesLeft > 0; bytesLeft -= items.at(-1)!.sizeBytes) {

@@ -1,5 +1,5 @@
-// DuckDB renames a column X that stands beside x, and widens float16. Names and dtypes therefore
-// come from the file's own schema, whose leaves are in the same order as DuckDB's.
+// DuckDB renames columns whose names differ only in case, and widens float16. Names and dtypes
+// therefore come from the file's own schema, whose leaves are in the same order as DuckDB's.
 import type { RowGroup, SchemaElement, SchemaTree } from 'hyparquet';
 import { parquetMetadataAsync, parquetSchema } from 'hyparquet/src/metadata.js';
 import type { FileBytes } from '../../system/file-bytes.js';
@@ -7,7 +7,7 @@ import type { FileBytes } from '../../system/file-bytes.js';
 export interface Leaf {
   name: string;
   element: SchemaElement;
-  /** How many lists lie around it. */
+  /** How many lists enclose the leaf. */
   rank: number;
 }
 
@@ -21,7 +21,8 @@ function leavesOf({ element, children }: SchemaTree, name: string, above = 0): L
   if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE')
     return fields(only.children, rank + 1);
   if (annotation !== 'LIST') return fields(children);
-  // The repeated group only wraps the element, except in the older layouts that the format names.
+  // The repeated group only wraps the element, except in the legacy layouts of the Parquet
+  // specification, where it is the element.
   const wraps = only.children.length === 1 && !/^array$|_tuple$/.test(only.element.name);
   return wraps ? leavesOf(only.children[0]!, name, rank + 1) : leavesOf(only, name, rank);
 }

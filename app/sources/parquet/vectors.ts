@@ -16,7 +16,7 @@ const { Type } = duckdb;
 const MICROSECONDS = 'microseconds since 1970';
 const NANOSECONDS = 'nanoseconds since 1970';
 
-/** For dates and times, which tensors have no dtype for, the unit of the integer that is kept. */
+/** Dates and times have no tensor dtype. They are kept as integers, and `unit` says of what. */
 const DTYPES = new Map<number, [Dtype | 'null', unit?: string]>([
   [Type.SQLNULL, ['null']],
   [Type.BOOLEAN, ['bool']],
@@ -41,7 +41,7 @@ const DTYPES = new Map<number, [Dtype | 'null', unit?: string]>([
   [Type.TIMESTAMP_TZ_NS, ['int64', NANOSECONDS]],
 ]);
 
-/** DuckDB's bit for each value as a byte, or nothing where none is null. */
+/** Expands DuckDB's validity bitmap to a byte for each value. Undefined if no value is null. */
 function readValidity(vector: Vector, size: number): Uint8Array | undefined {
   const bits = duckdb.vector_get_validity(vector, Math.ceil(size / 64) * 8) as Uint8Array | null;
   if (!bits || Buffer.alloc(bits.length, 255).equals(bits)) return undefined;
@@ -58,7 +58,7 @@ function readValues(
   const width = isText(dtype) ? 16 : sizeBytes(dtype);
   const data = size === 0 ? new Uint8Array() : duckdb.vector_get_data(vector, size * width);
   if (isText(dtype)) return { dtype, length: size, ...native().joinDuckStrings(data, valid) };
-  // DuckDB leaves whatever was there in the slot of a null.
+  // DuckDB leaves arbitrary bytes in the slot of a null, so they are zeroed.
   valid?.forEach((isValid, index) => isValid || data.fill(0, index * width, (index + 1) * width));
   return { dtype, length: size, data };
 }

@@ -1,4 +1,5 @@
-// Plain text, one example a line. Only a line feed ends a line, or where there is none a carriage return.
+// Plain text, one example a line. Lines end at a line feed or, in a file that has none, at a
+// carriage return.
 import { isUtf8 } from 'node:buffer';
 import { CHUNK_BYTES } from '../../base/limits.js';
 import { textValues } from '../../columns/builder.js';

@@ -1,4 +1,4 @@
-// The shards of a TFDS folder. Its features.json gives back the dtypes and shapes that records lack.
+// Reads the shards of a TFDS folder. Its features.json has the dtypes and shapes that records lack.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { inflateSync } from 'node:zlib';
@@ -37,13 +37,16 @@ interface Feature {
 interface Leaf {
   name: string;
   dtype: Dtype;
-  /** How many sequences lie around the tensor. */
+  /** How many Sequence features enclose the tensor. */
   depth: number;
   shape: (number | null)[];
   encoding: string;
 }
 
-/** Any other feature, such as an image, is left as its records hold it. */
+/**
+ * The tensor, text, label and audio features under `feature`. Any other kind, such as an image, is
+ * omitted here and read as the records store it.
+ */
 function leavesOf(feature: Feature, name: string, depth: number): Leaf[] {
   const { featuresDict, sequence, audio, classLabel } = feature;
   if (sequence) return leavesOf(sequence.feature, name, depth + 1);

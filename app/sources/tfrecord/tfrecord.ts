@@ -14,7 +14,8 @@ export const tfrecord: SourceKind = {
   formats: ['tfrecord'],
   detect(head, path) {
     const content = (isCompressed(head) && unzipHead(head)) || head;
-    // Text under this name is read as text. Anything else is a damaged TFRecord, and told so.
+    // A text file named .tfrec* is read as text. Any other file so named is claimed here, so that
+    // it is reported as a damaged TFRecord.
     const named = /\.tfrec/i.test(path) && (content.length === 0 || content.includes(0));
     return startsWithFrame(content) || named;
   },

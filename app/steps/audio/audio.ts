@@ -22,7 +22,7 @@ function interleave(channels: readonly Float32Array[]): Tensor {
 
 type Settings = SettingsOf<'audio'> & { column: string };
 
-/** Only for a column that would otherwise stay samples. */
+/** Suggests log-mel frames, unless the job has steps or another transform of this column. */
 function offerLogMel({ column, from }: Settings, { otherSteps, config }: StepContext): Fix[] {
   if (otherSteps.some((step) => step.column === column) || config.steps.length > 0) return [];
   const transform = new Map([[column, [from ? `log-mel:from=${from}` : 'log-mel', 'normalize']]]);
@@ -97,7 +97,7 @@ function prepareAudio(settings: Settings, context: StepContext): Operation<Setti
   };
 }
 
-/** Nothing, or a clause that starts with its own semicolon. */
+/** The end of a notice, such as "; 3 clips resampled", or '' if nothing was converted. */
 export function describeConversions(resampled: number, mixed: number): string {
   return [
     resampled > 0 ? `; ${counted(resampled, 'clip')} resampled` : '',

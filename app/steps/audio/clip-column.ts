@@ -21,7 +21,7 @@ const MOST_CHANNELS = 8;
 const FILES_AT_ONCE = 8;
 
 export interface ClipColumn {
-  /** A row that is null or that fails has no clip. `label` names the clip in a message. */
+  /** Yields each row's clip, or undefined for a null or failed row. `label` is for messages. */
   read(batch: Batch, fail: Fail): AsyncIterable<(Clip & { label: string }) | undefined>;
   close(): void;
 }
@@ -43,7 +43,7 @@ function channelsOf({ shape, values }: Tensor): Float32Array[] {
   );
 }
 
-/** Where a column of samples gets its rate from: a number, or a column beside it. */
+/** The sample rate of a column of samples, or the name of the sibling column that holds it. */
 function rateOf(
   { columns, leftOut, job }: StepContext,
   samples: ColumnInfo,

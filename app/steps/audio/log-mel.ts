@@ -28,7 +28,7 @@ function spectrum(
       typeAttribute(backend, 'Treal', 'float32'),
       typeAttribute(backend, 'Tcomplex', 'complex64'),
     ];
-    // The op itself: tf.spectral.rfft would compute the whole complex transform.
+    // Calls the RFFT op directly, since tf.spectral.rfft would compute the full complex transform.
     const of = (frames: Tensor2D): Tensor2D =>
       tf.abs(
         backend.executeSingleOutput('RFFT', attributes, [frames, tf.tensor1d([size], 'int32')]),
@@ -76,7 +76,7 @@ async function prepareLogMel(
   const hann = tf.tensor1d([...hannWindow(length), ...Array<number>(width - length).fill(0)]);
   const mel = tf.tensor2d(melWeights(bins, bands, rate, low, high), [bins, bands]);
   const resampler = new Resampler();
-  /** Holds each piece's frames in turn. The end of every frame stays 0. */
+  /** Reused for the frames of each piece. The cells of a frame past `length` stay 0, as padding. */
   let buffer = new Float32Array();
   let [resampled, mixed, short] = [0, 0, 0];
 

@@ -9,11 +9,11 @@ import type { SettingsOf } from '../../config/transforms.js';
 import type { Tensors } from '../../engines/tensors.js';
 
 export interface Model {
-  /** With null for any length, the batch axis included. Undefined where the model does not say. */
+  /** The input shape, with the batch axis. Null is any length. Undefined if it is not declared. */
   shape?: (number | null)[];
   input: 'float32' | 'int32' | 'bool';
   takesInt64?: boolean;
-  /** Where the tensor's own dtype does not tell it. */
+  /** The output's real dtype, where tfjs reports another (for int64 and uint8). */
   output?: Dtype;
   run(input: Tfjs.Tensor): Tfjs.Tensor;
   dispose(): void;

@@ -1,4 +1,5 @@
-// Applies a model to a column. No row is padded for it, so each gets what it would get alone.
+// Applies a model to a column. Rows are batched without padding, so each row's result is the same
+// as if it ran alone.
 import * as z from 'zod';
 import { HemlineError, reasonOf } from '../../base/errors.js';
 import { quoted, shapeText } from '../../base/wording.js';
@@ -16,7 +17,10 @@ import { columnName, defineStep, type Operation } from '../kind.js';
 import { loadModel } from './load-model.js';
 import { tensorsOf } from './row-tensors.js';
 
-/** A model may make far more of its input than any fixed op does, as an embedding does of an id. */
+/**
+ * The assumed ratio of a model's memory use to its input size, for sizing batches. It can be far
+ * higher than for a fixed op: an embedding turns one id into a vector.
+ */
 const ASSUMED_GROWTH = 16;
 
 type Settings = SettingsOf<'model'> & { column: string };
@@ -33,7 +37,7 @@ async function prepareModel(
   const { tf } = tensors;
   const model = await loadModel(settings, tensors);
   const rank = model.shape?.length ?? info.rank + 1;
-  /** The model's batch is of the items on the column's first axis, such as frames or ids, not of rows. */
+  /** Whether the model's batch axis is the column's first axis (frames or ids) and not the rows. */
   const byItem = rank === info.rank;
   if ((!byItem && rank !== info.rank + 1) || (isFloat(info.dtype) && model.input !== 'float32')) {
     model.dispose();
@@ -55,7 +59,7 @@ async function prepareModel(
       stored,
     );
     const parts: Tensor[] = [];
-    // A model that was exported for one example at a time is given one.
+    // A model that was exported with a batch size of 1 is given one item at a time.
     const itemBytes = model.shape?.[0] === 1 ? Infinity : Math.max(1, cells) * 4 * ASSUMED_GROWTH;
     tensors.inPieces(count, itemBytes, (start, end) => {
       const output = model.run(
@@ -99,7 +103,8 @@ async function prepareModel(
       for (const [row, input] of inputs.entries()) {
         if (!input) continue;
         const inner = input.shape.slice(1);
-        // The binding would wrap a long integer, and corrupts a negative one on its way to int64.
+        // The binding wraps integers beyond int32, and corrupts negative ones when it widens them
+        // to int64, so the range is checked first.
         const { min, max } =
           stored === 'int32' && info.dtype !== 'bool'
             ? native().summarizeValues(input.values)
@@ -119,7 +124,7 @@ async function prepareModel(
         else groups.set(inner.join(), [row]);
       }
 
-      /** A failure is traced to its rows by halving. */
+      /** Runs the rows as one batch. If that fails, it bisects them to find the rows at fault. */
       const runRows = (rows: readonly number[]): void => {
         try {
           const { shape, values } = run(rows.map((row) => inputs[row]!));

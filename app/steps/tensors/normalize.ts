@@ -1,4 +1,5 @@
-// Mean 0 and deviation 1 for each feature on the last axis, or for all values where that axis varies.
+// Scales each feature on the last axis to mean 0 and deviation 1. If that axis varies in length,
+// all the values count as one feature.
 import * as z from 'zod';
 import { DataError, UsageError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
@@ -14,7 +15,10 @@ import { numbersOf } from '../../values/cast.js';
 import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
 
-/** Of the finite values of the training rows. The sums are float64, so every device gets the same. */
+/**
+ * Each feature's mean and deviation over the finite values of the training rows. The sums are
+ * float64, so the result is the same on every device.
+ */
 async function measure(
   name: string,
   features: number,
@@ -25,7 +29,8 @@ async function measure(
     Float64Array,
     Float64Array,
   ];
-  // Taken from each value first, so that large values with a small spread keep their digits.
+  // Each feature's first value, which is subtracted before summing so that large values with a
+  // small spread keep their precision.
   const origins = new Float64Array(features);
   for (const { batch, isTraining } of await context.trainingRows()) {
     const column = columnIn(batch, name);

@@ -4,7 +4,10 @@ import type { Tensor } from '../../columns/builder.js';
 import { isNullRow, tensorAt } from '../../columns/rows.js';
 import type { Fail } from '../kind.js';
 
-/** Each row as a tensor. A null row has none, and nor has one that fails for being no tensor. */
+/**
+ * Each row as a tensor, or undefined for a null row. A row that cannot be a tensor is reported to
+ * `fail`, and is undefined too.
+ */
 export function tensorsOf(batch: Batch, name: string, fail: Fail): (Tensor | undefined)[] {
   const column = columnIn(batch, name);
   return Array.from({ length: batch.rows }, (_, row) => {

@@ -15,7 +15,7 @@ import { tensorsOf } from './row-tensors.js';
 export interface ShapeSettings {
   column: string;
   shape: ShapeSetting;
-  /** What the values were, or were to be read as, once it has run. */
+  /** Set after the step has run: the dtype requested for the column, or else its own. */
   dtype?: Dtype;
 }
 
@@ -76,7 +76,7 @@ function prepareShape(
   };
 }
 
-/** Only the setting `shape` gives this step. */
+/** Users cannot list this step under `steps`. The `shape` setting adds it. */
 export const shape = defineStep({
   name: 'shape',
   primitive: 'map',

@@ -99,7 +99,7 @@ class Stripped {
 }
 
 interface UnpadSettings {
-  /** What it stripped, once it has run. */
+  /** Set after the step has run: what was stripped from each column. */
   unpadded?: Unpadded[];
 }
 
@@ -120,7 +120,7 @@ async function prepareUnpad(
       return columns.map(({ name, parsed, stripped }) => {
         const items = itemsOf(name);
         const [info, only] = [context.column(name), config.unpadValue.get(name)];
-        /** Whether some items hold nothing but the value that the pipeline knows as padding. */
+        /** Whether the items hold only the column's `unpad-value`. True if it has none. */
         const arePadding = (row: number, from: number, to: number): boolean => {
           const value = from < to ? items.valueAt(items.cellOf(row, from)) : undefined;
           return (
@@ -149,7 +149,7 @@ async function prepareUnpad(
           const first = items.column.levels[0]!.offsets[row]!;
           return [first + start, first + end];
         });
-        // Any new padding is of the value that the old was.
+        // The stripped value becomes the column's default pad value.
         if (typeof stripped.value === 'number') traits.set(name, { padValue: stripped.value });
         return keepItems(items.column, ranges);
       });
@@ -187,7 +187,7 @@ async function prepareUnpad(
           ),
         });
       }
-      // A column that is followed but not written must keep its rule too.
+      // The rule of an unselected column is recorded too, since a `like:` rule may refer to it.
       for (const [name, rule] of rules)
         if (!isSelected(name, config.columns)) unpadded.push({ column: name, rule, cells: 0 });
       return { unpadded };
@@ -195,7 +195,7 @@ async function prepareUnpad(
   };
 }
 
-/** Only the settings `unpad` and `unpad-by` give this step. */
+/** Users cannot list this step under `steps`. The `unpad` and `unpad-by` settings add it. */
 export const unpad = defineStep({
   name: 'unpad',
   primitive: 'map',
@@ -207,7 +207,7 @@ export const unpad = defineStep({
   prepare: prepareUnpad,
 });
 
-/** What a step of this kind stripped, from its settings after it has run. */
+/** What an unpad step stripped, given its settings after it has run. */
 export function unpaddedBy(settings: unknown): Unpadded[] {
   return (settings as UnpadSettings).unpadded ?? [];
 }

@@ -1,14 +1,17 @@
-// Finds the columns that hold a tag for each word of another.
+// Finds the columns that hold one tag for each word of a column of words.
 import type { DatasetStructure } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
 import type { SettingsOf } from '../../config/transforms.js';
 import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
 import type { StepContext } from '../context.js';
 
-/** A column that agrees in this share of the rows is aligned, and its other rows are bad ones. */
+/**
+ * A column is aligned if its length equals the word count in at least this share of the rows. The
+ * rows where it does not are then bad rows.
+ */
 const MOSTLY = 0.9;
 
-/** Given groups are the only ones. */
+/** The columns aligned with `words`. If `group` is set, it decides, and nothing is detected. */
 export function findAligned(
   data: DatasetStructure,
   words: string,

@@ -12,7 +12,7 @@ interface TokenizerFile {
   added_tokens?: { id: number; content: string; special: boolean }[];
 }
 
-/** Its own pad id or, where it has none, that of the end of a text, as is usual for GPT-2. */
+/** The tokenizer's pad id or, if it has none, its end-of-text id, as is usual for GPT-2. */
 function findPad(
   tokenizer: Tokenizer,
   text: string,
@@ -45,7 +45,7 @@ function findPad(
 
 export interface LoadedTokenizer {
   tokenizer: Tokenizer;
-  /** `standIn` is the token that pads where the tokenizer has none for that. */
+  /** `standIn` is the token used for padding when the tokenizer has no pad token. */
   pad: { id?: number; standIn?: string };
   /** The file's path or the model's name, and the file's checksum. */
   source: string;
@@ -73,7 +73,7 @@ export async function loadTokenizer(
       `${given.path} is no tokenizer.json (${reasonOf(error)}). Write one with the tokenizer's save_pretrained.`,
     );
   }
-  // The file may ask for both, and would then cut without counting.
+  // tokenizer.json may enable both, and its truncation would lose tokens without counting them.
   tokenizer.disableTruncation();
   tokenizer.disablePadding();
   return { tokenizer, pad, source, sha256 };

@@ -1,4 +1,5 @@
-// Text, or lists of words, to token ids with Hugging Face's own tokenizers. Tags follow their words.
+// Turns text, or lists of words, into token ids with Hugging Face's tokenizers. Per-word tags are
+// realigned to the tokens.
 import * as z from 'zod';
 import { IGNORED_LABEL } from '../../base/conventions.js';
 import { counted, listed, quoted } from '../../base/wording.js';
@@ -23,7 +24,10 @@ interface Encoded {
   starts: number[];
 }
 
-/** `words` has the `starts` of each row. */
+/**
+ * Gives each word's tag to its first token, and `IGNORED_LABEL` to all other tokens. `words` holds
+ * each row's `Encoded.starts`.
+ */
 function spreadTags(
   tags: Column,
   offsets: Int32Array,
@@ -105,7 +109,10 @@ async function prepareTokenize(
   const known = new Map<string, number[]>();
   let silent = 0;
 
-  /** The library takes each word by itself and wraps the row once. Its Node binding has no call for that. */
+  /**
+   * Encodes pre-split words as the library does: each word alone, with the special tokens once
+   * around the row. Its Node binding has no call for that.
+   */
   async function encodeWords(rows: readonly string[][]): Promise<Encoded[]> {
     if (known.size > MOST_KNOWN_WORDS) known.clear();
     const fresh = [...new Set(rows.flat())].filter((word) => !known.has(word));

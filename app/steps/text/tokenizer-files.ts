@@ -10,13 +10,13 @@ import type { Job } from '../../system/job.js';
 const [MAIN, CONFIG] = ['tokenizer.json', 'tokenizer_config.json'];
 const TIMEOUT_MS = 120_000;
 
-/** Returns the folder that has them. A model's files are fetched once, and then kept. */
+/** Downloads a model's tokenizer files unless they are cached, and returns their folder. */
 async function download(name: string, job: Job): Promise<string> {
   const folder = cachePath('tokenizers', name.replace('/', '--'));
   if (existsSync(path.join(folder, MAIN))) return folder;
   const { HF_ENDPOINT: hub = 'https://huggingface.co', HF_TOKEN: token } = process.env;
   job.notice(`Fetching the tokenizer of ${name} from ${hub}.`);
-  // The main file comes last, since it is what marks the folder as whole.
+  // tokenizer.json is fetched last, since its presence means that the folder is complete.
   for (const file of [CONFIG, MAIN]) {
     let bytes: Uint8Array;
     try {

@@ -16,7 +16,7 @@ import { holdsTags } from './aligned.js';
 
 type Mapping = Required<Pick<SettingsOf<'vocab'>, 'values' | 'first' | 'unknown'>>;
 
-/** A Map holds no more than 2^24. */
+/** The largest vocabulary to learn. It is well below the 2^24 entries that a Map can hold. */
 const MOST_VALUES = 2 ** 22;
 
 /** `rows` has a byte for each row, and only those with 1 are visited. */
@@ -39,8 +39,9 @@ function inOrder(a: string, b: string): number {
 }
 
 /**
- * Classes, which are single values or aligned tags, count from 0 in sorted order. Words keep 0 for
- * padding and 1 for the unknown, and follow by falling frequency.
+ * Learns a vocabulary from the training rows. Classes (scalars or aligned tags) are numbered from 0
+ * in sorted order. Words are numbered from 2 by descending frequency, with 0 for padding and 1 for
+ * unknown words.
  */
 async function learn({ name, rank }: ColumnInfo, context: StepContext): Promise<Mapping> {
   const areWords = rank > 0 && !holdsTags(await context.allRows(), name, context);
@@ -64,7 +65,7 @@ async function learn({ name, rank }: ColumnInfo, context: StepContext): Promise<
   return areWords ? { values, first: 2, unknown: 1 } : { values, first: 0, unknown: 'error' };
 }
 
-/** A value a line, whose number from 0 is its id. */
+/** Reads a vocabulary file: one value a line, with the zero-based line number as its id. */
 async function readMapping(file: string): Promise<Mapping> {
   const values = new TextDecoder()
     .decode(await readFile(file))
@@ -74,7 +75,10 @@ async function readMapping(file: string): Promise<Mapping> {
   return { values, first: 0, unknown: unknown < 0 ? 'error' : unknown };
 }
 
-/** A folder's names become a label of strings, which a user otherwise learns of only from Keras. */
+/**
+ * Warns that `label` holds strings, as it does when it comes from folder names. The user would
+ * otherwise find out only when Keras fails.
+ */
 export function noticeTextLabel(columns: readonly ColumnInfo[], job: Job): void {
   if (columns.find(({ name }) => name === 'label')?.dtype !== 'string') return;
   job.notice({
