@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import util from 'node:util';
 import type * as Tfjs from '@tensorflow/tfjs';
 import { DataError, HemlineError, reasonOf } from '../base/errors.js';
 import { USE_NATIVE } from '../config/advice.js';
 import { installedPath, isInstalledApp } from '../system/installation.js';
+import { requireBinding, restoringEnvironment } from './host.js';
 import { chosenLibrary, libraryFolder, saveLibrary, type LibraryChoice } from './library.js';
 import { BINDING_ADDON, redirectAddon } from './redirect.js';
 
@@ -82,21 +82,16 @@ function load(device: string, library: LibraryChoice | undefined): Binding {
       : LINK_REMEDY;
     throw new DataError(`${BINDING_PACKAGE} ${state}. ${remedy}`, { fixes: [USE_NATIVE] });
   }
-  // TensorFlow reads these once, as it loads.
+  // TensorFlow reads these once, by the end of its first op. The caller then restores them.
   const gpu = Number(device.split(':')[1] ?? 0);
   const visible = process.env.CUDA_VISIBLE_DEVICES?.split(',');
   process.env.CUDA_VISIBLE_DEVICES =
     device === 'cpu' ? '-1' : visible ? (visible[gpu] ?? '-1') : String(gpu);
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
-  // The binding calls these, which Node 23 removed.
-  Object.assign(util, {
-    isArray: Array.isArray,
-    isNullOrUndefined: (value: unknown) => value === null || value === undefined,
-  });
   try {
     redirectAddon(found.folder, library && libraryFolder(library.prefix));
-    const tf = createRequire(import.meta.url)(found.folder) as typeof Tfjs;
+    const tf = requireBinding(found.folder, path.join(found.folder, BINDING_ADDON)) as typeof Tfjs;
     const backend = tf.backend() as unknown as Backend;
     // It can load and still fail on every op.
     const [sum] = tf.tidy(() => Array.from(tf.add(tf.tensor1d([2]), tf.tensor1d([3])).dataSync()));
@@ -118,7 +113,7 @@ function load(device: string, library: LibraryChoice | undefined): Binding {
 
 /** Loads the binding and runs an op on it. A process keeps the device and library of its first call. */
 export function loadBinding(device: string): Binding {
-  loaded ??= load(device, chosenLibrary());
+  loaded ??= restoringEnvironment(() => load(device, chosenLibrary()));
   if (device !== 'auto' && loaded.device !== device) {
     throw new DataError(
       `TensorFlow runs on ${loaded.device} here, not on ${device}. \`hemline doctor\` says why; or leave out --device.`,
@@ -131,6 +126,7 @@ export function loadBinding(device: string): Binding {
 /** Saves `prefix` as the library of later processes, once an op has run on it in this one. */
 export function useLibrary(prefix: string): void {
   libraryFolder(prefix);
-  loaded = load('auto', { prefix, undo: 'The setting is as it was. Name another libtensorflow.' });
+  const undo = 'The setting is as it was. Name another libtensorflow.';
+  loaded = restoringEnvironment(() => load('auto', { prefix, undo }));
   saveLibrary(prefix);
 }

@@ -1,10 +1,11 @@
-// Where the tensor transforms run: on the binding, or else on tfjs's wasm backend.
+// Where the tensor steps run: on the binding, or else on tfjs's wasm backend.
 import { createRequire } from 'node:module';
 import type * as Tfjs from '@tensorflow/tfjs';
 import { DataError, HemlineError, messageOf, reasonOf } from '../base/errors.js';
 import type { Config } from '../config/schema.js';
 import type { Job } from '../system/job.js';
 import { loadBinding, type Backend } from './binding.js';
+import { withoutEmscriptenHandlers } from './host.js';
 
 /** The input of one op. What the op makes of it is a small multiple of that. */
 const PIECE_BYTES = { cpu: 2 ** 22, gpu: 2 ** 26 };
@@ -76,6 +77,6 @@ export async function loadTensors({ engine, device }: Config, job: Job): Promise
   tf.enableProdMode();
   // oxlint-disable-next-line import/no-unassigned-import -- Loading it registers the backend.
   require('@tensorflow/tfjs-backend-wasm');
-  await tf.setBackend('wasm');
+  await withoutEmscriptenHandlers(() => tf.setBackend('wasm'));
   return new Tensors({ tf, device: 'cpu' }, job);
 }

@@ -6,6 +6,7 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import { codeOf } from '../base/errors.js';
 import { checkDestination, realTarget, type Destination } from './destination.js';
+import { withLock } from './lock.js';
 
 const HOST = hostname().replace(/\W/g, '_');
 
@@ -13,19 +14,8 @@ function beside(target: string, suffix: string): string {
   return path.join(path.dirname(target), `.${path.basename(target)}.hemline-${suffix}`);
 }
 
-async function locked(target: string, action: () => void): Promise<void> {
-  const { default: lockfile } = await import('proper-lockfile');
-  const release = await lockfile.lock(target, {
-    lockfilePath: beside(target, 'lock'),
-    realpath: false,
-    stale: 5000,
-    retries: { retries: 100, minTimeout: 100, maxTimeout: 100 },
-  });
-  try {
-    action();
-  } finally {
-    await release();
-  }
+function locked(target: string, action: () => void): Promise<void> {
+  return withLock(beside(target, 'lock'), action);
 }
 
 /** A swap moves the old folder aside, the new one in, and then deletes the old one. */

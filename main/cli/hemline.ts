@@ -2,10 +2,12 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { codeOf, HemlineError, UsageError } from '../../app/base/errors.js';
+import { tuneProcess } from '../jobs/tune.js';
 import { makeProgram } from './program.js';
 import { Reporter } from './reporter.js';
 import { printable } from './text.js';
 
+tuneProcess();
 const reporter = new Reporter();
 const stop = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM'] as const) {

@@ -6,7 +6,9 @@ import type { Reply } from '../../app/session/api.js';
 import { Answerer } from '../../app/session/channel.js';
 import { openSession } from '../../app/session/session.js';
 import type { JobMessage } from './jobs.js';
+import { tuneProcess } from './tune.js';
 
+tuneProcess();
 // Reading takes every core, and the window must still be drawn.
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 

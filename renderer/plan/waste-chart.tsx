@@ -81,5 +81,7 @@ export const WasteChart = memo(
     );
   },
   // Moving an edge gives an equal curve, which is not worth drawing again.
-  (a, b) => fingerprint([a.curve, a.count, a.axis]) === fingerprint([b.curve, b.count, b.axis]),
+  (a, b) =>
+    fingerprint([a.curve, a.count, a.axis, a.measure]) ===
+    fingerprint([b.curve, b.count, b.axis, b.measure]),
 );

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import * as library from '../../app/index.js';
 import { EXPORT_KINDS } from '../../app/calls/export.js';
 import { jsonSchemaText } from '../../app/export/pipeline-schema.js';
+import { describeKinds } from '../../app/steps/describe.js';
 import { makeProgram } from '../../main/cli/program.js';
 import { ROOT } from '../environment.js';
 import { converted } from '../support/calls.js';
@@ -40,7 +41,13 @@ async function offered(): Promise<string[]> {
     JSON.parse(jsonSchemaText()).properties,
   ).flatMap(([key, schema]) => [
     `setting ${key}${'default' in schema ? `, by default ${JSON.stringify(schema.default)}` : ''}`,
-    ...choicesIn(schema).map((choice) => `setting ${key} takes ${JSON.stringify(choice)}`),
+    ...choicesIn(key === 'steps' ? {} : schema).map(
+      (choice) => `setting ${key} takes ${JSON.stringify(choice)}`,
+    ),
+  ]);
+  const steps = describeKinds().flatMap(({ kind, fields }) => [
+    `step ${kind}`,
+    ...fields.map(({ name }) => `step ${kind} takes ${name}`),
   ]);
   const types = textOf('app/index.ts').matchAll(/export type \{([^}]*)\}|\btype (\w+)/g);
   const parameters = /^def load\(\n([^]*?)\n\)/m
@@ -72,6 +79,7 @@ async function offered(): Promise<string[]> {
     ...EXPORT_KINDS.map((kind) => `kind of export ${kind}`),
     ...jobFlags.map((flag) => `flag of a Spark job ${flag}`),
     ...settings,
+    ...steps,
     ...parameters.map((parameter, at) => `loader.load ${at} ${parameter.trim()}`),
     ...Object.entries(results).flatMap(([call, own]) => keysOf(own, `result ${call}`)),
   ];

@@ -3,7 +3,7 @@ import duckdb, { type DataChunk, type Database } from '@duckdb/node-bindings';
 import type { ParsedColumn } from '../../system/native.js';
 import { noteDropped } from './collector.js';
 
-/** A chunk has up to 2,048 rows, however large they are. Past this size, one chunk at a time is enough. */
+/** A chunk has up to 2,048 rows of any size. After one this large, none is read ahead. */
 export const LARGE_BYTES = 2 ** 24;
 /** About what DuckDB sets aside for each column of a chunk or a query. */
 export const COLUMN_BYTES = 2 ** 18;
@@ -69,6 +69,8 @@ export async function* fetchRows(
       ahead = readsAhead ? duckdb.fetch_chunk(result) : undefined;
       ahead?.catch(() => undefined);
       const columns = copy(chunk, rows);
+      // This frees its text at once. The rest of it waits for the garbage collector.
+      duckdb.data_chunk_reset(chunk);
       const sizeBytes = columns.reduce((sum, { values }) => sum + values.data.length, 0);
       return { rows, columns, sizeBytes };
     };
