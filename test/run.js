@@ -20,7 +20,7 @@ process.chdir(ROOT);
 process.env.HEMLINE_STRICT_BUILD = '1';
 output(process.execPath, ['main/bootstrap.js']);
 const python = pythonEnvironment();
-const tally = { passed: 0, failed: 0 };
+const totals = { passed: 0, failed: 0 };
 
 /**
  * Runs one check. It counts as one test, or as those in the JUnit file `report`.
@@ -40,8 +40,8 @@ function check(title, [program = '', ...args], report) {
     cases.filter((text) => /<(failure|error)\b/.test(text)).length,
     status === 0 ? 0 : 1,
   );
-  tally.failed += failed;
-  tally.passed += Math.max(0, cases.length - failed);
+  totals.failed += failed;
+  totals.passed += Math.max(0, cases.length - failed);
 }
 
 /** @type {(script: string, ...args: string[]) => string[]} */
@@ -136,11 +136,13 @@ if (!fix) {
 
   if (existsSync(SHARED) || process.env.HEMLINE_REQUIRE_SHARED) {
     check('The five founding problems', [python('python'), path.join(SHARED, 'cases/check.py')]);
+    const jobs = path.join(SHARED, 'cases/jobs.py');
+    check('Whole jobs that change rows', [python('python'), jobs, 'rows']);
   } else {
     console.log('\nThere is no ../shared, so the checks on its data were skipped.');
   }
   rmSync(scratch, { recursive: true, force: true });
 }
 
-console.log(`\n${tally.passed} passed, ${tally.failed} failed`);
-process.exitCode = tally.failed > 0 ? 1 : 0;
+console.log(`\n${totals.passed} passed, ${totals.failed} failed`);
+process.exitCode = totals.failed > 0 ? 1 : 0;

@@ -78,6 +78,8 @@ const WAYS_OUT: { [Key in keyof Config]?: string } = {
 export function checkSparkSettings(config: Config): void {
   const defaults = parseConfig({});
   const refusals = (Object.keys(config) as (keyof Config)[]).flatMap((key) => {
+    // These are pinned along with the steps, whose own refusal says enough.
+    if (key === 'sourceTypes' && config.steps.length > 0) return [];
     const value = config[key];
     const honoured: typeof ANY | unknown[] = HONOURED[key] ?? [];
     if (honoured === ANY || honoured.includes(value) || isDeepStrictEqual(value, defaults[key]))

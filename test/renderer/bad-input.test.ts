@@ -130,6 +130,8 @@ test('a server that has gone says so, and the settings stay', async () => {
     'The connection to hemline serve is lost',
   );
   expect(await window.field('Length').inputValue()).toBe('64');
+  // The browser may report the closed socket at any time while the page is open.
+  await page.close();
   expect(window.errors.splice(0).filter((error) => !error.includes('WebSocket'))).toEqual([]);
 });
 

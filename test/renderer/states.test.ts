@@ -193,6 +193,22 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
     await scene.window.button('Export').click();
     await scene.window.button('Download').waitFor();
   },
+  async steps({ window, page }) {
+    await window.drop(fileOf('train.jsonl', TAGGED));
+    for (const step of ['filter: len(ids) >= 10 and label != 2', 'rename: {tags: y}', 'dedupe']) {
+      await window.settled();
+      await window.type('Add a step', step);
+    }
+    await window.settled();
+    await window.button(/^filter/).click();
+    await page.getByText('Keeps the rows').waitFor();
+  },
+  async 'wrong-step'({ window, page }) {
+    await window.drop(fileOf('train.jsonl', TAGGED));
+    await window.settled();
+    await window.type('Add a step', 'explode: words');
+    await page.getByText(/there is no column "words"/).waitFor();
+  },
   async browse({ window }) {
     await window.button('Open').click();
     await window.button(/^notes/).waitFor();

@@ -8,6 +8,7 @@ import { STRATEGIES } from '../../../app/config/values.js';
 import { convert, HemlineError, type Settings } from '../../../app/index.js';
 import type { Update } from '../../../app/session/api.js';
 import { openSession } from '../../../app/session/session.js';
+import { dedupe } from '../../../app/steps/rows/dedupe.js';
 import { FileBytes } from '../../../app/system/file-bytes.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { newOutput, rowsOf, shardBytes } from '../../support/calls.js';
@@ -40,6 +41,23 @@ describe('reading', () => {
       { dtype: 'float32', shape: [null] },
       { name: 'y' },
     ]);
+  });
+
+  test('editing the last step neither reads the file nor runs the other steps again', async () => {
+    const [opens, dedupes] = [vi.spyOn(FileBytes, 'open'), vi.spyOn(dedupe, 'prepare')];
+    onTestFinished(() => void vi.restoreAllMocks());
+    const { session, draft, read } = opened(jsonl({ x: [1] }, { x: [1] }, { x: [1, 2] }));
+    await read({ steps: ['dedupe', 'filter: len(x) > 0'] });
+    const steps = ['dedupe', 'filter: len(x) > 1'];
+    expect((await read({ steps })).profile.rows).toBe(1);
+    const result = await session.convert({ draft: { ...draft, steps } }, {});
+    expect(dedupes).toHaveBeenCalledTimes(1);
+    expect((await read({ steps: ['explode: x', 'filter: x > 0'] })).profile.rows).toBe(4);
+    expect(opens).toHaveBeenCalledTimes(1);
+
+    const fresh = await convert({ ...toSettings(draft), steps, output: newOutput() });
+    expect(shardBytes(result)).toEqual(shardBytes(fresh));
+    expect(result.ledger).toEqual(fresh.ledger);
   });
 
   test('the file is parsed once for leaving out a column, planning and converting', async () => {
