@@ -50,13 +50,20 @@ export function cached(name, make) {
 /**
  * @param {string[]} commands
  * @param {string[]} args
- * @param {string} remedy
- * @returns {string} the first command that succeeds with `args`
+ * @returns {string | undefined} the first command that succeeds with `args`
  */
-function firstWorking(commands, args, remedy) {
-  const found = commands.find((command) => spawnSync(command, args).status === 0);
-  if (!found) throw new Error(remedy);
-  return found;
+function firstWorking(commands, args) {
+  return commands.find((command) => spawnSync(command, args).status === 0);
+}
+
+/** @returns {string} the command of a Python that TensorFlow runs on */
+export function systemPython() {
+  const found = firstWorking(
+    ['python3', 'python3.12', 'python3.11', 'python'],
+    ['-c', 'import sys, ensurepip; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])'],
+  );
+  if (found) return found;
+  throw new Error('The tests need Python 3.11 or 3.12 on the PATH, with venv, for TensorFlow.');
 }
 
 /**
@@ -68,12 +75,7 @@ export function pythonEnvironment(list = 'requirements.txt') {
   const hash = createHash('sha256').update(readFileSync(requirements)).digest('hex').slice(0, 12);
   const bin = process.platform === 'win32' ? 'Scripts' : 'bin';
   const folder = cached(`python-${hash}`, (target) => {
-    const python = firstWorking(
-      ['python3', 'python3.12', 'python3.11', 'python'],
-      ['-c', 'import sys; sys.exit(sys.version_info[:2] not in [(3, 11), (3, 12)])'],
-      'The tests need Python 3.11 or 3.12 on the PATH, for TensorFlow.',
-    );
-    output(python, ['-m', 'venv', target]);
+    output(systemPython(), ['-m', 'venv', target]);
     output(path.join(target, bin, 'python'), ['-m', 'pip', 'install', '-q', '-r', requirements]);
   });
   return (name) => path.join(folder, bin, name);
@@ -86,21 +88,13 @@ export function pythonEnvironment(list = 'requirements.txt') {
  */
 function fromConda(name, ...specs) {
   return cached(name, (target) => {
-    const conda = firstWorking(
-      ['micromamba', 'mamba', 'conda'],
-      ['--version'],
-      `The tests need micromamba, mamba or conda on the PATH, to fetch ${specs.join(' ')}.`,
-    );
-    output(conda, [
-      'create',
-      '-qy',
-      '-p',
-      target,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      ...specs,
-    ]);
+    const conda = firstWorking(['micromamba', 'mamba', 'conda'], ['--version']);
+    const channel = ['--override-channels', '-c', 'conda-forge'];
+    if (conda) output(conda, ['create', '-qy', '-p', target, ...channel, ...specs]);
+    else {
+      const python = pythonEnvironment('requirements-conda.txt')('python');
+      output(python, ['test/conda_create.py', target, ...specs]);
+    }
   });
 }
 
@@ -131,7 +125,7 @@ export function javaHome() {
 
 /** @returns {string} the prefix of a later libtensorflow than the one that `linkBinding` builds on */
 export function laterLibtensorflow() {
-  return fromConda('libtensorflow-2.19.1', 'libtensorflow=2.19.1=cpu*');
+  return fromConda('libtensorflow-2.19.1', 'libtensorflow ==2.19.1 cpu*');
 }
 
 /** @returns {string} the folder of actionlint, of the shellcheck that it calls, and of ccache */
@@ -145,7 +139,7 @@ export function linkBinding() {
   /** @type {{tensorflow: {backend: string | null}}} */
   const health = JSON.parse(output(process.execPath, [CLI, 'doctor', '--json']));
   if (health.tensorflow.backend === 'tensorflow') return;
-  const prefix = fromConda('libtensorflow-2.15.0', 'libtensorflow=2.15.0=cpu*');
+  const prefix = fromConda('libtensorflow-2.15.0', 'libtensorflow ==2.15.0 cpu*');
   output(process.execPath, [CLI, 'link-tensorflow', prefix]);
 }
 

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import {
   chromiumPath,
+  clangPath,
   javaHome,
   laterLibtensorflow,
   linkBinding,
@@ -14,9 +15,26 @@ import {
   pythonEnvironment,
   ROOT,
   SHARED,
+  systemPython,
 } from './environment.js';
 
 process.chdir(ROOT);
+const fix = process.argv.includes('--format');
+
+// What cannot be fetched is looked for first, before gigabytes are installed.
+const missing = (fix ? [systemPython] : [systemPython, chromiumPath, clangPath]).flatMap((find) => {
+  try {
+    find();
+    return [];
+  } catch (error) {
+    return error instanceof Error ? error.message : String(error);
+  }
+});
+if (missing.length > 0) {
+  console.error([...missing, '`npm run test:fast` runs without them.'].join('\n'));
+  process.exit(1);
+}
+
 process.env.HEMLINE_STRICT_BUILD = '1';
 output(process.execPath, ['main/bootstrap.js']);
 const python = pythonEnvironment();
@@ -56,7 +74,6 @@ const vitestOn = (config, report) =>
     '--reporter=junit',
     `--outputFile=${report}`,
   );
-const fix = process.argv.includes('--format');
 const cpp = [
   ...readdirSync('native/src').map((name) => path.join('native/src', name)),
   'test/fuzz/parsers.cc',
@@ -99,7 +116,6 @@ if (!fix) {
   ]);
 
   linkBinding();
-  chromiumPath();
   process.env.HEMLINE_NODE_24 = node24();
   process.env.HEMLINE_PYTHON = python('python');
   process.env.HEMLINE_TORCH_PYTHON = pythonEnvironment('requirements-torch.txt')('python');

@@ -40,7 +40,7 @@ export interface Notice {
 export const READ_AGAIN: Fix = { label: 'Read them again', change: {} };
 export const SKIP_BAD_ROWS: Fix = { label: 'Skip such rows', change: { badRows: 'skip' } };
 export const USE_BUCKETS: Fix = { label: 'Use buckets', change: { strategy: 'bucket' } };
-export const PART_GROUPS: Fix = { label: 'Part the groups', change: { group: [] } };
+export const PART_GROUPS: Fix = { label: 'Separate the groups', change: { group: [] } };
 export const USE_NATIVE: Fix = {
   label: 'Use the native engine',
   change: { engine: 'native', device: 'auto' },

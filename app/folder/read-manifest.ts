@@ -81,7 +81,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const file = path.join(folder, MANIFEST_FILE);
   if (!existsSync(file)) {
     throw new DataError(
-      `${folder} has no ${MANIFEST_FILE}, so it is no output folder. Name the one that -o was given.`,
+      `${folder} has no ${MANIFEST_FILE}, so it is not an output folder. Name the one that -o was given.`,
     );
   }
   const damaged = (cause: string): DataError =>

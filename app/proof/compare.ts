@@ -109,7 +109,7 @@ function describeMismatch(
   row: Entry | undefined,
   records: readonly Entry[],
 ): string {
-  if (!row) return `${records[0]!.place()} holds what no row of the sources does.`;
+  if (!row) return `${records[0]!.place()} matches no row of the sources.`;
   const [nearest] = records
     .map((record) => ({
       record,

@@ -45,7 +45,7 @@ export class Content {
         : this.sizes.findIndex(
             (size, at) => size !== other.sizes[at] || (byte >= 0 && (byte -= size) < 0),
           );
-    return `value ${value + 1} is another`;
+    return `value ${value + 1} differs`;
   }
 }
 

@@ -61,7 +61,7 @@ function windowsOf(plan: Plan, lengths: readonly number[], place: () => string):
   const over = lengths.findIndex((length, dimension) => length > limits[dimension]!);
   const refuse = (): never => {
     throw new DataError(
-      `${place()} is too long for the folder's plan, so the folder was not made of it.`,
+      `${place()} is too long for the folder's plan, so the folder was not made from it.`,
     );
   };
   if (over >= 0 && overflow === 'error') refuse();

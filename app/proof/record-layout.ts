@@ -90,6 +90,6 @@ export function layoutOf(
     (storedShape ?? wholeShape).join() !== wholeShape.join() ||
     storedLists.some((own, level) => own.join() !== listsOn(level + 1).join())
   )
-    fail('has a stored shape that is not its own');
+    fail('has a stored shape that does not match its lengths');
   return layout;
 }

@@ -13,7 +13,7 @@ function entryOfText(text: string, label: string): [kind: string, value: unknown
   const [, kind, rest = ''] = /^\s*([\w-]+)\s*(?::(.*))?$/s.exec(text) ?? [];
   if (kind === undefined)
     throw new UsageError(
-      `${label}: ${quoted(text)} is no step. Write its kind, a colon and its settings, as in 'filter: label >= 0'.`,
+      `${label}: ${quoted(text)} is not a step. Write its kind, a colon and its settings, as in 'filter: label >= 0'.`,
     );
   const isExpression = !/^\s*([[{]|$|(["'])((?!\2).|\2\2|\\.)*\2\s*$|\S+$)|\n/s.test(rest);
   if (isExpression || /^\s*`/.test(rest)) return [kind, rest.trim()];

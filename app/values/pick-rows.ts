@@ -8,7 +8,7 @@ import {
 } from '../columns/batch.js';
 import { sizeBytes } from '../columns/dtype.js';
 import { originOfRows } from '../columns/origin.js';
-import type { Values } from '../columns/values.js';
+import { bytesOf, type Values } from '../columns/values.js';
 import { countUp, differences, pick, runningSums } from '../columns/vectors.js';
 import { pickPieces, piecesOf } from './pieces.js';
 
@@ -39,12 +39,26 @@ function pickValues(
   return { dtype, length: sizes.length, data: bytes, offsets: runningSums(sizes) };
 }
 
+/** A fast path for one number in each row. Undefined unless they are aligned 32-bit words. */
+function pickScalars({ dtype, data, offsets }: Values, rows: Int32Array): Values | undefined {
+  if (offsets || sizeBytes(dtype) % 4 !== 0 || data.byteOffset % 4 !== 0) return undefined;
+  const words = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
+  const width = sizeBytes(dtype) / 4;
+  const picked = new Int32Array(rows.length * width);
+  for (let word = 0; word < width; word++)
+    for (let at = 0; at < rows.length; at++)
+      picked[at * width + word] = words[rows[at]! * width + word]!;
+  return { dtype, length: rows.length, data: bytesOf(picked) };
+}
+
 function rowCountOf({ levels, values }: Column): number {
   return levels[0] ? levels[0].offsets.length - 1 : values.length;
 }
 
 export function pickRows(column: Column, rows: Int32Array): Column {
   const { levels, valid, values, shapes } = column;
+  const scalars = levels.length === 0 && !valid && pickScalars(values, rows);
+  if (scalars) return { ...column, values: scalars };
   const count = rowCountOf(column);
   const valueStarts = rowStarts(levels, count, levels.length);
   return {

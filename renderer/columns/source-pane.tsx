@@ -25,7 +25,8 @@ export function SourcePane(): ReactNode {
   const overview = useStore((state) => (state.upload ?? state.data).overview);
   const partial = useStore(({ data }) => data.phase === 'reading' && data.partial) || !!upload;
   const sources = upload ? [upload.name] : own!;
-  const { rows = 0, splits = [] } = overview?.profile ?? {};
+  const { splits = [] } = overview?.profile ?? {};
+  const rows = overview?.steps?.[0]?.ledger.rowsIn ?? overview?.profile.rows ?? 0;
   return (
     <aside className="pane source-pane" aria-label="Sources and columns">
       <section aria-labelledby="sources-title" className="sources">

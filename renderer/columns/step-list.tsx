@@ -90,7 +90,7 @@ export function StepList(): ReactNode {
       <TextInput
         aria-label="Add a step"
         value=""
-        placeholder="Add one, as in filter: len(x) > 2"
+        placeholder="Add, as in filter: n > 2"
         onCommit={(text) => text.trim() && change({ steps: [...steps, text.trim()] })}
       />
     </section>

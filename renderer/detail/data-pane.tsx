@@ -87,7 +87,7 @@ export function DataPane(): ReactNode {
           )}
         </ProblemCard>
         <p className="muted">
-          Your settings stay. Try again once the file is mended, or drop the data anew.
+          Your settings stay. Correct them or the file and try again, or drop the data anew.
         </p>
       </main>
     );

@@ -60,7 +60,7 @@ function request(method: string, query: Record<string, string>, body?: Sending):
       const message =
         xhr.responseText ||
         `${query.name ?? 'The drop'} could not be sent. Check that it can be read, and that ` +
-          '`hemline serve` still runs and has room for it. Then drop it again.';
+          '`hemline serve` still runs and has space for it. Then drop it again.';
       return reject(new CallError({ kind: 'mistake', message, fixes: [] }));
     });
     xhr.open(method, serverAddress('/drop', query));

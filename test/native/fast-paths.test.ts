@@ -129,15 +129,15 @@ test('a cast between integers names exactly those that do not fit', () => {
   );
 });
 
-test('records are the same whether or not they fit the room that was lent', async () => {
+test('records are the same whether or not they fit the buffer that was lent', async () => {
   const numbers = BigInt64Array.from({ length: 90_000 }, (_, at) =>
     BigInt(mix(2, at) >> (at % 32)),
   );
   const values = valuesOf('int64', numbers);
   const runs = denseRuns(Int32Array.of(0, 1, 1, 300, 90_000));
-  const encode = async (room: Buffer) => {
+  const encode = async (buffer: Buffer) => {
     const feature = { key: 'x', encoding: 'int64', values, fill: values, ...runs } as const;
-    const { bytes = room, offsets } = await addon.encodeExamples([feature], 4, room);
+    const { bytes = buffer, offsets } = await addon.encodeExamples([feature], 4, buffer);
     return bytes.subarray(0, offsets[4]);
   };
   const whole = await encode(Buffer.alloc(2 ** 21));
@@ -168,8 +168,8 @@ test('lines are split, trimmed and numbered', () => {
   );
 });
 
-test('pieces are gathered in the order asked for, and only into room enough', () => {
-  const [bytes, room] = [Buffer.from('abbdddd'), Buffer.alloc(7)];
+test('pieces are gathered in the order asked for, and only into a large enough buffer', () => {
+  const [bytes, buffer] = [Buffer.from('abbdddd'), Buffer.alloc(7)];
   const gather = (into: Buffer) =>
     addon.gatherPieces(
       bytes,
@@ -177,7 +177,7 @@ test('pieces are gathered in the order asked for, and only into room enough', ()
       Int32Array.of(3, 2, 0, 1),
       into,
     );
-  expect([[...gather(room)], room.toString()]).toEqual([[0, 4, 4, 5, 7], 'ddddabb']);
+  expect([[...gather(buffer)], buffer.toString()]).toEqual([[0, 4, 4, 5, 7], 'ddddabb']);
   expect(() => gather(Buffer.alloc(6))).toThrow('do not fit');
 });
 

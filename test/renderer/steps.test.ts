@@ -20,6 +20,7 @@ test("a pipeline's steps are listed with their rows, and are kept through other 
   ).length;
   const lines = page.getByRole('region', { name: 'Steps' }).getByRole('listitem');
   await page.getByText(`400 → ${kept} rows · ${400 - kept} filtered`).waitFor();
+  expect(await page.locator('[data-figure=rows]').innerText()).toMatch(/^400 rows/);
   expect(await lines.nth(1).innerText()).toContain('<b>y</b>');
   await lines.first().getByRole('button').first().click();
   await page.getByText('Keeps the rows for which an expression holds.').waitFor();

@@ -15,7 +15,7 @@ import readers  # noqa: F401 (it keeps TFDS off the network)
 from driver import ROOT, open_folder
 from manual import blocks_of, check_shown, reading_in
 
-PAGES = ["cli", "strategies", "transforms", "proof"]
+PAGES = ["cli", "strategies", "steps", "proof"]
 
 
 @pytest.mark.parametrize("page", [f"docs/{name}.md" for name in PAGES])
@@ -31,6 +31,7 @@ def test_the_readme_runs_and_its_folder_opens_as_the_other_pages_say(tmp_path):
     commands, *first_job = blocks_of("README.md")
     assert [line.split("#")[0].strip() for line in commands.code.splitlines()] == [
         "npm start",
+        "npm run test:fast",
         "npm test",
     ]
 

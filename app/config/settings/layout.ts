@@ -111,7 +111,7 @@ export const LAYOUT_SETTINGS = {
     schema: z.array(z.array(z.string()).min(2, 'a group has two columns or more')).optional(),
     // Groups affect the steps, because `tokenize` realigns the tags that are grouped with words.
     stage: 'steps',
-    help: 'columns that are cut and padded as one; detected by default, but given groups are the only ones, and none parts them all; repeatable',
+    help: 'columns that are cut and padded as one; detected by default, but given groups are the only ones, and none separates them all; repeatable',
     flag: { heading: 'Reading', value: 'A,B', syntax: GROUPS },
     control: {
       label: 'Group with',

@@ -52,7 +52,7 @@ function withPoints(
     for (const [row, cell] of own.entries()) {
       if (cell.includes('.') && looksNumeric(cell))
         throw new DataError(
-          `${placeOf(row)}: ${quoted(name)} holds ${cell}, whose point may part thousands, since decimals have commas. Save the numbers without it, or leave out --decimal.`,
+          `${placeOf(row)}: ${quoted(name)} holds ${cell}, whose point may separate thousands, since decimals have commas. Save the numbers without it, or leave out --decimal.`,
         );
       if (hasDecimalComma(cell)) result[row * names.length + column] = cell.replace(',', '.');
     }

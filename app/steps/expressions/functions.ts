@@ -130,7 +130,7 @@ const replace: Builder = ([text, pattern, by], refuse) => {
     expression = new RegExp(source, 'gu');
   } catch (error) {
     return refuse(
-      `the pattern of replace is no regular expression (${messageOf(error)}). Correct it.`,
+      `the pattern of replace is not a regular expression (${messageOf(error)}). Correct it.`,
     );
   }
   const template = replacement.replaceAll('$', '$$$$').replace(/\\(\d)/g, '$$0$1');

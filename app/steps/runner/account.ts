@@ -1,4 +1,4 @@
-// Counts what one step does to the rows, and deals with the bad ones.
+// Counts what one step does to the rows, and reports or skips the bad ones.
 import { DataError, type Fix } from '../../base/errors.js';
 import { descend, type Batch } from '../../columns/batch.js';
 import { MOST_LISTED_SKIPS, type SkippedRow, type StepLedger } from '../../columns/dataset.js';

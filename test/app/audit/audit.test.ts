@@ -224,7 +224,7 @@ test('a given rule says what else it stripped, and a row that it does not fit is
   );
 });
 
-test('a mask guides the stripping although it is left out', async () => {
+test('a mask decides the stripping although it is left out', async () => {
   const sources = jsonl(
     ...REAL.map((ids) => ({
       ids: padded([...ids, 2], 2, false, 9),

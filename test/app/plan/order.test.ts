@@ -130,7 +130,7 @@ test('rows with one key stay in one split, though the key is not written', async
   );
 });
 
-test('a share that large families leave far off is pointed out', async () => {
+test('a share that large groups of rows leave far off is pointed out', async () => {
   const { notices } = await plan({
     sources: jsonl(...range(100).map((id) => ({ user: id % 2 }))),
     split: { train: 0.9, test: 0.1 },

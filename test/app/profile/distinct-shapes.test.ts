@@ -16,7 +16,7 @@ async function reading<Result>(sources: string[], use: (dataset: Dataset) => Res
   return withDataset(await findFiles(config, job), config, job, { values: false }, use);
 }
 
-test('the condensed rows give the same plans and the same faults as all the rows', async () => {
+test('the distinct shapes give the same plans and the same faults as all the rows', async () => {
   let planned = 0;
   await fc.assert(
     fc.asyncProperty(arbitraryRows, arbitraryRows, arbitraryLayout, (some, more, settings) =>

@@ -20,13 +20,13 @@ const CUT = { length: 4, overflow: 'keep-start' } as const;
 /** Changes the features of `key` on their way to the encoder. */
 function inEncoder(key: string, change: (feature: FeatureColumn) => Partial<FeatureColumn>) {
   const encode = native().encodeExamples.bind(native());
-  vi.spyOn(native(), 'encodeExamples').mockImplementation((features, records, room) =>
+  vi.spyOn(native(), 'encodeExamples').mockImplementation((features, records, buffer) =>
     encode(
       features.map((feature) =>
         feature.key === key ? { ...feature, ...change(feature) } : feature,
       ),
       records,
-      room,
+      buffer,
     ),
   );
 }
@@ -43,13 +43,13 @@ const FAULTS: [string, Settings, () => void, RegExp][] = [
     'one bit of one value',
     CUT,
     () => inEncoder('x', (own) => flipped(own, 4)),
-    /No record holds .*line 1\. The nearest is .*record 1, but in "x" value 2 is another/,
+    /No record holds .*line 1\. The nearest is .*record 1, but in "x" value 2 differs/,
   ],
   [
     'one letter of a string',
     { strategy: 'ragged' },
     () => inEncoder('w', (own) => flipped(own, 6)),
-    /line 1.*in "w" value 2 is another/,
+    /line 1.*in "w" value 2 differs/,
   ],
   [
     'another pad value',
@@ -69,7 +69,7 @@ const FAULTS: [string, Settings, () => void, RegExp][] = [
         .mockImplementation((_, __, dimension, length) =>
           dimension === null ? 0 : Math.max(0, length - 4),
         ),
-    /line 1.*in "x" value 1 is another/,
+    /line 1.*in "x" value 1 differs/,
   ],
   [
     'a cut that takes one too many, in the plan too',
@@ -113,7 +113,7 @@ const FAULTS: [string, Settings, () => void, RegExp][] = [
       inEncoder('id', ({ runs }) =>
         runs.length > 10 ? { runs: runs.with(0, runs[2]).with(2, runs[0]) } : {},
       ),
-    /segment 1, but in "id" value 1 is another/,
+    /segment 1, but in "id" value 1 differs/,
   ],
 ];
 
@@ -140,7 +140,7 @@ test('a source that has changed, or moved', async () => {
   );
   writeFileSync(source, text.slice(1).join(''));
   await expect(verify(output, { againstSource: true })).rejects.toThrow(
-    /record 1 holds what no row.*they have changed/,
+    /record 1 matches no row.*they have changed/,
   );
   writeFileSync(source, [...text, text[0]].join(''));
   await expect(verify(output, { againstSource: true })).rejects.toThrow(

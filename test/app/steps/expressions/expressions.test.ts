@@ -63,7 +63,7 @@ test.each([
   ['t > 1', 'can be compared only with numbers'],
   ['t in [a, b]', 'there is no column "a"'],
   ['len(x, t) > 1', 'len takes 1 argument, not 2'],
-  ['replace(t, "(", "") == ""', 'is no regular expression'],
+  ['replace(t, "(", "") == ""', 'is not a regular expression'],
   ['process.exit(1)', 'there is no function "process.exit"'],
   ['constructor(n)', 'there is no function "constructor"'],
   [`${'('.repeat(5000)}n${')'.repeat(5000)} > 0`, 'over 200 operations deep'],
