@@ -71,7 +71,8 @@ Napi::Value jsEncodeExamples(Call call) {
       },
       [buffer](Napi::Env env, const Encoded& encoded) {
         auto result = Napi::Object::New(env);
-        if (encoded.bytes.data() != buffer.data()) result["bytes"] = toJs(env, encoded.bytes.view());
+        if (encoded.bytes.data() != buffer.data())
+          result["bytes"] = toJs(env, encoded.bytes.view());
         result["offsets"] = toJs(env, encoded.offsets);
         return result;
       });

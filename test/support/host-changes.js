@@ -20,8 +20,8 @@ function snapshot() {
   };
   for (const [name, owner] of Object.entries(owners))
     for (const key of Object.getOwnPropertyNames(owner)) {
-      const { value, get } = Object.getOwnPropertyDescriptor(owner, key);
-      state.set(`${name}.${key}`, get ?? value);
+      const property = Object.getOwnPropertyDescriptor(owner, key);
+      state.set(`${name}.${key}`, Reflect.get(property, 'get') ?? property.value);
     }
   for (const event of process.eventNames())
     state.set(`listeners of ${String(event)}`, process.listenerCount(event));

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+
 from driver import REAL, canonical, convert, hemline, needs_shared, repeats, rows_of, write
 
 

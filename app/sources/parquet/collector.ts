@@ -21,7 +21,10 @@ function dropBallast(sizeBytes: number): void {
 
 /** Tells that a chunk of about this size is no longer referred to. */
 export function noteDropped(sizeBytes: number): void {
-  if (!tuning.collectGarbage) return dropBallast(sizeBytes);
+  if (!tuning.collectGarbage) {
+    dropBallast(sizeBytes);
+    return;
+  }
   for (const type of ['minor', 'major'] as const) {
     if ((dropped[type] += sizeBytes) < PERIODS[type]) continue;
     dropped[type] = 0;
