@@ -1,82 +1,12 @@
-import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
-import { UsageError } from '../base/errors.js';
-import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
-import { defaultName } from '../driver/default-name.js';
-import { usesTensors, withDataset } from '../driver/open.js';
-import { chooseEngine } from '../engines/choose.js';
-import { solverFor } from '../engines/solver.js';
-import { checkDestination } from '../folder/destination.js';
-import type { Manifest } from '../folder/manifest.js';
-import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';
-import { planInput, planStrategy, withinBudget } from '../plan/plan.js';
-import { withDrawnShares } from '../plan/split-draw.js';
-import { findFiles } from '../sources/files/splits.js';
-import { Job, type JobOptions } from '../system/job.js';
-import { explained } from '../system/os-errors.js';
-import { clearTempNames } from '../system/temp-file.js';
-import { checkDiskSpace } from '../write/disk-space.js';
-import { OnePass, WrongGuess } from '../write/one-pass.js';
+import type { Settings } from '../config/schema.js';
+import { withDataset } from '../driver/open.js';
+import type { JobOptions } from '../system/job.js';
+import { convertFrom } from './convert-from.js';
+import type { Converted } from './converted.js';
 
-const LOAD_AFTER_MS = 15;
-
-export interface Converted extends Manifest {
-  /** The folder, as an absolute path. */
-  output: string;
-}
+export type { Converted };
 
 /** The main job. The folder `settings.output` appears whole, or not at all. */
 export function convert(settings: Settings, options?: JobOptions): Promise<Converted> {
   return convertFrom(withDataset, settings, options);
-}
-
-/** The main job, on the rows that `read` supplies. A window has usually read them already. */
-export function convertFrom(
-  read: typeof withDataset,
-  settings: Settings,
-  options?: JobOptions,
-): Promise<Converted> {
-  return explained(async () => {
-    const config = parseConfig(settings);
-    const { output, overwrite } = config;
-    if (output === undefined)
-      throw new UsageError('There is no folder to write. Name one with -o DIR.');
-    const strategy = strategyOf(config);
-    const job = new Job(options, config.threads);
-    const hasTensors = await usesTensors(config);
-    await recoverFolder(output);
-    clearDeadJobs(output);
-    await clearTempNames();
-    const files = await findFiles(config, job);
-    const destination = { folder: output, overwrite, sources: files.map((file) => file.path) };
-    checkDestination(destination);
-    const engine = chooseEngine(config, hasTensors, job);
-    const name = config.name ?? defaultName(files, config);
-    // It loads while the rows are read.
-    const solver = solverFor(strategy);
-    solver.catch(() => undefined);
-    // So does the code that describes the folder, once the first rows have been asked for.
-    const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../driver/fill-folder.js'));
-    filling.catch(() => undefined);
-    const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
-      read(files, config, job, { values: true, sink: onePass }, async (examples) => {
-        const dataset = withDrawnShares(examples, config);
-        const input = planInput(dataset, config, await solver);
-        const { plan, patterns } = withinBudget(planStrategy(input, strategy));
-        for (const notice of plan.notices) job.notice(notice);
-        if (!onePass?.started) checkDiskSpace(output, plan, config);
-        const work = { dataset, plan, patterns, engine, config, name, job, onePass };
-        const { fillFolder } = await filling;
-        return fillFolder(staging, files, { ...work, destination: output });
-      });
-    const inOnePass = (staging: string): Promise<Manifest> => {
-      const onePass = new OnePass(staging, { config, name, engine, threads: job.threads });
-      return write(staging, onePass).finally(() => onePass.close());
-    };
-    const manifest = await publishFolder(destination, inOnePass).catch((error: unknown) => {
-      if (!(error instanceof WrongGuess)) throw error;
-      return publishFolder(destination, write);
-    });
-    return { output: path.resolve(output), ...manifest };
-  }, settings.output);
 }

@@ -2,7 +2,7 @@
 // here is a cache, and a new process can take over from one that crashed.
 import path from 'node:path';
 import { DataError } from '../base/errors.js';
-import { convertFrom } from '../calls/convert.js';
+import { convertFrom } from '../calls/convert-from.js';
 import { doctor } from '../calls/doctor.js';
 import { exportPlan } from '../calls/export.js';
 import { verify } from '../calls/verify.js';

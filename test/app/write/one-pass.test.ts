@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { convertFrom } from '../../../app/calls/convert.js';
+import { convertFrom } from '../../../app/calls/convert-from.js';
 import { withDataset } from '../../../app/driver/open.js';
 import { HemlineError, verify, type JobOptions, type Settings } from '../../../app/index.js';
 import type { OnePass } from '../../../app/write/one-pass.js';
