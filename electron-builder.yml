@@ -30,7 +30,9 @@ files:
   # On Windows its installer leaves a second copy of the library here.
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/lib/!(napi-v8)'
   - '!**/node_modules/tokenizers/tokenizers.!(${platform}-${arch}*).node'
-  - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*}'
+  - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*}'
+  # A model for enhancing speech, and bundles for browsers.
+  - '!**/node_modules/{@wasm-audio-decoders/opus-ml,ogg-opus-decoder/dist}/**'
 
 asar:
   smartUnpack: false

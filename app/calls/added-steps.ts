@@ -77,7 +77,7 @@ function withPinsMoved(
 }
 
 /** A pipeline without steps pins one schema, which is also the files' where nothing changes a column. */
-function typesAsRead({ dtype, axes, shape, transform }: Config): Config['sourceTypes'] {
+export function typesAsRead({ dtype, axes, shape, transform }: Config): Config['sourceTypes'] {
   return new Map(
     [...dtype]
       .filter(([name]) => axes!.has(name) && !shape.has(name) && !transform.has(name))

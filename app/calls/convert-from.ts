@@ -1,5 +1,6 @@
 // The main job. It is apart from `convert` so that the library's public types do not lead to those
 // of the steps, and so to TensorFlow's, which fail a strict type check.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { UsageError } from '../base/errors.js';
@@ -9,12 +10,14 @@ import { usesTensors, withDataset } from '../driver/open.js';
 import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
 import { checkDestination } from '../folder/destination.js';
-import type { Manifest } from '../folder/manifest.js';
+import { keepEdits } from '../folder/edits.js';
+import { MANIFEST_FILE, type Manifest } from '../folder/manifest.js';
 import { clearDeadJobs, publishFolder, recoverFolder } from '../folder/staging.js';
 import { planInput, planStrategy, withinBudget } from '../plan/plan.js';
 import { withDrawnShares } from '../plan/split-draw.js';
 import { findFiles } from '../sources/files/splits.js';
 import { Job, type JobOptions } from '../system/job.js';
+import { outputPath } from '../system/local-path.js';
 import { explained } from '../system/os-errors.js';
 import { clearTempNames } from '../system/temp-file.js';
 import { checkDiskSpace } from '../write/disk-space.js';
@@ -23,19 +26,28 @@ import type { Converted } from './converted.js';
 
 const LOAD_AFTER_MS = 15;
 
+async function keepEditedFiles(output: string, staging: string, job: Job): Promise<void> {
+  if (!existsSync(path.join(output, MANIFEST_FILE))) return;
+  const { torchSource } = await import('../export/torch.js');
+  for (const notice of keepEdits(output, staging, (manifest) => torchSource(manifest, '.')))
+    job.notice(notice);
+}
+
 /** The main job, on the rows that `read` supplies. A window has usually read them already. */
 export function convertFrom(
   read: typeof withDataset,
   settings: Settings,
   options?: JobOptions,
+  notices: readonly string[] = [],
 ): Promise<Converted> {
   return explained(async () => {
     const config = parseConfig(settings);
-    const { output, overwrite } = config;
-    if (output === undefined)
+    if (config.output === undefined)
       throw new UsageError('There is no folder to write. Name one with -o DIR.');
+    const [output, overwrite] = [outputPath(config.output), config.overwrite];
     const strategy = strategyOf(config);
     const job = new Job(options, config.threads);
+    for (const notice of notices) job.notice(notice);
     const hasTensors = await usesTensors(config);
     await recoverFolder(output);
     clearDeadJobs(output);
@@ -60,7 +72,15 @@ export function convertFrom(
         if (!onePass?.started) checkDiskSpace(output, plan, config);
         const work = { dataset, plan, patterns, engine, config, name, job, onePass };
         const { fillFolder } = await filling;
-        return fillFolder(staging, files, { ...work, destination: output });
+        const beforeDescribing = (): Promise<void> => keepEditedFiles(output, staging, job);
+        const manifest = await fillFolder(staging, files, {
+          ...work,
+          destination: output,
+          beforeDescribing,
+        });
+        // The last chance to stop, before anything is replaced.
+        await job.pause();
+        return manifest;
       });
     const inOnePass = (staging: string): Promise<Manifest> => {
       const onePass = new OnePass(staging, { config, name, engine, threads: job.threads });

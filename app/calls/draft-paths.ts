@@ -7,6 +7,7 @@ export function mapPaths(draft: Draft, change: (path: string) => string): Draft 
   return {
     ...draft,
     sources: draft.sources.map(change),
+    foundIn: draft.foundIn.map(change),
     steps: mapStepPaths(draft.steps, change),
     transform: mapTransformPaths(draft.transform, change),
     output: draft.output === undefined ? undefined : change(draft.output),

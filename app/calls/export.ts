@@ -9,6 +9,7 @@ import { jsonSchemaText } from '../export/pipeline-schema.js';
 import { reportHtml } from '../export/report.js';
 import { tfDataSource } from '../export/tf-data.js';
 import { exportTorch } from '../export/torch.js';
+import { ownFiles, realTarget } from '../folder/destination.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
 import { readManifest } from '../folder/read-manifest.js';
 import { planInput, planStrategy } from '../plan/plan.js';
@@ -17,7 +18,10 @@ import type { Plan } from '../plan/types.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
 import { isOutputFolder } from '../sources/files/folder-files.js';
 import { findFiles } from '../sources/files/splits.js';
+import { compileSteps } from '../steps/compile.js';
+import { filesOf } from '../steps/parse.js';
 import { Job, type JobOptions } from '../system/job.js';
+import { outputPath } from '../system/local-path.js';
 import { explained } from '../system/os-errors.js';
 import { readPipeline } from './pipeline.js';
 
@@ -58,14 +62,27 @@ async function planOf(config: Config, job: Job): Promise<{ plan: Plan; profile: 
   );
 }
 
+/** Even with `overwrite`, an export must not take the place of anything that its job reads or wrote. */
+async function checkReplaceable(output: string, pipeline: string, config: Config): Promise<void> {
+  const sources = (await findFiles(config, new Job())).map((file) => file.path);
+  const inputs = [pipeline, ...sources, ...filesOf(compileSteps(config))];
+  const target = realTarget(output);
+  const isInput = inputs.some((file) => realTarget(file) === target);
+  if (isInput || ownFiles(path.dirname(target))?.includes(path.basename(target)))
+    throw new DataError(
+      `${output} is ${isInput ? "one of the job's own inputs" : 'a part of an output folder'}, and is not replaced. Name another file with -o.`,
+    );
+}
+
 /** A pipeline's plan for another tool. `pipeline` may be an output folder, and `schema` needs none. */
 export function exportPlan(
   kind: ExportKind,
   pipeline?: string,
-  { output, overwrite = false }: ExportSettings = {},
+  { output: given, overwrite = false }: ExportSettings = {},
   options?: JobOptions,
 ): Promise<Exported> {
   return explained(async () => {
+    const output = given === undefined ? undefined : outputPath(given);
     if (!EXPORT_KINDS.includes(kind))
       throw new UsageError(`There is no export ${kind}. There are: ${EXPORT_KINDS.join(', ')}.`);
     if (kind !== 'torch' && output !== undefined && !overwrite && existsSync(output))
@@ -93,9 +110,15 @@ export function exportPlan(
         );
       return {
         kind,
-        files: await exportTorch(folder, await readManifest(folder), output ?? folder, job),
+        files: await exportTorch(
+          folder,
+          await readManifest(folder),
+          { target: output ?? folder, overwrite },
+          job,
+        ),
       };
     }
+    if (output !== undefined && existsSync(output)) await checkReplaceable(output, file, config);
     if (kind === 'spark') {
       const { sparkSource } = await import('../export/spark.js');
       return deliver(await sparkSource(config, job));
@@ -104,5 +127,5 @@ export function exportPlan(
     if (kind === 'tf-data') return deliver(tfDataSource(plan, config));
     const title = config.name ?? path.basename(config.sources[0] ?? file);
     return deliver(reportHtml(title, profile, plan, await readFile(file, 'utf8')));
-  }, output);
+  }, given);
 }

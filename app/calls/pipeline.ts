@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { UsageError } from '../base/errors.js';
@@ -7,20 +8,31 @@ import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
 import { realTarget } from '../folder/destination.js';
 import { recoverFolder } from '../folder/staging.js';
+import { inputPath, isAddress, withHome } from '../system/local-path.js';
 import { explained } from '../system/os-errors.js';
+import { noticesOfChanges } from './run-notices.js';
 
 /** A pipeline's settings, with its paths made relative to the working folder. */
-export function readPipeline(file: string): Promise<Settings> {
+export function readPipeline(named: string): Promise<Settings> {
+  const file = inputPath(named);
   return explained(async () => {
     await recoverFolder(path.dirname(file));
     const settings = decodeSettings(await readFile(file, 'utf8'), file);
-    const { sources, output, split, steps, transform } = parseConfig(settings, file);
+    const { sources, foundIn, output, split, steps, transform } = parseConfig(settings, file);
     const folder = realTarget(path.dirname(file));
-    const resolve = (name: string): string =>
-      path.isAbsolute(name) ? name : path.relative('.', path.join(folder, name)) || '.';
-    return {
+    const resolve = (given: string): string => {
+      const name = existsSync(path.join(folder, given)) ? given : withHome(given);
+      if (path.isAbsolute(name) || isAddress(name)) return name;
+      const relative = path.relative('.', path.join(folder, name)) || '.';
+      return withHome(relative) === relative ? relative : `.${path.sep}${relative}`;
+    };
+    // The first release named no edition. Only it, and no person, wrote both of these.
+    const isFirstEdition = settings.axes && settings.strategy && settings.edition === undefined;
+    const resolved: Settings = {
       ...settings,
+      ...(isFirstEdition && { edition: 1 }),
       sources: sources.map(resolve),
+      ...(foundIn.length > 0 && { foundIn: foundIn.map(resolve) }),
       ...(steps.length > 0 && {
         steps: (await import('../steps/parse.js')).mapStepPaths(steps, resolve, file),
       }),
@@ -33,6 +45,8 @@ export function readPipeline(file: string): Promise<Settings> {
         ]),
       ),
     };
+    const mayLearn = isFirstEdition && steps.length + transform.size > 0;
+    return mayLearn ? (await import('./learned.js')).withGuessedMarks(resolved) : resolved;
   }, file);
 }
 
@@ -74,21 +88,37 @@ function chooseFiles(saved: Settings, changes: Settings): Settings {
   }
   return {
     sources: replaced ? after.sources : before.sources,
+    foundIn: replaced ? undefined : saved.foundIn,
     split: new Map([...kept, ...after.split]),
     splitByName: changes.splitByName ?? (replaced || before.splitByName),
   };
 }
 
-/** A pipeline's settings, in which each of `changes` replaces the saved one, and `steps` add to its own. */
+/**
+ * A pipeline's settings, in which each of `changes` replaces the saved one, and `steps` add to its
+ * own. What the user should know of the result is added to `notices`.
+ */
 export async function changePipeline(
   saved: Settings,
   { steps, ...changes }: Settings,
+  notices: string[] = [],
 ): Promise<Settings> {
-  const pipeline = steps?.length
-    ? (await import('./added-steps.js')).withAddedSteps(saved, steps)
-    : saved;
-  const given = Object.fromEntries(
+  const given: Settings = Object.fromEntries(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );
-  return { ...withoutOutdated(pipeline, given), ...given, ...chooseFiles(pipeline, given) };
+  let pipeline = saved;
+  if (steps?.length) pipeline = (await import('./added-steps.js')).withAddedSteps(pipeline, steps);
+  if (given.transform)
+    pipeline = (await import('./changed-transforms.js')).withoutOutdatedPins(
+      pipeline,
+      given.transform,
+    );
+  const changed = {
+    ...withoutOutdated(pipeline, given),
+    ...given,
+    ...chooseFiles(pipeline, given),
+  };
+  notices.push(...noticesOfChanges(pipeline, changed, given));
+  if (!changed.steps && !changed.transform) return changed;
+  return (await import('./learned.js')).withMarksForFiles(pipeline, changed);
 }

@@ -15,6 +15,7 @@ import type { Ledger } from '../plan/types.js';
 import { readWithPython } from '../proof/python.js';
 import { inOrder } from '../system/in-order.js';
 import { Job, type JobOptions } from '../system/job.js';
+import { inputPath } from '../system/local-path.js';
 import { native } from '../system/native.js';
 import { explained } from '../system/os-errors.js';
 import { checksumText } from '../write/shard-file.js';
@@ -86,7 +87,8 @@ async function checkBytes(file: string, shard: Shard): Promise<void> {
  * Checks an output folder: every checksum, every record's shape, and the ledger against the values
  * in the shards. It rejects with a DataError that names the first damage.
  */
-export function verify(folder: string, options: VerifyOptions = {}): Promise<Verified> {
+export function verify(named: string, options: VerifyOptions = {}): Promise<Verified> {
+  const folder = inputPath(named);
   return explained(async () => {
     const job = new Job(options);
     const manifest = await readManifest(folder);

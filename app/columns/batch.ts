@@ -41,7 +41,10 @@ export interface Batch<Part extends Structure = Column> {
   columns: Part[];
   /** How many rows each row stands for, where rows of one shape have been merged. */
   weights?: Float64Array;
-  /** Each row's category code, by setting. Codes count from 0, in order of first appearance. */
+  /**
+   * Each row's category code, by setting. Codes count from 0, in order of first appearance, except
+   * that they are hashes where splits are drawn by key.
+   */
   codes?: Partial<Record<CategorySetting, Int32Array>>;
   /** Frees the values once the consumer is done. Present only if nothing else refers to them. */
   free?: () => void;

@@ -1,8 +1,9 @@
 import type { Batch, Structure } from './batch.js';
 import type { Dtype } from './dtype.js';
+import type { Traits } from './traits.js';
 
 /** A column's type, and what all the rows show of its values. */
-export interface ColumnInfo {
+export interface ColumnInfo extends Traits {
   name: string;
   dtype: Dtype;
   rank: number;
@@ -18,12 +19,12 @@ export interface ColumnInfo {
   infinities: number;
   /** How many floats this dtype rounds or, if `narrowsTo` is set, float32 would round. */
   rounded: number;
-  /** The pad value that a step asks for. */
-  padValue?: number;
-  /** How many special tokens open and close each list. A cut keeps them. */
-  ends?: [opening: number, closing: number];
-  /** In hertz, for a column of audio samples. */
-  sampleRate?: number;
+  /** -100 occurs in it, and no other negative number does. It is then a column of labels. */
+  hasIgnoredLabels?: boolean;
+  /** Some file's values were changed to the unit or the class ids of the others. */
+  isRecoded?: boolean;
+  /** A sentence that names two source folders with different pad values for it. */
+  padConflict?: string;
   /** The column holds the paths of files, which a step of this kind has yet to decode. */
   undecoded?: 'audio';
   /**

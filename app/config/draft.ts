@@ -6,6 +6,7 @@ import {
   hasPercentile,
   isDefault,
   parseConfig,
+  skipsUnevenRows,
   strategyOf,
   underStrategy,
   writtenSettings,
@@ -51,7 +52,8 @@ export function toSettings(draft: Draft): Settings {
   const config = underStrategy(withoutIdleOverlap(draft), draft.strategy);
   return writtenSettings(
     config,
-    SETTING_KEYS.filter((key) => !isDefault(config, key)),
+    // A pipeline that pins axes and names no edition is of the first.
+    SETTING_KEYS.filter((key) => !isDefault(config, key) || (key === 'edition' && config.axes)),
   );
 }
 
@@ -67,7 +69,7 @@ export function planningConfig(draft: Draft): Config {
  * column does not require reading again.
  */
 export function readingSettings(draft: Draft): Settings {
-  const stages = changesRows(draft) ? ['read', 'steps'] : ['read'];
+  const stages = changesRows(draft) || skipsUnevenRows(draft) ? ['read', 'steps'] : ['read'];
   const keys = keysWhere(({ stage }) => stages.includes(stage)).filter((key) => key !== 'columns');
   // Split shares affect reading only when steps run. Otherwise rows are assigned to splits at
   // planning time, so changing a share needs no new read.

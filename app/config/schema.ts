@@ -41,6 +41,11 @@ export function changesRows({ shape, unpad, unpadBy, steps, transform }: Config)
   return unpad || shape.size + unpadBy.size + steps.length + transform.size > 0;
 }
 
+/** Whether a row whose lengths differ within a group is left out as a bad row. */
+export function skipsUnevenRows({ group, badRows }: Config): boolean {
+  return badRows === 'skip' && group !== undefined && group.length > 0;
+}
+
 /**
  * The columns to write, if `columns` decides that. With steps it only selects what is read, since
  * steps may add or rename columns.

@@ -7,6 +7,11 @@ const rate = z.int().min(1000).max(768_000);
 
 const from = rate.optional().describe('the sample rate of a column of samples, in hertz');
 
+const learned = z
+  .union([z.string(), z.literal(false)])
+  .optional()
+  .describe('the split that the values were learned under; under another they are learned again');
+
 /** A step of the same kind has these settings too, beside its `column`. */
 export const TRANSFORM_SETTINGS = {
   audio: {
@@ -27,6 +32,7 @@ export const TRANSFORM_SETTINGS = {
   normalize: {
     mean: z.array(z.number()).min(1).optional().describe('of each feature'),
     deviation: z.array(positive).min(1).optional().describe('of each feature'),
+    learned,
   },
   model: {
     path: z
@@ -52,6 +58,7 @@ export const TRANSFORM_SETTINGS = {
       .array(z.union([z.string(), z.number(), writtenAs(z.bigint(), z.int())]).transform(String))
       .optional()
       .describe('in the order of their ids'),
+    learned,
   },
   tokenize: {
     path: z

@@ -4,10 +4,33 @@ import { oneOrMore, writtenAs } from './forms.js';
 
 export const STRATEGIES = ['pad', 'bucket', 'ragged', 'pack'] as const;
 // prettier-ignore
+/**
+ * A better guess must not change what a pinned pipeline gives, so the guesses come in editions.
+ * docs/format.md lists what differs between them.
+ */
+export const LATEST_EDITION = 2;
+
 export const FORMATS = [
-  'jsonl', 'json', 'json-columns', 'json-example', 'json-index', 'json-tuples', 'json-lists',
-  'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord', 'tfds', 'hemline', 'arrow',
-  'numpy-rows', 'numpy-example', 'audio', 'text', 'python',
+  'jsonl',
+  'json',
+  'json-columns',
+  'json-example',
+  'json-index',
+  'json-tuples',
+  'json-lists',
+  'csv',
+  'tsv',
+  'csv-lists',
+  'parquet',
+  'tfrecord',
+  'tfds',
+  'hemline',
+  'arrow',
+  'numpy-rows',
+  'numpy-example',
+  'audio',
+  'text',
+  'python',
 ] as const;
 
 /** The longest that any axis can be padded to. */

@@ -1,4 +1,5 @@
 // Fills an output folder: its shards, and the files that describe them.
+import { statSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TRAINING_SPLIT } from '../base/conventions.js';
@@ -6,6 +7,7 @@ import { quoted } from '../base/wording.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
 import { encodeSettings } from '../config/yaml.js';
 import { realTarget } from '../folder/destination.js';
+import { checksumOfText } from '../folder/edits.js';
 import {
   FORMAT,
   LOADER_FILE,
@@ -20,6 +22,7 @@ import type { SplitFile } from '../sources/files/splits.js';
 import type { Examples } from '../steps/applied.js';
 import { installedPath, packageInfo } from '../system/installation.js';
 import type { Job } from '../system/job.js';
+import { inputPath } from '../system/local-path.js';
 import { loaderSource } from '../write/loader.js';
 import type { OnePass } from '../write/one-pass.js';
 import { checkWritten, progressOf, writeShards, type WriteJob } from '../write/shards.js';
@@ -42,26 +45,44 @@ function fileSettings(
   const split = new Map<string, number | string[]>(splitShares(config));
   const sources: string[] = [];
   for (const file of files) {
-    if (file.split === TRAINING_SPLIT && !file.placed) {
-      sources.push(file.path);
+    // The keys in a file tell its splits again when it is next read.
+    if (file.keys || (file.split === TRAINING_SPLIT && !file.placed)) {
+      if (!file.keys || !sources.includes(file.path)) sources.push(file.path);
       continue;
     }
     if (!split.has(file.split)) split.set(file.split, []);
     (split.get(file.split) as string[]).push(relative(file.path));
   }
+  const mayHoldSplits = !config.splitByName && sources.some((file) => /\.(json|npz)$/i.test(file));
+  const named = [
+    ...config.sources,
+    ...[...config.split.values()].flat().filter((part) => typeof part === 'string'),
+  ];
+  const isFile = (place: string): boolean =>
+    statSync(place, { throwIfNoEntry: false })?.isFile() ?? false;
+  const places = [...config.foundIn, ...named.map(inputPath).filter((place) => !isFile(place))];
   return {
     sources: sources.map(relative),
     split: split.size > 0 ? split : undefined,
-    splitByName: namesTellSplits(sources) ? false : undefined,
+    splitByName: namesTellSplits(sources, config.edition) || mayHoldSplits ? false : undefined,
+    foundIn: places.length > 0 ? places.map(relative) : undefined,
     output: '.',
   };
 }
 
+/** `learned` says what a later run should do, which is the pipeline's business alone. */
+function withoutMark<Own>(settings: Own): Own {
+  if (typeof settings !== 'object' || settings === null || !('learned' in settings))
+    return settings;
+  const { learned: _, ...rest } = settings;
+  return rest as Own;
+}
+
 /** JSON has no Maps. */
-function withoutMaps(step: Record<string, unknown>): Record<string, unknown> {
+function stepInManifest(step: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(step).map(([kind, value]) => [
     kind,
-    value instanceof Map ? Object.fromEntries(value) : value,
+    value instanceof Map ? Object.fromEntries(value) : withoutMark(value),
   ]);
   return Object.fromEntries(entries) as Record<string, unknown>;
 }
@@ -81,6 +102,8 @@ export interface OutputJob extends Pick<
   /** Where the folder will stand, which the paths in it are relative to. */
   destination: string;
   onePass?: OnePass;
+  /** Called once the shards are written. Its notices still get into the manifest. */
+  beforeDescribing?: () => Promise<void>;
 }
 
 export async function fillFolder(
@@ -110,6 +133,7 @@ export async function fillFolder(
       onProgress: progressOf(plan, job),
     }));
   checkWritten(written, plan, storage, job);
+  await work.beforeDescribing?.();
   const { shards } = written;
   const { ledger, notices: _, ...planned } = plan;
   const { applied } = dataset;
@@ -133,16 +157,26 @@ export async function fillFolder(
       split: file.split,
       bytes: file.sizeBytes,
     })),
-    schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
-      name: column,
-      dtype,
-      shape,
-      jagged,
-    })),
-    ...(pinned?.steps.length && { steps: pinned.steps.map(withoutMaps) }),
-    ...(pinned?.transform.size && {
-      transforms: [...pinned.transform].map(([column, steps]) => ({ column, steps })),
+    schema: plan.columns.map(({ name: column, dtype, shape, jagged }, index) => {
+      const { timeUnit, classNames, sampleRate } = dataset.columns[index]!;
+      return {
+        name: column,
+        dtype,
+        shape,
+        jagged,
+        ...(timeUnit && { timeUnit }),
+        ...(classNames && { classNames }),
+        ...(sampleRate && { sampleRate }),
+      };
     }),
+    ...(pinned?.steps.length && { steps: pinned.steps.map(stepInManifest) }),
+    ...(pinned?.transform.size && {
+      transforms: [...pinned.transform].map(([column, steps]) => ({
+        column,
+        steps: steps.map(withoutMark),
+      })),
+    }),
+    ...(dataset.inherited && { inherited: dataset.inherited }),
     ...(pinned?.unpadded.length && { unpadded: pinned.unpadded }),
     storage,
     plan: planned,
@@ -157,11 +191,17 @@ export async function fillFolder(
     ...pinSettings(plan, dataset, config, pinned),
     format: config.format ?? files.find((file) => file.format)?.format,
   };
+  const editable = {
+    [PIPELINE_FILE]: SCHEMA_COMMENT + encodeSettings(settings),
+    [LOADER_FILE]: loaderSource(manifest),
+  };
+  manifest.checksums = Object.fromEntries(
+    Object.entries(editable).map(([file, text]) => [file, checksumOfText(text)]),
+  );
   const texts = {
     [MANIFEST_FILE]: manifestText(manifest),
-    [PIPELINE_FILE]: SCHEMA_COMMENT + encodeSettings(settings),
+    ...editable,
     [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
-    [LOADER_FILE]: loaderSource(manifest),
     ...tfdsFiles(manifest),
   };
   await Promise.all(

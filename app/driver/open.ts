@@ -6,13 +6,16 @@ import { counted } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { narrow } from '../columns/narrow.js';
-import { changesRows, type Config } from '../config/schema.js';
-import { audioFormat } from '../media/audio-format.js';
+import { changesRows, skipsUnevenRows, type Config } from '../config/schema.js';
+import { AUDIO_HEAD_BYTES, audioFormat } from '../media/audio-format.js';
 import { isClip } from '../sources/chunks.js';
 import { readDataset } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
+import { unevenRowCheck } from '../steps/runner/uneven-rows.js';
 import { Job } from '../system/job.js';
+import { inheritedBy } from './inherited.js';
+import { checkLeftOutNames } from './left-out-names.js';
 import { readTable } from './read-table.js';
 import { NO_EFFECTS, readingConfig } from './reading-config.js';
 import { readingKeyOf, type OpenNeeds } from './row-cache.js';
@@ -21,7 +24,10 @@ const NOTICED_SKIPS = 5;
 
 async function holdsClips(files: readonly SourceFile[], config: Config): Promise<boolean> {
   if (files.some((file) => isClip(file, config))) return true;
-  return audioFormat(await buffer(createReadStream(files[0]!.path, { end: 15 }))) !== undefined;
+  return (
+    audioFormat(await buffer(createReadStream(files[0]!.path, { end: AUDIO_HEAD_BYTES }))) !==
+    undefined
+  );
 }
 
 function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
@@ -83,6 +89,20 @@ async function openAsRead(
   };
 }
 
+/** The rows as they are read, or undefined if some must be skipped as uneven, which the runner does. */
+async function openEvenRows(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+  needs: OpenNeeds,
+): Promise<Examples | undefined> {
+  const dataset = await openAsRead(files, config, job, needs);
+  if (!skipsUnevenRows(config) || !unevenRowCheck(dataset, config)) return dataset;
+  dataset.close();
+  needs.sink?.forget();
+  return undefined;
+}
+
 /** The caller closes the data set. */
 export async function openDataset(
   files: readonly SourceFile[],
@@ -91,13 +111,21 @@ export async function openDataset(
   needs: OpenNeeds,
 ): Promise<Examples> {
   const hasClips = await holdsClips(files, config);
+  const inherited = await inheritedBy(files, config, job);
   const extra = config.unpad ? await leftOutMasksAndLengths(files, config, job) : [];
+  const asRead =
+    hasClips || changesRows(config) ? undefined : await openEvenRows(files, config, job, needs);
   const dataset =
-    hasClips || changesRows(config)
-      ? await (await loadSteps()).openWithSteps({ files, config, hasClips, extra }, job, needs)
-      : await openAsRead(files, config, job, needs);
+    asRead ??
+    (await (await loadSteps()).openWithSteps({ files, config, hasClips, extra }, job, needs));
+  try {
+    if (needs.rows === undefined) checkLeftOutNames(dataset, config);
+  } catch (error) {
+    dataset.close();
+    throw error;
+  }
   noticeSkips(dataset, job);
-  return dataset;
+  return { ...dataset, inherited };
 }
 
 /** Reads the files, hands the data set to `use`, and frees it afterwards. */

@@ -58,6 +58,7 @@ function pinColumns(
   const read = hasSteps
     ? applied!.sourceColumns.filter(({ name }) => isSelected(name, config.columns))
     : columns;
+  const asRead = applied?.sourceColumns ?? columns;
   const wasAsked = (name: string): boolean =>
     (config.dtype.has(name) || config.sourceTypes.has(name)) && !config.detected.includes(name);
   const dtype = new Map(columns.filter(isTyped).map((info) => [info.name, info.dtype]));
@@ -82,6 +83,12 @@ function pinColumns(
       hasSteps ? read.filter(isTyped).map((info) => [info.name, [info.dtype, info.rank]]) : [],
     ),
     dtype,
+    timeUnits: new Map(
+      asRead.flatMap(({ name, timeUnit }) => (timeUnit ? [[name, timeUnit]] : [])),
+    ),
+    classNames: new Map(
+      asRead.flatMap(({ name, classNames }) => (classNames ? [[name, classNames]] : [])),
+    ),
   };
 }
 

@@ -6,12 +6,11 @@ import type { ReadTable } from '../sources/audio/clips.js';
 import { findFiles } from '../sources/files/splits.js';
 import { floatText } from '../sources/json/from-text.js';
 import { readDataset } from '../sources/read.js';
-import { Job } from '../system/job.js';
 import { cellJson, cellReader, type Cell } from '../values/cell.js';
 
 /** Its floats keep the digits that they were written with. */
-export const readTable: ReadTable = async (file, header) => {
-  const [config, job] = [parseConfig({ sources: file, header, quotes: header }), new Job()];
+export const readTable: ReadTable = async (file, dialect, job) => {
+  const config = parseConfig({ sources: file, ...dialect });
   const spell = (cell: Cell, float: boolean): string => {
     if (Array.isArray(cell)) return `[${cell.map((item) => spell(item, float)).join()}]`;
     return float && typeof cell === 'number' ? floatText(cell) : cellJson(cell);

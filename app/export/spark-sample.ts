@@ -43,6 +43,11 @@ export async function checkSparkSample(
         `sources: a Spark job cannot read rows that are tuples, as those of ${path} are. Write each row as an object.`,
       );
   }
+  const recoded = dataset.columns.find(({ isRecoded }) => isRecoded);
+  if (recoded)
+    throw new UsageError(
+      `sources: the files differ in the unit or the class ids of ${quoted(recoded.name)}, which a Spark job cannot bring together. Write them alike first.`,
+    );
   const untyped = dataset.columns.find((column) => column.untyped);
   if (untyped)
     throw new UsageError(

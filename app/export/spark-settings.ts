@@ -10,6 +10,10 @@ const ANY = 'any';
 /** The values that are honoured, beside a setting's default. */
 const HONOURED: { [Key in keyof Config]?: typeof ANY | Config[Key][] } = {
   sources: ANY,
+  foundIn: ANY,
+  edition: ANY,
+  timeUnits: ANY,
+  classNames: ANY,
   output: ANY,
   format: ['jsonl', 'parquet'],
   columns: ANY,

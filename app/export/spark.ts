@@ -140,8 +140,10 @@ function textsSpec(manifest: Manifest, settings: Settings): string[] {
   ];
 }
 
-export async function sparkSource(config: Config, job: Job): Promise<string> {
-  checkSparkSettings(config);
+export async function sparkSource(given: Config, job: Job): Promise<string> {
+  checkSparkSettings(given);
+  // The job's Python reads files by the rules of the first edition, so the sample must be read so too.
+  const config: Config = { ...given, edition: 1 };
   const files = await findFiles(config, job);
   return withDataset(files, config, job, { values: false }, async (dataset) => {
     await checkSparkSample(files, dataset, config);

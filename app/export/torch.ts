@@ -1,8 +1,10 @@
 // An index for each shard, and a PyTorch dataset that reads by them.
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { DataError } from '../base/errors.js';
+import { bytesOf } from '../columns/values.js';
 import { realTarget } from '../folder/destination.js';
 import {
   INDEX_SUFFIX,
@@ -47,22 +49,43 @@ async function indexOf(folder: string, shard: Shard): Promise<{ lines: string[];
   return { lines, sums };
 }
 
-/** Returns the files that it wrote in `target`. */
+/** `shardFolder` is relative to the file. */
+export function torchSource(manifest: Manifest, shardFolder: string): string {
+  return fromTemplate('app/export/torch_dataset.py', partsFor(manifest), [
+    `SHARD_FOLDER = ${literal(shardFolder)}`,
+    ...recordSpec(manifest),
+  ]);
+}
+
+/** Returns the files that it wrote in `target`. Without `overwrite`, it replaces none that differs. */
 export async function exportTorch(
   folder: string,
   manifest: Manifest,
-  target: string,
+  { target, overwrite }: { target: string; overwrite: boolean },
   job: Job,
 ): Promise<string[]> {
   if (manifest.compression !== 'none')
     throw new DataError(
       'An index cannot point into a compressed shard. Run the pipeline with --compression none, and export that.',
     );
+  const relative =
+    path.relative(realTarget(target), realTarget(folder)).replaceAll(path.sep, '/') || '.';
+  const source = torchSource(manifest, relative);
+  const check = (name: string, content: string | Uint32Array): string => {
+    const file = path.join(target, name);
+    const bytes = typeof content === 'string' ? Buffer.from(content) : bytesOf(content);
+    if (!overwrite && existsSync(file) && !readFileSync(file).equals(bytes))
+      throw new DataError(
+        `${file} is already there. Pass --overwrite to replace it, or name another folder with -o.`,
+      );
+    return file;
+  };
+  check(TORCH_FILE, source);
   await mkdir(target, { recursive: true });
   const files: string[] = [];
-  const write = async (name: string, text: string | Uint32Array): Promise<void> => {
-    files.push(path.join(target, name));
-    await writeFile(files.at(-1)!, text);
+  const write = async (name: string, content: string | Uint32Array): Promise<void> => {
+    files.push(check(name, content));
+    await writeFile(files.at(-1)!, content);
   };
   let done = 0;
   for (const shard of manifest.shards) {
@@ -76,14 +99,6 @@ export async function exportTorch(
       unit: 'records',
     });
   }
-  const relative =
-    path.relative(realTarget(target), realTarget(folder)).replaceAll(path.sep, '/') || '.';
-  await write(
-    TORCH_FILE,
-    fromTemplate('app/export/torch_dataset.py', partsFor(manifest), [
-      `SHARD_FOLDER = ${literal(relative)}`,
-      ...recordSpec(manifest),
-    ]),
-  );
+  await write(TORCH_FILE, source);
   return files;
 }

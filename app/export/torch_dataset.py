@@ -69,19 +69,23 @@ class Shards(torch.utils.data.Dataset[dict[str, Any]]):  # type: ignore[misc, un
 class Batches(torch.utils.data.Sampler[list[int]]):  # type: ignore[misc, unused-ignore]
     """Batches that each lie in one bucket. A seed shuffles them, anew in each epoch."""
 
-    def __init__(self, shards: Shards, sizes: list[int], seed: int | None) -> None:
+    def __init__(
+        self, shards: Shards, sizes: list[int], seed: int | None, drop: bool = False
+    ) -> None:
         self._buckets = list(zip(shards.buckets, sizes))
+        self._round = math.floor if drop else math.ceil
         self._random = None if seed is None else np.random.default_rng(seed)
 
     def __len__(self) -> int:
-        return sum(math.ceil(len(numbers) / size) for numbers, size in self._buckets)
+        return sum(self._round(len(numbers) / size) for numbers, size in self._buckets)
 
     def __iter__(self) -> Iterator[list[int]]:
         order = self._random.permutation if self._random else np.asarray
         batches = []
         for numbers, size in self._buckets:
             own = order(numbers).tolist()
-            batches += [own[start : start + size] for start in range(0, len(own), size)]
+            count = self._round(len(own) / size)
+            batches += [own[at * size : (at + 1) * size] for at in range(count)]
         return (batches[at] for at in order(np.arange(len(batches))))
 
 
@@ -92,17 +96,21 @@ def load(
     shuffle: bool = False,
     seed: int = 0,
     batch_tokens: int | None = None,
+    drop_last: bool = False,
     **options: Any,
 ) -> Any:
     """Returns a DataLoader, which also gets `options`, such as num_workers.
 
     batch_tokens: in place of batch_size, gives each bucket batch_tokens // width rows a batch.
+    drop_last: leaves out each bucket's last batch if it is short.
     """
     sizes = [batch_size] * BUCKETS if batch_tokens is None else [batch_tokens // w for w in WIDTHS]
     if min(sizes, default=0) < 1:
         raise ValueError("A batch needs a row. batch_tokens needs padded data, and the widest row.")
     shards = Shards(split)
-    batches = Batches(shards, sizes, seed if shuffle else None)
+    batches = Batches(shards, sizes, seed if shuffle else None, drop_last)
+    if drop_last and len(batches) == 0 < len(shards):
+        raise ValueError("No bucket fills a batch, so drop_last leaves none. Use a smaller batch.")
     return torch.utils.data.DataLoader(shards, batch_sampler=batches, collate_fn=collate, **options)
 
 

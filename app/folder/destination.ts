@@ -1,8 +1,17 @@
 // Where an output folder may be put.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../base/errors.js';
 import { listed } from '../base/wording.js';
+import { isKeptEdit } from './edits.js';
 import {
   INDEX_SUFFIX,
   LOADER_FILE,
@@ -12,6 +21,7 @@ import {
   SUMS_SUFFIX,
   TFDS_FEATURES_FILE,
   TFDS_INFO_FILE,
+  TFDS_LABELS_SUFFIX,
   TORCH_FILE,
   type Manifest,
 } from './manifest.js';
@@ -33,9 +43,10 @@ export function realTarget(folder: string): string {
     : path.join(realTarget(path.dirname(absolute)), path.basename(absolute));
 }
 
-function ownFiles(folder: string): string[] | undefined {
+/** The names of the files that Hemline may have written there. Undefined for any other folder. */
+export function ownFiles(folder: string): string[] | undefined {
   try {
-    const { hemline, shards } = JSON.parse(
+    const { hemline, shards, schema } = JSON.parse(
       readFileSync(path.join(folder, MANIFEST_FILE), 'utf8'),
     ) as Manifest;
     return hemline
@@ -47,6 +58,9 @@ function ownFiles(folder: string): string[] | undefined {
           TFDS_FEATURES_FILE,
           TFDS_INFO_FILE,
           TORCH_FILE,
+          ...schema.flatMap(({ name, classNames }) =>
+            classNames ? name + TFDS_LABELS_SUFFIX : [],
+          ),
           ...shards.flatMap(({ name }) => [name, name + INDEX_SUFFIX, name + SUMS_SUFFIX]),
         ]
       : undefined;
@@ -62,6 +76,19 @@ export interface Destination {
   sources: readonly string[];
 }
 
+/** The folder, or the first that tools have left in it, whose files could not be deleted. */
+function findReadOnly(folder: string): string | undefined {
+  return [folder, ...LITTER.map((name) => path.join(folder, name))].find((own) => {
+    if (!statSync(own, { throwIfNoEntry: false })?.isDirectory()) return false;
+    try {
+      accessSync(own, constants.W_OK);
+      return false;
+    } catch {
+      return true;
+    }
+  });
+}
+
 /** Refuses a destination where writing would destroy something. */
 export function checkDestination({ folder, overwrite, sources }: Destination): void {
   if (!existsSync(folder)) return;
@@ -72,12 +99,15 @@ export function checkDestination({ folder, overwrite, sources }: Destination): v
   const inside = realTarget(folder) + path.sep;
   if ((realpathSync('.') + path.sep).startsWith(inside))
     throw refusal('is the working folder, which cannot be replaced');
+  const locked = findReadOnly(folder);
+  if (locked)
+    throw refusal(locked === folder ? 'is read-only' : `holds ${locked}, which is read-only`);
   if (entries.length === 0) return;
   const own = new Set(ownFiles(folder));
   if (own.size === 0) throw refusal('is not empty, and Hemline did not write it');
   const source = sources.find((file) => realpathSync(file).startsWith(inside));
   if (source !== undefined) throw refusal(`holds the source ${source}`);
-  const foreign = entries.filter((name) => !own.has(name));
+  const foreign = entries.filter((name) => !own.has(name) && !isKeptEdit(name));
   if (foreign.length > 0) throw refusal(`holds ${listed(foreign)}, which Hemline did not write`);
   if (!overwrite)
     throw new DataError(

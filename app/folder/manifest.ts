@@ -1,4 +1,5 @@
 import type { SkippedRow } from '../columns/dataset.js';
+import type { Traits } from '../columns/traits.js';
 import type { Config } from '../config/schema.js';
 import type { Transform } from '../config/transforms.js';
 import type { Engine } from '../engines/engine.js';
@@ -12,6 +13,8 @@ export const LOADER_FILE = 'loader.py';
 export const SCHEMA_FILE = 'pipeline.schema.json';
 export const TFDS_FEATURES_FILE = 'features.json';
 export const TFDS_INFO_FILE = 'dataset_info.json';
+/** TFDS keeps the names of a column's classes in a file of the column's name and this suffix. */
+export const TFDS_LABELS_SUFFIX = '.labels.txt';
 /** `hemline export torch` adds this, and for each shard an index and its records' checksums. */
 export const TORCH_FILE = 'torch_dataset.py';
 export const INDEX_SUFFIX = '.index';
@@ -51,10 +54,13 @@ export interface Manifest {
   compression: Config['compression'];
   /** The paths are relative to the folder. */
   sources: { path: string; split: string; bytes: number }[];
-  schema: Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'>[];
+  schema: (Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'> &
+    Pick<Traits, 'timeUnit' | 'classNames' | 'sampleRate'>)[];
   /** `steps` and `transforms` are as in the pipeline, with fitted statistics and vocabularies. */
   steps?: Record<string, unknown>[];
   transforms?: { column: string; steps: Transform[] }[];
+  /** Where the sources are output folders, the transforms and steps that had made their columns. */
+  inherited?: { column: string; steps: Transform[] }[];
   /** The padding that the sources had, which was stripped before the ledger counted. */
   unpadded?: Unpadded[];
   storage: Storage;
@@ -64,6 +70,8 @@ export interface Manifest {
   /** The first 10,000 of the rows that the ledger counts as skipped. */
   skippedRows: SkippedRow[];
   notices: string[];
+  /** The checksums of the loader and the pipeline as they were written, which show an edit. */
+  checksums?: Record<string, string>;
 }
 
 /** Whether the shards hold, in each split and bucket, as many records as the plan says. */

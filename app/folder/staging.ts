@@ -1,6 +1,15 @@
 // An output folder appears whole or not at all: it is built beside its place, then renamed.
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { open, rm, rmdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
@@ -22,8 +31,19 @@ function locked(target: string, action: () => void): Promise<void> {
 function undoSwap(target: string): void {
   const old = beside(target, 'old');
   if (!existsSync(old)) return;
-  if (existsSync(target)) rmSync(old, { recursive: true });
+  if (existsSync(target)) removeReplaced(old, target);
   else renameSync(old, target);
+}
+
+function removeReplaced(old: string, target: string): void {
+  try {
+    rmSync(old, { recursive: true });
+  } catch (error) {
+    // The new folder is whole, so an old one that resists must not stop any command. It is put where
+    // its owner will see it.
+    if (!['EACCES', 'EPERM', 'ENOTEMPTY'].includes(codeOf(error) ?? '')) throw error;
+    renameSync(old, `${target}.replaced-${randomBytes(4).toString('hex')}`);
+  }
 }
 
 function isRunning(pid: number): boolean {
@@ -70,6 +90,17 @@ function makeFolder(folder: string): string {
   return first;
 }
 
+/** Done before any file is written, so that private data stays private and files get the group. */
+function copyPermissions(from: string, to: string): void {
+  const stats = statSync(from, { throwIfNoEntry: false });
+  if (!stats) return;
+  const mayGiveGroup = process.getuid?.() === 0 || process.getgroups?.().includes(stats.gid);
+  if (mayGiveGroup && statSync(to).gid !== stats.gid) chownSync(to, -1, stats.gid);
+  // The owner may now be another, who must be able to write.
+  if ((statSync(to).mode & 0o7777) !== (stats.mode & 0o7777))
+    chmodSync(to, (stats.mode & 0o7777) | 0o700);
+}
+
 /** Has `fill` write the folder's files somewhere else, and puts the result in its place. */
 export async function publishFolder<Result>(
   destination: Destination,
@@ -79,6 +110,7 @@ export async function publishFolder<Result>(
   const staging = beside(target, `new-${HOST}-${process.pid}-${randomBytes(4).toString('hex')}`);
   const firstMade = makeFolder(staging);
   try {
+    copyPermissions(target, staging);
     const result = await fill(staging);
     await syncFolder(staging);
     await locked(target, () => {

@@ -1,8 +1,10 @@
-// WAV, FLAC and MP3 to samples. The libraries decode whatever there is without a word, so each
+// Audio files to samples. The libraries decode whatever there is without a word, so each
 // clip's own header is asked how much there should be.
 import decodeWav from '@audio/decode-wav';
 import type { FLACDecoder } from '@wasm-audio-decoders/flac';
+import type { OggVorbisDecoder } from '@wasm-audio-decoders/ogg-vorbis';
 import type { MPEGDecoder } from 'mpg123-decoder';
+import type { OggOpusDecoder } from 'ogg-opus-decoder';
 import { reasonOf } from '../base/errors.js';
 import { bytesOf } from '../columns/values.js';
 import { audioFormat } from './audio-format.js';
@@ -37,16 +39,19 @@ function rescale(channels: Float32Array[], bits: number, negativesToo: boolean):
 function readWav(bytes: Buffer): Clip {
   let format: Buffer | undefined;
   let at = 12;
+  /** RF64 has the size of its samples in a chunk of its own, as it may pass 32 bits. */
+  let longSize: number | undefined;
   for (; bytes.toString('latin1', at, at + 4) !== 'data';) {
     if (at + 8 > bytes.length) throw new BrokenClip(CUT_SHORT);
     const size = bytes.readUInt32LE(at + 4);
-    if (bytes.toString('latin1', at, at + 4) === 'fmt ')
-      format = bytes.subarray(at + 8, at + 8 + size);
+    const name = bytes.toString('latin1', at, at + 4);
+    if (name === 'fmt ') format = bytes.subarray(at + 8, at + 8 + size);
+    if (name === 'ds64') longSize = Number(bytes.readBigUInt64LE(at + 16));
     at += 8 + size + (size % 2);
   }
-  const size = bytes.readUInt32LE(at + 4);
+  const size = longSize ?? bytes.readUInt32LE(at + 4);
   // A writer to a pipe cannot go back to fill the size in, and leaves a huge one.
-  if (!format || (at + 8 + size > bytes.length && size < 0x7fff0000))
+  if (!format || (at + 8 + size > bytes.length && (longSize || size < 0x7fff0000)))
     throw new BrokenClip(CUT_SHORT);
   const [count, rate] = [format.readUInt16LE(2), format.readUInt32LE(4)];
   if (count === 0 || rate === 0) throw new BrokenClip(CUT_SHORT);
@@ -54,7 +59,10 @@ function readWav(bytes: Buffer): Clip {
   const header = Buffer.from('RIFF\0\0\0\0WAVEfmt \0\0\0\0', 'latin1');
   header.writeUInt32LE(format.length, 16);
   const isPlain = at === 20 + format.length;
-  const whole = isPlain ? bytes : Buffer.concat([header, format, bytes.subarray(at)]);
+  const whole = isPlain
+    ? bytes
+    : Buffer.concat([header, format, bytes.subarray(at, at + 8 + size)]);
+  if (longSize !== undefined) whole.writeUInt32LE(longSize, header.length + format.length + 4);
   // Not as a Buffer, whose slice is not the copy that the library aligns its samples with.
   const { channelData } = decodeWav(bytesOf(whole));
   const tag = format.readUInt16LE(0);
@@ -83,16 +91,37 @@ function readMp3Header(bytes: Buffer): { frames: number; isMono: boolean } {
   };
 }
 
+/** The samples that an Ogg file's last page promises. It throws unless the pages are all there. */
+function promisedByOgg(bytes: Buffer): number {
+  const END_OF_STREAM = 4;
+  for (let at = 0, page = 0; bytes.toString('latin1', at, at + 4) === 'OggS'; page++) {
+    const [start, segments] = [at, bytes[at + 26] ?? 0];
+    const sizes = bytes.subarray(at + 27, at + 27 + segments);
+    at += sizes.reduce((sum, size) => sum + size, 27 + segments);
+    if (at > bytes.length || bytes.readUInt32LE(start + 18) !== page) break;
+    if (!(bytes[start + 5]! & END_OF_STREAM)) continue;
+    if (bytes.includes('OggS', at)) throw new BrokenClip('holds several Ogg streams');
+    return Number(bytes.readBigInt64LE(start + 6));
+  }
+  throw new BrokenClip(CUT_SHORT);
+}
+
 /** Decodes one clip at a time. */
 export class ClipDecoder {
   #flac?: FLACDecoder;
   #mp3?: MPEGDecoder;
+  #vorbis?: OggVorbisDecoder;
+  #opus?: OggOpusDecoder;
 
   async decode(bytes: Buffer): Promise<Clip> {
     const format = audioFormat(bytes);
-    if (!format) throw new BrokenClip(bytes.length === 0 ? 'is empty' : 'is not WAV, FLAC or MP3');
+    if (!format)
+      throw new BrokenClip(
+        bytes.length === 0 ? 'is empty' : 'is not WAV, FLAC, MP3, Ogg Vorbis or Opus',
+      );
     try {
       if (format === 'wav') return readWav(bytes);
+      if (format === 'vorbis' || format === 'opus') return await this.#readOgg(bytes, format);
       return await (format === 'flac' ? this.#readFlac(bytes) : this.#readMp3(bytes));
     } catch (error) {
       throw error instanceof BrokenClip
@@ -104,6 +133,25 @@ export class ClipDecoder {
   close(): void {
     this.#flac?.free();
     this.#mp3?.free();
+    this.#vorbis?.free();
+    this.#opus?.free();
+  }
+
+  async #readOgg(bytes: Buffer, format: 'vorbis' | 'opus'): Promise<Clip> {
+    // An Opus stream starts with some samples that are not played.
+    const promised = promisedByOgg(bytes) - (format === 'opus' ? bytes.readUInt16LE(38) : 0);
+    const decoder =
+      format === 'opus'
+        ? (this.#opus ??= new (await import('ogg-opus-decoder')).OggOpusDecoder())
+        : (this.#vorbis ??= new (
+            await import('@wasm-audio-decoders/ogg-vorbis')
+          ).OggVorbisDecoder());
+    await decoder.ready;
+    await decoder.reset();
+    const { channelData, sampleRate, errors } = await decoder.decodeFile(bytesOf(bytes));
+    if (errors.length > 0 || (channelData[0]?.length ?? 0) < Math.max(1, promised))
+      throw new BrokenClip(CUT_SHORT);
+    return { rate: sampleRate, channels: channelData.map((own) => own.subarray(0, promised)) };
   }
 
   async #readFlac(bytes: Buffer): Promise<Clip> {

@@ -3,6 +3,7 @@ import { itemsByRow, type Batch, type Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { addByGroup, dot, pick, raiseByGroup } from '../columns/vectors.js';
 import { countNulls } from '../profile/row-shapes.js';
+import { withNullSegments } from './null-segments.js';
 import { Router, type Routes } from './route.js';
 import { rowOutcomes, type RowOutcomes } from './row-outcomes.js';
 import {
@@ -140,7 +141,8 @@ export function dryRun(data: DatasetStructure, rules: Rules): DryRun {
   };
   let squares = 0;
 
-  for (const batch of data.structures()) {
+  for (const read of data.structures()) {
+    const batch = withNullSegments(read, rules);
     const routes = router.route(batch);
     const kept = rules.dimensions.map((_, dimension) => router.keptLengths(routes, dimension));
     const outcomes = rowOutcomes(batch, routes, kept);

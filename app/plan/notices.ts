@@ -1,5 +1,6 @@
 // What a user should know about a plan.
-import { counted, grouped, listed, quoted } from '../base/wording.js';
+import { IGNORED_LABEL } from '../base/conventions.js';
+import { counted, grouped, listed, quoted, shellWord } from '../base/wording.js';
 import type { Notice } from '../config/advice.js';
 import { noticeUnevenLoss } from './losses.js';
 import type { PlanInput } from './shapes.js';
@@ -50,6 +51,26 @@ function noticeShares({ data: { shares = [] }, config: { keepTogether } }: PlanI
     }));
 }
 
+function noticeValues({ columns }: Plan, { data }: PlanInput, pads: boolean): Notice[] {
+  return data.columns.flatMap(({ name, nans, infinities, hasIgnoredLabels }, index) => {
+    const { padValue, shape, valid } = columns[index]!;
+    const notices: Notice[] = [];
+    if (nans + infinities > 0)
+      notices.push({
+        text: `${quoted(name)} has ${counted(nans + infinities, 'NaN or infinite value')}. They are written as they are, and one is enough to make a loss NaN.`,
+        column: name,
+        rows: { kind: 'not-finite', column: name },
+      });
+    const isPadded = valid || (pads && shape.includes(null));
+    if (hasIgnoredLabels && isPadded && padValue !== IGNORED_LABEL)
+      notices.push({
+        text: `${quoted(name)} marks the labels to ignore with ${IGNORED_LABEL}, but is padded with ${padValue}, which a loss takes for a class. Pass --pad-value ${shellWord(`${name}=${IGNORED_LABEL}`)}.`,
+        column: name,
+      });
+    return notices;
+  });
+}
+
 export function noticesFor(plan: Plan, input: PlanInput): Notice[] {
   return [
     ...plan.splits
@@ -57,6 +78,7 @@ export function noticesFor(plan: Plan, input: PlanInput): Notice[] {
       .map(({ name }) => ({ text: `The split ${name} has no records.` })),
     ...(strategyFor(plan).notices?.(plan, input) ?? []),
     ...noticeLoneCuts(plan, input),
+    ...noticeValues(plan, input, strategyFor(plan).pads),
     ...noticeShares(input),
     ...noticeUnevenLoss(plan.losses),
   ];

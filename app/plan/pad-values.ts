@@ -1,4 +1,4 @@
-import { UsageError } from '../base/errors.js';
+import { DataError, UsageError } from '../base/errors.js';
 import { quoted, shellWord } from '../base/wording.js';
 import { integerRange, isFloat, isText, type Dtype } from '../columns/dtype.js';
 import type { Config } from '../config/schema.js';
@@ -41,12 +41,22 @@ export function toPadValue(text: string, dtype: Dtype): PadValue | undefined {
   return Number.isSafeInteger(number) ? Number(integer) : String(integer);
 }
 
+interface PadNeeds {
+  name: string;
+  dtype: Dtype;
+  padded: boolean;
+  /** Its pad value unless one is given. */
+  usual?: PadValue;
+  /** Why it has no such value, so that one must be given. */
+  conflict?: string;
+}
+
 /**
  * Each column's pad value. One given for all columns goes to the numbers if it is a number, and
  * otherwise to the strings, so that `--pad-value -100` leaves words alone.
  */
 export function choosePadValues(
-  columns: readonly { name: string; dtype: Dtype; padded: boolean; usual?: number }[],
+  columns: readonly PadNeeds[],
   { all, named }: Config['padValue'],
 ): PadValue[] {
   const open = columns.filter(({ name, padded }) => padded && !named.has(name));
@@ -61,8 +71,12 @@ export function choosePadValues(
           'text',
         ];
   const target = own.find((kind) => open.some(({ dtype }) => classOf(dtype) === kind));
-  return columns.map(({ name, dtype, padded, usual }) => {
+  return columns.map(({ name, dtype, padded, usual, conflict }) => {
     const shared = padded && (target === undefined || target === classOf(dtype)) ? all : undefined;
+    if (conflict && padded && (named.get(name) ?? shared) === undefined)
+      throw new DataError(
+        `${conflict} If they hold the same kind of values, choose one with --pad-value ${shellWord(`${name}=V`)}.`,
+      );
     const text = named.get(name) ?? shared ?? usual?.toString() ?? (isText(dtype) ? '' : '0');
     const value = toPadValue(text, dtype);
     if (value !== undefined) return value;

@@ -15,6 +15,7 @@ import type { PlanInput } from './shapes.js';
 import { recordColumns } from './storage.js';
 import { strategyFor } from './strategies/list.js';
 import { cellsOf, paddedShape, type Bucket, type Plan, type Rules } from './types.js';
+import { checkNearGroups } from './uneven-rows.js';
 
 /** At up to ten bytes a cell, this keeps a record under the 2 GiB of a protocol buffer. */
 const MAX_RECORD_CELLS = 2 ** 27;
@@ -84,6 +85,7 @@ export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
   const rules = makeRules(input, strategy);
   const { main } = rules;
   const module = strategyFor(rules);
+  const nearGroups = checkNearGroups(rules, input, module.packs);
   module.prepare?.(rules, input);
   const counts = dryRun(data, rules);
   const { ledger, splits } = counts;
@@ -110,7 +112,7 @@ export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
     ledger,
     notices: [],
   };
-  const advice = noticesFor(plan, input);
+  const advice = [...nearGroups, ...noticesFor(plan, input)];
   plan.notices = advice.map(({ text }) => text);
   return { plan, advice, patterns: packed?.patterns, breaches: overBudget(plan, config) };
 }

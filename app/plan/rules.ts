@@ -1,5 +1,6 @@
 // Turns the config and the length statistics into rules. The rules settle every choice except the
 // widths that are still to be chosen from the data.
+import { IGNORED_LABEL } from '../base/conventions.js';
 import { DataError, UsageError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { leaveOut, PART_GROUPS } from '../config/advice.js';
@@ -116,11 +117,15 @@ function planColumns(
       (statistics[column]!.firstNull !== undefined || config.valid.includes(name)),
   }));
   const padValues = choosePadValues(
-    columns.map((column, index) => ({
-      ...column,
-      usual: data.columns[index]!.padValue,
-      padded: column.valid || column.shape.includes(null) || packs,
-    })),
+    columns.map((column, index) => {
+      const { padValue, hasIgnoredLabels, padConflict } = data.columns[index]!;
+      return {
+        ...column,
+        usual: hasIgnoredLabels ? IGNORED_LABEL : padValue,
+        conflict: hasIgnoredLabels ? undefined : padConflict,
+        padded: column.valid || column.shape.includes(null) || packs,
+      };
+    }),
     config.padValue,
   );
   return columns.map((column, index) => ({ ...column, padValue: padValues[index]! }));

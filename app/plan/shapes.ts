@@ -5,7 +5,7 @@ import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
 import { placeOf } from '../columns/origin.js';
-import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES } from '../config/advice.js';
+import { FORGET_COLUMNS, PART_GROUPS, RELEASE_AXES, SKIP_BAD_ROWS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { detectGroups } from '../profile/groups.js';
 import {
@@ -213,8 +213,8 @@ function givenGroups(
         : `${quoted(data.columns[columns[member]!]!.name)} has length ${grouped(length)}`,
     );
     throw new DataError(
-      `${row.place}: ${sizes.join(' and ')}, but they are a group. Correct the row, or part them with --group none.`,
-      { fixes: [PART_GROUPS] },
+      `${row.place}: ${sizes.join(' and ')}, but they are a group. Correct the row, leave such rows out with --bad-rows skip, or part them with --group none.`,
+      { fixes: [PART_GROUPS, SKIP_BAD_ROWS] },
     );
   });
 }

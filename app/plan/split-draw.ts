@@ -1,9 +1,9 @@
 // Divides the rows of the training files at random between the shares that `split` names.
 import { TRAINING_SPLIT } from '../base/conventions.js';
-import { UsageError } from '../base/errors.js';
+import { DataError, UsageError } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { Dataset, DatasetStructure } from '../columns/dataset.js';
-import { pick } from '../columns/vectors.js';
 import { splitShares, type Config } from '../config/schema.js';
 import { mix } from '../profile/mix.js';
 import type { Rules } from './types.js';
@@ -20,6 +20,29 @@ export function checkShares(config: Config, counts: ReadonlyMap<string, number>)
           : 'but there are none.'),
     );
   }
+}
+
+/** Whether each row's split follows from its `keep-together` value and the seed alone. */
+export function drawsByKey({
+  keepTogether,
+  stratify,
+  edition,
+}: Pick<Config, 'keepTogether' | 'stratify' | 'edition'>): boolean {
+  return keepTogether !== undefined && stratify === undefined && edition > 1;
+}
+
+/** Says which rows of the training files are drawn for `train`. It differs where those may differ. */
+export function describeDraw(config: Config): string {
+  const { seed, stratify, keepTogether } = config;
+  const shares = splitShares(config).map(([name, share]) => `${name}=${share}`);
+  if (shares.length === 0) return 'from all training rows';
+  return [
+    `under ${shares.join()}`,
+    `seed ${seed}`,
+    ...(stratify === undefined ? [] : [`stratify ${stratify}`]),
+    ...(keepTogether === undefined ? [] : [`keep-together ${keepTogether}`]),
+    ...(drawsByKey(config) ? ['by key'] : []),
+  ].join(', ');
 }
 
 /** Rounds the shares to whole numbers of rows, by the largest remainder method. */
@@ -98,7 +121,21 @@ function assignGroups({ sizes, strata }: KeyGroups, rules: DrawRules): Int32Arra
  * The state that a draw starts from: each `keep-together` code's split, or else each stratum's
  * quota of rows for each split.
  */
-type Start = { splitOfKey: Int32Array } | { quotas: number[][] };
+type Start = { splitOfKey: (code: number) => number } | { quotas: number[][] };
+
+/**
+ * Here a code is a hash of its value, so a value gets the same split whatever other rows there are.
+ * The shares are taken in the order of their names, and not as they happen to be written.
+ */
+function startByKey(shares: readonly [string, number][], seed: number): Start {
+  const order = [...shares.keys()].toSorted((a, b) => (shares[a]![0] < shares[b]![0] ? -1 : 1));
+  return {
+    splitOfKey(hash) {
+      let chance = mix(seed, hash) / 2 ** 32;
+      return order.find((share) => (chance -= shares[share]![1]) < 0) ?? order.at(-1)!;
+    },
+  };
+}
 
 function startOfDraw(data: DatasetStructure, rules: DrawRules): Start {
   const groups: KeyGroups = { sizes: [], strata: [] };
@@ -116,9 +153,9 @@ function startOfDraw(data: DatasetStructure, rules: DrawRules): Start {
       groups.strata[key] ??= stratum;
     }
   }
-  return groups.sizes.length > 0
-    ? { splitOfKey: assignGroups(groups, rules) }
-    : { quotas: quotasOf(stratumSizes, rules) };
+  if (groups.sizes.length === 0) return { quotas: quotasOf(stratumSizes, rules) };
+  const splits = assignGroups(groups, rules);
+  return { splitOfKey: (code) => splits[code]! };
 }
 
 /**
@@ -133,7 +170,7 @@ function* drawEach<Own extends Batch<Structure>>(
   const left = 'quotas' in start ? start.quotas.map((quotas) => [...quotas]) : [];
   let passed = 0;
   const draw = ({ rows, codes }: Own): Int32Array => {
-    if ('splitOfKey' in start) return pick(start.splitOfKey, codes!.keepTogether!);
+    if ('splitOfKey' in start) return codes!.keepTogether!.map(start.splitOfKey);
     const splits = new Int32Array(rows);
     for (let row = 0; row < rows; row++) {
       const places = left[codes?.stratify?.[row] ?? 0]!;
@@ -155,12 +192,18 @@ export function withDrawnShares<Data extends DatasetStructure>(data: Data, confi
   const draws = divideRows(data.splitRows.get(TRAINING_SPLIT) ?? 0, splitShares(config));
   if (data.shares || draws.length === 0) return data;
   const { seed } = config;
-  const start = startOfDraw(data, { seed, draws });
+  const start = drawsByKey(config)
+    ? startByKey(splitShares(config), seed)
+    : startOfDraw(data, { seed, draws });
   const shares = draws.map((draw) => ({ ...draw, drawn: 0 }));
   for (const quotas of 'quotas' in start ? start.quotas : [])
     for (const [share, rows] of quotas.entries()) shares[share]!.drawn += rows;
   for (const { splits } of 'quotas' in start ? [] : drawEach(data.structures(), start, seed))
     splits?.forEach((share) => shares[share]!.drawn++);
+  if (drawsByKey(config) && shares.some(({ name, drawn }) => name === TRAINING_SPLIT && !drawn))
+    throw new DataError(
+      `No value of ${quoted(config.keepTogether!)} fell to ${TRAINING_SPLIT}, as there are too few. Try another --seed, or keep rows together by a column with more values.`,
+    );
   const { batches } = data as Partial<Dataset>;
   return {
     ...data,

@@ -175,6 +175,18 @@ function contentReader(
   };
 }
 
+/** In a pack, a null list is as many filled values as its segment is long. */
+function nullSegment({ shape, dtype, padValue }: PlannedColumn, length: number): Content {
+  const content = new Content();
+  const pad = scalarOf(dtype, padValue);
+  const lines = shape.slice(0, shape.indexOf(null)).reduce<number>((all, own) => all * own!, 1);
+  const cells = shape.reduce<number>((all, own) => all * (own ?? length), 1);
+  for (let line = 0; line < lines; line++) content.lengths.push(length);
+  for (let cell = 0; cell < cells; cell++) content.add(pad, 0, 1);
+  content.flags.push(new Uint8Array(cells));
+  return content;
+}
+
 function* entriesOf(
   manifest: Manifest,
   batch: Batch,
@@ -198,6 +210,11 @@ function* entriesOf(
           lengths[dimension] = Math.max(lengths[dimension]!, longestOn(column, row, ranges, axis));
       return { cells: sizeOf(ranges.slice(-1)), nulls };
     });
+    const isNullSegment = (index: number): boolean =>
+      plan.packing !== undefined &&
+      plan.columns[index]!.shape.includes(null) &&
+      sizes[index]!.cells === 0 &&
+      lengths[0]! > 0;
     const windows = hasNulls && plan.nulls !== 'fill' ? [] : windowsOf(plan, lengths, place);
     const [first] = windows;
     recount.rows[first ? 'kept' : 'dropped']++;
@@ -208,10 +225,17 @@ function* entriesOf(
       if (!first) recount.columns[index]!.dropped += cells - nulls;
     }
     for (const window of windows) {
-      const contents = readers.map((read) => read(row, window));
+      const contents = readers.map((read, index) => {
+        const planned = plan.columns[index]!;
+        if (!isNullSegment(index)) return read(row, window);
+        return nullSegment(planned, sizeOf(keptParts(plan, planned, window, 0, lengths[0]!)));
+      });
       for (const [index, { count }] of contents.entries()) {
         recount.columns[index]!.written += count;
-        if (window.along < 0) recount.columns[index]!.cut += sizes[index]!.cells - count;
+        const cells = isNullSegment(index)
+          ? nullSegment(plan.columns[index]!, lengths[0]!).count
+          : sizes[index]!.cells;
+        if (window.along < 0) recount.columns[index]!.cut += cells - count;
       }
       yield { stream: `${split} ${window.bucket}`, place, contents };
     }

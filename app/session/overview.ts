@@ -1,7 +1,8 @@
 import { auditPadding, paddedShare } from '../audit/audit.js';
 import { isMaskName } from '../audit/evidence.js';
+import { describePadding } from '../audit/notice.js';
 import { HemlineError } from '../base/errors.js';
-import { listed, percent, quoted } from '../base/wording.js';
+import { percent } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
 import { parseConfig } from '../config/schema.js';
@@ -48,14 +49,10 @@ export function noticePadding(dataset: Dataset, { columns }: Profile, job: Job):
   if (!columns.some(({ name, shape }) => typeof shape[0] === 'number' || isMaskName(name)))
     return [];
   const padded = auditPadding(dataset, job).filter(({ padding }) => padding);
-  const findings = padded.map(
-    ({ name, padding }) =>
-      `${quoted(name)} with ${padding!.value || 'the empty string'} on ${padding!.side === 'both' ? 'either side' : `the ${padding!.side}`}`,
-  );
   if (padded.length === 0) return [];
   return [
     {
-      text: `This data is already padded: ${listed(findings, 4)}. ${percent(paddedShare(padded))} of those cells are padding.`,
+      text: `This data is already padded: ${describePadding(padded)}. ${percent(paddedShare(padded))} of those cells are padding.`,
       fixes: [{ label: 'Strip the padding', change: { unpad: true } }],
     },
   ];

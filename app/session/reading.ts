@@ -5,7 +5,7 @@ import { isSelected, isWithin } from '../columns/names.js';
 import type { Notice } from '../config/advice.js';
 import { readingKey, readingSettings, type Draft } from '../config/draft.js';
 import { fingerprint } from '../config/forms.js';
-import { parseConfig, type Config } from '../config/schema.js';
+import { parseConfig, skipsUnevenRows, type Config } from '../config/schema.js';
 import { openDataset } from '../driver/open.js';
 import { stampOfSteps } from '../driver/open-with-steps.js';
 import { stampOf, type RowCache } from '../driver/row-cache.js';
@@ -77,8 +77,9 @@ export class Reading {
     const fewer = draft.columns?.every((name) => isSelected(name, own)) ?? own === undefined;
     // What a step makes may depend on another column, such as a sample rate or tags.
     return (
-      (draft.steps.length + draft.transform.size > 0 ? this.hasColumnsOf(draft) : fewer) &&
-      readingKey(draft) === readingKey(this.#draft)
+      (draft.steps.length + draft.transform.size > 0 || skipsUnevenRows(draft)
+        ? this.hasColumnsOf(draft)
+        : fewer) && readingKey(draft) === readingKey(this.#draft)
     );
   }
 

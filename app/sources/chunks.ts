@@ -2,10 +2,13 @@
 import { statSync, type Stats } from 'node:fs';
 import { DataError } from '../base/errors.js';
 import type { Config } from '../config/schema.js';
+import { CLIP_NAME } from '../media/audio-format.js';
 import { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
-import { CLIP_NAME, Clips, type ReadTable } from './audio/clips.js';
+import { Clips, type ReadTable } from './audio/clips.js';
+import { withPartitions } from './files/partitions.js';
 import { chooseKind } from './kinds.js';
+import { withoutIndex } from './pandas-index.js';
 import type { Chunk, SourceFile } from './source.js';
 
 const CLIPS_IN_CHUNK = 512;
@@ -27,7 +30,7 @@ export async function* chunksOf(
   job: Job,
   readTable: ReadTable,
 ): AsyncGenerator<{ chunk: Chunk; split: string; readBytes: number }> {
-  const clips = new Clips(files, config.columns, readTable);
+  const clips = new Clips(files, config, job, readTable);
   let before = 0;
   for (let next = 0; next < files.length;) {
     const file = files[next]!;
@@ -49,8 +52,10 @@ export async function* chunksOf(
     const bytes = await FileBytes.open(file.path, file.sizeBytes);
     try {
       const reading = { file, bytes, config, job, clips };
-      for await (const chunk of chooseKind(reading).read(reading))
+      for await (const read of chooseKind(reading).read(reading)) {
+        const chunk = withoutIndex(withPartitions(read, file), config, job);
         yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
+      }
     } catch (error) {
       checkUnchanged(file, opened);
       throw error;

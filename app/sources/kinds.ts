@@ -18,6 +18,10 @@ const TEXT_KINDS: readonly SourceKind[] = [python, json, csv, text];
 const OTHER_FILES: [start: RegExp, what: string][] = [
   // oxlint-disable-next-line no-control-regex
   [/^(\xff\xfe|\xfe\xff|([^\0]\0){4})/, 'is UTF-16 text. Save it as UTF-8.'],
+  // oxlint-disable-next-line no-control-regex
+  [/^PARE[^]*\0/, 'is an encrypted Parquet file. Export it without encryption.'],
+  // oxlint-disable-next-line no-control-regex
+  [/^FEA1\0/, 'is a Feather file of version 1. Save it again as version 2, or as Parquet.'],
   [/^version https:\/\/git-lfs/, 'is a Git LFS pointer, not the data. Run git lfs pull.'],
   [
     /^\s*<(!doctype|html|\?xml)/i,
@@ -76,7 +80,9 @@ export function chooseKind({ file, bytes: { head }, config }: Reading): Pick<Sou
   if (!binary && isGzip(head) && !unzipHead(head)?.includes(0)) return gzippedText;
   const other = binary ? undefined : describeOther(head);
   const found = TEXT_KINDS.find((kind) =>
-    format ? isNamed(kind) : kind.detect(head, name) && (kind !== json || mayBeJson(head, name)),
+    format
+      ? isNamed(kind)
+      : kind.detect(head, name, config.edition) && (kind !== json || mayBeJson(head, name)),
   );
   if (found && !binary && !other) return found;
   const unknown = format

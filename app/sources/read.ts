@@ -22,10 +22,12 @@ import { freeValues } from '../values/free.js';
 import type { ReadTable } from './audio/clips.js';
 import { chunksOf } from './chunks.js';
 import { noticeStrayText } from './csv/stray-text.js';
+import { checkMostAreKept, isUnlikeEarlier, TypeVote } from './outvoted.js';
 import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
-import { ReadAgain, SchemaUnifier, type TypeOverrides } from './schema-unifier.js';
+import { SchemaUnifier } from './schema-unifier.js';
 import type { SourceFile } from './source.js';
+import { ReadAgain, type TypeOverrides } from './type-overrides.js';
 
 /** Takes batches as they are read, so that the data set need not keep their values. */
 export interface BatchSink {
@@ -60,6 +62,18 @@ export interface ReadNeeds {
   sink?: BatchSink;
 }
 
+/** The same items, but a failure gives way to an `earlier` error, if there is one by then. */
+async function* failingWith<Item>(
+  earlier: () => Error | undefined,
+  items: AsyncIterable<Item>,
+): AsyncGenerator<Item> {
+  try {
+    yield* items;
+  } catch (error) {
+    throw earlier() ?? error;
+  }
+}
+
 async function readOnce(
   files: readonly SourceFile[],
   config: Config,
@@ -75,6 +89,14 @@ async function readOnce(
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
   const skippedRows: SkippedRow[] = [];
   let skipped = 0;
+  let unlikeEarlier = 0;
+  const vote = new TypeVote(config, overrides);
+  /** It is held back while the vote is open, since the rows before may prove to be the odd ones. */
+  let firstError: DataError | undefined;
+  const closeVote = (): void => {
+    vote.close(unifier.types);
+    if (firstError) throw firstError;
+  };
   let rows = 0;
   let done = 0;
   const unsureTypes = (): ColumnType[] =>
@@ -92,22 +114,30 @@ async function readOnce(
     const options = unifier.readOptions();
     return { ...item, options, parsed: await item.chunk.parse(options) };
   });
-  for await (const { chunk, split, readBytes, options, parsed } of parsing) {
+  for await (const { chunk, split, readBytes, options, parsed } of failingWith(
+    () => firstError,
+    parsing,
+  )) {
     const { faults, ...unified } = await unifier.unify(chunk, parsed, options);
     for (const [before, fault] of faults.entries()) {
       if (rows + fault.row - before >= limit) break;
+      if (isUnlikeEarlier(fault)) unlikeEarlier++;
       if (++skipped > MOST_LISTED_SKIPS) continue;
       const place = placeOf(chunk.origin, fault.row, chunk.lineOf?.(fault));
       const problem = describeFault(fault);
-      if (config.badRows === 'error') {
+      if (config.badRows === 'error' && !firstError) {
         const names = columnsSoFar(unifier, config).map(({ name }) => name);
-        throw new DataError(`${place}: ${problem} ${SKIP_REMEDY}`, {
+        firstError = new DataError(`${place}: ${problem} ${SKIP_REMEDY}`, {
           fixes: [...fixesFor(fault, names), SKIP_BAD_ROWS],
         });
+        if (!isUnlikeEarlier(fault)) throw firstError;
       }
       skippedRows.push({ place, problem });
     }
+    if (vote.isOpen) await vote.add(chunk, faults);
+    if (!vote.isOpen) closeVote();
     chunk.release?.();
+    if (firstError) continue;
     const batch = { ...unified, split, codes: coder.encode(unified) };
     noticeStrayText(batch, job);
     if (batch.rows > 0) {
@@ -128,6 +158,7 @@ async function readOnce(
       onRows?.(() => datasetOf(columnsSoFar(unifier, config)));
   }
 
+  closeVote();
   const unsure = unsureTypes();
   for (const { name, dtype } of unsure) overrides.dtypes.set(name, dtype);
   if (unsure.length > 0) throw new ReadAgain();
@@ -139,6 +170,8 @@ async function readOnce(
         : `There are no rows in ${listed(files.map(({ path }) => path))}. Check that this is the right source.`,
     );
   }
+  if (limit === Infinity)
+    checkMostAreKept({ rows, skipped, unlikeEarlier }, skippedRows, config, job);
   const columns = settleColumns(unifier, config, job);
   return { ...datasetOf(columns), labels: coder.finish(columns) };
 }
@@ -151,8 +184,13 @@ export async function readDataset(
   needs: ReadNeeds,
   readTable: ReadTable,
 ): Promise<OpenDataset> {
-  const overrides: TypeOverrides = { plain: new Set(), dtypes: new Map(config.dtype) };
-  // Each restart adds a type override for one more column, so the loop terminates.
+  const overrides: TypeOverrides = {
+    plain: new Set(),
+    dtypes: new Map(config.dtype),
+    timeUnits: new Map(),
+    usual: new Map(),
+  };
+  // Each restart adds a type override or makes a unit finer, so the loop terminates.
   for (;;) {
     const spill = new Spill(needs.values, needs.memoryBytes);
     try {

@@ -14,12 +14,14 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
   const name = quoted(column);
   const dtype = (as: string): string => `--dtype ${shellWord(`${column}=${as}`)}`;
   const verbatim = `if the column is plain text, pass --verbatim ${shellWord(column)}`;
+  const unmix = mixesScalars({ found, expected })
+    ? `Correct it, or read them all as text with ${dtype('string')}.`
+    : 'Correct it, or leave the column out with --columns.';
   const descriptions: Record<RowFault['kind'], string> = {
-    mixed:
-      `${name} holds ${found}, where earlier values are ${expected}. ` +
-      (mixesScalars({ found, expected })
-        ? `Correct it, or read them all as text with ${dtype('string')}.`
-        : 'Correct it, or leave the column out with --columns.'),
+    mixed: `${name} holds ${found}, where earlier values are ${expected}. ${unmix}`,
+    outvoted: `${name} holds ${found}, where most values are ${expected}. ${unmix}`,
+    'time-unit': `${name} holds ${found}, which is no whole int64 in ${expected}, the unit of the other rows. Correct it, or give another unit under time-units in a pipeline.`,
+    'class-id': `${name} holds ${found}, but its file names only ${expected} classes. Correct it.`,
     axes: `${name} holds ${found}, where the pipeline has ${expected}. Correct it, or change the pipeline's axes.`,
     misfit: `${name} holds ${found}, which does not fit ${expected}. Correct it, or choose another --dtype.`,
     range:
@@ -33,7 +35,7 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
     'no-clip': `the clip ${quoted(found)} does not exist. Add it, or remove this row.`,
     encoding: 'this is not UTF-8 text. Save the file as UTF-8.',
     tuple:
-      `this row has ${counted(Number(found), 'item')}, where the first has ${expected}. ` +
+      `this row has ${counted(Number(found), 'item')}, where most have ${expected}. ` +
       'Correct it or, if each row is one list, pass --format json-lists.',
     list: `${name} is a column of lists, but ${quoted(found)} is none: ${expected}. Correct it or, ${verbatim}.`,
     'stray-list': `${name} holds the list ${found}, where other cells are not lists. Correct them or, ${verbatim}.`,
@@ -60,8 +62,10 @@ export function fixesFor(fault: RowFault, names: readonly string[]): Fix[] {
   if (kind === 'cells') return asLists('csv-lists');
   if (!column) return [];
   const verbatim = { label: `Keep ${quoted(column)} as text`, change: { verbatim: [column] } };
+  const asText = mixesScalars(fault) ? [readAs(column, 'string')] : [];
   const own: Partial<Record<RowFault['kind'], Fix[]>> = {
-    mixed: mixesScalars(fault) ? [readAs(column, 'string')] : [],
+    mixed: asText,
+    outvoted: asText,
     range: [...(expected === 'int64' ? [readAs(column, 'uint64')] : []), readAs(column, 'string')],
     misfit: [
       {

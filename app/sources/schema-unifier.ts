@@ -2,25 +2,17 @@
 // They are unified here in order, and the result is what reading row by row would give.
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
-import { isFloat, type Dtype } from '../columns/dtype.js';
+import { isFloat } from '../columns/dtype.js';
 import { originOfRows, placeOf, type Origin } from '../columns/origin.js';
 import { countUp } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
 import type { Hint, Parsed, ParsedColumn, ReadOptions, RowFault } from '../system/native.js';
-import { retype } from '../values/asked-dtype.js';
+import { retype, type Retyped } from '../values/asked-dtype.js';
 import { ColumnType } from '../values/column-type.js';
 import { checkColumnCount, describeFault, MOST_COLUMNS } from './row-fault.js';
 import type { Chunk } from './source.js';
-
-/** Types that a later row has shown to be needed, and that the next reading uses from the start. */
-export interface TypeOverrides {
-  /** Columns to keep as plain text or bytes, because some value is not a number or a tensor. */
-  plain: Set<string>;
-  dtypes: Map<string, Dtype>;
-}
-
-/** Thrown when a new override makes earlier batches wrong. */
-export class ReadAgain extends Error {}
+import { TraitUnifier } from './trait-unifier.js';
+import { ReadAgain, type TypeOverrides } from './type-overrides.js';
 
 export interface UnifiedChunk {
   rows: number;
@@ -33,6 +25,7 @@ export interface UnifiedChunk {
 export class SchemaUnifier {
   readonly types = new Map<string, ColumnType>();
   readonly unwanted = new Set<string>();
+  readonly traits: TraitUnifier;
   readonly #config: Config;
   readonly #overrides: TypeOverrides;
   /** Floats from text stay float64 whatever dtype is asked, since steps need all their digits. */
@@ -40,6 +33,7 @@ export class SchemaUnifier {
 
   constructor(config: Config, overrides: TypeOverrides, keepsDigits = false) {
     this.keepsDigits = keepsDigits;
+    this.traits = new TraitUnifier(config, overrides);
     this.#config = config;
     this.#overrides = overrides;
   }
@@ -75,7 +69,15 @@ export class SchemaUnifier {
       const bad = new Set(faults.map(({ row }) => row));
       const kept = bad.size > 0 ? countUp(chunk.rows).filter((row) => !bad.has(row)) : undefined;
       const rows = kept?.length ?? chunk.rows;
-      const retyped = parsed.columns.map((column) => {
+      const retyped = parsed.columns.map((read): Retyped => {
+        const stated = chunk.traits?.get(read.name);
+        const { column, faults: unfit } = this.traits.conform(
+          read,
+          rows,
+          stated,
+          chunk.origin.file,
+        );
+        if (unfit.length > 0) return { column, rounded: 0, faults: unfit };
         const hint = hints.get(column.name);
         const asked = hint && { ...hint, dtype: this.#overrides.dtypes.get(column.name) };
         return retype(column, column.written ? hint : asked, rows);
@@ -114,7 +116,10 @@ export class SchemaUnifier {
   /** The column's type so far, or a new one. It is added to `types` only once a good row has it. */
   #typeOf(name: string): ColumnType {
     const rank = this.#config.axes?.get(name)?.length;
-    return this.types.get(name) ?? new ColumnType(name, this.#overrides.dtypes.get(name), rank);
+    const [usual, asked] = [this.#overrides.usual.get(name), this.#overrides.dtypes.get(name)];
+    const fresh = (): ColumnType =>
+      usual && !asked ? ColumnType.like(usual) : new ColumnType(name, asked, rank);
+    return this.types.get(name) ?? fresh();
   }
 
   #conflicts(column: ParsedColumn, rows: number): RowFault[] {

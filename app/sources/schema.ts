@@ -50,13 +50,17 @@ export function noticeRounding(
 }
 
 /** The columns as the rows so far show them. */
-export function columnsSoFar({ types, keepsDigits }: SchemaUnifier, config: Config): ColumnInfo[] {
+export function columnsSoFar(unifier: SchemaUnifier, config: Config): ColumnInfo[] {
+  const { types, traits, keepsDigits } = unifier;
   const names = [...types.keys()];
   const leaves = [...types.values()].filter(({ name, kind }) =>
     kind ? kind !== 'objects' : !names.some((other) => other !== name && isWithin(other, name)),
   );
   return selectColumns(leaves, config.columns).map((type) => {
-    const info = type.info(config.length.named.has(type.name));
+    const info = {
+      ...type.info(config.length.named.has(type.name)),
+      ...traits.traitsOf(type.name),
+    };
     if (!keepsDigits || !type.hasFloatsFromText) return info;
     return { ...info, dtype: 'float64', narrowsTo: 'auto', rounded: type.float32Changes };
   });
@@ -70,6 +74,7 @@ export function settleColumns(unifier: SchemaUnifier, config: Config, job: Job):
   if (columns.length === 0)
     throw new DataError('The rows have no columns. Check that this is the right source.');
 
+  for (const notice of unifier.traits.notices()) job.notice(notice);
   if (leftOut.length > 0)
     job.notice(
       `Left out, as they are not among the columns to read: ${listed(leftOut.map(quoted))}.`,

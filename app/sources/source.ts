@@ -1,4 +1,5 @@
 import type { Origin } from '../columns/origin.js';
+import type { Traits } from '../columns/traits.js';
 import type { Config } from '../config/schema.js';
 import type { Format } from '../config/values.js';
 import type { FileBytes } from '../system/file-bytes.js';
@@ -14,6 +15,10 @@ export interface SourceFile {
   format?: Format;
   /** Each split has just one file. */
   lone: boolean;
+  /** The columns that the names of its folders give, with their values as text. */
+  partitions?: ReadonlyMap<string, string>;
+  /** Where the file holds several splits: the keys of this one, and the column that each gives. */
+  keys?: ReadonlyMap<string, string>;
 }
 
 /** Rows whose boundaries are known but which are not yet parsed. Parsing can run on any thread. */
@@ -30,6 +35,8 @@ export interface Chunk {
    * The parsed values share memory with nothing else, so the batch that gets them may free them.
    */
   freshValues?: boolean;
+  /** What the file states of its columns, by their names. */
+  traits?: ReadonlyMap<string, Traits>;
   /** The line of a fault, where a row takes several. */
   lineOf?(fault: RowFault): number | undefined;
   /** Frees the chunk's memory without waiting for garbage collection. It is unusable afterwards. */
@@ -47,6 +54,6 @@ export interface Reading {
 export interface SourceKind {
   formats: readonly Format[];
   /** Whether the file is of this kind, by its first bytes and, failing that, its name. */
-  detect(head: Buffer, path: string): boolean;
+  detect(head: Buffer, path: string, edition?: number): boolean;
   read(reading: Reading): AsyncIterable<Chunk>;
 }

@@ -20,4 +20,5 @@ export interface Applied {
 export interface Examples extends OpenDataset {
   /** Absent where the rows are as they were read. */
   applied?: Applied;
+  inherited?: Manifest['inherited'];
 }

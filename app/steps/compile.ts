@@ -3,11 +3,12 @@
 import { UsageError } from '../base/errors.js';
 import { isSelected } from '../columns/names.js';
 import { splitShares, type Config } from '../config/schema.js';
+import { inputPath } from '../system/local-path.js';
 import { ColumnNames } from './column-names.js';
 import { labelOf } from './errors.js';
 import type { Step, StepKind } from './kind.js';
 import { kindNamed } from './list.js';
-import { parseSteps } from './parse.js';
+import { parseSteps, withPaths } from './parse.js';
 import { shape } from './tensors/shape.js';
 import { unpad } from './tensors/unpad.js';
 
@@ -84,5 +85,5 @@ export function compileSteps(config: Config): Step[] {
       : [];
   const steps = [...shapes, ...strips, ...own, ...transformSteps(config, own)];
   checkOrder(steps, config);
-  return steps;
+  return steps.map((step) => withPaths(step, inputPath));
 }

@@ -40,6 +40,8 @@ export interface StepContext {
   allRows: () => Promise<Dataset>;
   /** The same batches, with a byte for each row that is 1 where it is in the training split. */
   trainingRows: () => Promise<Iterable<{ batch: Batch; isTraining: Uint8Array }>>;
+  /** A byte for each row, which is 1 where `nulls: drop` will remove it. Undefined if it will remove none. */
+  rowsToDrop: (batch: Batch) => Uint8Array | undefined;
   tensors: () => Promise<Tensors>;
   /** Puts another step before this one. `column` then tells of that step's result. */
   runFirst: (kind: string, settings: object) => Promise<void>;

@@ -16,7 +16,8 @@ import { Runner, type RunnerHooks } from './runner/runner.js';
 import { unpaddedBy } from './tensors/unpad.js';
 import { findAligned } from './text/aligned.js';
 import { tokenize } from './text/tokenize.js';
-import { noticeTextLabel } from './text/vocab.js';
+import { noticeSeparateVocabularies, noticeTextLabel } from './text/vocab-notices.js';
+import { vocab } from './text/vocab.js';
 
 export interface RunOptions {
   /** Called for each finished batch. Until it returns, `soFar` gives the rows that are finished. */
@@ -133,6 +134,8 @@ export async function runSteps(
   }
   const applied = examples.applied!.steps;
   if (applied.some(({ kind }) => kind === logMel)) noticeTextLabel(examples.columns, job);
+  const vocabularies = applied.filter(({ kind }) => kind === vocab).map(({ settings }) => settings);
+  noticeSeparateVocabularies(vocabularies as (SettingsOf<'vocab'> & { column: string })[], job);
   if (config.steps.length === 0) return examples;
   // An `unpad` that found nothing is not pinned, and a second run must give the same ledger.
   const ledgers = applied.filter(

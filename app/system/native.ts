@@ -43,7 +43,8 @@ export interface RowFault {
   // prettier-ignore
   kind:
     | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
-    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip';
+    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip'
+    | 'time-unit' | 'class-id' | 'outvoted';
   row: number;
   column?: string;
   found: string;

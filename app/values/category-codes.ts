@@ -1,6 +1,7 @@
 // The planner sees no values, yet `label`, `stratify` and `keep-together` depend on a column's
 // values. So each row carries a category code for those columns, and the code stays the same if the
 // column is later changed.
+import { crc32 } from 'node:zlib';
 import { DataError, UsageError } from '../base/errors.js';
 import { counted, quoted } from '../base/wording.js';
 import { CATEGORY_SETTINGS, type Batch, type CategorySetting } from '../columns/batch.js';
@@ -9,6 +10,7 @@ import { isFloat } from '../columns/dtype.js';
 import { FORGET_COLUMNS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
+import { drawsByKey } from '../plan/split-draw.js';
 import type { ParsedColumn } from '../system/native.js';
 import { numbersOf } from './cast.js';
 import { cellJson, valueReader } from './cell.js';
@@ -26,6 +28,12 @@ export function categoryColumns(config: Config): string[] {
 
 class Numbering {
   readonly ids = new Map<unknown, number>();
+  /** A code is then a hash of the value's text, which is the same in every job and dtype. */
+  readonly #hashes: boolean;
+
+  constructor(hashes = false) {
+    this.#hashes = hashes;
+  }
 
   /** Each row's code, or undefined once there are more than `most` distinct values. */
   of(column: ParsedColumn | undefined, rows: number, most: number): Int32Array | undefined {
@@ -36,6 +44,10 @@ class Numbering {
     for (let row = 0; row < rows; row++) {
       let value = own?.valid?.[row] === 0 ? null : (ints?.[row] ?? valueAt?.(row) ?? null);
       if (value instanceof Uint8Array) value = Buffer.from(value).toString('latin1');
+      if (this.#hashes) {
+        ids[row] = crc32(String(value));
+        continue;
+      }
       let id = this.ids.get(value);
       if (id === undefined) this.ids.set(value, (id = this.ids.size));
       if (id >= most) return undefined;
@@ -68,13 +80,14 @@ export class CategoryCoder {
    * Assigns codes for `settings`. If those include `label` and the config has none, it is guessed.
    */
   constructor(
-    config: Pick<Config, CategorySetting>,
+    config: Pick<Config, CategorySetting | 'edition'>,
     settings: readonly CategorySetting[] = CATEGORY_SETTINGS,
   ) {
     this.#config = config;
     for (const setting of settings) {
       const name = config[setting];
-      if (name !== undefined) this.#columns.set(setting, { name, numbering: new Numbering() });
+      const numbering = new Numbering(setting === 'keepTogether' && drawsByKey(config));
+      if (name !== undefined) this.#columns.set(setting, { name, numbering });
     }
     this.#mayGuess = settings.includes('label') && config.label === undefined;
   }

@@ -1,8 +1,10 @@
 // One column's type, which widens as batches arrive.
+import { IGNORED_LABEL } from '../base/conventions.js';
 import { countByRow, validityAt } from '../columns/batch.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat, isInteger, isText, widerDtype, type Dtype } from '../columns/dtype.js';
 import { native, type ParsedColumn, type RowFault } from '../system/native.js';
+import { numbersOf } from './cast.js';
 import { cellJson, cellReader } from './cell.js';
 
 type Kind = 'bools' | 'numbers' | 'strings' | 'objects';
@@ -25,6 +27,18 @@ export function hasValues(column: ParsedColumn): boolean {
 function ranksOf(column: ParsedColumn): [number, number] {
   const rank = column.levels.length;
   return [rank, hasValues(column) ? rank + Number(column.single ?? false) : Infinity];
+}
+
+function hasOtherNegatives({ values, valid }: ParsedColumn): boolean {
+  const numbers =
+    values.dtype === 'int64'
+      ? new BigInt64Array(new Uint8Array(values.data).buffer)
+      : numbersOf(values, values.dtype === 'int32' ? 'int32' : 'float64');
+  for (let at = 0; at < numbers.length; at++) {
+    const number = Number(numbers[at]);
+    if (number < 0 && number !== IGNORED_LABEL && valid?.[at] !== 0) return true;
+  }
+  return false;
 }
 
 /** A fault for each row where some item at `level` passes `test`. */
@@ -53,9 +67,12 @@ export class ColumnType {
   readonly #asked?: Dtype;
   readonly #pinned: boolean;
   readonly #dtypes = new Set<Dtype>();
+  /** The fault of a value that is of another type. */
+  #unlike: 'mixed' | 'outvoted' = 'mixed';
   #valueless?: Dtype;
   #writtenFloats = false;
   #inexactInts = false;
+  #hasOtherNegatives = false;
   #min = Infinity;
   #max = -Infinity;
   readonly #counts = { nans: 0, infinities: 0, belowFloat32: 0, float32Changes: 0, rounded: 0 };
@@ -65,6 +82,22 @@ export class ColumnType {
     this.#asked = asked;
     this.#pinned = rank !== undefined;
     this.#ranks = [rank ?? 0, rank ?? Infinity];
+  }
+
+  /** A type that takes only values of the kind and rank of `usual`, and has counted none yet. */
+  static like(usual: ColumnType): ColumnType {
+    const type = new ColumnType(usual.name);
+    type.kind = usual.kind;
+    type.#ranks = usual.#ranks;
+    type.#unlike = 'outvoted';
+    return type;
+  }
+
+  disagreesWith(other: ColumnType): boolean {
+    const [[low, high], [otherLow, otherHigh]] = [this.#ranks, other.#ranks];
+    return (
+      low > otherHigh || otherLow > high || (this.kind ?? other.kind) !== (other.kind ?? this.kind)
+    );
   }
 
   /** The rows of `column` that contradict the earlier batches. */
@@ -77,7 +110,7 @@ export class ColumnType {
     const valid = validityAt(column, level);
     const expected = `${'lists of '.repeat(low)}${this.kind ?? (low === 0 ? 'single values' : 'values')}`;
     return faultsAt(column, rows, level, (index) => valid?.[index] !== 0, {
-      kind: this.#pinned && (ownLow > high || ownHigh < low) ? 'axes' : 'mixed',
+      kind: this.#pinned && (ownLow > high || ownHigh < low) ? 'axes' : this.#unlike,
       expected,
     });
   }
@@ -105,6 +138,8 @@ export class ColumnType {
     const summary = native().summarizeValues(column.values, column.valid);
     this.#min = Math.min(this.#min, summary.min);
     this.#max = Math.max(this.#max, summary.max);
+    this.#hasOtherNegatives ||=
+      summary.min < 0 && (summary.min !== IGNORED_LABEL || hasOtherNegatives(column));
     this.#inexactInts ||=
       written?.inexactInts ?? (isInteger(dtype) && Math.max(summary.max, -summary.min) >= 2 ** 53);
     this.#counts.nans += summary.nans;
@@ -155,6 +190,7 @@ export class ColumnType {
       eitherRank,
       untyped: !this.kind && !this.#asked && !this.#valueless,
       range: this.#min <= this.#max ? [this.#min, this.#max] : undefined,
+      hasIgnoredLabels: this.#min === IGNORED_LABEL && !this.#hasOtherNegatives,
       nans,
       infinities,
       rounded: rounded + (this.dtype === 'float32' ? float32Changes : 0),

@@ -1,7 +1,7 @@
 """Loads the TFRecord shards beside this file as a tf.data.Dataset. Needs only TensorFlow.
 
-import loader
-dataset = loader.load("train", batch_size=32, shuffle=True)
+load = runpy.run_path("FOLDER/loader.py")["load"]
+dataset = load("train", batch_size=32, shuffle=True)
 """
 
 from __future__ import annotations
@@ -46,6 +46,8 @@ def load(
 
     remainder: a bucket's last, short batch is kept ("keep"), dropped ("drop"), or filled with
         repeated rows that have a sample weight of 0 ("fill"). The last two fix the batch axis.
+        With "fill", give a Keras loss reduction="mean_with_sample_weight", as its default counts
+        the repeated rows and so gives too low a loss.
     bucket: only this bucket, counting from 0 at the narrowest. Its shapes are all static.
     batch_tokens: in place of batch_size, gives each bucket batch_tokens // width rows a batch.
     """

@@ -3,6 +3,7 @@ import type { Batch, Column } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { pick } from '../columns/vectors.js';
 import { nativeEngine, type Engine } from '../engines/engine.js';
+import { withNullSegments } from '../plan/null-segments.js';
 import { PackAssigner, shuffleKeys } from '../plan/packing/assign.js';
 import type { Pattern } from '../plan/packing/pattern.js';
 import { storedTensors, type StoredRecordTensor } from '../plan/record-tensors.js';
@@ -11,6 +12,8 @@ import type { Storage } from '../plan/storage.js';
 import type { Plan } from '../plan/types.js';
 import { Sorter } from '../spill/shuffle-sorter.js';
 import { inOrder } from '../system/in-order.js';
+import { scalarOf } from '../values/cast.js';
+import { pickRows } from '../values/pick-rows.js';
 import { Encoder, type Records } from './encode.js';
 import { ColumnWriter } from './features.js';
 import { packFeatures, slicePacks, type PackSlice } from './packs.js';
@@ -50,6 +53,19 @@ function afterAll(count: number, action: () => void): () => void {
   let left = count;
   return () => {
     if (--left === 0) action();
+  };
+}
+
+function moveValues(column: Column, places: Int32Array): Partial<Column> {
+  const { values } = column;
+  // The place of a null holds any value, since it is filled afterwards.
+  const some = values.length > 0 ? values : scalarOf(values.dtype, 0);
+  const flat = { ...column, levels: [], valid: undefined, shapes: undefined, values: some };
+  return {
+    values: pickRows(
+      flat,
+      places.map((place) => Math.max(0, place)),
+    ).values,
   };
 }
 
@@ -127,7 +143,8 @@ export class RecordSource {
     const { plan } = this.#first;
     const assigner = patterns && new PackAssigner(patterns, plan.seed);
     let passed = 0;
-    for await (const batch of batches) {
+    for await (const read of batches) {
+      const batch = withNullSegments(read, this.#work.plan, moveValues);
       const routes = router.route(batch);
       const streams = router.streamsOf(routes);
       const packs = assigner?.assign(routes.splits, router.keptLengths(routes, 0));

@@ -1,7 +1,12 @@
 // The two files with which tfds.builder_from_directory opens a folder.
 import { quoted } from '../base/wording.js';
 import { isText } from '../columns/dtype.js';
-import { TFDS_FEATURES_FILE, TFDS_INFO_FILE, type Manifest } from '../folder/manifest.js';
+import {
+  TFDS_FEATURES_FILE,
+  TFDS_INFO_FILE,
+  TFDS_LABELS_SUFFIX,
+  type Manifest,
+} from '../folder/manifest.js';
 import { storedTensors, type Shape } from '../plan/record-tensors.js';
 import type { Storage, StoredTensor } from '../plan/storage.js';
 import { hasOneShape } from '../plan/strategies/list.js';
@@ -28,11 +33,37 @@ function featureOf({ dtype, encoding, rowLengthKeys }: StoredTensor, shape: Shap
   return feature;
 }
 
-function featuresOf({ plan, storage }: Manifest): [string, object][] {
+/**
+ * The class names of each column that TFDS can take as a ClassLabel, which is one int64. Its file of
+ * names has one a line, and it trims them.
+ */
+function classLabelsOf({ schema, plan }: Manifest): Map<string, string[]> {
+  const isPlain = (names: readonly string[]): boolean =>
+    new Set(names).size === names.length && names.every((own) => /^\S(.*\S)?$/.test(own));
+  return new Map(
+    schema.flatMap(({ name, dtype, shape, classNames }) => {
+      const fits = dtype === 'int64' && shape.length === 0 && !plan.packing && /^\w+$/.test(name);
+      return fits && classNames && isPlain(classNames) ? [[name, classNames]] : [];
+    }),
+  );
+}
+
+function featuresOf(manifest: Manifest): [string, object][] {
+  const { plan, storage } = manifest;
   const isStatic = hasOneShape(plan) && !storage.compact;
+  const labels = classLabelsOf(manifest);
   return storedTensors(plan, storage)
     .filter(({ stored }) => !isUnreadable(stored))
     .map(({ role, name, column, stored, shapeFor }) => {
+      const numClasses = labels.get(name)?.length.toString();
+      if (numClasses)
+        return [
+          name,
+          {
+            pythonClassName: `${CLASSES}.class_label_feature.ClassLabel`,
+            classLabel: { numClasses },
+          },
+        ];
       const shape = shapeFor(isStatic ? paddedShape(column, plan.buckets[0]!) : column.shape);
       // Row lengths have no key for their shape, so with two unknown axes they are a flat list.
       const isFlat = role === 'row-lengths' && shape.filter((length) => length === null).length > 1;
@@ -81,5 +112,11 @@ export function tfdsFiles(manifest: Manifest): Record<string, string> {
   return {
     [TFDS_FEATURES_FILE]: `${JSON.stringify(features, undefined, 2)}\n`,
     [TFDS_INFO_FILE]: `${JSON.stringify(info, undefined, 2)}\n`,
+    ...Object.fromEntries(
+      [...classLabelsOf(manifest)].map(([column, names]) => [
+        column + TFDS_LABELS_SUFFIX,
+        `${names.join('\n')}\n`,
+      ]),
+    ),
   };
 }

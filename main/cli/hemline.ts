@@ -4,19 +4,23 @@ import { CommanderError } from 'commander';
 import { codeOf, HemlineError, UsageError } from '../../app/base/errors.js';
 import { tuneProcess } from '../jobs/tune.js';
 import { makeProgram } from './program.js';
+import { stopWithParent } from './relaunch.js';
 import { Reporter } from './reporter.js';
 import { printable } from './text.js';
 
 tuneProcess();
 const reporter = new Reporter();
 const stop = new AbortController();
-for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   // The first lets the job clear up. The second finds no listener, and ends the process at once.
   process.once(signal, () => stop.abort(128 + constants.signals[signal]));
 }
+stopWithParent(stop);
+// Notices that no one reads any more are no reason to abandon a job halfway.
+process.stderr.on('error', () => undefined);
 process.stdout.on('error', (error) => {
   // The reader has had enough, as with `| head`.
-  if (codeOf(error) !== 'EPIPE') throw error;
+  if (codeOf(error) !== 'EPIPE' && !stop.signal.aborted) throw error;
 });
 
 function print(lines: string[]): void {

@@ -9,6 +9,18 @@ import { isInstalledApp } from '../../app/system/installation.js';
 /** The windows give that environment to their job processes, and a link has no use for it. */
 const STAY = ['app', 'serve', 'link-tensorflow'];
 
+const RELAUNCHED = 'HEMLINE_RELAUNCHED';
+
+/** A parent that is killed cannot pass that on, but its channel to this process then closes. */
+export function stopWithParent(stop: AbortController): void {
+  if (!process.env[RELAUNCHED]) return;
+  delete process.env[RELAUNCHED];
+  const abort = (): void => stop.abort(128 + constants.signals.SIGTERM);
+  if (process.connected) process.once('disconnect', abort);
+  else abort();
+  process.channel?.unref();
+}
+
 /** Returns only if this process is to run `command` itself. */
 export async function relaunchForLibrary(command: Command, signal?: AbortSignal): Promise<void> {
   if (STAY.includes(command.name()) || command.opts().reset) return;
@@ -16,8 +28,8 @@ export async function relaunchForLibrary(command: Command, signal?: AbortSignal)
   if (!env) return;
   const flags = isInstalledApp ? ['--no-sandbox'] : process.execArgv;
   const child = spawn(process.execPath, [...flags, ...process.argv.slice(1)], {
-    env,
-    stdio: 'inherit',
+    env: { ...env, [RELAUNCHED]: '1' },
+    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
   });
   signal?.addEventListener('abort', () => child.kill());
   const [code, killedBy] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];

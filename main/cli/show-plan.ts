@@ -1,7 +1,7 @@
 import { counted, grouped, listed, percent, shapeText, size } from '../../app/base/wording.js';
 import type { Converted } from '../../app/calls/convert.js';
 import type { Comparison } from '../../app/calls/plan.js';
-import { firstSplit } from '../../app/plan/element-spec.js';
+import { pythonToLoad } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
 import { lossTable } from '../../app/plan/losses.js';
 import { recordColumns } from '../../app/plan/storage.js';
@@ -100,7 +100,6 @@ export function showConverted({ output, plan, ledger, shards, engine }: Converte
     `Wrote ${counted(shards.length, 'shard')} (${size(bytes)}) to ${output}, with the ${engine.name} engine on ${engine.device}.`,
     '',
     'In Python:',
-    `  import sys; sys.path.insert(0, ${JSON.stringify(output)})`,
-    `  import loader; dataset = loader.load("${firstSplit(plan)}", batch_size=32)`,
+    ...pythonToLoad(output, plan, 'batch_size=32').map((line) => `  ${line}`),
   ];
 }

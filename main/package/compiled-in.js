@@ -29,6 +29,20 @@ export const COMPILED_IN = {
       notice: 'Copyright (C) 2000-2009 Josh Coalson\nCopyright (C) 2011-2023 Xiph.Org Foundation',
     },
   ],
+  '@wasm-audio-decoders/ogg-vorbis': [
+    {
+      name: 'libvorbis and libogg',
+      license: 'BSD-3-Clause',
+      notice: 'Copyright (c) 2002-2020 Xiph.org Foundation',
+    },
+  ],
+  'opus-decoder': [
+    {
+      name: 'libopus',
+      license: 'BSD-3-Clause',
+      notice: 'Copyright 2001-2023 Xiph.Org, Skype Limited, Octasic and other contributors',
+    },
+  ],
   'mpg123-decoder': [
     {
       name: 'mpg123',

@@ -1,7 +1,7 @@
 import { ArrowLeft, CircleCheck } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { counted, grouped, percent, size } from '../../app/base/wording.js';
-import { firstSplit } from '../../app/plan/element-spec.js';
+import { pythonToLoad } from '../../app/plan/element-spec.js';
 import { describePacking, describeRows, usedCounts } from '../../app/plan/ledger.js';
 import type { Converted } from '../../app/session/api.js';
 import { Code } from '../controls/code.js';
@@ -15,13 +15,7 @@ import { Exports, Verify } from './result-actions.js';
 import { StepTable } from './step-table.js';
 
 function pythonFor({ output, plan }: Converted): string {
-  return [
-    'import sys',
-    `sys.path.insert(0, ${JSON.stringify(output)})`,
-    'import loader',
-    '',
-    `dataset = loader.load("${firstSplit(plan)}", batch_size=32, shuffle=True)`,
-  ].join('\n');
+  return pythonToLoad(output, plan, 'batch_size=32, shuffle=True').join('\n');
 }
 
 export function ResultView({ result, seconds }: { result: Converted; seconds: number }): ReactNode {

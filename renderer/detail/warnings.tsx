@@ -103,7 +103,10 @@ export function Warnings({ overview: { profile, notices } }: { overview: Overvie
     rows: { kind: 'skipped' },
   };
   const all = [
-    ...(outcome?.plan ? ofPlan(outcome.plan, outcome.advice) : []),
+    // The columns' own warnings tell of NaN, also where there is no plan.
+    ...(outcome?.plan ? ofPlan(outcome.plan, outcome.advice) : []).filter(
+      ({ rows }) => rows?.kind !== 'not-finite',
+    ),
     ...uneven.filter(({ text }) => !outcome?.plan?.notices.includes(text)),
     ...(profile.skipped > 0 ? [skipped] : []),
     ...profile.columns.filter(({ name }) => isSelected(name, columns)).flatMap(ofColumn),

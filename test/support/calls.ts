@@ -64,7 +64,7 @@ export async function converted(
 }
 
 /** The rows of a new output, with their padding. */
-export async function paddedRows(sources: string, settings: Settings = {}) {
+export async function paddedRows(sources: string | string[], settings: Settings = {}) {
   return rowsOf((await converted(sources, settings)).output, { padded: true });
 }
 

@@ -64,6 +64,7 @@ def test_every_ordinary_form_gives_libsndfiles_samples(tmp_path):
         for kind in ["PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE", "ULAW", "ALAW"]
     ]
     forms += [("WAVEX", "PCM_24"), ("WAVEX", "FLOAT"), ("FLAC", "PCM_16"), ("FLAC", "PCM_24")]
+    forms += [("RF64", "PCM_16"), ("RF64", "FLOAT")]
     files = [
         save(
             tmp_path / f"in/{n:02}.{form[:4].lower().rstrip('e')}",
@@ -91,6 +92,24 @@ def test_mp3_gives_the_samples_without_the_encoders_delay(tmp_path, channels):
     file = save(tmp_path / "a.mp3", wave, 44100)
     (row,) = rows_of(convert(file))
     assert_allclose(row["audio"], soundfile.read(file, dtype="float32")[0], 0, 1e-4)
+
+
+@pytest.mark.parametrize("channels", [1, 2])
+@pytest.mark.parametrize(("ending", "kind"), [("ogg", "VORBIS"), ("opus", "OPUS")])
+def test_ogg_gives_libsndfiles_samples_and_is_refused_when_cut(tmp_path, ending, kind, channels):
+    waves = [
+        np.stack([tone(48000, s), -tone(48000, s)][:channels], 1).squeeze() for s in (0.01, 0.3, 4)
+    ]
+    files = [
+        save(tmp_path / f"in/{n}.{ending}", wave, 48000, format="OGG", subtype=kind)
+        for n, wave in enumerate(waves)
+    ]
+    for row, file in zip(rows_of(convert(tmp_path / "in", *RAGGED)), files, strict=True):
+        assert_allclose(row["audio"], soundfile.read(file, dtype="float32")[0], 0, 1e-4)
+    whole = files[-1].read_bytes()
+    for end in (len(whole) - 9, whole.rindex(b"OggS")):
+        files[-1].write_bytes(whole[:end])
+        assert "is damaged or cut short" in refusal(tmp_path / "in")
 
 
 WASM = {"HEMLINE_TENSORFLOW_DIR": os.devnull}

@@ -243,3 +243,10 @@ def test_verify_reads_with_the_users_tensorflow(tmp_path):
     assert "could not be started" in hemline(
         "verify", folder.path, "--python", tmp_path / "none", status=1
     )
+
+
+def test_pytorch_drops_each_buckets_short_batch(tmp_path):
+    rows = [{"id": n, "ids": [1] * (1 + 8 * (n % 2))} for n in range(14)]
+    folder = convert(write_jsonl(tmp_path / "a.jsonl", rows), "--widths", "1,9")
+    hemline("export", "torch", folder.path)
+    assert in_torch("whole_batches", folder.path) == (2, [4, 4])

@@ -1,11 +1,12 @@
 import json
+import textwrap
 import warnings
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
-from driver import convert, hemline, rows_of, shard_bytes, write, write_jsonl
+from driver import convert, hemline, rows_of, shard_bytes, unbatched, write, write_jsonl
 
 LENGTHS = [2] * 30 + [4] * 9 + [8] * 2
 
@@ -179,3 +180,12 @@ def test_any_column_name_stays_text(tmp_path, strategy):
     assert "sample_weight_" in folder.load(batch_size=2, remainder="fill").element_spec
     assert shard_bytes(write(tmp_path, "run", folder.path / "pipeline.yaml")) == shard_bytes(folder)
     hemline("verify", folder.path)
+
+
+def test_the_printed_lines_load_each_folder_in_one_process(tmp_path):
+    for number in (1, 2):
+        source = write_jsonl(tmp_path / f"{number}.jsonl", [{"x": number}])
+        printed = hemline("convert", source, "-o", tmp_path / f"out {number}")
+        names = {}
+        exec(textwrap.dedent(printed.split("In Python:\n")[1]), names)
+        assert unbatched(names["dataset"]) == [{"x": number}]

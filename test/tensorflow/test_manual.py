@@ -1,15 +1,12 @@
 """The manual's code, run as it is printed. test/docs/pages.test.ts checks what cannot be run."""
 
-import hashlib
 import inspect
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import pytest
+from old_tfds import old_tfds
 
 import readers  # noqa: F401 (it keeps TFDS off the network)
 from driver import ROOT, open_folder
@@ -92,30 +89,11 @@ def test_each_error_is_raised_and_mended_and_has_the_other_wording_that_is_quote
                 reader.python(code)
 
 
-def old_tfds():
-    """A folder for PYTHONPATH, which is installed once."""
-    listed = ROOT / "test/requirements-old-tfds.txt"
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "hemline")
-    folder = cache / f"tfds-{hashlib.sha256(listed.read_bytes()).hexdigest()[:12]}"
-    if not folder.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        staging = tempfile.mkdtemp(dir=cache)
-        flags = ["-q", "--no-deps", "--no-compile", "--target", staging, "-r", listed]
-        try:
-            subprocess.run([sys.executable, "-m", "pip", "install", *flags], check=True)
-            os.rename(staging, folder)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
-    return folder
-
-
 def test_an_old_tfds_gives_the_error_that_the_page_quotes():
     (block,) = [block for block in blocks_of("docs/errors.md") if len(block.shown) == 2]
-    # Its protocol buffers were generated before protobuf 4.
-    old = {"PYTHONPATH": str(old_tfds()), "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION": "python"}
     done = subprocess.run(
         [sys.executable, "-c", block.code],
-        env={**os.environ, **old},
+        env={**os.environ, **old_tfds()},
         capture_output=True,
         text=True,
     )

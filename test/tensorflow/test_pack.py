@@ -62,11 +62,31 @@ def unpack(pack, columns, shapes, fills):
     return rows
 
 
-@pytest.mark.parametrize("seed", range(FIRST, FIRST + 14))
+def with_null_lists(random, columns, shapes):
+    """Makes some lists null. In a pack, each is as many nulls as the rest of its group is long."""
+    lists = [(c, shape) for c, shape in zip(columns, shapes) if None in shape]
+    packed = {c.name: list(c.values) for c in columns}
+    for row in range(2, len(columns[0].values)):
+        nulled = [(c, shape) for c, shape in lists if random.random() < 0.3]
+        for column, shape in nulled:
+            axis, value = shape.index(None), column.values[row]
+            column.values[row] = ref.mapped(value, axis, lambda _: None)
+            packed[column.name][row] = (
+                ref.mapped(value, axis, lambda _: [])
+                if len(nulled) == len(lists)
+                else ref.mapped(value, len(shape), lambda _: None)
+            )
+    return packed
+
+
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + int(os.environ.get("HEMLINE_CASES", "20"))))
 def test_every_sequence_comes_back_exactly_once(seed, tmp_path):
     random = Random(seed)
     dtypes = [ALL_DTYPES[seed % len(ALL_DTYPES)], *random.sample(ALL_DTYPES, 2)]
     columns, shapes = packable_columns(random, dtypes, seed % 3 == 0)
+    values = {c.name: c.values for c in columns}
+    if seed % 4 > 1:
+        values = with_null_lists(random, columns, shapes)
     fills = {
         c.name: b"p" if c.dtype in ("string", "bytes") else np.dtype(c.dtype).type(1).item()
         for c in columns
@@ -93,7 +113,8 @@ def test_every_sequence_comes_back_exactly_once(seed, tmp_path):
     expected = [
         {
             c.name: ref.cut(
-                c.values[row], {shape.index(None): slice(-width, None)} if None in shape else {}
+                values[c.name][row],
+                {shape.index(None): slice(-width, None)} if None in shape else {},
             )
             for c, shape in zip(columns, shapes)
         }
@@ -110,6 +131,21 @@ def test_every_sequence_comes_back_exactly_once(seed, tmp_path):
     hemline("verify", folder.path, "--against-source")
     check_tfds(folder)
     assert repeats(folder)
+
+
+def test_a_null_list_takes_no_values_from_its_neighbours(tmp_path):
+    lists = [([1, 2], None), (None, [5, 6]), ([7], [8]), ([9, 9, 9], [4, 4, 4])]
+    source = write_jsonl(tmp_path / "rows.jsonl", [{"w": w, "t": t} for w, t in lists])
+    folder = convert(source, "--strategy", "pack", "--length", 8, "--nulls", "fill")
+    (pack,) = rows_of(folder)
+    cells = zip(pack["w"], pack["w_valid"], pack["t"], pack["t_valid"])
+    assert sorted(cells) == sorted(
+        [(1, True, 0, False), (2, True, 0, False), (0, False, 5, True), (0, False, 6, True)]
+        + [(7, True, 8, True), *[(9, True, 4, True)] * 3]
+    )
+    assert [(own["read"], own["filled"]) for own in folder.manifest["ledger"]["columns"]] == [
+        (6, 2)
+    ] * 2
 
 
 @pytest.mark.parametrize("causal", [False, True])

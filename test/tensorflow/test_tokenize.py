@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
+from transformers import AutoTokenizer
 
 from driver import REAL, convert, needs_shared, refusal, repeats, rows_of, write, write_jsonl
 
@@ -35,14 +36,17 @@ def spread(tokenizer, words, tags):
 
 @pytest.mark.parametrize(("name", "pad"), [(BERT, 0), (GPT2, 50256)])
 def test_ids_are_those_of_tokenizers(tmp_path, name, pad):
-    tokenizer = theirs(name)
+    tokenizer, of_words = theirs(name), AutoTokenizer.from_pretrained(name, add_prefix_space=True)
     rows = [{"text": text, "words": text.split(" ")} for text in TEXTS]
     flags = ["--transform", f"text=tokenize:{name}", "--transform", f"words=tokenize:{name}"]
     for row, got in zip(
         rows, rows_of(convert(write_jsonl(tmp_path / "a.jsonl", rows), *flags)), strict=True
     ):
         for column in row:
-            ids = tokenizer.encode(row[column], is_pretokenized=column == "words").ids
+            if column == "words":
+                ids = of_words(row[column], is_split_into_words=True)["input_ids"]
+            else:
+                ids = tokenizer.encode(row[column]).ids
             assert got[column] == ids + [pad] * (len(got[column]) - len(ids))
             assert got[f"{column}_length"] == len(ids)
 

@@ -37,6 +37,11 @@ def epochs(folder):
     return len(batches), shapes, [[row["id"] for row in rows_in(batches)] for _ in range(2)]
 
 
+def whole_batches(folder):
+    batches = module_in(folder).load(batch_size=4, drop_last=True)
+    return len(batches), [len(batch["id"]) for batch in batches]
+
+
 def by_index(folder):
     """The tfrecord package starts at a random record of the index, and so needs it to be right."""
     from tfrecord.torch.dataset import TFRecordDataset

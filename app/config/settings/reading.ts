@@ -1,8 +1,9 @@
 // The settings that say which files are read, and how.
 import * as z from 'zod';
 import { DTYPES, type Dtype } from '../../columns/dtype.js';
+import { TIME_UNITS, type TimeUnit } from '../../columns/traits.js';
 import { byName, oneOrMore } from '../forms.js';
-import { FORMATS, paths } from '../values.js';
+import { FORMATS, LATEST_EDITION, paths } from '../values.js';
 import { asLabels, setting } from './declaration.js';
 import { byColumn, CHARACTER, NAMES, YES_OR_NO } from './flag-syntax.js';
 
@@ -12,6 +13,20 @@ export const READING_SETTINGS = {
     stage: 'read',
     help: 'files, folders or globs of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio',
     local: true,
+  }),
+  foundIn: setting({
+    schema: paths.default([]),
+    stage: 'read',
+    help: 'the folders and globs in which the sources were found; a notice names the files that have come since',
+    local: true,
+  }),
+  edition: setting({
+    schema: z
+      .literal([1, LATEST_EDITION])
+      .optional()
+      .transform((given) => given ?? LATEST_EDITION),
+    stage: 'read',
+    help: "the rules for guessing a table's layout and drawing splits; the latest by default, while an output's pipeline keeps its own",
   }),
   output: setting({
     schema: z.string().min(1).optional(),
@@ -140,6 +155,18 @@ export const READING_SETTINGS = {
     schema: oneOrMore(z.string()).default([]),
     stage: 'read',
     help: 'after rows were skipped, the columns whose dtype was detected and not asked for; a string among their numbers, or the like, is then still a bad row and is not converted',
+    namesColumns: true,
+  }),
+  timeUnits: setting({
+    schema: byName(z.enum(TIME_UNITS)).default(() => new Map<string, TimeUnit>()),
+    stage: 'read',
+    help: 'the unit in which a column of dates, times or durations is read; the finest of any file by default',
+    namesColumns: true,
+  }),
+  classNames: setting({
+    schema: byName(z.array(z.string())).default(() => new Map<string, string[]>()),
+    stage: 'read',
+    help: "the classes of a column whose files name them, in the order of their ids; the first file's by default",
     namesColumns: true,
   }),
   verbatim: setting({

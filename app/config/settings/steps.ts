@@ -107,9 +107,10 @@ export const STEP_SETTINGS = {
   keepTogether: setting({
     schema: z.string().optional(),
     stage: 'read',
-    help: "rows that agree in this column go to the same share in --split, so the shares' sizes are approximate",
+    help: "rows that agree in this column go to the same share in --split, so the shares' sizes are approximate; without --stratify, a value keeps its share as data is added",
     flag: { heading: 'Reading', value: 'COL' },
     control: { label: 'Keep together', place: 'Splits', choices: 'columns', unset: 'Nothing' },
+    outdates: (column, saved) => (column === saved.keepTogether ? [] : ['edition']),
     namesColumns: true,
   }),
   seed: setting({

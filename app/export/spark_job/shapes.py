@@ -99,4 +99,12 @@ def measure(batch: Batch) -> Array:
         for at, axis in members:
             own = batch.columns[at].longest(axis)
             lengths[:, dimension] = np.maximum(lengths[:, dimension], own)
+        for at, axis in members if PLAN["strategy"] == "pack" else []:
+            short = batch.columns[at].longest(axis) < lengths[:, dimension]
+            if short.any():
+                raise JobError(
+                    f"{quoted(NAMES[at])} has a null list, which a Spark job cannot pack beside "
+                    f"the lists of its group. Correct it, or set nulls to drop {AGAIN}.",
+                    batch.place(int(short.argmax())),
+                )
     return lengths

@@ -10,52 +10,53 @@ import { takeValues, type Ranges } from '../../columns/take.js';
 import { bytesOf, IntList, valuesOf, type Values } from '../../columns/values.js';
 import { leaveOut } from '../../config/advice.js';
 import type { ParsedColumn } from '../../system/native.js';
+import { readDecimals } from '../decimals.js';
 import type { Reading } from '../source.js';
+import { itemOf, leavesIn, leavesOf } from './schema.js';
+import { withTensorAxes } from './tensors.js';
 
 /** The parts of flechette's batches that hold Arrow's own buffers. */
 interface ArrowArray extends Pick<Batch<unknown>, 'length' | 'nullCount' | 'isValid' | 'value'> {
   values: ArrayBufferView;
   offsets?: ArrayLike<number | bigint>;
+  /** Only a list view has these. */
+  sizes?: ArrayLike<number | bigint>;
   children: ArrowArray[];
   dictionary: { data: ArrowArray[] };
   key(index: number): number | bigint;
 }
 
-const TIME_UNITS = ['seconds', 'milliseconds', 'microseconds', 'nanoseconds'];
-const LISTS = new Set<number>([Type.List, Type.LargeList, Type.FixedSizeList, Type.Map]);
-
-/** Dates and times have no tensor dtype. They are kept as integers, and `unit` says of what. */
-function dtypeOf(type: DataType): [dtype?: Dtype | 'null', unit?: string] {
+/** Dates and times have no tensor dtype, and are kept as integers. */
+function dtypeOf(type: DataType): Dtype | 'null' | undefined {
   switch (type.typeId) {
     case Type.Null:
-      return ['null'];
+      return 'null';
     case Type.Bool:
-      return ['bool'];
+      return 'bool';
     case Type.Int:
-      return [`${type.signed ? '' : 'u'}int${type.bitWidth}`];
+      return `${type.signed ? '' : 'u'}int${type.bitWidth}`;
     case Type.Float:
-      return [`float${16 << type.precision}` as Dtype];
+      return `float${16 << type.precision}` as Dtype;
     case Type.Utf8:
     case Type.LargeUtf8:
     case Type.Utf8View:
-      return ['string'];
+      return 'string';
     case Type.Binary:
     case Type.LargeBinary:
     case Type.BinaryView:
     case Type.FixedSizeBinary:
-      return ['bytes'];
+      return 'bytes';
     case Type.Date:
-      return type.unit === 0 ? ['int32', 'days since 1970'] : ['int64', 'milliseconds since 1970'];
+      return type.unit === 0 ? 'int32' : 'int64';
     case Type.Time:
-      return [`int${type.bitWidth}`, `${TIME_UNITS[type.unit]} since midnight`];
+      return `int${type.bitWidth}`;
     case Type.Timestamp:
-      return ['int64', `${TIME_UNITS[type.unit]} since 1970`];
     case Type.Duration:
-      return ['int64', TIME_UNITS[type.unit]];
+      return 'int64';
     case Type.Dictionary:
       return dtypeOf(type.dictionary);
     default:
-      return [];
+      return undefined;
   }
 }
 
@@ -82,6 +83,25 @@ function validityOf(
       ranges,
       (index, at) => (valid[at] = Number(parent?.[at] !== 0 && array.isValid(index))),
     );
+  return valid.includes(0) ? valid : undefined;
+}
+
+/** A value of a dictionary array is also null where its key points at a null. */
+function validityOfKeys(
+  array: ArrowArray,
+  ranges: Ranges,
+  own?: Uint8Array,
+): Uint8Array | undefined {
+  const parts = array.dictionary.data;
+  if (parts.every(({ nullCount }) => !nullCount)) return own;
+  const entries = Buffer.concat(
+    parts.map((part) => validityOf(part, [[0, part.length]]) ?? Buffer.alloc(part.length, 1)),
+  );
+  const valid = new Uint8Array(countOf(ranges));
+  eachIndex(
+    ranges,
+    (index, at) => (valid[at] = own?.[at] === 0 ? 0 : entries[Number(array.key(index))]!),
+  );
   return valid.includes(0) ? valid : undefined;
 }
 
@@ -143,12 +163,14 @@ function readLists(
 ): [Level, Ranges] {
   const startOf = (index: number): number =>
     type.typeId === Type.FixedSizeList ? index * type.stride : Number(array.offsets![index]);
+  const endOf = (index: number): number =>
+    array.sizes ? startOf(index) + Number(array.sizes[index]) : startOf(index + 1);
   const offsets = new IntList();
   const items: Ranges = [];
   let total = 0;
   offsets.push(0);
   eachIndex(ranges, (index, at) => {
-    const [start, end] = [startOf(index), startOf(valid?.[at] === 0 ? index : index + 1)];
+    const [start, end] = valid?.[at] === 0 ? [0, 0] : [startOf(index), endOf(index)];
     if (!(start <= end && end <= array.children[0]!.length))
       throw new Error('a list lies outside its values');
     if (items.at(-1)?.[1] === start) items.at(-1)![1] = end;
@@ -158,33 +180,15 @@ function readLists(
   return [{ offsets: offsets.toArray(), valid }, items];
 }
 
-/** Arrow's tensor type stores a tensor as one flat list. This returns a level for each axis. */
-function tensorLevels({ metadata }: Field, level: Level): Level[] {
-  if (metadata?.get('ARROW:extension:name') !== 'arrow.fixed_shape_tensor') return [level];
-  const { shape } = JSON.parse(metadata.get('ARROW:extension:metadata')!) as { shape: number[] };
-  const cells = shape.reduce((product, length) => product * length, 1);
-  let lists = level.offsets.at(-1)! / cells;
-  return shape.map((length, axis) => {
-    if (axis === 0)
-      return { ...level, offsets: level.offsets.map((offset) => (offset / cells) * length) };
-    lists *= shape[axis - 1]!;
-    return { offsets: new Int32Array(lists + 1).map((_, list) => list * length) };
-  });
-}
-
-function leafNames({ type }: Field, name: string): string[] {
-  if (type.typeId === Type.Struct)
-    return type.children.flatMap((child) => leafNames(child, `${name}/${child.name}`));
-  return LISTS.has(type.typeId) && 'children' in type ? leafNames(type.children[0], name) : [name];
-}
-
 export function readArrowColumns(
-  { file, config, job }: Reading,
+  { file, config }: Reading,
   table: Table,
   rows: Ranges[number],
 ): { columns: ParsedColumn[]; unwanted: string[] } {
   const { fields } = table.schema;
-  const names = fields.flatMap((field) => leafNames(field, field.name));
+  const leaves = leavesIn(table.schema);
+  const names = leaves.map(({ name }) => name);
+  const tensors = new Map(leaves.map(({ name, tensor }) => [name, tensor]));
   const wanted = names.filter((name) => isSelected(name, config.columns));
 
   function walk(
@@ -196,20 +200,26 @@ export function readArrowColumns(
     parent?: Uint8Array,
   ): ParsedColumn[] {
     const { type } = field;
-    if (!leafNames(field, name).some((leaf) => isSelected(leaf, config.columns))) return [];
-    const valid = validityOf(array, ranges, parent);
+    if (!leavesOf(field, name).some((leaf) => isSelected(leaf.name, config.columns))) return [];
+    const own = validityOf(array, ranges, parent);
+    const valid = type.typeId === Type.Dictionary ? validityOfKeys(array, ranges, own) : own;
     if (type.typeId === Type.Struct)
       return type.children.flatMap((child, at) =>
         walk(array.children[at]!, child, `${name}/${child.name}`, ranges, levels, valid),
       );
-    if (LISTS.has(type.typeId) && 'children' in type) {
+    const item = itemOf(type);
+    if (item) {
       const [level, items] = readLists(array, type, ranges, valid);
-      return walk(array.children[0]!, type.children[0], name, items, [
-        ...levels,
-        ...tensorLevels(field, level),
-      ]);
+      return walk(array.children[0]!, item, name, items, [...levels, level]);
     }
-    const [dtype, unit] = dtypeOf(type);
+    if (type.typeId === Type.Decimal) {
+      const { bitWidth, scale } = type;
+      const decimals = { data: bytesOf(array.values), widthBytes: bitWidth / 8, scale };
+      return [
+        { name, levels, valid, ...readDecimals(decimals, ranges, { name, valid }, file.path) },
+      ];
+    }
+    const dtype = dtypeOf(type);
     if (!dtype) {
       const [kind] = Object.entries(Type).find(([, id]) => id === type.typeId)!;
       throw new DataError(
@@ -217,8 +227,6 @@ export function readArrowColumns(
         { fixes: leaveOut(name, wanted) },
       );
     }
-    if (unit)
-      job.notice({ text: `${quoted(name)} was read as an integer: ${unit}.`, column: name });
     const isNull =
       dtype === 'null' || (valid && !valid.includes(1) && type.typeId === Type.Dictionary);
     const values = isNull
@@ -227,10 +235,15 @@ export function readArrowColumns(
     return [{ name, dtype: isNull ? 'null' : dtype, levels, valid, values }];
   }
 
+  const columns = fields.flatMap((field, at) =>
+    walk(table.getChildAt(at).data[0] as unknown as ArrowArray, field, field.name, [rows], []),
+  );
   return {
-    columns: fields.flatMap((field, at) =>
-      walk(table.getChildAt(at).data[0] as unknown as ArrowArray, field, field.name, [rows], []),
-    ),
+    columns: columns.map((column) => {
+      const tensor = tensors.get(column.name);
+      if (!tensor) return column;
+      return withTensorAxes(column, config.edition === 1 ? { shape: tensor.shape } : tensor);
+    }),
     unwanted: names.filter((name) => !wanted.includes(name)),
   };
 }

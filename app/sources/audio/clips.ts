@@ -3,16 +3,16 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
-import { audioFormat } from '../../media/audio-format.js';
-import type { Job } from '../../system/job.js';
+import type { Config } from '../../config/schema.js';
+import { audioFormat, CLIP_NAME } from '../../media/audio-format.js';
+import { Job } from '../../system/job.js';
 import type { RowFault } from '../../system/native.js';
 import type { Cell } from '../../values/cell.js';
-import { isSplitName } from '../files/split-names.js';
+import { splitOfWord } from '../files/split-names.js';
 import { objectText, parseJsonTexts } from '../json/from-text.js';
 import type { Chunk, Reading, SourceFile, SourceKind } from '../source.js';
 
 export const AUDIO_COLUMN = 'audio';
-export const CLIP_NAME = /\.(wav|wave|flac|mp3)$/i;
 export const CLIP_TABLE = /^metadata\.(csv|tsv|jsonl|json|parquet)$/i;
 const TABLE_NAMES = ['csv', 'tsv', 'jsonl', 'json', 'parquet'].map(
   (ending) => `metadata.${ending}`,
@@ -25,10 +25,14 @@ const TABLE_LEVELS = 3;
  * Reads the rows of a metadata table, with each cell's value and JSON text. It is passed in to
  * avoid an import cycle with the table readers.
  */
-export type ReadTable = (
-  file: string,
-  header?: boolean,
-) => Promise<{ place: string; cells: Map<string, { value: Cell; json: string }> }[]>;
+export type ReadTable = (file: string, dialect: TableDialect, job: Job) => Promise<TableRow[]>;
+
+type TableDialect = Pick<Config, 'header' | 'quotes' | 'delimiter' | 'decimal' | 'edition'>;
+
+interface TableRow {
+  place: string;
+  cells: Map<string, { value: Cell; json: string }>;
+}
 
 interface Table {
   file: string;
@@ -40,15 +44,26 @@ function stemOf(file: string): string {
   return path.basename(file).replace(CLIP_NAME, '');
 }
 
-/** The nearest folder that does not name a split. */
-function folderLabel(file: string): string {
-  return (
-    path
-      .resolve(file)
-      .split(path.sep)
-      .slice(0, -1)
-      .findLast((name) => !isSplitName(name)) ?? ''
+function foldersOf(file: string): string[] {
+  return path.resolve(file).split(path.sep).slice(0, -1);
+}
+
+/**
+ * Gives each clip's label: its nearest folder that is no split. A folder named "train" is a class
+ * like any other where other clips lie as deep, in folders such as "bus" and "tram".
+ */
+function folderLabels(clips: readonly string[], edition: number): (file: string) => string {
+  const classDepths = new Set(
+    (edition === 1 ? [] : clips)
+      .map(foldersOf)
+      .filter((folders) => !splitOfWord(folders.at(-1)!))
+      .map(({ length }) => length),
   );
+  return (file) => {
+    const folders = foldersOf(file);
+    if (classDepths.has(folders.length)) return folders.at(-1)!;
+    return folders.findLast((name) => !splitOfWord(name)) ?? '';
+  };
 }
 
 /**
@@ -56,18 +71,19 @@ function folderLabel(file: string): string {
  */
 export class Clips {
   readonly #labelled: boolean;
+  readonly #labelOf: (file: string) => string;
+  readonly #config: Config;
+  readonly #job: Job;
   readonly #readTable: ReadTable;
   readonly #tables = new Map<string, Promise<Table> | undefined>();
 
-  constructor(
-    files: readonly SourceFile[],
-    columns: readonly string[] | undefined,
-    readTable: ReadTable,
-  ) {
-    const labels = new Set(
-      files.filter((file) => CLIP_NAME.test(file.path)).map((file) => folderLabel(file.path)),
-    );
-    this.#labelled = labels.size > 1 || (columns?.includes('label') ?? false);
+  constructor(files: readonly SourceFile[], config: Config, job: Job, readTable: ReadTable) {
+    const clips = files.map((file) => file.path).filter((file) => CLIP_NAME.test(file));
+    this.#labelOf = folderLabels(clips, config.edition);
+    const labels = new Set(clips.map(this.#labelOf));
+    this.#labelled = labels.size > 1 || (config.columns?.includes('label') ?? false);
+    this.#config = config;
+    this.#job = job;
     this.#readTable = readTable;
   }
 
@@ -84,7 +100,7 @@ export class Clips {
       texts.push(
         objectText([
           [AUDIO_COLUMN, JSON.stringify(absolute)],
-          ...(label ? [['label', JSON.stringify(folderLabel(file))] as const] : []),
+          ...(label ? [['label', JSON.stringify(this.#labelOf(file))] as const] : []),
           ...(entry?.members ?? []),
         ]),
       );
@@ -153,11 +169,37 @@ export class Clips {
     return this.#tables.get(folder);
   }
 
+  /**
+   * LJSpeech's table has no header and no quoting, and its first column names the clips. So a table
+   * that shows no column for the names is read again in that way, as far as the settings allow.
+   */
+  async #rowsOf(file: string): Promise<TableRow[]> {
+    const { header, quotes, delimiter, decimal, edition } = this.#config;
+    const given = { header, quotes, delimiter, decimal, edition };
+    const readings = [given];
+    if (file.endsWith('sv') && !header)
+      readings.push({ ...given, header: false, quotes: quotes ?? false });
+    let failure: DataError | undefined;
+    for (const dialect of readings) {
+      const trial = new Job();
+      try {
+        const rows = await this.#readTable(file, dialect, trial);
+        const { cells } = rows[0]!;
+        if (!NAME_COLUMNS.some((name) => cells.has(name)) && dialect !== readings.at(-1)) continue;
+        // A table that failed although it has a header must not pass with that header as a row.
+        if (failure && NAME_COLUMNS.includes(cells.get('column0')?.value as string)) break;
+        for (const notice of trial.advice) this.#job.notice(notice);
+        return rows;
+      } catch (error) {
+        if (!(error instanceof DataError)) throw error;
+        failure ??= error;
+      }
+    }
+    throw failure!;
+  }
+
   async #load(file: string): Promise<Table> {
-    let rows = await this.#readTable(file);
-    // LJSpeech's table has no header, and its first column names the clips.
-    if (file.endsWith('sv') && !NAME_COLUMNS.some((name) => rows[0]!.cells.has(name)))
-      rows = await this.#readTable(file, false);
+    const rows = await this.#rowsOf(file);
     const key = NAME_COLUMNS.find((name) => rows[0]!.cells.has(name));
     if (!key)
       throw new DataError(

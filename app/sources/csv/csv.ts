@@ -1,13 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { DataError } from '../../base/errors.js';
 import { CHUNK_BYTES } from '../../base/limits.js';
-import { counted, listed, quoted } from '../../base/wording.js';
+import { quoted } from '../../base/wording.js';
 import { isText } from '../../columns/dtype.js';
+import { LATEST_EDITION } from '../../config/values.js';
 import { countLines, type FileBytes, type TextPosition } from '../../system/file-bytes.js';
 import { native, type Hint, type RowFault } from '../../system/native.js';
 import type { Chunk, Reading, SourceKind } from '../source.js';
 import { looksLikeTable } from './dialect.js';
+import { opensQuote, quotesEncloseCells } from './late-quotes.js';
 import { findCsvLayout, type CsvLayout } from './layout.js';
+import { RowShapes } from './row-shape.js';
 import {
   hasDecimalComma,
   isBlank,
@@ -80,18 +83,33 @@ function readRows(
   });
 }
 
+/** The next rows. At a TSV's first quote, it settles what quotes mean in `layout`. */
+async function readRowsAt(
+  reading: Reading,
+  from: TextPosition,
+  layout: CsvLayout,
+): ReturnType<typeof readRows> {
+  if (layout.awaitsQuote) {
+    const plain = await readRows(reading.bytes, from, { ...layout, quotes: false });
+    if (!opensQuote(plain.text)) return plain;
+    layout.awaitsQuote = false;
+    layout.quotes = await quotesEncloseCells(reading, from.position, layout);
+  }
+  return readRows(reading.bytes, from, layout);
+}
+
 async function* read(reading: Reading): AsyncGenerator<Chunk> {
-  const { file, bytes, config, job } = reading;
+  const { file, bytes, config } = reading;
   const layout = await findCsvLayout(reading);
   if (!layout) return;
   checkEncoding(file.path, await bytes.read(0, layout.start.position), 1);
-  const { names, width, kept, sequences, delimiter } = layout;
+  const { names, kept, sequences, delimiter } = layout;
   const keptNames = kept.map((column) => names[column]!);
   const lineEnd = layout.lineEnd.charCodeAt(0);
-  const emptyLines: string[] = [];
+  const shapes = new RowShapes(layout);
 
   for (let { position, line } = layout.start; position < bytes.sizeBytes;) {
-    const { text, rows } = await readRows(bytes, { position, line }, layout);
+    const { text, rows } = await readRowsAt(reading, { position, line }, layout);
     checkEncoding(file.path, text, line);
     const cells: string[] = [];
     const lines: number[] = [];
@@ -109,11 +127,10 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
         );
       }
       // In a table of one column, pandas writes a missing value as "".
-      if (!isBlank(row) || (names.length === 1 && text[start] === 34)) {
-        const fits =
-          sequences ||
-          (row.cells.length === width &&
-            row.cells.every((cell, column) => column < names.length || cell === ''));
+      if (isBlank(row) && !(names.length === 1 && text[start] === 34)) {
+        if (row.cells.length > 1 || names.length === 1) shapes.empty.add(line);
+      } else if (!shapes.repeatsHeader(row, line)) {
+        const fits = sequences || shapes.fits(row, line, text[row.end - 1] === lineEnd);
         if (!fits) {
           faults.push({
             kind: 'cells',
@@ -130,10 +147,8 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
                 : row.cells,
             ),
           );
-        else for (const column of kept) cells.push(fits ? row.cells[column]! : '');
+        else for (const column of kept) cells.push((fits && row.cells[column]) || '');
         lines.push(line);
-      } else if (row.cells.length > 1 || names.length === 1) {
-        emptyLines.push(String(line));
       }
       line += countLines(text, start, row.end, lineEnd);
       start = row.end;
@@ -170,18 +185,14 @@ async function* read(reading: Reading): AsyncGenerator<Chunk> {
       },
     };
   }
-  if (emptyLines.length > 0) {
-    job.notice(
-      `${file.path}: left out ${counted(emptyLines.length, 'empty row')}, on line ${listed(emptyLines)}.`,
-    );
-  }
+  shapes.notice(reading);
 }
 
 export const csv: SourceKind = {
   formats: ['csv', 'tsv', 'csv-lists'],
-  detect(head, path) {
+  detect(head, path, edition = LATEST_EDITION) {
     if (/\.(csv|tsv|tab)$/i.test(path)) return true;
-    return !head.includes(0) && looksLikeTable(head.toString('latin1', 0, 2 ** 16));
+    return !head.includes(0) && looksLikeTable(head.toString('latin1', 0, 2 ** 16), edition);
   },
   read,
 };

@@ -31,20 +31,50 @@ export function sampleRows(text: string, dialect: Dialect, whole: boolean): CsvR
   return whole || filled.length < 2 ? filled : filled.slice(0, -1);
 }
 
+/** The lines above a header that has numbers below it. They are titles, and count for nothing. */
+function countLeadingLines(rows: readonly CsvRow[]): number {
+  const typed = rows.findIndex(({ cells }, at) => {
+    const above = rows[at - 1]?.cells ?? [];
+    const isHeader =
+      above.filter(Boolean).length > 1 &&
+      above.every((cell) => ['text', 'empty'].includes(kindOf(cell)));
+    return isHeader && cells.some((cell) => ['number', 'list'].includes(kindOf(cell)));
+  });
+  const isTitle = ({ cells }: CsvRow): boolean => cells.filter(Boolean).length <= 2;
+  return typed > 1 && typed <= 10 && rows.slice(0, typed - 1).every(isTitle) ? typed - 1 : 0;
+}
+
+/** Whether the rows are numbers, below a first row that may be as many names. */
+function areNumbers([first, ...rest]: readonly CsvRow[]): boolean {
+  const isNumeric = ({ cells }: CsvRow): boolean => cells.every(looksNumeric);
+  const isHeader =
+    rest.length > 1 && rest.every(({ cells }) => cells.length === first!.cells.length);
+  return first !== undefined && rest.every(isNumeric) && (isNumeric(first) || isHeader);
+}
+
 /** The delimiter that gives the most regular table, or nothing where none divides the rows. */
 function findDelimiter(
   text: string,
   lineEnd: Dialect['lineEnd'],
   preferred: string,
+  { edition, quotes = true }: { edition: number; quotes?: boolean },
 ): string | undefined {
   const scores = [...new Set([preferred, ...DELIMITERS])].map((delimiter) => {
-    const rows = sampleRows(text, { delimiter, quotes: delimiter !== '\t', lineEnd }, true);
+    const isAligned = delimiter === ' ' && edition > 1;
+    const all = sampleRows(
+      text,
+      { delimiter, quotes: (quotes || edition === 1) && delimiter !== '\t', lineEnd, isAligned },
+      true,
+    );
+    const rows = all.slice(edition === 1 || isAligned ? 0 : countLeadingLines(all));
     const { width, share } = commonWidth(rows);
     const divided = rows.filter(({ cells, quoting }) => cells.length > 1 && quoting !== 'broken');
     // A one-cell header means a single column, whose cells merely contain this character.
     const named =
       rows[0]?.cells.length === 1 && (rows[1]?.cells ?? []).some((cell) => kindOf(cell) !== 'text');
-    const numeric = divided.length > 0 && rows.every(({ cells }) => cells.every(looksNumeric));
+    const numeric =
+      divided.length > 0 &&
+      (isAligned ? areNumbers(rows) : all.every(({ cells }) => cells.every(looksNumeric)));
     const likely =
       delimiter === preferred ||
       (delimiter !== ' ' && !named && divided.length > Math.min(1, rows.length - 1));
@@ -56,9 +86,9 @@ function findDelimiter(
 }
 
 /** Tells a table from prose, whose commas vary in number by line and are followed by a space. */
-export function looksLikeTable(text: string): boolean {
-  const delimiter = findDelimiter(text, '\n', ',');
-  if (delimiter === undefined || delimiter === '\t') return delimiter !== undefined;
+export function looksLikeTable(text: string, edition: number): boolean {
+  const delimiter = findDelimiter(text, '\n', ',', { edition });
+  if (delimiter === undefined || /\s/.test(delimiter)) return delimiter !== undefined;
   const rows = sampleRows(text, { delimiter, quotes: true, lineEnd: '\n' }, true);
   const later = rows.flatMap(({ cells }) => cells.slice(1));
   if (later.filter((cell) => kindOf(cell) !== 'text').length * 2 > later.length) return true;
@@ -72,28 +102,66 @@ export function looksLikeTable(text: string): boolean {
   );
 }
 
+/** `rows` were split with quotes. Unless they are `whole`, the last may rightly be open. */
+export function showsBareQuotes(rows: readonly CsvRow[], whole: boolean): boolean {
+  return rows.some(
+    (row) => row.quoting === 'broken' || (row.quoting && whole) || joinsWholeLines(row, '\t'),
+  );
+}
+
+export function noticeBareQuotes({ file, job }: Reading): void {
+  job.notice(`${file.path}: quotes were read as text, as they do not enclose cells.`, 'quotes');
+}
+
+/** Recognizes `a, b` and columns that are aligned with spaces. */
+function withSpacing(plain: Dialect, text: string, whole: boolean): Dialect {
+  if (plain.delimiter === ' ') {
+    const aligned = { ...plain, isAligned: true };
+    const [rows, cut] = [aligned, plain].map((own) => sampleRows(text, own, whole)) as [
+      CsvRow[],
+      CsvRow[],
+    ];
+    // In a table that is regular only with them, two spaces stand around an empty cell.
+    return commonWidth(rows).share >= commonWidth(cut).share ? aligned : plain;
+  }
+  // Papa Parse sees a quote only at the start of a cell, so the space must go with the delimiter.
+  const wide = { ...plain, delimiter: `${plain.delimiter} ` };
+  if (plain.quotes && text.includes(`${wide.delimiter}"`)) {
+    const rows = sampleRows(text, wide, whole);
+    const { width, share } = commonWidth(rows);
+    const unquoted = text
+      .replace(/"[^"]*("|$)/g, '""')
+      .split(plain.delimiter)
+      .slice(1, -1);
+    const isEvery = unquoted.every((cell) => cell.startsWith(' '));
+    if (width > 1 && share === 1 && isEvery && !rows.some(({ quoting }) => quoting)) return wide;
+  }
+  const later = sampleRows(text, plain, whole).flatMap(({ cells }) =>
+    cells.slice(1).filter(Boolean),
+  );
+  const isSpaced = later.length > 0 && later.every((cell) => cell.startsWith(' '));
+  return isSpaced ? { ...plain, isSpaced } : plain;
+}
+
 export function chooseDialect(
-  { file, config, job }: Reading,
+  reading: Reading,
   text: string,
   whole: boolean,
   named?: string,
 ): Dialect {
+  const { file, config } = reading;
   const lineEnd = text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
   const preferred = config.format === 'tsv' || /\.(tsv|tab)(\.gz)?$/i.test(file.path) ? '\t' : ',';
   const delimiter =
     config.delimiter ??
     named ??
-    (config.format === 'tsv' ? undefined : findDelimiter(text, lineEnd, preferred)) ??
+    (config.format === 'tsv' ? undefined : findDelimiter(text, lineEnd, preferred, config)) ??
     preferred;
-  if (config.quotes !== undefined || delimiter !== '\t') {
-    return { delimiter, lineEnd, quotes: config.quotes ?? true };
-  }
+  const dialect = { delimiter, lineEnd, quotes: config.quotes ?? true } as const;
+  if (delimiter !== '\t') return config.edition === 1 ? dialect : withSpacing(dialect, text, whole);
   // Most tab-separated files use no quoting, and a cell of text may well start with a quote.
-  const rows = splitRows(text, { delimiter, lineEnd, quotes: true });
-  const bare = rows.some(
-    (row) => row.quoting === 'broken' || (row.quoting && whole) || joinsWholeLines(row, delimiter),
-  );
-  if (bare)
-    job.notice(`${file.path}: quotes were read as text, as they do not enclose cells.`, 'quotes');
-  return { delimiter, lineEnd, quotes: !bare };
+  if (config.quotes !== undefined || !showsBareQuotes(splitRows(text, dialect), whole))
+    return dialect;
+  noticeBareQuotes(reading);
+  return { ...dialect, quotes: false };
 }

@@ -6,13 +6,23 @@ import { countLines, textStart, type TextPosition } from '../../system/file-byte
 import { checkColumnCount, MOST_COLUMNS } from '../row-fault.js';
 import type { Reading } from '../source.js';
 import { chooseDialect, commonWidth, sampleRows } from './dialect.js';
-import { decodeCell, kindOf, looksNumeric, type CsvRow, type Dialect } from './rows.js';
+import { countTitles, showsHeader } from './header.js';
+import { opensQuote } from './late-quotes.js';
+import { decodeCell, isCopyOf, looksNumeric, type CsvRow, type Dialect } from './rows.js';
 
 export interface CsvLayout extends Dialect {
   start: TextPosition;
   names: string[];
-  /** The cells in a row. Those beyond `names` are empty, as when each line ends in a delimiter. */
+  /** The cells in a row. */
   width: number;
+  /** The columns that have neither a name nor a value, as when each line ends in a delimiter. */
+  unused: number[];
+  /** A row may lack its last cells. */
+  mayBeShort?: boolean;
+  /** The header's cells, if a later row with the same cells is the header again. */
+  header?: string[];
+  /** The file is a TSV that has shown no quote so far. */
+  awaitsQuote?: boolean;
   /** The columns to read, by their place in `names`. */
   kept: number[];
   /** Each line is one list. */
@@ -20,45 +30,12 @@ export interface CsvLayout extends Dialect {
 }
 
 const SAMPLE_BYTES = 2 ** 16;
-/**
- * Whether the first row is a header, judged by comparing its cell types with the rows below.
- * Undefined if that does not settle it, as when every cell is text.
- */
-function showsHeader([first, ...rest]: readonly CsvRow[]): boolean | undefined {
-  let alike = false;
-  for (const [column, cell] of first!.cells.entries()) {
-    const kind = kindOf(cell);
-    const below = new Set(rest.map(({ cells }) => kindOf(cells[column] ?? '')));
-    below.delete('empty');
-    const typed = below.size > 0 && !below.has('text');
-    if (typed && !below.has(kind) && (kind !== 'empty' || column === 0)) return true;
-    if (kind === 'number' && below.size > 0 && !below.has(kind)) return true;
-    alike ||= kind === 'number' || kind === 'list';
-  }
-  // pandas names columns 0, 1, 2 unless it is told otherwise, and writes floats with a point.
-  const counts =
-    first!.cells.length > 1 && first!.cells.every((cell, column) => cell === String(column));
-  const overFloats = rest.every(
-    ({ cells }) => cells.length === first!.cells.length && cells.some((cell) => /^$|\./.test(cell)),
-  );
-  return alike && !(counts && rest.length > 0 && overFloats) ? false : undefined;
-}
 
-/** Counts the leading title rows: one cell of text each, above a wider table with a header. */
-function countTitles(rows: readonly CsvRow[]): number {
-  const filled = ({ cells }: CsvRow): string[] => cells.filter((cell) => cell !== '');
-  const isTitle = (row: CsvRow): boolean =>
-    filled(row).length === 1 && kindOf(row.cells[0]!) === 'text';
-  const titles = rows.findIndex((row) => !isTitle(row));
-  const header = rows[titles];
-  if (!header || header.cells.length < 2 || commonWidth(rows.slice(titles)).share < 0.9) return 0;
-  return titles < 10 &&
-    filled(header).every((cell) => kindOf(cell) === 'text') &&
-    rows
-      .slice(titles + 1)
-      .some(({ cells }) => cells.some((cell) => ['number', 'list'].includes(kindOf(cell))))
-    ? titles
-    : 0;
+/** The rows without any later copy of a first row of text, which would hide the columns' types. */
+function withoutRepeats(rows: CsvRow[], isLatest: boolean): CsvRow[] {
+  const { cells } = rows[0]!;
+  if (!isLatest || cells.some(looksNumeric)) return rows;
+  return rows.filter((row, at) => at === 0 || !isCopyOf(cells, row));
 }
 
 const NO_HEADER: Fix = { label: 'The first row is data', change: { header: false } };
@@ -66,6 +43,7 @@ const NO_HEADER: Fix = { label: 'The first row is data', change: { header: false
 function nameColumns(
   { file, config, job }: Reading,
   header: string[],
+  first: number,
   line: number,
 ): Pick<CsvLayout, 'names' | 'kept'> {
   const names = header.map((cell, index) => decodeCell(cell).trim() || `column${index}`);
@@ -78,14 +56,15 @@ function nameColumns(
       { fixes: [NO_HEADER] },
     );
   }
-  const index = header[0] === '' && header.length > 1 && !config.columns?.includes('column0');
+  const index =
+    header[first] === '' && header.length > first + 1 && !config.columns?.includes(names[first]!);
   if (index) {
     job.notice(
-      `${file.path}: the unnamed first column is an index, and was left out. Name column0 in --columns to keep it.`,
+      `${file.path}: the unnamed first column is an index, and was left out. Name ${names[first]} in --columns to keep it.`,
       'index',
     );
   }
-  return { names, kept: [...names.keys()].slice(index ? 1 : 0) };
+  return { names, kept: [...names.keys()].slice(first + Number(index)) };
 }
 
 /** Returns nothing for a file with no rows. */
@@ -97,7 +76,11 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     /^sep=(.)\r?\n/.exec(bytes.head.toString('latin1', top.position, 16)) ?? [];
   top.position += stated.length;
   top.line += Math.sign(stated.length);
-  const { sample, dialect, rows } = await bytes.readWhole(top, SAMPLE_BYTES, (read, whole) => {
+  const {
+    sample,
+    dialect: sampled,
+    rows,
+  } = await bytes.readWhole(top, SAMPLE_BYTES, (read, whole) => {
     if (!whole && !read.includes(10) && !read.includes(13)) return undefined;
     const text = read.toString('latin1');
     if (!whole && text.split(/[\r\n]+/, 12).length < 12 && read.length < 2 ** 24) return undefined;
@@ -105,19 +88,28 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     return { sample: read, dialect: chosen, rows: sampleRows(text, chosen, whole) };
   });
   if (rows.length === 0) return undefined;
+  const isLatest = config.edition > 1;
+  const awaitsQuote =
+    sampled.delimiter === '\t' && config.quotes === undefined && !opensQuote(sample);
+  const dialect = { ...sampled, awaitsQuote };
   const after = (row?: CsvRow): TextPosition => ({
     position: top.position + (row?.end ?? 0),
     line: top.line + countLines(sample, 0, row?.end ?? 0, dialect.lineEnd.charCodeAt(0)),
   });
 
-  const titles = config.header === false || config.format === 'csv-lists' ? 0 : countTitles(rows);
+  const titles =
+    config.header === false || config.format === 'csv-lists'
+      ? 0
+      : countTitles(rows, config.edition);
   if (titles > 0)
     job.notice(
       `${file.path}: left out ${counted(titles, 'title line')} above the header.`,
       'titles',
     );
   const table = rows.slice(titles);
-  const shown = config.header ?? (config.format !== 'csv-lists' && showsHeader(table));
+  const shown =
+    config.header ??
+    (config.format !== 'csv-lists' && showsHeader(withoutRepeats(table, isLatest), config.edition));
   const header = shown ?? true;
   if (shown === undefined) {
     const names = listed(
@@ -142,26 +134,52 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
   const start = after(header ? table[0] : rows[titles - 1]);
   if (guessed || config.format === 'csv-lists') {
     if (guessed) job.notice(`${file.path}: each line was read as one list, column0.`, 'sequences');
-    return { ...dialect, start, names: ['column0'], width: 1, kept: [0], sequences: true };
+    return {
+      ...dialect,
+      start,
+      names: ['column0'],
+      width: 1,
+      kept: [0],
+      unused: [],
+      sequences: true,
+    };
   }
-  const width = table[0]!.cells.length;
+  const usual = commonWidth(table.slice(1));
+  const isFirstOdd = isLatest && table.length > 2 && usual.share > 0.5;
+  const width = !header && isFirstOdd ? usual.width : table[0]!.cells.length;
+  if (header && isFirstOdd && usual.width > width)
+    throw new DataError(
+      `${file.path} line ${Math.max(1, start.line - 1)}: the header has ${counted(width, 'cell')}, where most rows have ${usual.width}. Name every column, remove the line if it is a title, or put quotes around each cell that holds the delimiter.`,
+      { fixes: [NO_HEADER] },
+    );
   if (!config.columns)
     checkColumnCount(
       width - 1,
       MOST_COLUMNS.found,
       `${file.path} line ${after(rows[titles - 1]).line}`,
     );
-  const used = table[0]!.cells.slice(
-    0,
-    1 + table[0]!.cells.findLastIndex((_, column) => table.some(({ cells }) => cells[column])),
-  );
+  const isUsed = (column: number): boolean => table.some(({ cells }) => cells[column]);
+  const columns = [...Array(width).keys()];
+  const used = columns.slice(0, 1 + columns.findLastIndex(isUsed));
+  // A spreadsheet's table may start in any column.
+  const first =
+    isLatest && header && !config.columns?.includes('column0') ? used.findIndex(isUsed) : 0;
+  const shape = {
+    width,
+    unused: columns.filter((column) => column < first || column >= used.length),
+    mayBeShort: isLatest && header && dialect.delimiter.length === 1 && !dialect.isAligned,
+    sequences: false,
+  };
   if (header) {
+    const { cells } = table[0]!;
+    const headings = used.map((column) => cells[column]!);
     return {
       ...dialect,
+      ...shape,
       start,
-      width,
-      sequences: false,
-      ...nameColumns(reading, used, Math.max(1, start.line - 1)),
+      // In one column of words, a word may well equal the column's name.
+      header: isLatest && (shown !== undefined || width > 1) ? cells : undefined,
+      ...nameColumns(reading, headings, first, Math.max(1, start.line - 1)),
     };
   }
   if (config.header === undefined) {
@@ -179,5 +197,5 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     );
   }
   const names = used.map((_, index) => `column${index}`);
-  return { ...dialect, start, names, width, kept: [...names.keys()], sequences: false };
+  return { ...dialect, ...shape, start, names, kept: used };
 }

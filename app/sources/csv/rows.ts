@@ -7,6 +7,10 @@ export interface Dialect {
   delimiter: string;
   quotes: boolean;
   lineEnd: '\n' | '\r';
+  /** A space follows each delimiter, and is no part of the cell. */
+  isSpaced?: boolean;
+  /** Any run of spaces parts two cells, so no cell is empty. */
+  isAligned?: boolean;
 }
 
 export interface CsvRow {
@@ -19,7 +23,8 @@ export interface CsvRow {
 
 let papa: typeof Papa | undefined;
 
-export function splitRows(text: string, { delimiter, quotes, lineEnd }: Dialect): CsvRow[] {
+export function splitRows(text: string, dialect: Dialect): CsvRow[] {
+  const { delimiter, quotes, lineEnd, isSpaced, isAligned } = dialect;
   papa ??= createRequire(import.meta.url)('papaparse') as typeof Papa;
   const rows: CsvRow[] = [];
   papa.parse<string[]>(text, {
@@ -33,8 +38,14 @@ export function splitRows(text: string, { delimiter, quotes, lineEnd }: Dialect)
       if (last.endsWith('\r') && !(quotes && text.endsWith('\r"\r\n', end))) {
         cells[cells.length - 1] = last.slice(0, -1);
       }
+      for (let at = 1; at < (isSpaced ? cells.length : 0); at++)
+        if (cells[at]!.startsWith(' ')) cells[at] = cells[at]!.slice(1);
       const code = errors[0]?.code;
-      rows.push({ cells, end, quoting: code && (code === 'MissingQuotes' ? 'open' : 'broken') });
+      rows.push({
+        cells: isAligned ? cells.filter(Boolean) : cells,
+        end,
+        quoting: code && (code === 'MissingQuotes' ? 'open' : 'broken'),
+      });
     },
   });
   return rows;
@@ -49,6 +60,13 @@ export function joinsWholeLines({ cells }: CsvRow, delimiter: string): boolean {
   if (cells.length < 2 || !cells.some((cell) => cell.includes('\n'))) return false;
   const lines = cells.join(delimiter).split('\n');
   return lines.every((line) => line.split(delimiter).length === cells.length);
+}
+
+/** Whether the row has the cells of `header`. Joined files may each start with a byte-order mark. */
+export function isCopyOf(header: readonly string[], { cells }: CsvRow): boolean {
+  if (cells.length !== header.length || (cells.length > 1 && cells[1] !== header[1])) return false;
+  const first = cells[0]!.replace(/^\xef\xbb\xbf(?:"(.*)"$)?/s, '$1');
+  return header.every((name, column) => name === (column === 0 ? first : cells[column]));
 }
 
 export function decodeCell(cell: string): string {

@@ -1,23 +1,18 @@
 // Which of a folder's files are its data.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { DataError, reasonOf } from '../../base/errors.js';
+import { DataError } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
-import type { Format } from '../../config/values.js';
-import { TFDS_FEATURES_FILE, TFDS_INFO_FILE } from '../../folder/manifest.js';
 import { readManifest } from '../../folder/read-manifest.js';
+import { CLIP_NAME } from '../../media/audio-format.js';
 import { FileBytes } from '../../system/file-bytes.js';
 import type { Job } from '../../system/job.js';
-import { CLIP_NAME, CLIP_TABLE } from '../audio/clips.js';
+import { CLIP_TABLE } from '../audio/clips.js';
 import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
-
-/** A file, with the split and format that its folder's metadata declares, if any. */
-export interface Listed {
-  path: string;
-  split?: string;
-  format?: Format;
-}
+import { indexOf } from './folder-index.js';
+import { sortNaturally, type Listed } from './listed.js';
+import { findGap, findRepeat, isCacheFile } from './overlaps.js';
 
 const TABLE_NAME = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|tfrec\w*)([-.].*)?$/i;
 /**
@@ -32,19 +27,21 @@ const OTHER_KINDS = [
 ];
 /** What TFDS and Hugging Face datasets write beside their data. */
 const METADATA = /^(dataset_(infos?|dict)|features|state)\.json$/;
-const CLUTTER = /^(\.|_SUCCESS$|_(common_)?metadata$|__pycache__$|__MACOSX$)/;
+const CLUTTER =
+  /^(\.|_SUCCESS$|_(common_)?metadata$|_(started|committed)_\d+$|__pycache__$|__MACOSX$)/;
+/** Where Spark and TFDS keep the files of a write that has not finished. */
+const UNFINISHED = /^_temporary$|^incomplete\.\w+_\d|\d\.incomplete\w+$/;
+/** How many times the tables' bytes the other files must hold, for the tables to be mere notes. */
+const OUTWEIGHS = { clips: 1, others: 100 };
+
+interface Found extends Listed {
+  kind: number;
+  /** Its folder's index lists it. */
+  isIndexed?: boolean;
+}
 
 export function isOutputFolder(folder: string): boolean {
   return ['manifest.json', 'loader.py'].every((name) => existsSync(path.join(folder, name)));
-}
-
-/** Sorts part2 before part10, the same way in every locale. */
-export function sortNaturally<Item extends Listed>(files: readonly Item[]): Item[] {
-  const keyed = files.map((file) => ({
-    file,
-    key: `${file.path.replaceAll(path.sep, '/').replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${file.path}`,
-  }));
-  return keyed.toSorted((a, b) => (a.key < b.key ? -1 : 1)).map(({ file }) => file);
 }
 
 /**
@@ -64,36 +61,70 @@ async function kindOf(file: string): Promise<number> {
   return other < 0 ? -1 : other + 1;
 }
 
-function splitName(name: string): string {
-  return name.replace(/\W/g, '_').replace(/^all$/, 'all_');
+/** Every file below `top`, or where a folder has an index, the files that it lists. */
+async function findBelow(top: string, job: Job): Promise<Found[]> {
+  const found: Found[] = [];
+  const seen = new Set<string>();
+  const tfdsFolders = new Map<string, string>();
+  const walk = async (folder: string): Promise<void> => {
+    const real = realpathSync(folder);
+    if (seen.has(real)) return;
+    seen.add(real);
+    const index = await indexOf(folder, job);
+    if (index?.tfdsName) {
+      const other = tfdsFolders.get(index.tfdsName);
+      if (other)
+        throw new DataError(
+          `${other} and ${folder} are two versions or configs of the TFDS data set ${index.tfdsName}. Name the one to read.`,
+        );
+      tfdsFolders.set(index.tfdsName, folder);
+    }
+    for (const file of index?.files ?? []) found.push({ ...file, kind: 0, isIndexed: true });
+    const names = index ? [] : readdirSync(folder).filter((name) => !CLUTTER.test(name));
+    // In the cache of Hugging Face datasets, dataset_info.json stands for the other .arrow files.
+    const caches = names.includes('dataset_info.json') ? names.filter(isCacheFile) : [];
+    if (caches.length > 0)
+      job.notice(`Left out, as other versions of the rows in ${folder}: ${listed(caches, 3)}.`);
+    for (const name of names.filter((own) => !caches.includes(own))) {
+      const entry = path.join(folder, name);
+      const stats = statSync(entry);
+      if (stats.isDirectory() && UNFINISHED.test(name))
+        job.notice(`Left out ${entry}, which is from a write that did not finish.`);
+      else if (stats.isDirectory() && !isOutputFolder(entry)) await walk(entry);
+      else found.push({ path: entry, kind: stats.isFile() ? await kindOf(entry) : -1 });
+    }
+  };
+  await walk(top);
+  return found;
 }
 
-/** The data files that the metadata declares, if `save_to_disk` or TFDS wrote the folder. */
-function declaredFiles(folder: string): Listed[] | undefined {
-  const has = (name: string): boolean => existsSync(path.join(folder, name));
-  if (has('state.json') && has('dataset_info.json')) {
-    const state = path.join(folder, 'state.json');
-    const split = has('../dataset_dict.json')
-      ? splitName(path.basename(path.resolve(folder)))
-      : undefined;
-    try {
-      // Files such as cache-1.arrow, which lie beside these, are other versions of the same rows.
-      const { _data_files: files } = JSON.parse(readFileSync(state, 'utf8')) as {
-        _data_files: { filename: string }[];
-      };
-      return files.map(({ filename }) => ({ path: path.join(folder, filename), split }));
-    } catch (error) {
-      throw new DataError(
-        `${state} is damaged (${reasonOf(error)}). Save the data set again, or name its .arrow files.`,
-      );
-    }
-  }
-  if (!has(TFDS_FEATURES_FILE) || !has(TFDS_INFO_FILE)) return undefined;
-  const shards = readdirSync(folder).flatMap((name): Listed | [] => {
-    const split = /^[^.].*-([^-.]+)\.tfrecord-\d+-of-\d+$/.exec(name)?.[1];
-    return split ? { path: path.join(folder, name), split: splitName(split), format: 'tfds' } : [];
-  });
-  return shards.length > 0 ? shards : undefined;
+/** Whether a table is, or may be, a list of these files. It then leads to them by itself. */
+async function namesAny(table: string, files: readonly Found[]): Promise<boolean> {
+  const bytes = await FileBytes.open(table, statSync(table).size);
+  bytes.close();
+  if (bytes.head.includes(0)) return true;
+  const names = new Set(files.map((file) => path.basename(file.path)));
+  return bytes.head
+    .toString()
+    .split(/[\t\r\n"',;|/\\]+/)
+    .some((word) => names.has(word));
+}
+
+/** The kind of the highest priority, unless that is only a few small tables, such as classes.csv. */
+async function chooseKind(files: readonly Found[]): Promise<number | undefined> {
+  const kinds = [...new Set(files.map(({ kind }) => kind))].filter((kind) => kind >= 0);
+  const [best, next] = kinds.toSorted((a, b) => a - b);
+  if (best !== 0 || next === undefined) return best;
+  const [tables, others] = [best, next].map((kind) =>
+    files.filter((file) => file.kind === kind),
+  ) as [Found[], Found[]];
+  if (others.length <= tables.length || tables.some(({ isIndexed }) => isIndexed)) return best;
+  const bytesOf = (own: Found[]): number =>
+    own.reduce((sum, file) => sum + statSync(file.path).size, 0);
+  const factor = OUTWEIGHS[OTHER_KINDS[next - 1] === CLIP_NAME ? 'clips' : 'others'];
+  if (bytesOf(others) <= factor * bytesOf(tables)) return best;
+  for (const table of tables) if (await namesAny(table.path, others)) return best;
+  return next;
 }
 
 export async function listFolder(top: string, job: Job): Promise<Listed[]> {
@@ -105,34 +136,13 @@ export async function listFolder(top: string, job: Job): Promise<Listed[]> {
       format: 'hemline',
     }));
   }
-  const found: (Listed & { kind: number })[] = [];
-  const seen = new Set<string>();
-  const walk = async (folder: string): Promise<void> => {
-    const real = realpathSync(folder);
-    if (seen.has(real)) return;
-    seen.add(real);
-    const declared = declaredFiles(folder);
-    found.push(...(declared ?? []).map((file) => ({ ...file, kind: 0 })));
-    for (const name of declared
-      ? []
-      : readdirSync(folder).filter((own) => !CLUTTER.test(own) && own !== 'dataset_dict.json')) {
-      const entry = path.join(folder, name);
-      const stats = statSync(entry);
-      if (stats.isDirectory() && !isOutputFolder(entry)) await walk(entry);
-      else found.push({ path: entry, kind: stats.isFile() ? await kindOf(entry) : -1 });
-    }
-  };
-  await walk(top);
-
+  const found = await findBelow(top, job);
   // The clips' metadata table is read along with the clips, not as a source of its own.
   const hasClips = found.some((file) => CLIP_NAME.test(file.path));
   const candidates = sortNaturally(found).filter(
     (file) => !hasClips || !CLIP_TABLE.test(path.basename(file.path)),
   );
-  const best = candidates.reduce(
-    (least, { kind }) => (kind >= 0 ? Math.min(least, kind) : least),
-    Infinity,
-  );
+  const best = await chooseKind(candidates);
   const files = candidates.filter(({ kind }) => kind === best);
   const leftOut = listed(candidates.filter(({ kind }) => kind !== best).map((file) => file.path));
   if (files.length === 0) {
@@ -140,14 +150,13 @@ export async function listFolder(top: string, job: Job): Promise<Listed[]> {
       `${top} holds no file that Hemline reads${leftOut && `, only ${leftOut}`}. Name another folder, or name the files themselves.`,
     );
   }
+  const paths = files.filter(({ isIndexed }) => !isIndexed).map((file) => file.path);
+  const [repeat, gap] = [findRepeat(paths), findGap(paths)];
+  if (repeat) throw new DataError(`${repeat} Move one away, or name the files to read.`);
+  if (gap) throw new DataError(`${gap} Copy the set again, or name the files to read.`);
   if (leftOut)
     job.notice(
       `Left out, as no data files or not of the same kind: ${leftOut}. Name one to have it read.`,
     );
-  const partition = files
-    .flatMap((file) => path.relative(top, path.dirname(file.path)).split(path.sep))
-    .find((name) => name.includes('='));
-  if (partition)
-    job.notice(`Folder names such as ${partition} are not read as columns.`, 'partitions');
-  return files.map(({ path: file, split, format }) => ({ path: file, split, format }));
+  return files.map(({ path: file, split, format }) => ({ path: file, split, format, top }));
 }

@@ -3,11 +3,19 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import type { Job } from '../../system/job.js';
-import { listFolder, sortNaturally, type Listed } from './folder-files.js';
+import { inputPath, isAddress } from '../../system/local-path.js';
+import { listFolder } from './folder-files.js';
+import { sortNaturally, type Listed } from './listed.js';
+import { findRepeat } from './overlaps.js';
 
 /** The files of a source: a file, a folder or, where no such path exists, a glob. */
-export async function listSource(source: string, job: Job): Promise<Listed[]> {
+export async function listSource(given: string, job: Job): Promise<Listed[]> {
+  const source = inputPath(given);
   if (!existsSync(source)) {
+    if (isAddress(source))
+      throw new DataError(
+        `${source} is an address, and Hemline reads only this machine's disks. Copy the data here, or mount its bucket.`,
+      );
     const { glob, isDynamicPattern } = await import('tinyglobby');
     const pattern = source.replaceAll(path.sep, '/');
     const options = {
@@ -15,7 +23,14 @@ export async function listSource(source: string, job: Job): Promise<Listed[]> {
       expandDirectories: false,
       onlyFiles: false,
     };
-    const matches = isDynamicPattern(pattern) ? await glob(pattern, options) : [];
+    const all = isDynamicPattern(pattern) ? await glob(pattern, options) : [];
+    const isUnfinished = (name: string): boolean =>
+      /(^|\/)_temporary(\/|$)/.test(name) && !pattern.includes('_temporary');
+    if (all.some(isUnfinished))
+      job.notice(
+        `Left out ${all.find(isUnfinished)}, and all else from a write that did not finish.`,
+      );
+    const matches = all.filter((name) => !isUnfinished(name));
     if (matches.length === 0) {
       throw new DataError(
         `${source}: there is no such file or folder, and no file matches it. Check the path.`,
@@ -24,6 +39,8 @@ export async function listSource(source: string, job: Job): Promise<Listed[]> {
     const files = new Map<string, Listed>();
     for (const match of sortNaturally(matches.map((name) => ({ path: name }))))
       for (const file of await listSource(match.path, job)) files.set(file.path, file);
+    const repeat = findRepeat([...files.keys()]);
+    if (repeat) throw new DataError(`${repeat} Move one away, or name the files to read.`);
     return [...files.values()];
   }
   const stats = statSync(source);

@@ -1,18 +1,22 @@
 // Decides which split each file belongs to.
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { TRAINING_SPLIT } from '../../base/conventions.js';
-import { DataError, UsageError } from '../../base/errors.js';
+import { DataError, HemlineError, UsageError } from '../../base/errors.js';
 import { counted, listed } from '../../base/wording.js';
 import type { Config } from '../../config/schema.js';
 import { checkShares } from '../../plan/split-draw.js';
-import type { Job } from '../../system/job.js';
+import { Job } from '../../system/job.js';
 import type { SourceFile } from '../source.js';
-import type { Listed } from './folder-files.js';
 import { listSource } from './list.js';
+import type { Listed } from './listed.js';
+import { findGap, findRepeat } from './overlaps.js';
+import { partitionsOf } from './partitions.js';
+import { splitsByKey } from './split-keys.js';
 import { splitsByName } from './split-names.js';
 
-function detectSplits(files: readonly string[], { splitByName }: Config, job: Job): string[] {
-  const splits = splitByName && files.length > 1 ? splitsByName(files) : [];
+function detectSplits(files: readonly string[], config: Config, job: Job): string[] {
+  const { splits, doubtful } =
+    config.splitByName && files.length > 1 ? splitsByName(files, config.edition) : { splits: [] };
   const names = new Set(splits.filter((split) => split !== undefined));
   const unnamed = files.filter((_, index) => splits[index] === undefined);
   if (names.size < 2) {
@@ -34,7 +38,39 @@ function detectSplits(files: readonly string[], { splitByName }: Config, job: Jo
     (name) => `${name} (${counted(splits.filter((split) => split === name).length, 'file')})`,
   );
   job.notice(`The files' names tell these splits apart: ${sizes.join(', ')}.`);
+  if (doubtful !== undefined)
+    job.notice(
+      `The path ${files[doubtful]} names more than one split, and was taken as ${splits[doubtful]}. --split NAME=PATH places a file.`,
+    );
   return splits as string[];
+}
+
+/** Files that the user named one by one are read whatever their names suggest, but not in silence. */
+function noticeOverlaps(files: readonly Listed[], job: Job): void {
+  const paths = files.filter(({ top, format }) => !top && !format).map((file) => file.path);
+  const problem = findRepeat(paths) ?? findGap(paths);
+  if (problem) job.notice(`${problem} The files were read as they were named.`);
+}
+
+/** A pipeline names its files, so that it repeats its job. This tells of those that have come since. */
+async function noticeNewFiles(
+  isRead: (realPath: string) => boolean,
+  { foundIn }: Config,
+  job: Job,
+): Promise<void> {
+  for (const place of foundIn.filter((own) => existsSync(own) || /[*?[{]/.test(own))) {
+    try {
+      const now = (await listSource(place, new Job())).map((file) => file.path);
+      const added = now.filter((file) => !isRead(realpathSync(file)));
+      if (added.length > 0)
+        job.notice(
+          `${place} now has ${counted(added.length, 'file')} that the pipeline does not list, and that it does not read: ${listed(added, 3)}. To read them too, name ${place} after the pipeline.`,
+        );
+    } catch (error) {
+      if (!(error instanceof HemlineError)) throw error;
+      job.notice(`${place} has changed since the pipeline was made. ${error.message}`);
+    }
+  }
 }
 
 export interface SplitFile extends SourceFile {
@@ -66,26 +102,42 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
     return files;
   };
 
-  const placed: (Listed & { split: string; placed: boolean })[] = [];
+  const placed: (Listed & { split: string })[] = [];
   for (const [split, sources] of config.split) {
     if (typeof sources === 'number') continue;
-    for (const file of await list(sources, split)) placed.push({ ...file, split, placed: true });
+    for (const file of await list(sources, split)) placed.push({ ...file, split });
   }
   const rest = await list(config.sources);
-  const declared = (file: Listed): string | undefined =>
-    config.splitByName ? file.split : undefined;
-  const undeclared = rest.filter((file) => declared(file) === undefined).map((file) => file.path);
-  const splits = detectSplits(undeclared, config, job).values();
-  const files = [
-    ...rest.map((file) => ({
-      ...file,
-      split: declared(file) ?? splits.next().value!,
-      placed: false,
-    })),
-    ...placed,
-  ];
-  if (files.length === 0)
+  if (rest.length + placed.length === 0)
     throw new UsageError('There is nothing to read. Name a file, a folder or a glob.');
+  noticeOverlaps([...rest, ...placed], job);
+  await noticeNewFiles((real) => owners.has(real), config, job);
+
+  const partitions = partitionsOf([...rest, ...placed], config, job).values();
+  const described = (file: Listed): Omit<SplitFile, 'split'> => ({
+    path: file.path,
+    format: file.format,
+    sizeBytes: statSync(file.path).size,
+    partitions: partitions.next().value,
+    lone: false,
+    placed: false,
+  });
+  const files: SplitFile[] = [];
+  const unnamed: SplitFile[] = [];
+  for (const listing of rest) {
+    const declared = config.splitByName ? listing.split : undefined;
+    const file = { ...described(listing), split: declared ?? TRAINING_SPLIT };
+    const parts = declared ? undefined : await splitsByKey(file, rest.length === 1, config, job);
+    files.push(...(parts?.map((part) => ({ ...file, ...part })) ?? [file]));
+    if (!declared && !parts) unnamed.push(file);
+  }
+  const splits = detectSplits(
+    unnamed.map((file) => file.path),
+    config,
+    job,
+  );
+  for (const [at, file] of unnamed.entries()) file.split = splits[at]!;
+  for (const file of placed) files.push({ ...described(file), split: file.split, placed: true });
 
   const counts = new Map<string, number>();
   for (const { split } of files) counts.set(split, (counts.get(split) ?? 0) + 1);
@@ -95,9 +147,5 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
     .toSorted(
       (a, b) => Number(rank(a.split) > rank(b.split)) - Number(rank(a.split) < rank(b.split)),
     )
-    .map((file) => ({
-      ...file,
-      sizeBytes: statSync(file.path).size,
-      lone: counts.size === files.length,
-    }));
+    .map((file) => ({ ...file, lone: counts.size === files.length || file.keys !== undefined }));
 }

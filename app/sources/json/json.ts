@@ -17,8 +17,14 @@ async function chooseTupleKeys({ file, config, job }: Reading, block: Block): Pr
   const { text } = block;
   const spans = block.spans.subarray(0, TRIAL_ROWS * 2);
   if (config.format === 'json-lists' || text[spans[0]!] !== '['.charCodeAt(0)) return [];
-  const { lines } = native().splitJsonItems(text.subarray(spans[0]! + 1, spans[1]), false);
-  const keys = Array.from(lines, (_, index) => `column${index}`);
+  // The commonest number of items, so that an odd first row is the one that is blamed.
+  const sizes = Array.from({ length: spans.length / 2 }, (_, row) => {
+    const items = text.subarray(spans[row * 2]! + 1, spans[row * 2 + 1]);
+    return native().splitJsonItems(items, false).lines.length;
+  });
+  const rowsOf = (size: number): number => sizes.filter((own) => own === size).length;
+  const usual = sizes.reduce((best, size) => (rowsOf(size) > rowsOf(best) ? size : best));
+  const keys = Array.from({ length: usual }, (_, index) => `column${index}`);
   if (config.format === 'json-tuples') return keys;
 
   const faults = async (tupleKeys: string[]): Promise<number> =>

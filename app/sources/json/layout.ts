@@ -74,6 +74,21 @@ async function skimMembers(
   return { members, end: past(at) };
 }
 
+/**
+ * The keys of a file that is one object, and the items under each: -1 for a single value. There are
+ * none for any other file.
+ */
+export async function topMembers(bytes: FileBytes): Promise<{ key: string; items: number }[]> {
+  const start = await peekJson(bytes, textStart(bytes.head));
+  const isObject = start.character === '{' && !startsLikeLines(bytes.head.subarray(start.position));
+  const object = isObject ? await skimMembers(bytes, start) : undefined;
+  if (!object || (await peekJson(bytes, object.end)).character !== '') return [];
+  return object.members.map(({ key, opener, items }) => ({
+    key,
+    items: '[{'.includes(opener) ? items : -1,
+  }));
+}
+
 function areColumns(members: readonly Member[], opener: string): boolean {
   return (
     members.length > 0 &&
@@ -162,9 +177,26 @@ function startsLikeLines(text: Buffer): boolean {
   return first.length > 1 && !/[,[{:]$/.test(first) && /^[[{]/.test(second);
 }
 
+/** The layout of one split, in a file whose keys are the splits. */
+async function splitLayout(reading: Reading, start: TextPosition): Promise<Layout> {
+  const { file, bytes } = reading;
+  const { members } = (await skimMembers(bytes, start))!;
+  const own = members.find(({ key }) => file.keys!.has(key))!;
+  if (own.opener === '[') return { kind: 'array', start: own.start };
+  const inner = await skimMembers(bytes, own.start);
+  if (!inner || (areColumns(inner.members, '{') && !/^"\d+"/.test(inner.members[0]!.first)))
+    return { kind: 'members', start: own.start };
+  const layout = await objectLayout(reading, own.start, inner.members);
+  if (layout.kind !== 'documents') return layout;
+  throw new DataError(
+    `${file.path} line ${own.start.line}: ${quoted(own.key)} names a split, but holds neither a list of rows nor equally long columns. Correct it, or pass --split-by-name no.`,
+  );
+}
+
 export async function findLayout(reading: Reading): Promise<Layout> {
   const { file, bytes, config } = reading;
   const start = await peekJson(bytes, textStart(bytes.head));
+  if (file.keys) return splitLayout(reading, start);
   const { character } = start;
   const head = bytes.head.subarray(start.position);
   const byName = config.format === undefined && /\.(jsonl|ndjson)(\.gz)?$/i.test(file.path);

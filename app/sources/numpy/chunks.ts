@@ -189,6 +189,18 @@ async function* chunksOf(
   for (const array of arrays) await array.end();
 }
 
+/** The names of an archive's arrays. A damaged one has none here, and is reported when it is read. */
+export async function archiveKeys(file: string): Promise<{ key: string; items: number }[]> {
+  const keys: { key: string; items: number }[] = [];
+  try {
+    for await (const { fileName } of (await yauzl.openPromise(file)).eachEntry())
+      keys.push({ key: fileName.replace(/\.npy$/, ''), items: 0 });
+    return keys;
+  } catch {
+    return [];
+  }
+}
+
 export async function* numpyChunks(reading: Reading): AsyncGenerator<Chunk> {
   const { file, bytes, config } = reading;
   const mayBeWanted = (name: string): boolean =>
@@ -201,9 +213,11 @@ export async function* numpyChunks(reading: Reading): AsyncGenerator<Chunk> {
     if (isZip(bytes.head)) {
       zip = await yauzl.openPromise(file.path, { autoClose: false });
       for await (const entry of zip.eachEntry()) {
-        const name = entry.fileName.replace(/\.npy$/, '');
-        place = `${file.path}, array ${quoted(name)}`;
-        if (mayBeWanted(name))
+        const key = entry.fileName.replace(/\.npy$/, '');
+        const name = file.keys ? file.keys.get(key) : key;
+        if (name === undefined) continue;
+        place = `${file.path}, array ${quoted(key)}`;
+        if (name === 'column0' || mayBeWanted(name))
           arrays.push(...(await openArray(name, member(zip, entry), entry.uncompressedSize)));
         else unwanted.push(name);
       }

@@ -27,10 +27,24 @@ function leavesOf({ element, children }: SchemaTree, name: string, above = 0): L
   return wraps ? leavesOf(only.children[0]!, name, rank + 1) : leavesOf(only, name, rank);
 }
 
-/** The leaves of each top-level column, the number of rows, and the row groups. */
-export async function readSchema(
-  bytes: FileBytes,
-): Promise<{ columns: Leaf[][]; rows: number; groups: RowGroup[] }> {
+function keySetsIn({ element, children }: SchemaTree): string[] {
+  const isMap = (element.logical_type?.type ?? element.converted_type) === 'MAP';
+  const own = isMap && children[0]?.children.length === 1 ? [element.name] : [];
+  return [...own, ...children.flatMap(keySetsIn)];
+}
+
+export interface ParquetSchema {
+  /** The leaves of each top-level column. */
+  columns: Leaf[][];
+  /** The names of the maps that have no values. */
+  keySets: string[];
+  rows: number;
+  groups: RowGroup[];
+  /** The texts that the file's writer left, by their keys. */
+  notes: Map<string, string | undefined>;
+}
+
+export async function readSchema(bytes: FileBytes): Promise<ParquetSchema> {
   const metadata = await parquetMetadataAsync({
     byteLength: bytes.sizeBytes,
     slice: async (start, end = bytes.sizeBytes) =>
@@ -40,7 +54,10 @@ export async function readSchema(
     columns: parquetSchema(metadata).children.map((column) =>
       leavesOf(column, column.element.name),
     ),
-    rows: Number(metadata.num_rows),
+    keySets: keySetsIn(parquetSchema(metadata)),
+    // Some writers leave the file's own count at 0.
+    rows: metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0),
     groups: metadata.row_groups,
+    notes: new Map(metadata.key_value_metadata?.map(({ key, value }) => [key, value])),
   };
 }

@@ -5,10 +5,12 @@ import { quoted } from '../../base/wording.js';
 import type { Level } from '../../columns/batch.js';
 import { isText, sizeBytes, type Dtype } from '../../columns/dtype.js';
 import { takeValidity, takeValues, type Ranges } from '../../columns/take.js';
+import type { TimeUnit, Traits } from '../../columns/traits.js';
 import { IntList, type Values } from '../../columns/values.js';
 import { leaveOut } from '../../config/advice.js';
 import { native, type ParsedColumn } from '../../system/native.js';
 import { castValues } from '../../values/cast.js';
+import { readDecimals } from '../decimals.js';
 import type { Reading } from '../source.js';
 import type { Leaf } from './schema.js';
 
@@ -16,8 +18,8 @@ const { Type } = duckdb;
 const MICROSECONDS = 'microseconds since 1970';
 const NANOSECONDS = 'nanoseconds since 1970';
 
-/** Dates and times have no tensor dtype. They are kept as integers, and `unit` says of what. */
-const DTYPES = new Map<number, [Dtype | 'null', unit?: string]>([
+/** Dates and times have no tensor dtype, and are kept as integers. */
+const DTYPES = new Map<number, [Dtype | 'null', TimeUnit?]>([
   [Type.SQLNULL, ['null']],
   [Type.BOOLEAN, ['bool']],
   [Type.TINYINT, ['int8']],
@@ -40,6 +42,13 @@ const DTYPES = new Map<number, [Dtype | 'null', unit?: string]>([
   [Type.TIMESTAMP_NS, ['int64', NANOSECONDS]],
   [Type.TIMESTAMP_TZ_NS, ['int64', NANOSECONDS]],
 ]);
+/** The bytes of the integer that holds a decimal of up to so many digits. */
+const DECIMAL_BYTES = [
+  [4, 2],
+  [9, 4],
+  [18, 8],
+  [38, 16],
+] as const;
 
 /** Expands DuckDB's validity bitmap to a byte for each value. Undefined if no value is null. */
 function readValidity(vector: Vector, size: number): Uint8Array | undefined {
@@ -89,13 +98,14 @@ function readLists(
   return [{ offsets: offsets.toArray(), valid: takeValidity(valid, ranges) }, items];
 }
 
-/** The columns of a vector, one for each of its `leaves` that is wanted. */
+/** The columns of a vector, one for each wanted leaf. It adds their units of time to `traits`. */
 export function readVector(
-  { file, job }: Reading,
+  { file }: Reading,
   top: Vector,
   rows: number,
   leaves: readonly Leaf[],
   wanted: ReadonlySet<string>,
+  traits: Map<string, Traits>,
 ): ParsedColumn[] {
   let nextLeaf = 0;
   const walk = (vector: Vector, size: number, ranges: Ranges, levels: Level[]): ParsedColumn[] => {
@@ -114,7 +124,15 @@ export function readVector(
     }
     const { name, element } = leaves[nextLeaf++]!;
     if (!wanted.has(name)) return [];
-    const [dtype, unit] = DTYPES.get(id) ?? [];
+    if (id === Type.DECIMAL) {
+      const [, widthBytes] = DECIMAL_BYTES.find(([most]) => duckdb.decimal_width(type) <= most)!;
+      const data =
+        size === 0 ? new Uint8Array() : duckdb.vector_get_data(vector, size * widthBytes);
+      const decimals = { data, widthBytes, scale: duckdb.decimal_scale(type) };
+      const own = { name, levels, valid: takeValidity(valid, ranges) };
+      return [{ ...own, ...readDecimals(decimals, ranges, own, file.path) }];
+    }
+    const [dtype, timeUnit] = DTYPES.get(id) ?? [];
     if (!dtype) {
       throw new DataError(
         `${file.path}: ${quoted(name)} is of type ${Type[id]}, which no tensor holds exactly. ` +
@@ -122,8 +140,7 @@ export function readVector(
         { fixes: leaveOut(name, [...wanted]) },
       );
     }
-    if (unit)
-      job.notice({ text: `${quoted(name)} was read as an integer: ${unit}.`, column: name });
+    if (timeUnit) traits.set(name, { timeUnit });
     const half = element.logical_type?.type === 'FLOAT16';
     const values = takeValues(readValues(vector, size, dtype, valid), ranges);
     return [

@@ -2,11 +2,35 @@
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import { numbersFrom } from '../../columns/origin.js';
+import type { Traits } from '../../columns/traits.js';
+import type { Manifest } from '../../folder/manifest.js';
 import { readManifest } from '../../folder/read-manifest.js';
 import { columnsOf } from '../../folder/record-columns.js';
 import { damage, readShard } from '../../folder/shard-records.js';
+import { strategyFor } from '../../plan/strategies/list.js';
 import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';
+
+/** A column that was not padded says nothing of its pad value, unless a step gave it one. */
+function traitsIn({ schema, plan }: Manifest): Map<string, Traits> {
+  return new Map(
+    plan.columns.map(({ name, shape, valid, padValue, ends }, index) => {
+      const { timeUnit, classNames, sampleRate } = schema[index]!;
+      const wasPadded = strategyFor(plan).pads && (valid || shape.includes(null));
+      return [
+        name,
+        {
+          timeUnit,
+          classNames,
+          sampleRate,
+          padValue: wasPadded || padValue ? padValue : undefined,
+          // The pieces of a divided row do not each have the special tokens.
+          ends: plan.overflow === 'split' ? undefined : ends,
+        },
+      ];
+    }),
+  );
+}
 
 export async function* ownOutputChunks({ file, bytes }: Reading): AsyncGenerator<Chunk> {
   const folder = path.dirname(file.path);
@@ -16,6 +40,7 @@ export async function* ownOutputChunks({ file, bytes }: Reading): AsyncGenerator
     throw new DataError(
       `${file.path} is not a shard that its folder's manifest lists. Pass --format tfrecord to read it as it is.`,
     );
+  const traits = traitsIn(manifest);
   let [done, rowsDone] = [0, 0];
   for await (const group of readShard(folder, manifest, shard)) {
     const { columns, rows } = columnsOf(manifest, group);
@@ -25,12 +50,8 @@ export async function* ownOutputChunks({ file, bytes }: Reading): AsyncGenerator
       unit: manifest.plan.packing ? 'row' : 'record',
     } as const;
     rowsDone += rows;
-    yield typedChunk(
-      columns,
-      rows,
-      origin,
-      (bytes.sizeBytes * (done += group.count)) / shard.records,
-    );
+    const readBytes = (bytes.sizeBytes * (done += group.count)) / shard.records;
+    yield { ...typedChunk(columns, rows, origin, readBytes), traits };
   }
   if (done !== shard.records)
     throw damage(file.path, `it holds ${done} records, not ${shard.records}`);

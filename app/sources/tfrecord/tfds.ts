@@ -1,76 +1,30 @@
-// Reads the shards of a TFDS folder. Its features.json has the dtypes and shapes that records lack.
-import { readFile } from 'node:fs/promises';
+// Reads the shards of a TFDS folder, and gives their flat lists the dtypes and shapes of its features.
 import path from 'node:path';
 import { inflateSync } from 'node:zlib';
-import { DataError, reasonOf } from '../../base/errors.js';
+import { codeOf, DataError, reasonOf } from '../../base/errors.js';
 import { quoted } from '../../base/wording.js';
 import { ColumnBuilder } from '../../columns/builder.js';
-import { DTYPES, isText, sizeBytes, type Dtype } from '../../columns/dtype.js';
-import { isWithin } from '../../columns/names.js';
+import { isText, sizeBytes } from '../../columns/dtype.js';
+import { isSelected, isWithin } from '../../columns/names.js';
 import { numbersFrom } from '../../columns/origin.js';
 import { fitShape } from '../../columns/rows.js';
 import { takeValues } from '../../columns/take.js';
 import type { Values } from '../../columns/values.js';
 import { TFDS_FEATURES_FILE } from '../../folder/manifest.js';
 import { recordBlocks } from '../../folder/record-blocks.js';
-import { cellsOf } from '../../plan/types.js';
 import { native, type ParsedColumn } from '../../system/native.js';
 import { castValues } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
 import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';
-
-interface TensorInfo {
-  dtype?: string;
-  encoding?: string;
-  shape?: { dimensions?: string[] };
-}
-
-interface Feature {
-  featuresDict?: { features: Record<string, Feature> };
-  sequence?: { feature: Feature };
-  tensor?: TensorInfo;
-  audio?: TensorInfo & { lazyDecode?: boolean };
-  classLabel?: object;
-}
-
-interface Leaf {
-  name: string;
-  dtype: Dtype;
-  /** How many Sequence features enclose the tensor. */
-  depth: number;
-  shape: (number | null)[];
-  encoding: string;
-}
-
-/**
- * The tensor, text, label and audio features under `feature`. Any other kind, such as an image, is
- * omitted here and read as the records store it.
- */
-function leavesOf(feature: Feature, name: string, depth: number): Leaf[] {
-  const { featuresDict, sequence, audio, classLabel } = feature;
-  if (sequence) return leavesOf(sequence.feature, name, depth + 1);
-  if (featuresDict)
-    return Object.entries(featuresDict.features).flatMap(([key, child]) =>
-      leavesOf(child, name ? `${name}/${key}` : key, depth),
-    );
-  const info =
-    feature.tensor ??
-    (audio?.lazyDecode ? undefined : audio) ??
-    ('text' in feature ? { dtype: 'string' } : classLabel && { dtype: 'int64' });
-  const dtype = DTYPES.find((known) => known === info?.dtype?.replace(/^(str|object)$/, 'string'));
-  if (!info || !dtype) return [];
-  const shape = (info.shape?.dimensions ?? []).map((length) =>
-    Number(length) < 0 ? null : Number(length),
-  );
-  return [{ name, dtype, depth, shape, encoding: info.encoding || 'none' }];
-}
+import { readLeaves, type Leaf } from './tfds-features.js';
 
 function restore(
-  { name, dtype, depth, shape, encoding }: Leaf,
+  { name, dtype, sequences, shape, encoding }: Leaf,
   stored: Map<string, ParsedColumn>,
   rows: number,
 ): ParsedColumn {
+  const depth = sequences.length;
   const suffix = depth > 1 ? '/ragged_flat_values' : '';
   const hasShapes = stored.has(`${name}/shape${suffix}`);
   const base = hasShapes ? `${name}/value` : name;
@@ -106,6 +60,13 @@ function restore(
     return found;
   };
 
+  /** How many tensors a row holds, if they are stored as one flat list of `cells`. */
+  const countTensors = (innermost: number[] | undefined, cells: number): number => {
+    if (depth === 0) return 1;
+    if (innermost) return innermost.reduce((sum, length) => sum + length, 0);
+    return sequences[0] ?? (cells && fitted([null, ...shape], cells)[0]!);
+  };
+
   for (let row = 0; row < rows; row++) {
     const { offsets } = flat?.levels[0] ?? {};
     const values =
@@ -113,12 +74,7 @@ function restore(
         ? takeValues(flat.values, [[offsets[row]!, offsets[row + 1]!]])
         : cast({ dtype, length: 0, data: new Uint8Array() });
     const lists = listsAt.map((at) => at(row));
-    const count =
-      encoding !== 'none'
-        ? values.length
-        : depth === 0
-          ? 1
-          : values.length / cellsOf(fitted(shape, cellsOf(shape.map((length) => length ?? 1))));
+    const count = encoding === 'none' ? countTensors(lists.at(-1), values.length) : values.length;
     if (depth === 0 && values.length === 0 && !shape.includes(null) && !shape.includes(0)) {
       builder.addRow(undefined);
       continue;
@@ -148,9 +104,8 @@ function restore(
   return builder.build(name);
 }
 
-export async function* tfdsChunks({ file, bytes }: Reading): AsyncGenerator<Chunk> {
+export async function* tfdsChunks({ file, bytes, config }: Reading): AsyncGenerator<Chunk> {
   const featuresFile = path.join(path.dirname(file.path), TFDS_FEATURES_FILE);
-  const text = await readFile(featuresFile, 'utf8');
   const mismatch = (what: string, error: unknown): DataError =>
     new DataError(
       `${file.path}: ${what} does not match ${featuresFile} (${reasonOf(error)}). Pass --format tfrecord to read the records as they are.`,
@@ -160,10 +115,13 @@ export async function* tfdsChunks({ file, bytes }: Reading): AsyncGenerator<Chun
     );
   let leaves: Leaf[];
   try {
-    leaves = leavesOf(JSON.parse(text) as Feature, '', 0);
+    leaves = readLeaves(path.dirname(file.path), config.edition);
   } catch (error) {
-    throw mismatch('this shard', error);
+    throw codeOf(error) ? error : mismatch('this shard', error);
   }
+  const traits = new Map(leaves.map((leaf) => [leaf.name, leaf.traits]));
+  const chosen = leaves.filter(({ name }) => isSelected(name, config.columns));
+  const unwanted = leaves.filter((leaf) => !chosen.includes(leaf)).map(({ name }) => name);
   for await (const { bytes: block, spans, firstRecord, readBytes } of recordBlocks(bytes)) {
     const rows = spans.length / 2;
     const { columns, faults } = await native().decodeExamples(block, { hints: [] }, spans, true);
@@ -173,7 +131,7 @@ export async function* tfdsChunks({ file, bytes }: Reading): AsyncGenerator<Chun
         'it is not an Example like the others',
       );
     const stored = new Map(columns.map((column) => [column.name, column]));
-    const restored = leaves.map((leaf) => {
+    const restored = chosen.map((leaf) => {
       try {
         return restore(leaf, stored, rows);
       } catch (error) {
@@ -187,11 +145,8 @@ export async function* tfdsChunks({ file, bytes }: Reading): AsyncGenerator<Chun
       wanted.length > 0
         ? (await native().decodeExamples(block, { hints: [], wanted }, spans, false)).columns
         : [];
-    yield typedChunk(
-      [...restored, ...others],
-      rows,
-      { file: file.path, numbers: numbersFrom(firstRecord, rows), unit: 'record' },
-      readBytes,
-    );
+    const numbers = numbersFrom(firstRecord, rows);
+    const origin = { file: file.path, numbers, unit: 'record' } as const;
+    yield { ...typedChunk([...restored, ...others], rows, origin, readBytes, unwanted), traits };
   }
 }

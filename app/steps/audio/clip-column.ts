@@ -151,7 +151,10 @@ export function clipColumn(
           );
       } catch (error) {
         if (!(error instanceof BrokenClip)) throw error;
-        fail(row, `${label} ${error.message}. Copy it again, or convert it to WAV.`);
+        fail(
+          row,
+          `${label} ${error.message}. Convert it to WAV or, if it is damaged, copy it again.`,
+        );
       }
       yield clip && { ...clip, label };
     }

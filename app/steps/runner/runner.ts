@@ -1,27 +1,31 @@
 // Takes the rows through a list of steps, and does the runner's own work at the right points between
 // them: it draws the shares, gives category codes, decodes files, and applies the dtypes.
 import { TRAINING_SPLIT } from '../../base/conventions.js';
-import { splitsOf, type Batch, type CategorySetting } from '../../columns/batch.js';
+import { quoted } from '../../base/wording.js';
+import { splitsOf, type Batch, type CategorySetting, type Column } from '../../columns/batch.js';
 import type { Dataset, SkippedRow } from '../../columns/dataset.js';
 import { isFloat } from '../../columns/dtype.js';
 import { selectColumns } from '../../columns/names.js';
 import { narrow } from '../../columns/narrow.js';
-import { splitShares, type Config } from '../../config/schema.js';
+import { skipsUnevenRows, splitShares, type Config } from '../../config/schema.js';
 import { loadTensors, type Tensors } from '../../engines/tensors.js';
-import { withDrawnShares } from '../../plan/split-draw.js';
+import { describeDraw, withDrawnShares } from '../../plan/split-draw.js';
+import { rowsWithNulls } from '../../profile/row-shapes.js';
 import type { Job } from '../../system/job.js';
 import type { Examples } from '../applied.js';
 import { ColumnNames, noSuchColumn } from '../column-names.js';
-import { mayDrawBefore, needsSplits } from '../compile.js';
+import { mayDrawBefore, namesAfter, needsSplits } from '../compile.js';
 import type { StepContext } from '../context.js';
 import { changed, labelOf, refusal, unfit } from '../errors.js';
 import { columnOfStep, type Operation, type Step } from '../kind.js';
 import { kindNamed } from '../list.js';
+import { withSettings } from '../parse.js';
 import { categoryStage, isCodedOnReading } from './category-stage.js';
 import { otherStepsOf } from './other-steps.js';
 import { castOperation, finalCasts, type Cast } from './result-dtypes.js';
 import { stepStage } from './step-stage.js';
 import { RowStream } from './stream.js';
+import { unevenRowCheck } from './uneven-rows.js';
 
 export interface RunnerHooks {
   onSkip?: (row: SkippedRow) => void;
@@ -67,7 +71,7 @@ export class Runner {
   async addSteps(start: number, end: number): Promise<void> {
     for (let index = start; index < end; index++) {
       await this.#addOwnWork(index);
-      await this.#addStep(this.#steps[index]!, index);
+      await this.#addStep(this.#withoutStaleLearning(this.#steps[index]!), index);
     }
   }
 
@@ -86,6 +90,9 @@ export class Runner {
         await this.#addImplied(undecoded, { column: name }, { from: 'transform', index: 0 }, end);
     if (this.#config.steps.length > 0)
       await this.#cast(finalCasts(this.rows.columnsHere(), this.#config));
+    const check =
+      skipsUnevenRows(this.#config) && unevenRowCheck(await this.rows.store(), this.#config);
+    if (check) await this.addOperation(check);
   }
 
   /** Runs all that has been added. The caller closes the result. */
@@ -140,6 +147,21 @@ export class Runner {
     if (!isDue || !needsSplits(step.kind) || !mayDrawBefore(this.#steps, index)) return;
     if (step.from === 'steps') await this.#addCodes(this.#settingsOfDraw());
     await this.rows.view((stored) => withDrawnShares(stored, config));
+  }
+
+  /** What was learned under another split may have been learned from what are now test rows. */
+  #withoutStaleLearning(step: Step): Step {
+    const { learned } = step.settings as { learned?: unknown };
+    const { name, learns } = step.kind;
+    if (!learns || typeof learned !== 'string' || learned === describeDraw(this.#config))
+      return step;
+    this.#job.notice(
+      `The training rows are not those that ${name} learned ${quoted(columnOfStep(step)!)} from, so it learns again.`,
+    );
+    return withSettings(
+      step,
+      Object.fromEntries([...learns, 'learned'].map((key) => [key, undefined])),
+    );
   }
 
   #declare(step: Step): ColumnNames {
@@ -227,6 +249,13 @@ export class Runner {
         return info;
       },
       allRows: () => rows.store(),
+      rowsToDrop: (batch) => {
+        if (config.nulls !== 'drop') return undefined;
+        const kept = namesAfter(this.#steps.slice(index), byName.keys()).columns;
+        const isKept = ({ name }: Column): boolean =>
+          kept.some((own) => (own.source ?? own.name) === name);
+        return rowsWithNulls({ ...batch, columns: batch.columns.filter(isKept) });
+      },
       trainingRows: async () => {
         const stored = await rows.store();
         this.#hooks.onLearn?.(stored.splitRows.get(TRAINING_SPLIT) ?? 0);

@@ -87,8 +87,8 @@ export class RowStream {
     const summaries = columnsHere().map(({ name }) => new ColumnType(name));
     const soFar = (): Examples => {
       const columns = columnsHere().map((info, index) => {
-        const { range, nans, infinities } = summaries[index]!.info(false);
-        return { ...info, range, nans, infinities };
+        const { range, hasIgnoredLabels, nans, infinities } = summaries[index]!.info(false);
+        return { ...info, range, hasIgnoredLabels, nans, infinities };
       });
       return {
         ...this.#stored,

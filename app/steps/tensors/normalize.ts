@@ -1,6 +1,8 @@
 // Scales each feature on the last axis to mean 0 and deviation 1. If that axis varies in length,
 // all the values count as one feature.
 import * as z from 'zod';
+import { auditPadding } from '../../audit/audit.js';
+import { describePadding } from '../../audit/notice.js';
 import { DataError, UsageError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
 import { columnIn, descend, type Column } from '../../columns/batch.js';
@@ -9,6 +11,7 @@ import { isText } from '../../columns/dtype.js';
 import { narrow } from '../../columns/narrow.js';
 import { valuesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
+import { describeDraw } from '../../plan/split-draw.js';
 import { axisKinds, lengthStatistics } from '../../profile/length-statistics.js';
 import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
 import { numbersOf } from '../../values/cast.js';
@@ -35,12 +38,14 @@ async function measure(
   for (const { batch, isTraining } of await context.trainingRows()) {
     const column = columnIn(batch, name);
     const { levels, valid } = column;
+    const dropped = context.rowsToDrop(batch);
     const numbers = numbersOf(
       column.values,
       column.values.dtype === 'float32' ? 'float32' : 'float64',
     );
     for (let row = 0; row < isTraining.length; row++) {
-      const end = isTraining[row] ? descend(levels, row + 1, 0, levels.length) : 0;
+      const end =
+        isTraining[row] && !dropped?.[row] ? descend(levels, row + 1, 0, levels.length) : 0;
       for (
         let at = descend(levels, row, 0, levels.length), feature = 0;
         at < end;
@@ -75,10 +80,24 @@ async function measure(
   };
 }
 
-/** The length of the last axis, or 1 where that varies. */
-function countFeatures(rows: Dataset, name: string): number {
-  const last = axisKinds(lengthStatistics(narrow(rows, [name]), 'error')[0]!).at(-1);
-  return typeof last === 'number' && last > 0 ? last : 1;
+/** Warns if the rows are already padded, since the padding would count in the statistics. */
+function noticePadding(rows: Dataset, name: string, { job }: StepContext): void {
+  const padded = auditPadding(rows, job).filter((own) => own.name === name && own.padding);
+  if (padded.length > 0)
+    job.notice({
+      text: `This data is already padded: ${describePadding(padded)}. normalize counts that padding as values, and changes it. --unpad strips it first.`,
+      column: name,
+      fixes: [{ label: 'Strip the padding', change: { unpad: true } }],
+    });
+}
+
+/** Learns the statistics. If the last axis varies in length, all the values are one feature. */
+async function learn(name: string, context: StepContext): ReturnType<typeof measure> {
+  const rows = await context.allRows();
+  const kinds = axisKinds(lengthStatistics(narrow(rows, [name]), 'error')[0]!);
+  if (typeof kinds[0] === 'number') noticePadding(rows, name, context);
+  const last = kinds.at(-1);
+  return measure(name, typeof last === 'number' && last > 0 ? last : 1, context);
 }
 
 /** Throws unless statistics that were given for some features fit the last axis of these rows. */
@@ -103,10 +122,10 @@ async function prepareNormalize(
   if (isText(info.dtype) || info.dtype === 'bool') throw context.unfit(info, 'numbers');
   if (given.mean?.length !== given.deviation?.length)
     throw new UsageError('normalize: give mean and deviation, equally long, or neither.');
-  const features = given.mean?.length ?? countFeatures(await context.allRows(), name);
   const { mean, deviation } = given.mean
     ? { mean: given.mean, deviation: given.deviation! }
-    : await measure(name, features, context);
+    : await learn(name, context);
+  const features = mean.length;
   const tensors = await context.tensors();
   const { tf } = tensors;
 
@@ -135,7 +154,11 @@ async function prepareNormalize(
       });
       return [{ ...column, dtype: 'float32', values: valuesOf('float32', result) }];
     },
-    finish: () => ({ mean, deviation }),
+    finish: () => ({
+      mean,
+      deviation,
+      learned: given.learned ?? (!given.mean && describeDraw(context.config)),
+    }),
   };
 }
 

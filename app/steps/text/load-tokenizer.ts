@@ -15,10 +15,9 @@ interface TokenizerFile {
 /** The tokenizer's pad id or, if it has none, its end-of-text id, as is usual for GPT-2. */
 function findPad(
   tokenizer: Tokenizer,
-  text: string,
+  { padding, added_tokens: added = [] }: TokenizerFile,
   configText = '{}',
 ): { id?: number; standIn?: string } {
-  const { padding, added_tokens: added = [] } = JSON.parse(text) as TokenizerFile;
   const config = JSON.parse(configText) as Record<
     string,
     string | { content: string } | null | undefined
@@ -45,6 +44,8 @@ function findPad(
 
 export interface LoadedTokenizer {
   tokenizer: Tokenizer;
+  /** These are matched whole, before any text is split. */
+  addedTokens: Set<string>;
   /** `standIn` is the token used for padding when the tokenizer has no pad token. */
   pad: { id?: number; standIn?: string };
   /** The file's path or the model's name, and the file's checksum. */
@@ -64,10 +65,12 @@ export async function loadTokenizer(
     );
   const library = createRequire(import.meta.url)('tokenizers') as { Tokenizer: typeof Tokenizer };
   let tokenizer: Tokenizer;
+  let file: TokenizerFile;
   let pad: LoadedTokenizer['pad'];
   try {
     tokenizer = library.Tokenizer.fromString(text);
-    pad = findPad(tokenizer, text, configText);
+    file = JSON.parse(text) as TokenizerFile;
+    pad = findPad(tokenizer, file, configText);
   } catch (error) {
     throw new DataError(
       `${given.path} is no tokenizer.json (${reasonOf(error)}). Write one with the tokenizer's save_pretrained.`,
@@ -76,5 +79,6 @@ export async function loadTokenizer(
   // tokenizer.json may enable both, and its truncation would lose tokens without counting them.
   tokenizer.disableTruncation();
   tokenizer.disablePadding();
-  return { tokenizer, pad, source, sha256 };
+  const addedTokens = new Set(file.added_tokens?.map(({ content }) => content));
+  return { tokenizer, addedTokens, pad, source, sha256 };
 }

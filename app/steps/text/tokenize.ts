@@ -1,5 +1,6 @@
 // Turns text, or lists of words, into token ids with Hugging Face's tokenizers. Per-word tags are
 // realigned to the tokens.
+import type { Tokenizer } from 'tokenizers';
 import * as z from 'zod';
 import { IGNORED_LABEL } from '../../base/conventions.js';
 import { counted, listed, quoted } from '../../base/wording.js';
@@ -57,6 +58,23 @@ function spreadTags(
   };
 }
 
+/**
+ * Gives each word the space before it, for a tokenizer that keeps spaces in its tokens, as a
+ * byte-level one does. Without it, "New" and "York" would get the ids of "NewYork".
+ */
+async function spellerOfWords(
+  tokenizer: Tokenizer,
+  addedTokens: ReadonlySet<string>,
+): Promise<(word: string) => string> {
+  const texts = ['the end', 'the', 'end', ' end'];
+  const [both, first, bare, spaced] = (
+    await tokenizer.encodeBatch(texts, { addSpecialTokens: false })
+  ).map((encoding) => encoding.getIds().join());
+  if (bare === spaced || both !== `${first},${spaced}`) return (word) => word;
+  return (word) =>
+    word === '' || word.startsWith(' ') || addedTokens.has(word) ? word : ` ${word}`;
+}
+
 type Settings = SettingsOf<'tokenize'> & { column: string };
 
 /** The columns with a tag for each word. Tags that are strings first go through `vocab`. */
@@ -64,7 +82,7 @@ async function prepareTags(
   { column: name, aligned: given }: Settings,
   context: StepContext,
 ): Promise<string[]> {
-  const { column, columns, config, otherSteps, unfit, job } = context;
+  const { column, columns, config, unfit, job } = context;
   const { rank } = column(name);
   const isRead = (tags: string): boolean =>
     isSelected(tags, config.columns) || columns.some((own) => own.name === tags);
@@ -72,10 +90,6 @@ async function prepareTags(
     given?.filter(isRead) ??
     (rank === 1 ? findAligned(await context.allRows(), name, context) : []);
   for (const tags of aligned) {
-    if (otherSteps.some((step) => step.isLater && step.column === tags && step.kind === 'vocab'))
-      throw context.refusal(
-        `${quoted(tags)} has a tag for each word of ${quoted(name)}, and a later vocab would make a class of ${IGNORED_LABEL}. Make that vocab a step before this one.`,
-      );
     if (column(tags).dtype === 'string') {
       job.notice({
         text: `${quoted(tags)} has a string for each word of ${quoted(name)}, so vocab made ids of them.`,
@@ -98,7 +112,7 @@ async function prepareTokenize(
   const info = context.column(name);
   if (info.dtype !== 'string' || info.rank > 1) throw context.unfit(info, 'text or lists of words');
   const aligned = await prepareTags(given, context);
-  const { tokenizer, pad, source, sha256 } = await loadTokenizer(given, job);
+  const { tokenizer, addedTokens, pad, source, sha256 } = await loadTokenizer(given, job);
   const probe = await tokenizer.encode('a');
   const special = probe.getSpecialTokensMask();
   const [opening, closing] = [
@@ -107,6 +121,7 @@ async function prepareTokenize(
   ];
   const ends: [number, number] = [opening.length, closing.length];
   const known = new Map<string, number[]>();
+  const asInText = info.rank === 1 ? await spellerOfWords(tokenizer, addedTokens) : String;
   let silent = 0;
 
   /**
@@ -116,7 +131,7 @@ async function prepareTokenize(
   async function encodeWords(rows: readonly string[][]): Promise<Encoded[]> {
     if (known.size > MOST_KNOWN_WORDS) known.clear();
     const fresh = [...new Set(rows.flat())].filter((word) => !known.has(word));
-    const encodings = await tokenizer.encodeBatch(fresh, { addSpecialTokens: false });
+    const encodings = await tokenizer.encodeBatch(fresh.map(asInText), { addSpecialTokens: false });
     for (const [at, word] of fresh.entries()) known.set(word, encodings[at]!.getIds());
     return rows.map((words) => {
       const [ids, starts] = [[...opening], opening.map(() => -1)];

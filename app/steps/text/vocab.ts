@@ -1,20 +1,19 @@
 // Strings, or integer labels, become ids.
-import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
+import { IGNORED_LABEL } from '../../base/conventions.js';
 import { DataError } from '../../base/errors.js';
 import { counted, grouped, listed, quoted } from '../../base/wording.js';
 import { columnIn, descend, type Column } from '../../columns/batch.js';
-import type { ColumnInfo } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import type { Job } from '../../system/job.js';
+import { describeDraw } from '../../plan/split-draw.js';
 import { valueReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
 import { holdsTags } from './aligned.js';
-
-type Mapping = Required<Pick<SettingsOf<'vocab'>, 'values' | 'first' | 'unknown'>>;
+import { readMapping, type Mapping } from './vocab-file.js';
+import { noticeEmptyClasses } from './vocab-notices.js';
 
 /** The largest vocabulary to learn. It is well below the 2^24 entries that a Map can hold. */
 const MOST_VALUES = 2 ** 22;
@@ -34,8 +33,13 @@ function eachValue(
   }
 }
 
+const IGNORED = String(IGNORED_LABEL);
+
+/** Integers sort by their values, and all stand together where "0" would among the other strings. */
 function inOrder(a: string, b: string): number {
-  return (/^-?\d+$/.test(a) && /^-?\d+$/.test(b) && Number(a) - Number(b)) || (a < b ? -1 : 1);
+  const [first, second] = [a, b].map((text) => (/^-?\d+$/.test(text) ? '0' : text));
+  if (first !== second) return first! < second! ? -1 : 1;
+  return Number(a) - Number(b) || (a < b ? -1 : 1);
 }
 
 /**
@@ -43,8 +47,11 @@ function inOrder(a: string, b: string): number {
  * in sorted order. Words are numbered from 2 by descending frequency, with 0 for padding and 1 for
  * unknown words.
  */
-async function learn({ name, rank }: ColumnInfo, context: StepContext): Promise<Mapping> {
-  const areWords = rank > 0 && !holdsTags(await context.allRows(), name, context);
+async function learn(name: string, context: StepContext): Promise<Mapping> {
+  const rows = await context.allRows();
+  const { rank, hasIgnoredLabels, padValue } = rows.columns.find((own) => own.name === name)!;
+  const areLabels = hasIgnoredLabels === true || padValue === IGNORED_LABEL;
+  const areWords = rank > 0 && !areLabels && !holdsTags(rows, name, context);
   const counts = new Map<string, number>();
   for (const { batch, isTraining } of await context.trainingRows()) {
     eachValue(columnIn(batch, name), isTraining, (text) =>
@@ -55,6 +62,7 @@ async function learn({ name, rank }: ColumnInfo, context: StepContext): Promise<
         `${quoted(name)} has over ${counted(MOST_VALUES, 'distinct value')}. Give vocab a file of those to keep, or use tokenize.`,
       );
   }
+  if (areLabels) counts.delete(IGNORED);
   if (counts.size === 0)
     throw new DataError(
       `${quoted(name)} has no values in the training split to make a vocabulary of. Give one, as vocab:PATH.`,
@@ -62,30 +70,22 @@ async function learn({ name, rank }: ColumnInfo, context: StepContext): Promise<
   const values = [...counts.keys()].toSorted(
     (a, b) => (areWords ? counts.get(b)! - counts.get(a)! : 0) || inOrder(a, b),
   );
+  if (!areWords) noticeEmptyClasses(name, values, context.job);
   return areWords ? { values, first: 2, unknown: 1 } : { values, first: 0, unknown: 'error' };
 }
 
-/** Reads a vocabulary file: one value a line, with the zero-based line number as its id. */
-async function readMapping(file: string): Promise<Mapping> {
-  const values = new TextDecoder()
-    .decode(await readFile(file))
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/);
-  const unknown = values.findIndex((value) => /^(\[UNK\]|<unk>)$/i.test(value));
-  return { values, first: 0, unknown: unknown < 0 ? 'error' : unknown };
-}
-
-/**
- * Warns that `label` holds strings, as it does when it comes from folder names. The user would
- * otherwise find out only when Keras fails.
- */
-export function noticeTextLabel(columns: readonly ColumnInfo[], job: Job): void {
-  if (columns.find(({ name }) => name === 'label')?.dtype !== 'string') return;
-  job.notice({
-    text: '"label" holds strings, which no Keras loss takes. --transform label=vocab makes ids of them.',
-    column: 'label',
-    fixes: [{ label: 'Make ids of them', change: { transform: { label: 'vocab' } } }],
-  });
+async function holdsAny(
+  name: string,
+  values: ReadonlySet<string>,
+  context: StepContext,
+): Promise<boolean> {
+  let found = false;
+  for (const batch of (await context.allRows()).batches()) {
+    const rows = new Uint8Array(batch.rows).fill(1);
+    eachValue(columnIn(batch, name), rows, (text) => (found ||= values.has(text)));
+    if (found) break;
+  }
+  return found;
 }
 
 type Settings = SettingsOf<'vocab'> & { column: string };
@@ -101,22 +101,28 @@ async function prepareVocab(
     throw context.unfit(info, 'strings or integers');
   let found: Mapping;
   if (given.values) found = { values: given.values, first: 0, unknown: 'error' };
-  else
-    found = given.path === undefined ? await learn(info, context) : await readMapping(given.path);
+  else if (given.path === undefined) found = await learn(name, context);
+  else found = await readMapping(given.path, (own) => holdsAny(name, own, context), job);
   const { values } = found;
   const { first = found.first, unknown = found.unknown } = given;
   const ids = new Map(values.map((value, at) => [value, first + at]));
   const twice = values.find((value, at) => ids.get(value) !== first + at);
-  if (twice !== undefined)
+  // A pinned vocabulary may repeat a value, as the file that it came from did.
+  if (twice !== undefined && given.values && given.learned === undefined)
     throw new DataError(
-      `${given.path ?? `The vocabulary of ${quoted(name)}`} has ${quoted(twice)} twice. Remove one.`,
+      `The vocabulary of ${quoted(name)} has ${quoted(twice)} twice. Remove one.`,
     );
+  if (isInteger(info.dtype) && !ids.has(IGNORED)) ids.set(IGNORED, IGNORED_LABEL);
   const pad = values.find((value) => /^(\[PAD\]|<pad>)$/i.test(value));
   const listedUnder = context.from === 'steps' ? 'steps' : 'transforms';
-  let unknowns = 0;
+  const isLearned = !given.values && given.path === undefined;
+  const padValue = pad === undefined ? undefined : ids.get(pad);
+  // The tags of a tokenizer keep their padding, and the special tokens at their ends.
+  const kept = info.padValue === IGNORED_LABEL && { padValue: IGNORED_LABEL, ends: info.ends };
+  let [unknowns, knowns] = [0, 0];
 
   return {
-    traits: new Map(pad === undefined ? [] : [[name, { padValue: ids.get(pad) }]]),
+    traits: new Map([[name, { padValue, ...kept }]]),
     map(batch, fail) {
       const column = columnIn(batch, name);
       const result = new Int32Array(column.values.length);
@@ -130,12 +136,17 @@ async function prepareVocab(
             [context.changed(`Give unknown values the id ${spare}`, { unknown: spare }).fix],
           );
         } else if (id === undefined) unknowns++;
+        else knowns++;
         result[at] = id ?? Number(unknown);
       });
       return [{ ...column, dtype: 'int64', values: valuesOf('int32', result) }];
     },
     finish() {
-      if (!given.values && given.path === undefined)
+      if (given.path !== undefined && knowns === 0 && unknowns > 0)
+        throw new DataError(
+          `No value of ${quoted(name)} is in ${given.path}, whose first line is ${quoted(values[0]!.slice(0, 60))}. Give vocab a file with one value a line, as the column spells them.`,
+        );
+      if (isLearned)
         job.notice({
           text: `${quoted(name)}: the ids ${grouped(first)} to ${grouped(first + values.length - 1)} are ${listed(
             values.map((value) => quoted(value.slice(0, 20))),
@@ -148,7 +159,13 @@ async function prepareVocab(
           text: `${quoted(name)}: ${counted(unknowns, 'value')} not in the vocabulary got the id ${unknown}.`,
           column: name,
         });
-      return { path: undefined, first, unknown, values };
+      return {
+        path: undefined,
+        first,
+        unknown,
+        values,
+        learned: given.learned ?? (isLearned && describeDraw(context.config)),
+      };
     },
   };
 }

@@ -59,7 +59,12 @@ test.each<[string, () => string, Settings, string[]]>([
     { length: 1 },
     ['Keep their start', 'Keep their end', 'Drop long rows', 'Split long rows'],
   ],
-  ['a group that is none', unlike, { group: [['x', 'y']] }, ['Separate the groups']],
+  [
+    'a group that is none',
+    unlike,
+    { group: [['x', 'y']] },
+    ['Separate the groups', 'Skip such rows'],
+  ],
   ["a pipeline's shape", sound, { axes: { x: [1], y: [] } }, ['Take the shapes from the data']],
   ['a missing column', sound, { dtype: { z: 'int8' } }, ["Reset the columns' settings"]],
   ['a length for a missing column', sound, { length: { z: 4 } }, ["Reset the columns' settings"]],

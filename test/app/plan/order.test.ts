@@ -131,11 +131,12 @@ test('rows with one key stay in one split, though the key is not written', async
 });
 
 test('a share that large groups of rows leave far off is pointed out', async () => {
-  const { notices } = await plan({
-    sources: jsonl(...range(100).map((id) => ({ user: id % 2 }))),
-    split: { train: 0.9, test: 0.1 },
-    keepTogether: 'user',
-  });
+  const sources = jsonl(...range(100).map(() => ({ user: 7 })));
+  const settings = { sources, keepTogether: 'user', split: { train: 0.9, test: 0.1 } };
+  await expect(plan({ ...settings, split: { train: 1e-6, test: 1 - 1e-6 } })).rejects.toThrow(
+    'No value of "user" fell to train',
+  );
+  const { notices } = await plan(settings);
   expect(notices).toContain('The split test has no records.');
   expect(notices).toContain('With rows kept together by "user", test has 0 rows, not 10.');
 });

@@ -12,6 +12,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  symlinkSync,
   utimesSync,
   watch,
   writeFileSync,
@@ -186,26 +187,60 @@ describe.skipIf(process.platform !== 'linux')('at each call that changes a file'
   });
 });
 
-test.each([[[]], [['--shuffle']]])(
-  'Ctrl-C while it writes leaves the old folder: %j',
-  async (flags) => {
-    const own = scene();
-    const source = fileOf('big.jsonl', manyLines('{"x":[1,2,3]}').text);
-    const { child, ended } = start(
-      ['convert', source, '-o', own.output, '--overwrite', '--length', '2000', ...flags],
-      { TMPDIR: own.tmp },
-    );
-    const watcher = watch(own.top, () => {
-      watcher.close();
-      child.kill('SIGINT');
-    });
-    expect(await ended).toMatchObject({
-      status: 130,
-      stderr: expect.stringContaining('Nothing was written'),
-    });
-    expect([await ageOf(own.output), own.leftovers()]).toEqual(['old', []]);
-  },
-);
+test.each([
+  ['SIGINT', []],
+  ['SIGINT', ['--shuffle']],
+  ['SIGHUP', []],
+] as const)('%s while it writes leaves the old folder: %j', async (signal, flags) => {
+  const own = scene();
+  const source = fileOf('big.jsonl', manyLines('{"x":[1,2,3]}').text);
+  const { child, ended } = start(
+    ['convert', source, '-o', own.output, '--overwrite', '--length', '2000', ...flags],
+    { TMPDIR: own.tmp },
+  );
+  const watcher = watch(own.top, () => {
+    watcher.close();
+    child.kill(signal);
+  });
+  expect(await ended).toMatchObject({
+    status: 128 + constants.signals[signal],
+    stderr: expect.stringContaining('Nothing was written'),
+  });
+  expect([await ageOf(own.output), own.leftovers()]).toEqual(['old', []]);
+});
+
+test('a job whose notices no one reads any more still ends whole', async () => {
+  const own = scene();
+  const source = fileOf('new.jsonl', `${readFileSync(jsonl(...NEW), 'utf8')}{\n`);
+  const args = ['convert', source, '-o', own.output, '--overwrite', '--bad-rows', 'skip'];
+  const child = spawn(process.execPath, [CLI, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
+  child.stderr.destroy();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect([await ageOf(own.output), own.leftovers()]).toEqual(['new', []]);
+});
+
+test.skipIf(process.platform !== 'linux')('a relaunched job ends with its parent', async () => {
+  // A library that brings a newer C++ runtime than the system's makes the command start again.
+  const runtime = execFileSync('g++', ['-print-file-name=libstdc++.so.6'], { encoding: 'utf8' });
+  const prefix = folderOf({ 'lib/libstdc++.so.6.0.999': readFileSync(runtime.trim()) });
+  symlinkSync('libstdc++.so.6.0.999', path.join(prefix, 'lib/libstdc++.so.6'));
+  const own = scene();
+  const source = fileOf('big.jsonl', manyLines('{"x":[1,2,3]}').text);
+  const { child, ended } = start(
+    ['convert', source, '-o', own.output, '--overwrite', '--length', '2000', '--engine', 'native'],
+    { TMPDIR: own.tmp, HEMLINE_LIBTENSORFLOW: prefix },
+  );
+  const watcher = watch(own.top, () => {
+    watcher.close();
+    child.kill('SIGKILL');
+  });
+  // Standard error ends only when the child, which shares it, has ended too.
+  expect(await ended).toMatchObject({
+    signal: 'SIGKILL',
+    stderr: expect.stringContaining('Nothing was written'),
+  });
+  expect([await ageOf(own.output), own.leftovers()]).toEqual(['old', []]);
+});
 
 test("jobs that race for one folder leave one job's rows, whole", async () => {
   const own = scene();

@@ -192,7 +192,7 @@ describe('tables', () => {
   });
 
   test.each([
-    ['a,b\n1,x\n2\n3,y\n', /line 3: this row has 1 cell, where the table has 2/],
+    ['a,b\n1,x\n2,y,z\n3,y\n', /line 3: this row has 3 cells, where the table has 2/],
     ['a,b\n1,"x\n2,y\n', /line 2: a cell opens with a quote.*--quotes no/],
     ['a,a\n1,2\n', /line 1: two columns are named "a"/],
     [Buffer.from('a,b\n1,x\n2,caf\xe9\n', 'latin1'), /line 3: this is not UTF-8/],

@@ -91,7 +91,7 @@ describe('layouts', () => {
       'line 2: "column0" holds the string "missing"',
     );
     await expect(rowsOf(jsonl([[1], 0], [[1], 0], [[2]]))).rejects.toThrow(
-      'line 3: this row has 1 item, where the first has 2',
+      'line 3: this row has 1 item, where most have 2',
     );
   });
 

@@ -46,7 +46,8 @@ test('stratify and keep-together name columns as they are at the draw', async ()
     await converted(source, { split, steps, keepTogether: 'who' }),
     'who',
   );
-  expect([new Set(users.test).size, inBoth(users)]).toEqual([2, []]);
+  const asRead = await bySplit(await converted(source, { split, keepTogether: 'user' }), 'user');
+  expect([new Set(users.test), inBoth(users)]).toEqual([new Set(asRead.test), []]);
   await expect(converted(source, { split, steps, stratify: 'y' })).rejects.toThrow(
     'where the shares are drawn, there is no column "y"',
   );

@@ -78,3 +78,19 @@ test('a share that is held out takes no part, even where a later step skips rows
     shardBytes(result),
   );
 });
+
+test('rows that --nulls drop removes are not in the statistics', async () => {
+  const source = jsonl({ x: 1, y: 0 }, { x: 3, y: 0 }, { x: 98, y: null });
+  const dropping = await converted(source, { nulls: 'drop', transform: { x: 'normalize' } });
+  expect(dropping.transforms![0].steps[0]).toMatchObject({ mean: [2] });
+  const keeping = await converted(source, { nulls: 'drop', steps: ['normalize: x', 'select: x'] });
+  expect(keeping.steps![0].normalize).toMatchObject({ mean: [34] });
+});
+
+test('padding that would count in the statistics is announced', async () => {
+  const rows = [1, 2, 3, 6].map((length) => ({
+    x: Array.from({ length: 6 }, (_, at) => (at < length ? [at + 1.5, length] : [0, 0])),
+  }));
+  const { notices } = await converted(jsonl(...rows), { transform: { x: 'normalize' } });
+  expect(notices.join()).toMatch(/already padded: "x" with 0 on the right.*--unpad strips it/);
+});

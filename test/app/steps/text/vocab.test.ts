@@ -1,6 +1,7 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { run } from '../../../../app/index.js';
-import { converted, newOutput, rowsOf } from '../../../support/calls.js';
+import { converted, newOutput, paddedRows, rowsOf } from '../../../support/calls.js';
 import { fileOf, jsonl } from '../../../support/files.js';
 
 const transform = { words: 'vocab', label: 'vocab' };
@@ -45,6 +46,59 @@ test('a file gives the ids, the unknown one and the pad value', async () => {
     [2, 2, 2],
   ]);
   await expect(
-    rowsOf(train(), { transform: { words: `vocab:${fileOf('v.txt', 'a\na\n')}` } }),
+    rowsOf(train(), { transform: { words: { kind: 'vocab', values: ['a', 'a'] } } }),
   ).rejects.toThrow('has "a" twice');
+});
+
+test('class ids do not depend on the order of the rows', async () => {
+  const labels = ['2', '10', '2b', '-3', '1e3', '!', 'a'];
+  await fc.assert(
+    fc.asyncProperty(fc.shuffledSubarray(labels, { minLength: labels.length }), async (order) => {
+      const rows = await rowsOf(jsonl(...order.map((y) => ({ y }))), { transform: { y: 'vocab' } });
+      expect(labels.map((label) => rows[order.indexOf(label)].y)).toEqual([2, 3, 5, 1, 4, 0, 6]);
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test('-100 stays what it is, and pads', async () => {
+  const source = jsonl({ y: [-100, 5, 9] }, { y: [9] });
+  expect(await paddedRows(source, { transform: { y: 'vocab' } })).toEqual([
+    { y: [-100, 0, 1] },
+    { y: [1, -100, -100] },
+  ]);
+});
+
+test.each([
+  [-1, 1, '-1'],
+  ['', 'a', 'the empty string'],
+])('a class of %j is announced', async (odd, other, name) => {
+  const { notices } = await converted(jsonl({ y: odd }, { y: other }), {
+    transform: { y: 'vocab' },
+  });
+  expect(notices.join()).toContain(`vocab made a class of ${name}`);
+});
+
+test('two vocabularies of the same items are announced', async () => {
+  const source = jsonl({ seen: ['a', 'b'], next: 'b' }, { seen: ['c'], next: 'a' });
+  const { notices } = await converted(source, { transform: { seen: 'vocab', next: 'vocab' } });
+  expect(notices.join()).toContain('"seen" and "next" hold the same items');
+});
+
+test.each([
+  ['[UNK]\n\na\n\nb\na\nc\n', [5, 4, 6]],
+  ['c 90\na 7\nb 7\n', [1, 2, 0]],
+  ['<eps>\t1\nb\t2\na\t3\nc\t4\n', [3, 2, 4]],
+])('a file of %j keeps the ids of its lines', async (text, ids) => {
+  const transform = { w: `vocab:${fileOf('vocab.txt', text)}` };
+  const { output } = await converted(jsonl({ w: ['a', 'b', 'c'] }), { transform });
+  expect(await rowsOf(output)).toEqual([{ w: ids }]);
+});
+
+test('values that end in numbers are whole lines, and a file that matches nothing is refused', async () => {
+  const by = (text: string) => ({ transform: { y: `vocab:${fileOf('vocab.txt', text)}` } });
+  expect(await rowsOf(jsonl({ y: 'Area 51' }), by('Apollo 11\nArea 51\n'))).toEqual([{ y: 1 }]);
+  await expect(rowsOf(jsonl({ y: 'a' }), by('<unk>\na,5\n'))).rejects.toThrow(
+    'No value of "y" is in',
+  );
 });
