@@ -139,10 +139,8 @@ def test_a_null_list_takes_no_values_from_its_neighbours(tmp_path):
     folder = convert(source, "--strategy", "pack", "--length", 8, "--nulls", "fill")
     (pack,) = rows_of(folder)
     cells = zip(pack["w"], pack["w_valid"], pack["t"], pack["t_valid"])
-    assert sorted(cells) == sorted(
-        [(1, True, 0, False), (2, True, 0, False), (0, False, 5, True), (0, False, 6, True)]
-        + [(7, True, 8, True), *[(9, True, 4, True)] * 3]
-    )
+    filled = [(1, True, 0, False), (2, True, 0, False), (0, False, 5, True), (0, False, 6, True)]
+    assert sorted(cells) == sorted([*filled, (7, True, 8, True), *[(9, True, 4, True)] * 3])
     assert [(own["read"], own["filled"]) for own in folder.manifest["ledger"]["columns"]] == [
         (6, 2)
     ] * 2

@@ -163,7 +163,10 @@ test('an odd first file is outvoted by the next', async () => {
 });
 
 test('most rows are not skipped for the sake of a long odd start', async () => {
-  const sources = [jsonl(...Array(1000).fill({ x: 'n/a' })), jsonl(...Array(9000).fill({ x: 1 }))];
+  const sources = [
+    jsonl(...Array(1000).fill('{"x":"n/a"}')),
+    jsonl(...Array(9000).fill('{"x":1}')),
+  ];
   await expect(converted(sources, { badRows: 'skip' })).rejects.toThrow(
     '9,000 of 10,000 rows would be skipped',
   );

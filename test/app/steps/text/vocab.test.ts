@@ -90,8 +90,8 @@ test.each([
   ['c 90\na 7\nb 7\n', [1, 2, 0]],
   ['<eps>\t1\nb\t2\na\t3\nc\t4\n', [3, 2, 4]],
 ])('a file of %j keeps the ids of its lines', async (text, ids) => {
-  const transform = { w: `vocab:${fileOf('vocab.txt', text)}` };
-  const { output } = await converted(jsonl({ w: ['a', 'b', 'c'] }), { transform });
+  const byFile = { w: `vocab:${fileOf('vocab.txt', text)}` };
+  const { output } = await converted(jsonl({ w: ['a', 'b', 'c'] }), { transform: byFile });
   expect(await rowsOf(output)).toEqual([{ w: ids }]);
 });
 
