@@ -32,7 +32,12 @@ import { sampleNotices, withFixedWidths } from './spark-widths.js';
  * The parts of a manifest that do not depend on the rows. The job fills in the counts, the shards
  * and the sources.
  */
-function blankManifest(name: string, plan: Plan, { compression }: Config): Manifest {
+function blankManifest(
+  name: string,
+  plan: Plan,
+  { columns }: Dataset,
+  { compression }: Config,
+): Manifest {
   const { ledger, notices: _, losses: _losses, packing, ...rules } = plan;
   const notices: string[] = [];
   const storage = planStorage(plan, (...names) => notices.push(renamingNotice(...names)));
@@ -44,11 +49,12 @@ function blankManifest(name: string, plan: Plan, { compression }: Config): Manif
     engine: { name: 'spark', device: 'cpu', nativeColumns: [] },
     compression,
     sources: [],
-    schema: plan.columns.map(({ name: column, dtype, shape, jagged }) => ({
+    schema: plan.columns.map(({ name: column, dtype, shape, jagged }, index) => ({
       name: column,
       dtype,
       shape,
       jagged,
+      timeUnit: columns[index]!.timeUnit,
     })),
     storage,
     plan: {
@@ -158,7 +164,7 @@ export async function sparkSource(given: Config, job: Job): Promise<string> {
     const name = config.name ?? defaultName(files, config);
     const settings = { name, ...pinSettings(free, { ...dataset, skipped }, config) };
     const plan = withFixedWidths(free, config);
-    const manifest = blankManifest(name, plan, config);
+    const manifest = blankManifest(name, plan, dataset, config);
     return sparkProgram({
       plan: planSpec(manifest, plan, dataset, config),
       texts: textsSpec(manifest, settings),

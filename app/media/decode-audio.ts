@@ -18,6 +18,9 @@ export interface Clip {
 /** Its message completes "the clip ...". */
 export class BrokenClip extends Error {}
 
+/** It may be sound, but is of a format that cannot be decoded. */
+export class ForeignClip extends BrokenClip {}
+
 const CUT_SHORT = 'is damaged or cut short';
 
 /**
@@ -115,10 +118,8 @@ export class ClipDecoder {
 
   async decode(bytes: Buffer): Promise<Clip> {
     const format = audioFormat(bytes);
-    if (!format)
-      throw new BrokenClip(
-        bytes.length === 0 ? 'is empty' : 'is not WAV, FLAC, MP3, Ogg Vorbis or Opus',
-      );
+    if (bytes.length === 0) throw new BrokenClip('is empty');
+    if (!format) throw new ForeignClip('is not WAV, FLAC, MP3, Ogg Vorbis or Opus');
     try {
       if (format === 'wav') return readWav(bytes);
       if (format === 'vorbis' || format === 'opus') return await this.#readOgg(bytes, format);

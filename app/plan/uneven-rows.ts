@@ -31,7 +31,7 @@ export function checkNearGroups(rules: Rules, input: PlanInput, packs: boolean):
     const flags = group.map((own) => `--group ${shellWord(own.join())}`).join(' ');
     const text =
       `${place}: ${sizes.join(' and ')}, although they agree in all but ${counted(unevenRows, 'row')}. ` +
-      `Correct such rows, or leave them out with ${flags} --bad-rows skip. If the columns are not aligned, pass --group none.`;
+      `Correct such rows, or leave them out with ${flags} and --bad-rows skip. If the columns are not aligned, pass --group none.`;
     const fixes = [
       { label: 'Group them, and skip such rows', change: { group, badRows: 'skip' as const } },
       {

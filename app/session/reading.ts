@@ -109,8 +109,11 @@ export class Reading {
 
   async #read(cache: RowCache): Promise<Rows> {
     const draft = this.#draft;
-    const { columns, length, threads } = draft;
-    const config = { ...parseConfig({ ...readingSettings(draft), columns, threads }), length };
+    const { columns, length, maxRowsLost, threads } = draft;
+    const config = {
+      ...parseConfig({ ...readingSettings(draft), columns, maxRowsLost, threads }),
+      length,
+    };
     const finding = new Job();
     const files = await filesOf(draft, finding);
     const stamp = stampOfJob(files, draft);

@@ -2,15 +2,7 @@
 import { DataError } from '../base/errors.js';
 import { listed } from '../base/wording.js';
 import type { Batch } from '../columns/batch.js';
-import {
-  MOST_LISTED_SKIPS,
-  type ColumnInfo,
-  type Dataset,
-  type OpenDataset,
-  type SkippedRow,
-} from '../columns/dataset.js';
-import { placeOf } from '../columns/origin.js';
-import { SKIP_BAD_ROWS } from '../config/advice.js';
+import type { ColumnInfo, Dataset, OpenDataset } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
 import { conformBatch, conformSpill } from '../spill/conform.js';
 import { Spill } from '../spill/spill.js';
@@ -20,10 +12,9 @@ import { CategoryCoder } from '../values/category-codes.js';
 import type { ColumnType } from '../values/column-type.js';
 import { freeValues } from '../values/free.js';
 import type { ReadTable } from './audio/clips.js';
+import { BadRows } from './bad-rows.js';
 import { chunksOf } from './chunks.js';
 import { noticeStrayText } from './csv/stray-text.js';
-import { checkMostAreKept, isUnlikeEarlier, TypeVote } from './outvoted.js';
-import { describeFault, fixesFor, SKIP_REMEDY } from './row-fault.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import { SchemaUnifier } from './schema-unifier.js';
 import type { SourceFile } from './source.js';
@@ -62,18 +53,6 @@ export interface ReadNeeds {
   sink?: BatchSink;
 }
 
-/** The same items, but a failure gives way to an `earlier` error, if there is one by then. */
-async function* failingWith<Item>(
-  earlier: () => Error | undefined,
-  items: AsyncIterable<Item>,
-): AsyncGenerator<Item> {
-  try {
-    yield* items;
-  } catch (error) {
-    throw earlier() ?? error;
-  }
-}
-
 async function readOnce(
   files: readonly SourceFile[],
   config: Config,
@@ -87,16 +66,7 @@ async function readOnce(
   const coder = new CategoryCoder(config);
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
-  const skippedRows: SkippedRow[] = [];
-  let skipped = 0;
-  let unlikeEarlier = 0;
-  const vote = new TypeVote(config, overrides);
-  /** It is held back while the vote is open, since the rows before may prove to be the odd ones. */
-  let firstError: DataError | undefined;
-  const closeVote = (): void => {
-    vote.close(unifier.types);
-    if (firstError) throw firstError;
-  };
+  const bad = new BadRows(config, unifier, overrides);
   let rows = 0;
   let done = 0;
   const unsureTypes = (): ColumnType[] =>
@@ -104,8 +74,8 @@ async function readOnce(
   const datasetOf = (columns: Dataset['columns']): Dataset => ({
     columns,
     splitRows,
-    skipped,
-    skippedRows,
+    skipped: bad.count,
+    skippedRows: bad.listed,
     leftOut: [...unifier.unwanted],
     ...conformSpill(spill, columns),
   });
@@ -114,30 +84,11 @@ async function readOnce(
     const options = unifier.readOptions();
     return { ...item, options, parsed: await item.chunk.parse(options) };
   });
-  for await (const { chunk, split, readBytes, options, parsed } of failingWith(
-    () => firstError,
-    parsing,
-  )) {
+  for await (const { chunk, split, readBytes, options, parsed } of bad.beforeFailuresOf(parsing)) {
     const { faults, ...unified } = await unifier.unify(chunk, parsed, options);
-    for (const [before, fault] of faults.entries()) {
-      if (rows + fault.row - before >= limit) break;
-      if (isUnlikeEarlier(fault)) unlikeEarlier++;
-      if (++skipped > MOST_LISTED_SKIPS) continue;
-      const place = placeOf(chunk.origin, fault.row, chunk.lineOf?.(fault));
-      const problem = describeFault(fault);
-      if (config.badRows === 'error' && !firstError) {
-        const names = columnsSoFar(unifier, config).map(({ name }) => name);
-        firstError = new DataError(`${place}: ${problem} ${SKIP_REMEDY}`, {
-          fixes: [...fixesFor(fault, names), SKIP_BAD_ROWS],
-        });
-        if (!isUnlikeEarlier(fault)) throw firstError;
-      }
-      skippedRows.push({ place, problem });
-    }
-    if (vote.isOpen) await vote.add(chunk, faults);
-    if (!vote.isOpen) closeVote();
+    await bad.add(chunk, faults, limit - rows);
     chunk.release?.();
-    if (firstError) continue;
+    if (bad.error) continue;
     const batch = { ...unified, split, codes: coder.encode(unified) };
     noticeStrayText(batch, job);
     if (batch.rows > 0) {
@@ -158,20 +109,19 @@ async function readOnce(
       onRows?.(() => datasetOf(columnsSoFar(unifier, config)));
   }
 
-  closeVote();
+  bad.settle();
   const unsure = unsureTypes();
   for (const { name, dtype } of unsure) overrides.dtypes.set(name, dtype);
   if (unsure.length > 0) throw new ReadAgain();
   if (rows === 0) {
-    const [first] = skippedRows;
+    const [first] = bad.listed;
     throw new DataError(
       first
         ? `No row could be read. ${first.place}: ${first.problem}`
         : `There are no rows in ${listed(files.map(({ path }) => path))}. Check that this is the right source.`,
     );
   }
-  if (limit === Infinity)
-    checkMostAreKept({ rows, skipped, unlikeEarlier }, skippedRows, config, job);
+  if (limit === Infinity) bad.checkShare(rows, job);
   const columns = settleColumns(unifier, config, job);
   return { ...datasetOf(columns), labels: coder.finish(columns) };
 }

@@ -11,6 +11,7 @@ import { realTarget } from '../../app/folder/destination.js';
 import { PIPELINE_FILE } from '../../app/folder/manifest.js';
 import type { Output } from '../../app/session/api.js';
 import { isOutputFolder } from '../../app/sources/files/folder-files.js';
+import { isAddress } from '../../app/system/local-path.js';
 import { isInside, type Places } from './places.js';
 
 function pipelineAt(file: string): string | undefined {
@@ -27,7 +28,7 @@ async function openPipeline(file: string, data: string[]): Promise<Draft> {
   const settings = data.every(isOwn)
     ? saved
     : { ...(await changePipeline(saved, { sources: data })), output: undefined };
-  return mapPaths(toDraft(settings, file), (name) => path.resolve(name));
+  return mapPaths(toDraft(settings, file), (name) => (isAddress(name) ? name : path.resolve(name)));
 }
 
 /** `paths` are absolute. */

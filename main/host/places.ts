@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isAddress, withHome } from '../../app/system/local-path.js';
 
 export function isInside(file: string, folder: string): boolean {
   const relative = path.relative(folder, file);
@@ -17,14 +18,17 @@ export class Places {
     this.#copies = copies;
   }
 
+  /** An address such as gs://bucket stays as it is, for the job to refuse. */
   absolute(file: string): string {
-    return path.resolve(this.folder, file);
+    return isAddress(file) ? file : path.resolve(this.folder, withHome(file));
   }
 
   /** The path as the window shows it: relative if inside the host's folder, or else absolute. */
   short(file: string): string {
     const absolute = this.absolute(file);
-    return isInside(absolute, this.folder) ? path.relative(this.folder, absolute) : absolute;
+    return !isAddress(file) && isInside(absolute, this.folder)
+      ? path.relative(this.folder, absolute)
+      : absolute;
   }
 
   isCopy(file: string): boolean {

@@ -7,10 +7,13 @@ import { newOutput } from '../support/calls.js';
 import { fileOf, folderOf, jsonl } from '../support/files.js';
 
 const WRITE_SOURCES = `
-import sys, numpy as np, pyarrow as pa, pyarrow.parquet as pq, soundfile
+import sys, numpy as np, pyarrow as pa, pyarrow.feather as feather, pyarrow.parquet as pq, soundfile
 pq.write_table(pa.table({f"c{i}": np.arange(5000) for i in range(100)}), sys.argv[1] + "/wide.parquet")
 for kind in ["wav", "flac", "mp3"]:
     soundfile.write(f"{sys.argv[2]}/clip.{kind}", np.sin(np.arange(8000) / 9), 8000)
+for kind, codec in [("ogg", "VORBIS"), ("opus", "OPUS")]:
+    soundfile.write(f"{sys.argv[2]}/clip.{kind}", np.sin(np.arange(8000) / 9), 8000, codec, format="OGG")
+feather.write_feather(pa.table({"x": [1]}), sys.argv[1] + "/lz4.arrow", "lz4")
 `;
 const TOKENIZER = JSON.stringify({
   pre_tokenizer: { type: 'Whitespace' },
@@ -53,6 +56,7 @@ test.each(NODES)('no reader, solver or step changes its host, on %s', (node) => 
       engine: 'tensorflow',
       device: 'cpu',
     }),
+    convert(path.join(tables, 'lz4.arrow')),
     ['doctor'],
   );
   expect(results[4].engine.tensors.backend).toBe('tensorflow');

@@ -50,6 +50,7 @@ describe('what is in it', () => {
     const binaries = '**/*.{node,dll,so,so.*}';
     expect(filesIn('app.asar.unpacked', binaries)).toEqual([
       'native/build/Release/hemline.node',
+      `node_modules/@antoniomuso/lz4-napi-${system}-gnu/lz4-napi.${system}-gnu.node`,
       `node_modules/@duckdb/node-bindings-${system}/duckdb.node`,
       `node_modules/@duckdb/node-bindings-${system}/libduckdb.so`,
       `${BINDING}/deps/lib/libtensorflow.so`,
@@ -102,9 +103,12 @@ describe('what is in it', () => {
     ]);
   });
 
-  test('the solver and the FLAC decoder load from it', async () => {
+  test('the solver and the decoders load from it', async () => {
     const script = `const { FLACDecoder } = await import('@wasm-audio-decoders/flac');
       await new FLACDecoder().ready;
+      await new (await import('@wasm-audio-decoders/ogg-vorbis')).OggVorbisDecoder().ready;
+      await new (await import('ogg-opus-decoder')).OggOpusDecoder().ready;
+      await import('lz4-napi');
       const highs = await (await import('highs')).default();
       console.log(highs.solve('Maximize\\n obj: x\\nSubject To\\n c: x <= 3\\nEnd').ObjectiveValue);`;
     const node = [process.execPath, '--input-type=module', '-e', script];

@@ -204,8 +204,8 @@ def test_a_long_compressed_arrow_batch(tmp_path, compression):
     values = np.random.default_rng(0).integers(0, 50, (3000, 600))
     table = pa.table({"x": list(values), "price": [decimal.Decimal("1.5")] * 3000})
     feather.write_feather(table, tmp_path / "a.feather", compression)
-    assert '"price" is of type Decimal' in refusal(tmp_path / "a.feather")
-    (batch,) = convert(tmp_path / "a.feather", "--columns", "x").load(batch_size=3000)
+    (batch,) = convert(tmp_path / "a.feather").load(batch_size=3000)
+    assert_array_equal(batch["price"], [1.5] * 3000)
     assert_array_equal(batch["x"], values)
 
 

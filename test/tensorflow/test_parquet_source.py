@@ -1,7 +1,6 @@
 """Parquet sources as pyarrow writes them, and tables as pandas saves them."""
 
 import datetime
-import decimal
 import json
 
 import numpy as np
@@ -137,13 +136,13 @@ def test_a_row_that_does_not_fit_a_dtype_can_be_skipped(tmp_path):
     ]
 
 
-def test_times_are_integers_and_decimals_are_refused(tmp_path):
+def test_times_are_integers_and_uuids_are_refused(tmp_path):
     columns = {
         "ns": pa.array([1234567891], pa.timestamp("ns", "UTC")),
         "day": [datetime.date(1970, 1, 3)],
     }
-    path = parquet(tmp_path / "a.parquet", columns | {"price": [decimal.Decimal("1.10")]})
-    assert '"price" is of type DECIMAL' in hemline("profile", path, status=1)
+    path = parquet(tmp_path / "a.parquet", columns | {"key": pa.array([bytes(16)], pa.uuid())})
+    assert '"key" is of type UUID' in hemline("profile", path, status=1)
     assert head(path, "--columns", "ns,day") == [{"ns": 1234567891, "day": 2}]
 
 

@@ -490,3 +490,9 @@ def test_text_stays_text(spark, tmp_path):
     # No name is undefined in the joined modules, or defined in two of them.
     lint = [sys.executable, "-m", "ruff", "check", "--no-cache", "--select=F", "-"]
     assert subprocess.run(lint, input=job.read_bytes()).returncode == 0
+
+
+def test_a_null_list_in_a_pack_fails_the_job(spark, tmp_path):
+    write_jsonl(tmp_path / "rows.jsonl", [{"w": [1, 2], "t": None}, {"w": [7], "t": [8]}])
+    pipeline = pipeline_of(tmp_path, sources="rows.jsonl", strategy="pack", nulls="fill")
+    assert '"t" has a null list' in spark.failure(exported(pipeline))

@@ -47,13 +47,8 @@ def test_text_stays_text(tmp_path, strategy):
     folder = open_folder(home / "out")
 
     scope = {}
-    exec(
-        "\n".join(line.strip() for line in printed.split("In Python:\n")[1].split("\n")).replace(
-            "import loader;", "#"
-        ),
-        scope,
-    )
-    assert scope["sys"].path.pop(0) == str(folder.path)
+    exec("\n".join(line.strip() for line in printed.split("In Python:\n")[1].split("\n")), scope)
+    assert scope["load"].__globals__["__file__"] == str(folder.path / "loader.py")
     assert as_bag(head(folder.path)) == as_bag(pa.table(table).to_pylist())
     loaded = rows_of(folder)
     assert {cell.decode() for row in loaded for name in TEXTS for cell in row[name]} == set(TEXTS)

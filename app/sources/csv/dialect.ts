@@ -139,7 +139,11 @@ function withSpacing(plain: Dialect, text: string, whole: boolean): Dialect {
   const later = sampleRows(text, plain, whole).flatMap(({ cells }) =>
     cells.slice(1).filter(Boolean),
   );
-  const isSpaced = later.length > 0 && later.every((cell) => cell.startsWith(' '));
+  const spaced = later.filter((cell) => cell.startsWith(' '));
+  // A cell that needs quotes cannot have the space before them.
+  const inQuotes = later.filter((cell) => !cell.startsWith(' ') && cell.includes(plain.delimiter));
+  const isSpaced =
+    spaced.length > inQuotes.length && spaced.length + inQuotes.length === later.length;
   return isSpaced ? { ...plain, isSpaced } : plain;
 }
 

@@ -4,6 +4,7 @@ import { isCopyOf, kindOf, type CsvRow } from './rows.js';
 
 const MOST_TITLES = 9;
 const YEAR = /^\s*(1[89]|2[01])\d\d\s*$/;
+const DATE = /\b(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})\b/;
 
 function filledIn({ cells }: CsvRow): string[] {
   return cells.filter((cell) => cell !== '');
@@ -13,40 +14,31 @@ function hasTypedCell({ cells }: CsvRow): boolean {
   return cells.some((cell) => ['number', 'list'].includes(kindOf(cell)));
 }
 
+function hasDate({ cells }: CsvRow): boolean {
+  return cells.some((cell) => DATE.test(cell));
+}
+
 /**
  * Whether the numbers in the first row read as the names of columns: years above other numbers, as
- * in `country,2019,2020`, or a count after a name, as in `id,0,1,2`.
+ * in `country,2019,2020`, or a count above floats, as in `id,0,1,2`.
  */
 function namesByNumbers([first, ...rest]: readonly CsvRow[]): boolean {
   const { cells } = first!;
   const columns = [...cells.keys()].filter((column) => kindOf(cells[column]!) === 'number');
-  const numbers = columns.map((column) => Number(cells[column]));
-  const steps = new Set(numbers.slice(1).map((number, at) => number - numbers[at]!));
-  const isSeries = steps.size <= 1 && !steps.has(0);
-  const hasName = cells.some((cell) => kindOf(cell) === 'text');
+  const names = columns.map((column) => cells[column]!);
   const below = rest.flatMap((row) => columns.map((column) => row.cells[column] ?? ''));
-  if (columns.length === 0 || rest.length === 0) return false;
-  if (columns.every((column) => YEAR.test(cells[column]!))) {
-    const yearsBelow = below.filter((cell) => YEAR.test(cell)).length;
-    const rises = [...steps].every((step) => step > 0);
+  const steps = new Set(names.slice(1).map((name, at) => Number(name) - Number(names[at])));
+  const hasText = cells.some((cell) => kindOf(cell) === 'text');
+  const areMostFloats = below.filter((cell) => cell.includes('.')).length * 2 > below.length;
+  if (!names.every((name) => YEAR.test(name)))
     return (
-      (hasName ? isSeries || rises : isSeries && columns.length > 2) &&
-      yearsBelow * 2 < below.length
+      hasText && areMostFloats && names.length > 2 && names.every((name, at) => name === String(at))
     );
-  }
-  const counts = columns.every((column, at) => cells[column] === String(numbers[0]! + at));
-  const isRepeated = rest.some((row) =>
-    columns.every((column) => row.cells[column] === cells[column]),
-  );
-  return (
-    hasName &&
-    columns.length > 2 &&
-    counts &&
-    [0, 1].includes(numbers[0]!) &&
-    !isRepeated &&
-    commonWidth([first!, ...rest]).share === 1 &&
-    below.some((cell) => cell.includes('.'))
-  );
+  if (below.filter((cell) => YEAR.test(cell)).length * 2 >= below.length) return false;
+  // One year alone may as well be a price.
+  if (names.length === 1) return hasText && areMostFloats;
+  const isEven = steps.size === 1 && !steps.has(0);
+  return hasText ? isEven || [...steps].every((step) => step > 0) : isEven && names.length > 2;
 }
 
 /**
@@ -89,31 +81,27 @@ function countPlainTitles(rows: readonly CsvRow[]): number {
 }
 
 /**
- * Counts the rows above the header. Each has fewer filled cells than the header, which names every
- * column that the rows below it use.
+ * Counts the rows above the header. Each has just a cell or two, or the date of an export. The header
+ * names every column that the rows below it use.
  */
 export function countTitles(rows: readonly CsvRow[], edition: number): number {
   if (edition === 1) return countPlainTitles(rows);
   const widest = Math.max(...rows.slice(0, MOST_TITLES + 1).map((row) => filledIn(row).length));
-  const titles = rows.findIndex(
-    (row) => filledIn(row).length === widest || filledIn(row).length > 2,
+  const isTitle = (row: CsvRow): boolean =>
+    filledIn(row).length < Math.min(3, widest) || (hasDate(row) && !hasTypedCell(row));
+  const titles = rows.findIndex((row) => !isTitle(row));
+  if (titles < 1 || titles > MOST_TITLES || titles === rows.length - 1) return 0;
+  const header = rows[titles]!;
+  const below = rows.slice(titles + 1).filter((row) => !isCopyOf(header.cells, row));
+  const named = below.filter(({ cells }) =>
+    cells.every((cell, column) => cell === '' || column === 0 || header.cells[column]),
   );
-  const [header, ...rest] = rows.slice(titles);
-  const below = rest.filter((row) => !isCopyOf(header!.cells, row));
-  if (titles === 0 || titles > MOST_TITLES || below.length === 0) return 0;
-  const [above, table] = [rows.slice(0, titles), [header!, ...below]];
-  const isNames =
-    filledIn(header!).every((cell) => kindOf(cell) === 'text') || namesByNumbers(table);
-  const namesAll = below.filter(({ cells }) =>
-    cells.every((cell, column) => cell === '' || column === 0 || header!.cells[column]),
-  );
-  if (!isNames || namesAll.length < 0.9 * below.length) return countPlainTitles(rows);
-  if (below.some(hasTypedCell) && showsHeader(table, edition) !== false)
-    return showsHeader(table, edition) || namesByNumbers(table) || countPlainTitles(rows) > 0
-      ? titles
-      : 0;
-  // Among cells that are all text, only a spreadsheet's padding shows that a lone cell is a title.
+  if (named.length < 0.9 * below.length) return countPlainTitles(rows);
+  if (hasTypedCell(header)) return namesByNumbers([header, ...below]) ? titles : 0;
+  if (below.some(hasTypedCell))
+    return showsHeader([header, ...below], edition) ? titles : countPlainTitles(rows);
+  // Among cells that are all text, only a spreadsheet's padding shows that a row is a title.
   const isPadded = (row: CsvRow): boolean =>
-    row.cells.length === header!.cells.length && filledIn(row).length === 1;
-  return !below.some(hasTypedCell) && above.every(isPadded) ? titles : 0;
+    row.cells.length === header.cells.length && filledIn(row).length * 2 <= filledIn(header).length;
+  return rows.slice(0, titles).every(isPadded) ? titles : 0;
 }

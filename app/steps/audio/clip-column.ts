@@ -8,7 +8,7 @@ import type { Tensor } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { isFloat, isText } from '../../columns/dtype.js';
 import { fileOf } from '../../columns/origin.js';
-import { BrokenClip, ClipDecoder, type Clip } from '../../media/decode-audio.js';
+import { BrokenClip, ClipDecoder, ForeignClip, type Clip } from '../../media/decode-audio.js';
 import { inOrder } from '../../system/in-order.js';
 import { numbersOf } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
@@ -151,10 +151,11 @@ export function clipColumn(
           );
       } catch (error) {
         if (!(error instanceof BrokenClip)) throw error;
-        fail(
-          row,
-          `${label} ${error.message}. Convert it to WAV or, if it is damaged, copy it again.`,
-        );
+        const remedy =
+          error instanceof ForeignClip
+            ? 'Convert it to WAV'
+            : 'Copy it again, or convert it to WAV';
+        fail(row, `${label} ${error.message}. ${remedy}.`);
       }
       yield clip && { ...clip, label };
     }

@@ -14,6 +14,7 @@ const BODY = 'name,age,note\nAnn,31,tall\nBo,4,\nCy,50,new\n';
 
 test.each([
   ['a title of two cells', `Export;;2026-03-01\n${BODY.replaceAll(',', ';')}`],
+  ['a dated title as wide as the table', `Export,by Ann,2026-03-01\n${BODY}`],
   ['two titles', `Export\nof March\n${BODY}`],
   ['two titles, of which one is a number', `Export\n2026\n${BODY.replaceAll(',', ';')}`],
   ['two padded titles', `Export,,\nMade on,2026-03-01,\n,,\n${BODY}`],
@@ -66,18 +67,22 @@ test('any mix of such habits gives the clean rows', async () => {
   );
 });
 
-test('a padded title above a table of only text is left out', async () => {
-  expect(await rowsOf(fileOf('a.csv', 'Reviews,\ntext,label\ngood,pos\nbad,neg\n'))).toEqual([
-    { text: 'good', label: 'pos' },
-    { text: 'bad', label: 'neg' },
-  ]);
-});
+test.each(['Reviews,\ntext,label\ngood,pos\nbad,neg\n', 'text, label\n"good", pos\nbad, neg\n'])(
+  'a table of only text: %j',
+  async (text) => {
+    expect(await rowsOf(fileOf('a.csv', text))).toEqual([
+      { text: 'good', label: 'pos' },
+      { text: 'bad', label: 'neg' },
+    ]);
+  },
+);
 
 test('years name columns, unless the rows below hold years too', async () => {
   expect(await rowsOf(fileOf('a.csv', 'country,2019,2020\nPeru,3,4\nChad,5,6\n'))).toEqual([
     { country: 'Peru', 2019: 3, 2020: 4 },
     { country: 'Chad', 2019: 5, 2020: 6 },
   ]);
+  expect(await rowsOf(fileOf('a.csv', 'lamp,1999\nmug,750\n'))).toHaveLength(2);
   expect(await rowsOf(fileOf('a.csv', 'Ann,2019,2020\nBo,2001,2005\n'))).toHaveLength(2);
 });
 
@@ -172,4 +177,11 @@ test('most rows are not skipped for the sake of a long odd start', async () => {
   );
   const { notices } = await converted(sources, { badRows: 'skip', maxRowsLost: '100%' });
   expect(notices.join()).toContain('Most rows were skipped: 9,000 of 10,000 rows');
+});
+
+test('spaces after the commas go, also where quoted cells have none', async () => {
+  expect(await rowsOf(fileOf('a.csv', 'n, name\n1, Ann\n2,"Cy, Jr"\n'))).toEqual([
+    { n: 1, name: 'Ann' },
+    { n: 2, name: 'Cy, Jr' },
+  ]);
 });

@@ -1,27 +1,16 @@
 // A column's first value sets its type. If that one is the odd one, all the others would be blamed,
 // and skipping them would keep only the bad row.
 import { DataError } from '../base/errors.js';
-import { counted, grouped } from '../base/wording.js';
-import type { SkippedRow } from '../columns/dataset.js';
 import { countUp } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
-import type { Job } from '../system/job.js';
 import type { RowFault } from '../system/native.js';
 import type { ColumnType } from '../values/column-type.js';
 import { SchemaUnifier } from './schema-unifier.js';
 import type { Chunk } from './source.js';
 import { ReadAgain, type TypeOverrides } from './type-overrides.js';
 
-/** With fewer bad rows than this, their notices show them all, so their share needs no comment. */
-const FEW_ROWS = 5;
-
 /** The rows at the start of the data that have a vote. */
 const VOTING_ROWS = 1000;
-
-/** Whether the row is at fault only for being of another type than the rows before it. */
-export function isUnlikeEarlier({ kind }: RowFault): boolean {
-  return ['mixed', 'outvoted', 'stray-list', 'list'].includes(kind);
-}
 
 /** Reads the bad ones among the first rows on their own, to see whether more of them agree. */
 export class TypeVote {
@@ -90,26 +79,4 @@ function onlyRows(chunk: Chunk, rows: ReadonlySet<number>): Chunk {
       return { ...parsed, faults: [...faults, ...parsed.faults] };
     },
   };
-}
-
-/**
- * Says so if most rows were skipped. Where they were skipped only for being unlike earlier rows, the
- * job stops, unless a budget shows that the user expects it.
- */
-export function checkMostAreKept(
-  { rows, skipped, unlikeEarlier }: { rows: number; skipped: number; unlikeEarlier: number },
-  [first]: readonly SkippedRow[],
-  config: Config,
-  job: Job,
-): void {
-  if (skipped <= Math.max(rows, FEW_ROWS)) return;
-  const share = `${grouped(skipped)} of ${counted(rows + skipped, 'row')}`;
-  if (unlikeEarlier > Math.max(rows, FEW_ROWS) && config.maxRowsLost === undefined)
-    throw new DataError(
-      `${share} would be skipped, so the fault may lie in the rows before them. ${first!.place}: ${first!.problem} To skip them all the same, pass --max-rows-lost 100%.`,
-    );
-  job.notice({
-    text: `Most rows were skipped: ${share}. Check that the rest are the ones that you want.`,
-    rows: { kind: 'skipped' },
-  });
 }
