@@ -53,7 +53,8 @@ function fileSettings(
     if (!split.has(file.split)) split.set(file.split, []);
     (split.get(file.split) as string[]).push(relative(file.path));
   }
-  const mayHoldSplits = !config.splitByName && sources.some((file) => /\.(json|npz)$/i.test(file));
+  const mayHoldSplits =
+    !config.splitByName && sources.some((file) => /\.(json|npz|gz)$/i.test(file));
   const named = [
     ...config.sources,
     ...[...config.split.values()].flat().filter((part) => typeof part === 'string'),

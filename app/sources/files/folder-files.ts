@@ -98,12 +98,11 @@ async function findBelow(top: string, job: Job): Promise<Found[]> {
   return found;
 }
 
-/** Whether a table is, or may be, a list of these files. It then leads to them by itself. */
-async function namesAny(table: string, files: readonly Found[]): Promise<boolean> {
+/** Whether a table is, or may be, a list of the files of these names. It then leads to them by itself. */
+async function namesAny(table: string, names: ReadonlySet<string>): Promise<boolean> {
   const bytes = await FileBytes.open(table, statSync(table).size);
   bytes.close();
   if (bytes.head.includes(0)) return true;
-  const names = new Set(files.map((file) => path.basename(file.path)));
   return bytes.head
     .toString()
     .split(/[\t\r\n"',;|/\\]+/)
@@ -123,7 +122,8 @@ async function chooseKind(files: readonly Found[]): Promise<number | undefined> 
     own.reduce((sum, file) => sum + statSync(file.path).size, 0);
   const factor = OUTWEIGHS[OTHER_KINDS[next - 1] === CLIP_NAME ? 'clips' : 'others'];
   if (bytesOf(others) <= factor * bytesOf(tables)) return best;
-  for (const table of tables) if (await namesAny(table.path, others)) return best;
+  const names = new Set(others.map((file) => path.basename(file.path)));
+  for (const table of tables) if (await namesAny(table.path, names)) return best;
   return next;
 }
 

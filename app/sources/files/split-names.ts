@@ -106,9 +106,9 @@ function withVariants(parts: readonly (Part | undefined)[]): (string | undefined
   for (const part of parts.filter((own) => own !== undefined))
     variants.set(part.split, (variants.get(part.split) ?? new Set<string>()).add(variantOf(part)));
   const isDivided = (split: string): boolean => {
-    const own = [...variants.get(split)!];
-    const inTraining = own.every((variant) => variants.get(TRAINING_SPLIT)?.has(variant));
-    return own.length > 1 && own.length <= MOST_VARIANTS && !inTraining;
+    const own = variants.get(split)!;
+    if (own.size < 2 || own.size > MOST_VARIANTS) return false;
+    return ![...own].every((variant) => variants.get(TRAINING_SPLIT)?.has(variant));
   };
   return parts.map((part) =>
     part?.split && variantOf(part) && isDivided(part.split)

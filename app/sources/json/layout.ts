@@ -8,6 +8,7 @@ import {
   type TextPosition,
 } from '../../system/file-bytes.js';
 import { native } from '../../system/native.js';
+import { splitOfWord } from '../files/split-names.js';
 import type { Reading } from '../source.js';
 import { itemBlocks, jsonError, past, peekJson, splitMember } from './blocks.js';
 
@@ -122,6 +123,16 @@ async function findSplitOrient(bytes: FileBytes, members: Member[]): Promise<Lay
   }
 }
 
+/** A file's splits are found before it is read, and so before it is unpacked. */
+function checkNoPackedSplits({ file, config }: Reading, members: readonly Member[]): void {
+  const keys = members.filter(({ key, opener }) => splitOfWord(key) && '[{'.includes(opener));
+  const isOpen = config.splitByName && config.edition > 1 && !config.columns && file.lone;
+  if (keys.length > 1 && isOpen && /\.gz$/i.test(file.path))
+    throw new DataError(
+      `The keys of ${file.path} name splits, which are told apart only in a file that is not compressed. Unpack it, or pass --split-by-name no.`,
+    );
+}
+
 async function objectLayout(
   reading: Reading,
   start: TextPosition,
@@ -142,6 +153,7 @@ async function objectLayout(
         `${listed(sizes)}. Correct the file, or leave out --format.`,
     );
   }
+  checkNoPackedSplits(reading, members);
   const split = await findSplitOrient(bytes, members);
   if (split) {
     say("pandas' split layout, without its index", asExample);

@@ -11,7 +11,11 @@ import { bySplit } from '../../support/steps.js';
 const pipelineOf = ({ output }: Converted) => path.join(output, 'pipeline.yaml');
 
 async function rerun(first: Converted, changes: Settings) {
-  const result = await run(pipelineOf(first), { output: newOutput(), ...changes });
+  const result = await run(pipelineOf(first), {
+    output: newOutput(),
+    engine: 'native',
+    ...changes,
+  });
   await submit(result.output);
   return result;
 }

@@ -65,6 +65,7 @@ test.each(['', '/*.jsonl'])('run names the files that have come since: "%s"', as
   }
   const all = await run(path.join(output, 'pipeline.yaml'), {
     sources: folder,
+    engine: 'native',
     output: newOutput(),
   });
   expect(all).toMatchObject({ ledger: { records: 2 }, notices: [] });

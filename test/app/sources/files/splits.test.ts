@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { run } from '../../../../app/index.js';
 import { splitsByName } from '../../../../app/sources/files/split-names.js';
@@ -64,4 +65,10 @@ test('keys of equally long lists are splits too, unless names are turned off', a
 test('small files that each have such keys stay one example each', async () => {
   const task = '{"train": [{"x": 1}, {"x": 2}], "test": [{"x": 3}]}';
   expect(await rowsOf(folderOf({ 'a.json': task, 'b.json': task }))).toHaveLength(2);
+});
+
+test('splits in a compressed file are not taken for columns', async () => {
+  const source = fileOf('a.json.gz', gzipSync('{"train": [1], "test": [2]}'));
+  await expect(rowsOf(source)).rejects.toThrow('name splits');
+  await converted(source, { splitByName: false });
 });
