@@ -2,7 +2,7 @@
 // follow a column that the new steps rename, and go where the steps change or remove it.
 import { parseConfig, writtenSettings, type Config, type Settings } from '../config/schema.js';
 import type { StepItem } from '../config/step-item.js';
-import { bucketAxes } from '../plan/shapes.js';
+import { bucketAxes, withoutAxisNumber } from '../plan/shapes.js';
 import { namesAfter } from '../steps/compile.js';
 import { parseSteps } from '../steps/parse.js';
 
@@ -24,7 +24,7 @@ function withPinsMoved(
       ),
     );
   const stays = (axis: string): boolean =>
-    [axis, axis.replace(/@\d+$/, '')].some((name) => newNames.get(name) === name);
+    [axis, withoutAxisNumber(axis)].some((name) => newNames.get(name) === name);
   const keepsBuckets = [
     ...bucketAxes(config.bucketBy, pinned),
     ...(config.otherWidths?.keys() ?? []),

@@ -2,7 +2,7 @@
 // is another, so those pins go.
 import { fingerprint } from '../config/forms.js';
 import { parseConfig, writtenSettings, type Config, type Settings } from '../config/schema.js';
-import { bucketAxes } from '../plan/shapes.js';
+import { bucketAxes, withoutAxisNumber } from '../plan/shapes.js';
 import { typesAsRead } from './added-steps.js';
 
 /** These change a column's values, and leave its lengths alone. */
@@ -49,7 +49,7 @@ export function withoutOutdatedPins(saved: Settings, transform: Settings['transf
     ...(config.otherWidths?.keys() ?? []),
   ];
   const keepsBuckets = axes.every(
-    (axis) => !unshaped.includes(axis) && !unshaped.includes(axis.replace(/@\d+$/, '')),
+    (axis) => !unshaped.includes(axis) && !unshaped.includes(withoutAxisNumber(axis)),
   );
   return {
     ...saved,

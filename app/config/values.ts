@@ -3,34 +3,21 @@ import * as z from 'zod';
 import { oneOrMore, writtenAs } from './forms.js';
 
 export const STRATEGIES = ['pad', 'bucket', 'ragged', 'pack'] as const;
-// prettier-ignore
+
 /**
- * A better guess must not change what a pinned pipeline gives, so the guesses come in editions.
- * docs/format.md lists what differs between them.
+ * The rules that guess layouts and draw splits are versioned as editions, so that improving them
+ * does not change what a saved pipeline writes. docs/format.md lists the differences.
  */
 export const LATEST_EDITION = 2;
 
+// prettier-ignore
+export const JSON_FORMATS = [
+  'jsonl', 'json', 'json-columns', 'json-example', 'json-index', 'json-tuples', 'json-lists',
+] as const;
+// prettier-ignore
 export const FORMATS = [
-  'jsonl',
-  'json',
-  'json-columns',
-  'json-example',
-  'json-index',
-  'json-tuples',
-  'json-lists',
-  'csv',
-  'tsv',
-  'csv-lists',
-  'parquet',
-  'tfrecord',
-  'tfds',
-  'hemline',
-  'arrow',
-  'numpy-rows',
-  'numpy-example',
-  'audio',
-  'text',
-  'python',
+  ...JSON_FORMATS, 'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord', 'tfds', 'hemline', 'arrow',
+  'numpy-rows', 'numpy-example', 'audio', 'text', 'python',
 ] as const;
 
 /** The longest that any axis can be padded to. */

@@ -7,7 +7,7 @@ import { isSelected, isWithin } from '../columns/names.js';
 import { FORGET_COLUMNS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { flagName, type SettingKey } from '../config/settings/table.js';
-import { bucketAxes } from '../plan/shapes.js';
+import { bucketAxes, withoutAxisNumber } from '../plan/shapes.js';
 
 /** For a job without `steps`. With them, the names are checked along with the steps. */
 export function checkLeftOutNames({ columns, leftOut }: Dataset, config: Config): void {
@@ -24,7 +24,7 @@ export function checkLeftOutNames({ columns, leftOut }: Dataset, config: Config)
     ['length', config.length.named.keys()],
     ['padValue', config.padValue.named.keys()],
     ['group', config.group?.flat() ?? []],
-    ['bucketBy', axes.map((axis) => (known.includes(axis) ? axis : axis.replace(/@\d+$/, '')))],
+    ['bucketBy', axes.map((axis) => (known.includes(axis) ? axis : withoutAxisNumber(axis)))],
   ];
   const exists = (name: string): boolean =>
     isSelected(name, config.columns) ||

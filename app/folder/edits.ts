@@ -1,5 +1,5 @@
 // Users edit an output's loader and pipeline. Replacing the folder must not destroy that work.
-import { copyFileSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import {
@@ -23,8 +23,8 @@ export function isKeptEdit(name: string): boolean {
 }
 
 /**
- * Copies the edited files of `folder` into `staging`, with those that were kept before, and returns
- * a notice for each new one. `torchText` gives that file as an export would write it.
+ * Copies the edited files of the output `folder` into `staging`, with the copies from earlier runs,
+ * and returns a notice for each new copy. `torchText` gives the unedited torch_dataset.py.
  */
 export function keepEdits(
   folder: string,
@@ -32,7 +32,6 @@ export function keepEdits(
   torchText: (manifest: Manifest) => string,
 ): string[] {
   const within = (name: string): string => path.join(folder, name);
-  if (!existsSync(within(MANIFEST_FILE))) return [];
   const manifest = JSON.parse(readFileSync(within(MANIFEST_FILE), 'utf8')) as Manifest;
   const isEdited = (name: string): boolean => {
     const checksum =

@@ -66,6 +66,11 @@ export function findAxis(
   return { column, axis: Number(digits) };
 }
 
+/** The COL of COL@AXIS. A column's own name may end like that too, so callers try both. */
+export function withoutAxisNumber(axis: string): string {
+  return axis.replace(/@\d+$/, '');
+}
+
 /**
  * The one or two axes that `bucket-by` names. A comma separates them, unless it is part of a
  * column's name.
@@ -73,7 +78,7 @@ export function findAxis(
 export function bucketAxes(bucketBy: string | undefined, names: readonly string[]): string[] {
   if (bucketBy === undefined) return [];
   const isAxis = (text: string): boolean =>
-    names.includes(text) || names.includes(text.replace(/@\d+$/, ''));
+    names.includes(text) || names.includes(withoutAxisNumber(text));
   const pairs = [...bucketBy.matchAll(/,/g)].map(({ index }) => [
     bucketBy.slice(0, index),
     bucketBy.slice(index + 1),

@@ -4,7 +4,7 @@ import { describePadding } from '../audit/notice.js';
 import { HemlineError } from '../base/errors.js';
 import { percent } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
-import type { Notice } from '../config/advice.js';
+import { STRIP_PADDING, type Notice } from '../config/advice.js';
 import { parseConfig } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
 import { makeProfile, type Profile } from '../profile/profile.js';
@@ -53,7 +53,7 @@ export function noticePadding(dataset: Dataset, { columns }: Profile, job: Job):
   return [
     {
       text: `This data is already padded: ${describePadding(padded)}. ${percent(paddedShare(padded))} of those cells are padding.`,
-      fixes: [{ label: 'Strip the padding', change: { unpad: true } }],
+      fixes: [STRIP_PADDING],
     },
   ];
 }

@@ -9,7 +9,7 @@ import { valuesOf } from '../columns/values.js';
 import { leaveOut, type Notice } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import type { ParsedColumn, RowFault } from '../system/native.js';
-import { castValues } from '../values/cast.js';
+import { copyAsInt64 } from '../values/cast.js';
 import { faultsAt, hasValues } from '../values/column-type.js';
 import { ReadAgain, type TypeOverrides } from './type-overrides.js';
 
@@ -25,7 +25,7 @@ function mapIntegers(
   change: (value: bigint) => bigint | undefined,
   fault: Pick<RowFault, 'kind' | 'expected'>,
 ): Conformed {
-  const numbers = new BigInt64Array(new Uint8Array(castValues(column.values, 'int64').data).buffer);
+  const numbers = copyAsInt64(column.values);
   const unfit = new Set<number>();
   for (let at = 0; at < numbers.length; at++) {
     if (column.valid?.[at] === 0) continue;

@@ -5,7 +5,7 @@ import { isSelected, isWithin } from '../columns/names.js';
 import { FORGET_COLUMNS } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { flagName, type SettingKey } from '../config/settings/table.js';
-import { bucketAxes } from '../plan/shapes.js';
+import { bucketAxes, withoutAxisNumber } from '../plan/shapes.js';
 import { ColumnNames, noSuchColumn } from './column-names.js';
 import { mayDrawBefore, needsSplits } from './compile.js';
 import { refusal } from './errors.js';
@@ -22,7 +22,7 @@ function namesInSettings(config: Config, result: readonly string[]): [SettingKey
     ['padValue', [...config.padValue.named.keys()]],
     ['group', config.group?.flat() ?? []],
     ['valid', config.valid],
-    ['bucketBy', axes.map((axis) => (result.includes(axis) ? axis : axis.replace(/@\d+$/, '')))],
+    ['bucketBy', axes.map((axis) => (result.includes(axis) ? axis : withoutAxisNumber(axis)))],
   ];
 }
 

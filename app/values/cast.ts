@@ -10,6 +10,11 @@ export function castValues(values: Values, dtype: Dtype): Values {
   return { dtype, length: values.length, data };
 }
 
+/** A copy of `values` as int64, which must be known to hold them. */
+export function copyAsInt64(values: Values): BigInt64Array {
+  return new BigInt64Array(new Uint8Array(castValues(values, 'int64').data).buffer);
+}
+
 /** One value of `dtype`, from a pad value as the plan holds it. */
 export function scalarOf(dtype: Dtype, value: string | number | boolean): Values {
   if (isText(dtype)) return textValue(dtype, String(value));

@@ -4,7 +4,7 @@ import { countByRow, validityAt } from '../columns/batch.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat, isInteger, isText, widerDtype, type Dtype } from '../columns/dtype.js';
 import { native, type ParsedColumn, type RowFault } from '../system/native.js';
-import { numbersOf } from './cast.js';
+import { copyAsInt64, numbersOf } from './cast.js';
 import { cellJson, cellReader } from './cell.js';
 
 type Kind = 'bools' | 'numbers' | 'strings' | 'objects';
@@ -32,7 +32,7 @@ function ranksOf(column: ParsedColumn): [number, number] {
 function hasOtherNegatives({ values, valid }: ParsedColumn): boolean {
   const numbers =
     values.dtype === 'int64'
-      ? new BigInt64Array(new Uint8Array(values.data).buffer)
+      ? copyAsInt64(values)
       : numbersOf(values, values.dtype === 'int32' ? 'int32' : 'float64');
   for (let at = 0; at < numbers.length; at++) {
     const number = Number(numbers[at]);

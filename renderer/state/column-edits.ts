@@ -5,7 +5,7 @@ import type { Draft } from '../../app/config/draft.js';
 import { fingerprint } from '../../app/config/forms.js';
 import type { Transform } from '../../app/config/transforms.js';
 import type { ShapeSetting } from '../../app/config/values.js';
-import { bucketAxes } from '../../app/plan/shapes.js';
+import { bucketAxes, withoutAxisNumber } from '../../app/plan/shapes.js';
 import { askedLength, groupOf } from './layout.js';
 
 function withEntry<Value>(map: Map<string, Value>, key: string, value?: Value): Map<string, Value> {
@@ -44,7 +44,7 @@ export function withKept(
     columns: needsNames ? columns : undefined,
   };
   const bucketed = bucketAxes(draft.bucketBy, all).some(
-    (axis) => axis === name || axis.replace(/@\d+$/, '') === name,
+    (axis) => axis === name || withoutAxisNumber(axis) === name,
   );
   if (kept || !bucketed) return next;
   return { ...next, bucketBy: undefined, widths: undefined, otherWidths: undefined };

@@ -14,6 +14,7 @@ import tensorflow as tf
 
 ROOT = Path(__file__).resolve().parents[2]
 REAL = ROOT.parent / "shared" / "real"
+RAGGED = ["--strategy", "ragged"]
 needs_shared = pytest.mark.skipif(
     not REAL.exists() and not os.environ.get("HEMLINE_REQUIRE_SHARED"),
     reason="there is no ../shared",
@@ -54,6 +55,10 @@ def refusal(source, *flags, status=1, **how):
 
 def schema_of(folder):
     return {c["name"]: (c["dtype"], c["shape"]) for c in folder.manifest["schema"]}
+
+
+def notices(folder):
+    return " ".join(folder.manifest["notices"])
 
 
 def repeats(folder):

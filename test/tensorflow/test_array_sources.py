@@ -16,6 +16,7 @@ from numpy.testing import assert_array_equal
 from pyarrow import feather
 
 from driver import (
+    RAGGED,
     REAL,
     ROOT,
     convert,
@@ -27,8 +28,6 @@ from driver import (
     schema_of,
     write,
 )
-
-RAGGED = ["--strategy", "ragged"]
 
 
 def objects(items):

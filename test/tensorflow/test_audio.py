@@ -14,11 +14,13 @@ import tensorflow as tf
 from numpy.testing import assert_allclose, assert_array_equal
 
 from driver import (
+    RAGGED,
     REAL,
     convert,
     head,
     hemline,
     needs_shared,
+    notices,
     refusal,
     repeats,
     rows_of,
@@ -29,7 +31,6 @@ from driver import (
 
 # In the log. The manual states it.
 TOLERANCE = 2e-3
-RAGGED = ["--strategy", "ragged"]
 
 
 def noise(samples, channels=None, seed=0):
@@ -133,13 +134,13 @@ def test_log_mel_agrees_with_tf_signal(tmp_path, where):
         tmp_path / "in", "--transform", "audio=log-mel", "--device", device, *RAGGED, **how
     )
     assert schema_of(folder) == {"audio": ("float32", [None, 80])}
-    engine, notices = folder.manifest["engine"], " ".join(folder.manifest["notices"])
+    engine = folder.manifest["engine"]
     assert engine["tensors"] == {
         "backend": "wasm" if where == "wasm" else "tensorflow",
         "device": device,
     }
-    assert ("wasm backend" in notices) == (where == "wasm") == (engine["name"] == "native")
-    assert "1 clip shorter than one window" in notices
+    assert ("wasm backend" in notices(folder)) == (where == "wasm") == (engine["name"] == "native")
+    assert "1 clip shorter than one window" in notices(folder)
     for row, wave in zip(rows_of(folder), waves, strict=True):
         assert_allclose(np.reshape(row["audio"], (-1, 80)), log_mel(wave), 0, TOLERANCE)
 
@@ -170,7 +171,7 @@ def test_unlike_clips_are_refused_by_name_or_converted_as_asked(tmp_path):
         tmp_path / "in", "--transform", "audio=audio:16000"
     )
     folder = convert(tmp_path / "in", "--transform", "audio=audio:16000,mono", *RAGGED)
-    assert "2 clips resampled; 1 clip mixed to mono" in " ".join(folder.manifest["notices"])
+    assert "2 clips resampled; 1 clip mixed to mono" in notices(folder)
     for row, seconds in zip(rows_of(folder), [0.3, 2.5, 0.3], strict=True):
         expected = tone(16000, seconds)
         assert len(row["audio"]) == len(expected)

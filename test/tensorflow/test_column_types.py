@@ -14,11 +14,13 @@ import pytest
 import tensorflow_datasets as tfds
 
 from driver import (
+    RAGGED,
     REAL,
     convert,
     head,
     hemline,
     needs_shared,
+    notices,
     refusal,
     repeats,
     rows_of,
@@ -28,7 +30,6 @@ from driver import (
 from readers import check_tfds
 
 RAW = REAL.parent / "raw"
-RAGGED = ["--strategy", "ragged"]
 WRITERS = {"parquet": pq.write_table, "arrow": feather.write_feather}
 both_formats = pytest.mark.parametrize("form", WRITERS)
 
@@ -37,10 +38,6 @@ def saved(path, **columns):
     path.parent.mkdir(parents=True, exist_ok=True)
     WRITERS[path.suffix[1:]](pa.table(columns), path)
     return path
-
-
-def notices(folder):
-    return " ".join(folder.manifest["notices"])
 
 
 def column(rows, name):

@@ -17,15 +17,21 @@ import tensorflow_datasets as tfds
 from old_tfds import old_tfds
 
 import readers  # noqa: F401 (it keeps TFDS off the network)
-from driver import as_bag, as_lists, convert, head, refusal, repeats, rows_of, schema_of
+from driver import (
+    RAGGED,
+    as_bag,
+    as_lists,
+    convert,
+    head,
+    notices,
+    refusal,
+    repeats,
+    rows_of,
+    schema_of,
+)
 
-RAGGED = ["--strategy", "ragged"]
 f = tfds.features
 PNGS = [tf.io.encode_png(np.full((2, 2, 3), shade, np.uint8)).numpy() for shade in (1, 2, 3)]
-
-
-def notices(folder):
-    return " ".join(folder.manifest["notices"])
 
 
 @pytest.mark.parametrize("checkpoint", [False, True])

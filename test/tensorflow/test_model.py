@@ -10,10 +10,9 @@ import pytest
 import tensorflow as tf
 from numpy.testing import assert_allclose
 
-from driver import convert, hemline, refusal, repeats, rows_of, schema_of, write_jsonl
+from driver import RAGGED, convert, hemline, refusal, repeats, rows_of, schema_of, write_jsonl
 
 TOLERANCE = 1e-5
-RAGGED = ["--strategy", "ragged"]
 rng = np.random.default_rng(0)
 
 

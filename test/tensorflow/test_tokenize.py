@@ -8,7 +8,18 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
-from driver import REAL, convert, needs_shared, refusal, repeats, rows_of, write, write_jsonl
+from driver import (
+    RAGGED,
+    REAL,
+    convert,
+    needs_shared,
+    notices,
+    refusal,
+    repeats,
+    rows_of,
+    write,
+    write_jsonl,
+)
 
 BERT, GPT2 = "google-bert/bert-base-uncased", "openai-community/gpt2"
 TEXTS = [
@@ -20,7 +31,6 @@ TEXTS = [
     "a [SEP] b <|endoftext|> don't " + "x" * 120,
     "long " * 600,
 ]
-RAGGED = ["--strategy", "ragged"]
 
 
 def theirs(name):
@@ -97,7 +107,7 @@ def test_tags_follow_their_words_and_a_cut_keeps_the_special_tokens(tmp_path, ov
             whole[:5] + whole[-1:] if overflow == "keep-start" else whole[:1] + whole[-5:]
         )
     assert (short["words"], short["tags"]) == ([101, 7632, 102, 0, 0, 0], [-100, 7] + [-100] * 4)
-    assert '1 word of "words" gave no token' in " ".join(folder.manifest["notices"])
+    assert '1 word of "words" gave no token' in notices(folder)
     assert repeats(folder)
 
 

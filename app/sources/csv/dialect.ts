@@ -1,6 +1,7 @@
 // Detects a table's delimiter, quoting and line ends from its first rows.
 import type { Reading } from '../source.js';
 import {
+  hasTypedCell,
   isBlank,
   joinsWholeLines,
   kindOf,
@@ -33,12 +34,12 @@ export function sampleRows(text: string, dialect: Dialect, whole: boolean): CsvR
 
 /** The lines above a header that has numbers below it. They are titles, and count for nothing. */
 function countLeadingLines(rows: readonly CsvRow[]): number {
-  const typed = rows.findIndex(({ cells }, at) => {
+  const typed = rows.findIndex((row, at) => {
     const above = rows[at - 1]?.cells ?? [];
     const isHeader =
       above.filter(Boolean).length > 1 &&
       above.every((cell) => ['text', 'empty'].includes(kindOf(cell)));
-    return isHeader && cells.some((cell) => ['number', 'list'].includes(kindOf(cell)));
+    return isHeader && hasTypedCell(row);
   });
   const isTitle = ({ cells }: CsvRow): boolean => cells.filter(Boolean).length <= 2;
   return typed > 1 && typed <= 10 && rows.slice(0, typed - 1).every(isTitle) ? typed - 1 : 0;

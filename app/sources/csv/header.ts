@@ -1,6 +1,6 @@
 // Tells a table's header from its data, and from the titles above it.
 import { commonWidth } from './dialect.js';
-import { isCopyOf, kindOf, type CsvRow } from './rows.js';
+import { hasTypedCell, isCopyOf, kindOf, type CsvRow } from './rows.js';
 
 const MOST_TITLES = 9;
 const YEAR = /^\s*(1[89]|2[01])\d\d\s*$/;
@@ -8,10 +8,6 @@ const DATE = /\b(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})\b/;
 
 function filledIn({ cells }: CsvRow): string[] {
   return cells.filter((cell) => cell !== '');
-}
-
-function hasTypedCell({ cells }: CsvRow): boolean {
-  return cells.some((cell) => ['number', 'list'].includes(kindOf(cell)));
 }
 
 function hasDate({ cells }: CsvRow): boolean {

@@ -86,3 +86,8 @@ export function kindOf(cell: string): 'empty' | 'number' | 'list' | 'text' {
   if (looksNumeric(cell) || hasDecimalComma(cell)) return 'number';
   return /^\s*\[\s*([-\d['"\]]|np\.)/.test(cell) ? 'list' : 'text';
 }
+
+/** Whether some cell is a number or a list. */
+export function hasTypedCell({ cells }: CsvRow): boolean {
+  return cells.some((cell) => ['number', 'list'].includes(kindOf(cell)));
+}

@@ -12,7 +12,7 @@ import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
 import { indexOf } from './folder-index.js';
 import { sortNaturally, type Listed } from './listed.js';
-import { findGap, findRepeat, isCacheFile } from './overlaps.js';
+import { findGap, isCacheFile, refuseRepeats } from './overlaps.js';
 
 const TABLE_NAME = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|tfrec\w*)([-.].*)?$/i;
 /**
@@ -151,8 +151,8 @@ export async function listFolder(top: string, job: Job): Promise<Listed[]> {
     );
   }
   const paths = files.filter(({ isIndexed }) => !isIndexed).map((file) => file.path);
-  const [repeat, gap] = [findRepeat(paths), findGap(paths)];
-  if (repeat) throw new DataError(`${repeat} Move one away, or name the files to read.`);
+  refuseRepeats(paths);
+  const gap = findGap(paths);
   if (gap) throw new DataError(`${gap} Copy the set again, or name the files to read.`);
   if (leftOut)
     job.notice(

@@ -6,7 +6,7 @@ import type { Job } from '../../system/job.js';
 import { inputPath, isAddress } from '../../system/local-path.js';
 import { listFolder } from './folder-files.js';
 import { sortNaturally, type Listed } from './listed.js';
-import { findRepeat } from './overlaps.js';
+import { refuseRepeats } from './overlaps.js';
 
 /** The files of a source: a file, a folder or, where no such path exists, a glob. */
 export async function listSource(given: string, job: Job): Promise<Listed[]> {
@@ -39,8 +39,7 @@ export async function listSource(given: string, job: Job): Promise<Listed[]> {
     const files = new Map<string, Listed>();
     for (const match of sortNaturally(matches.map((name) => ({ path: name }))))
       for (const file of await listSource(match.path, job)) files.set(file.path, file);
-    const repeat = findRepeat([...files.keys()]);
-    if (repeat) throw new DataError(`${repeat} Move one away, or name the files to read.`);
+    refuseRepeats([...files.keys()]);
     return [...files.values()];
   }
   const stats = statSync(source);

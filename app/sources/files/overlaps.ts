@@ -1,5 +1,6 @@
 // Finds, by their names, files that hold the same rows twice and sets of shards that lack one.
 import path from 'node:path';
+import { DataError } from '../../base/errors.js';
 import { counted, listed } from '../../base/wording.js';
 
 interface Shard {
@@ -40,6 +41,11 @@ export function findRepeat(files: readonly string[]): string | undefined {
       return `${pair[0]!.file} and ${pair[1]!.file} seem to be from two exports of the same rows.`;
   }
   return undefined;
+}
+
+export function refuseRepeats(files: readonly string[]): void {
+  const repeat = findRepeat(files);
+  if (repeat) throw new DataError(`${repeat} Move one away, or name the files to read.`);
 }
 
 export function isCacheFile(file: string): boolean {

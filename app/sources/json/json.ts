@@ -1,4 +1,5 @@
 import { numbersFrom } from '../../columns/origin.js';
+import { JSON_FORMATS } from '../../config/values.js';
 import { countLines, textStart } from '../../system/file-bytes.js';
 import { native } from '../../system/native.js';
 import type { Chunk, Reading, SourceKind } from '../source.js';
@@ -88,15 +89,7 @@ function startsWithListLine(head: Buffer): boolean {
 }
 
 export const json: SourceKind = {
-  formats: [
-    'jsonl',
-    'json',
-    'json-columns',
-    'json-example',
-    'json-index',
-    'json-tuples',
-    'json-lists',
-  ],
+  formats: JSON_FORMATS,
   detect(head, path) {
     const start = head.toString('latin1', textStart(head).position, 4096);
     if (/\.[ct]sv$/i.test(path))

@@ -50,11 +50,10 @@ export async function readSchema(bytes: FileBytes): Promise<ParquetSchema> {
     slice: async (start, end = bytes.sizeBytes) =>
       new Uint8Array(await bytes.read(start, end - start)).buffer,
   });
+  const tree = parquetSchema(metadata);
   return {
-    columns: parquetSchema(metadata).children.map((column) =>
-      leavesOf(column, column.element.name),
-    ),
-    keySets: keySetsIn(parquetSchema(metadata)),
+    columns: tree.children.map((column) => leavesOf(column, column.element.name)),
+    keySets: keySetsIn(tree),
     // Some writers leave the file's own count at 0.
     rows: metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0),
     groups: metadata.row_groups,

@@ -21,7 +21,7 @@ export function unevenRowCheck(
       return { name, column, axis };
     }),
   );
-  const check = ({ rows, columns }: Batch<Structure>, fail: Fail): void => {
+  const check = ({ rows, columns }: Batch<Structure>, fail: Fail): [] => {
     for (const members of groups) {
       const lengths = members.map(
         ({ column, axis }) => measureAxes(columns[column]!, rows, {})[axis]!.longest,
@@ -37,11 +37,13 @@ export function unevenRowCheck(
         fail(row, `${sizes.join(' and ')}, but they are a group.`);
       }
     }
+    // It adds no column.
+    return [];
   };
   let found = false;
   for (const batch of data.structures()) {
     check(batch, () => (found = true));
-    if (found) return { map: (own, fail) => (check(own, fail), []) };
+    if (found) return { map: check };
   }
   return undefined;
 }

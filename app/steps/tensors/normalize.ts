@@ -10,6 +10,7 @@ import type { Dataset } from '../../columns/dataset.js';
 import { isText } from '../../columns/dtype.js';
 import { narrow } from '../../columns/narrow.js';
 import { valuesOf } from '../../columns/values.js';
+import { STRIP_PADDING } from '../../config/advice.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
 import { describeDraw } from '../../plan/split-draw.js';
 import { axisKinds, lengthStatistics } from '../../profile/length-statistics.js';
@@ -87,7 +88,7 @@ function noticePadding(rows: Dataset, name: string, { job }: StepContext): void 
     job.notice({
       text: `This data is already padded: ${describePadding(padded)}. normalize counts that padding as values, and changes it. --unpad strips it first.`,
       column: name,
-      fixes: [{ label: 'Strip the padding', change: { unpad: true } }],
+      fixes: [STRIP_PADDING],
     });
 }
 

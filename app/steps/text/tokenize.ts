@@ -10,7 +10,7 @@ import { isSelected } from '../../columns/names.js';
 import { isNullRow } from '../../columns/rows.js';
 import { IntList, valuesOf } from '../../columns/values.js';
 import { locateTokenizer, TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import { castValues } from '../../values/cast.js';
+import { copyAsInt64 } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
@@ -34,7 +34,7 @@ function spreadTags(
   offsets: Int32Array,
   words: readonly (readonly number[])[],
 ): Column {
-  const source = new BigInt64Array(new Uint8Array(castValues(tags.values, 'int64').data).buffer);
+  const source = copyAsInt64(tags.values);
   const result = new BigInt64Array(offsets.at(-1)).fill(BigInt(IGNORED_LABEL));
   const valid = tags.valid && new Uint8Array(result.length).fill(1);
   const ends = new Int32Array(offsets.length);
