@@ -3,7 +3,7 @@ export type { Fix } from './base/errors.js';
 export type { ColumnAudit } from './audit/audit.js';
 export { audit, type Audit } from './calls/audit.js';
 export { convert, type Converted } from './calls/convert.js';
-export { doctor, type Health } from './calls/doctor.js';
+export { doctor, type DeviceCheck, type DoctorOptions, type Health } from './calls/doctor.js';
 export { exportPlan, type Exported, type ExportKind, type ExportSettings } from './calls/export.js';
 export { head, type HeadSettings, type Row } from './calls/head.js';
 export { compare, plan, type Comparison, type PlanSettings } from './calls/plan.js';

@@ -1,8 +1,28 @@
 import { availableParallelism } from 'node:os';
 import { messageOf, reasonOf } from '../base/errors.js';
-import { hasNvidiaDriver, loadBinding } from '../engines/binding.js';
+import { loadBinding } from '../engines/binding.js';
+import { hasNvidiaDriver } from '../engines/gpu.js';
 import { packageInfo } from '../system/installation.js';
+import { Job, type JobOptions } from '../system/job.js';
 import { native } from '../system/native.js';
+
+/** One small job of `doctor --full`. */
+export interface DeviceCheck {
+  name: string;
+  /** `cpu` or `gpu:N` on the binding, or else `wasm`. */
+  device: string;
+  ms: number;
+  /** The largest absolute difference from the CPU's result. Null if there was no result to compare. */
+  difference: number | null;
+  tolerance: number;
+  /** Null if it passed. */
+  problem: string | null;
+}
+
+export interface DoctorOptions extends JobOptions {
+  /** Also run a gather and each tensor step on the device in use, and check their results. */
+  full?: boolean;
+}
 
 /** `problem` says what is missing and how to get it, and is null where nothing is. */
 export interface Health {
@@ -23,6 +43,8 @@ export interface Health {
   };
   /** What `--engine auto` takes here. */
   engine: 'native' | 'tensorflow';
+  /** Only with `full`. */
+  checks?: DeviceCheck[];
 }
 
 function checkNative(): Health['native'] {
@@ -45,10 +67,10 @@ async function checkParquet(): Promise<Health['parquet']> {
   }
 }
 
-function checkTensorflow(): Health['tensorflow'] {
+function checkTensorflow(job: Job): Health['tensorflow'] {
   const nvidiaDriver = hasNvidiaDriver();
   try {
-    const { backend } = loadBinding('auto');
+    const { backend } = loadBinding('auto', job);
     const gpu = backend.isUsingGpuDevice;
     const lack = nvidiaDriver
       ? 'There is an NVIDIA driver, but this libtensorflow found no GPU: it is a CPU build, or its CUDA ' +
@@ -67,9 +89,9 @@ function checkTensorflow(): Health['tensorflow'] {
 }
 
 /** What works on this machine. It loads each part, and runs an op on TensorFlow. */
-export async function doctor(): Promise<Health> {
-  const tensorflow = checkTensorflow();
-  return {
+export async function doctor({ full, ...options }: DoctorOptions = {}): Promise<Health> {
+  const tensorflow = checkTensorflow(new Job(options));
+  const health: Health = {
     hemline: packageInfo.version,
     node: process.versions.node,
     platform: `${process.platform}-${process.arch}`,
@@ -79,4 +101,8 @@ export async function doctor(): Promise<Health> {
     tensorflow,
     engine: tensorflow.gpu && tensorflow.nvidiaDriver ? 'tensorflow' : 'native',
   };
+  if (!full) return health;
+  const { checkDevice } = await import('./device-checks.js');
+  const device = tensorflow.backend ? loadBinding('auto').device : undefined;
+  return { ...health, checks: await checkDevice(device, options.signal) };
 }

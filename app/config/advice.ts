@@ -41,6 +41,7 @@ export const READ_AGAIN: Fix = { label: 'Read them again', change: {} };
 export const SKIP_BAD_ROWS: Fix = { label: 'Skip such rows', change: { badRows: 'skip' } };
 export const USE_BUCKETS: Fix = { label: 'Use buckets', change: { strategy: 'bucket' } };
 export const PART_GROUPS: Fix = { label: 'Separate the groups', change: { group: [] } };
+export const USE_CPU: Fix = { label: 'Use the CPU', change: { device: 'cpu' } };
 export const STRIP_PADDING: Fix = { label: 'Strip the padding', change: { unpad: true } };
 export const USE_NATIVE: Fix = {
   label: 'Use the native engine',

@@ -174,7 +174,7 @@ export async function openWithSteps(
       kind.learns ?? (kind.primitive === 'gather' || kind.needsAllRows?.(settings)),
   );
   if (!needsAll) {
-    const trial = new Job({}, job.threads);
+    const trial = job.trial();
     const start = await readAndRun(opening, steps, trial, needs).catch((error: unknown) => {
       if (!(error instanceof HemlineError)) throw error;
     });

@@ -62,7 +62,7 @@ export async function leftOutMasksAndLengths(
   const first = await readDataset(
     files,
     reading,
-    new Job({}, job.threads),
+    job.trial(),
     { values: false, rows: 1, keepsDigits: config.steps.length > 0 },
     readTable,
   );

@@ -3,9 +3,13 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as Tfjs from '@tensorflow/tfjs';
-import { DataError, HemlineError, reasonOf } from '../base/errors.js';
+import { DataError, HemlineError } from '../base/errors.js';
 import { USE_NATIVE } from '../config/advice.js';
 import { installedPath, isInstalledApp } from '../system/installation.js';
+import type { Job } from '../system/job.js';
+import { withTensorflowDefaults } from './environment.js';
+import { causeOf } from './faults.js';
+import { slowStartWarning } from './gpu.js';
 import { requireBinding, restoringEnvironment } from './host.js';
 import { chosenLibrary, libraryFolder, saveLibrary, type LibraryChoice } from './library.js';
 import { BINDING_ADDON, redirectAddon } from './redirect.js';
@@ -62,16 +66,9 @@ export function findBinding(): { folder: string; built: boolean } | undefined {
   return found.find(({ built }) => built) ?? found[0];
 }
 
-export function hasNvidiaDriver(): boolean {
-  const windows = path.join(process.env.SystemRoot ?? 'C:/Windows', 'System32/nvcuda.dll');
-  return ['/dev/nvidiactl', '/usr/lib/wsl/lib/libcuda.so', windows].some((file) =>
-    existsSync(file),
-  );
-}
-
 let loaded: Binding | undefined;
 
-function load(device: string, library: LibraryChoice | undefined): Binding {
+function start(device: string, library: LibraryChoice | undefined, job?: Job): Binding {
   const found = findBinding();
   if (!found?.built) {
     const state = found
@@ -82,13 +79,14 @@ function load(device: string, library: LibraryChoice | undefined): Binding {
       : LINK_REMEDY;
     throw new DataError(`${BINDING_PACKAGE} ${state}. ${remedy}`, { fixes: [USE_NATIVE] });
   }
-  // TensorFlow reads these once, by the end of its first op. The caller then restores them.
+  const warning = device === 'cpu' ? undefined : slowStartWarning();
+  if (warning) job?.announce(warning);
+  // CUDA reads this once, by the end of the first op.
   const gpu = Number(device.split(':')[1] ?? 0);
   const visible = process.env.CUDA_VISIBLE_DEVICES?.split(',');
   process.env.CUDA_VISIBLE_DEVICES =
     device === 'cpu' ? '-1' : visible ? (visible[gpu] ?? '-1') : String(gpu);
-  process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
-  process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
+
   try {
     redirectAddon(found.folder, library && libraryFolder(library.prefix));
     const tf = requireBinding(found.folder, path.join(found.folder, BINDING_ADDON)) as typeof Tfjs;
@@ -102,7 +100,7 @@ function load(device: string, library: LibraryChoice | undefined): Binding {
     const cause =
       error instanceof HemlineError
         ? error.message
-        : `${BINDING_PACKAGE} does not run${library ? ` on ${library.prefix}` : ''} (${reasonOf(error)}).`;
+        : `${BINDING_PACKAGE} does not run${library ? ` on ${library.prefix}` : ''} (${causeOf(error)}).`;
     const remedy = library?.undo ?? (isInstalledApp ? USE_REMEDY : LINK_REMEDY);
     const runtime = /libstdc\+\+.*version/.test(cause)
       ? "It needs a newer C++ runtime: start this program with LD_PRELOAD naming the library's own libstdc++.so.6. "
@@ -111,9 +109,13 @@ function load(device: string, library: LibraryChoice | undefined): Binding {
   }
 }
 
+function load(device: string, library: LibraryChoice | undefined, job?: Job): Binding {
+  return restoringEnvironment(() => withTensorflowDefaults(() => start(device, library, job)));
+}
+
 /** Loads the binding and runs an op on it. A process keeps the device and library of its first call. */
-export function loadBinding(device: string): Binding {
-  loaded ??= restoringEnvironment(() => load(device, chosenLibrary()));
+export function loadBinding(device: string, job?: Job): Binding {
+  loaded ??= load(device, chosenLibrary(), job);
   if (device !== 'auto' && loaded.device !== device) {
     throw new DataError(
       `TensorFlow runs on ${loaded.device} here, not on ${device}. \`hemline doctor\` says why; or leave out --device.`,
@@ -124,9 +126,9 @@ export function loadBinding(device: string): Binding {
 }
 
 /** Saves `prefix` as the library of later processes, once an op has run on it in this one. */
-export function useLibrary(prefix: string): void {
+export function useLibrary(prefix: string, job: Job): void {
   libraryFolder(prefix);
   const undo = 'The setting is as it was. Name another libtensorflow.';
-  loaded = restoringEnvironment(() => load('auto', { prefix, undo }));
+  loaded = load('auto', { prefix, undo }, job);
   saveLibrary(prefix);
 }

@@ -1,9 +1,11 @@
-import { DataError, HemlineError, reasonOf } from '../base/errors.js';
+import { DataError, HemlineError } from '../base/errors.js';
 import { USE_NATIVE } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import type { Job } from '../system/job.js';
-import { findBinding, hasNvidiaDriver, loadBinding } from './binding.js';
+import { findBinding, loadBinding } from './binding.js';
 import { nativeEngine, type Engine } from './engine.js';
+import { causeOf } from './faults.js';
+import { hasNvidiaDriver } from './gpu.js';
 import { tensorflowEngine } from './tensorflow.js';
 
 /** `engine` until an op fails, as on a GPU whose memory is taken. With `mayLeave`, then `native`. */
@@ -14,9 +16,9 @@ export function guarded(engine: Engine, mayLeave: boolean, job: Job): Engine {
       try {
         return engine.lay(cells, block);
       } catch (error) {
-        const cause = `TensorFlow failed on ${engine.device} (${reasonOf(error)})`;
+        const cause = `TensorFlow failed on ${engine.device} (${causeOf(error)})`;
         if (!mayLeave)
-          throw new DataError(`${cause}. Choose another --device, or --engine native.`, {
+          throw new DataError(`${cause}. Use --engine native, which writes the same bytes.`, {
             fixes: [USE_NATIVE],
           });
         job.notice(
@@ -34,7 +36,7 @@ export function chooseEngine({ engine, device }: Config, hasTensors: boolean, jo
   if (engine === 'native' || (engine === 'auto' && device === 'cpu' && !hasTensors))
     return nativeEngine;
   if (engine === 'tensorflow' || device.startsWith('gpu')) {
-    const binding = loadBinding(device);
+    const binding = loadBinding(device, job);
     return guarded(tensorflowEngine(binding), device === 'auto' && binding.device !== 'cpu', job);
   }
   const settle = (reason: string): Engine => {
@@ -47,7 +49,7 @@ export function chooseEngine({ engine, device }: Config, hasTensors: boolean, jo
   // Loading tfjs takes longer than many whole jobs, and on a CPU it is no faster.
   if (!hasNvidiaDriver() && !hasTensors) return nativeEngine;
   try {
-    const binding = loadBinding(device);
+    const binding = loadBinding(device, job);
     return binding.device === 'cpu' && !hasTensors
       ? settle('TensorFlow can use no GPU here')
       : guarded(tensorflowEngine(binding), true, job);

@@ -1,20 +1,16 @@
 // Where the tensor steps run: on the binding, or else on tfjs's wasm backend.
 import { createRequire } from 'node:module';
 import type * as Tfjs from '@tensorflow/tfjs';
-import { DataError, HemlineError, messageOf, reasonOf } from '../base/errors.js';
+import { HemlineError } from '../base/errors.js';
 import type { Config } from '../config/schema.js';
 import type { Job } from '../system/job.js';
 import { loadBinding, type Backend } from './binding.js';
+import { withTensorflowDefaults } from './environment.js';
+import { causeOf, deviceError, faultOf } from './faults.js';
 import { withoutEmscriptenHandlers } from './host.js';
 
 /** The input of one op. What the op makes of it is a small multiple of that. */
 const PIECE_BYTES = { cpu: 2 ** 22, gpu: 2 ** 26 };
-
-export function isOutOfMemory(error: unknown): boolean {
-  return /\bOOM\b|ResourceExhausted|out of memory|failed to allocate|allocation failed/i.test(
-    messageOf(error),
-  );
-}
 
 export class Tensors {
   readonly tf: typeof Tfjs;
@@ -34,24 +30,26 @@ export class Tensors {
 
   /**
    * Runs `work` over `count` items, a bounded number of bytes at a time, and frees each piece's
-   * tensors. When memory runs out, this piece and all later ones are halved.
+   * tensors. When memory runs out, this piece and all later ones are halved. Any other
+   * fault of the device ends the job with a DataError, so an error of another class is the input's.
    */
   inPieces(count: number, itemBytes: number, work: (start: number, end: number) => void): void {
     for (let start = 0; start < count;) {
       const end = Math.min(count, start + Math.max(1, Math.floor(this.#pieceBytes / itemBytes)));
       try {
-        this.tf.tidy(() => work(start, end));
+        withTensorflowDefaults(() => this.tf.tidy(() => work(start, end)));
         start = end;
       } catch (error) {
-        if (!isOutOfMemory(error)) throw error;
-        if (end - start === 1) {
-          throw new DataError(
-            `One item does not fit the memory of ${this.device} (${reasonOf(error)}). Free some, or choose another --device.`,
-            {
-              fixes: [{ label: 'Use the CPU', change: { device: 'cpu' } }],
-            },
+        const { device } = this;
+        const fault = faultOf(error, device);
+        if (fault === 'input') throw error;
+        if (fault === 'device')
+          throw deviceError(`TensorFlow failed on ${device} (${causeOf(error)}).`, device);
+        if (end - start === 1)
+          throw deviceError(
+            `One item does not fit the memory of ${device} (${causeOf(error)}). Free some, if other programs hold it.`,
+            device,
           );
-        }
         this.#pieceBytes = ((end - start) * itemBytes) / 2;
         this.#job.notice(
           `Memory ran short on ${this.device}, so the job went on with smaller batches.`,
@@ -63,7 +61,7 @@ export class Tensors {
 
 export async function loadTensors({ engine, device }: Config, job: Job): Promise<Tensors> {
   try {
-    return new Tensors(loadBinding(device), job);
+    return new Tensors(loadBinding(device, job), job);
   } catch (error) {
     if (!(error instanceof HemlineError) || engine === 'tensorflow' || device.startsWith('gpu'))
       throw error;

@@ -150,7 +150,7 @@ export interface JobCalls {
   };
   /** Makes an export from the pipeline of an output folder. */
   export: { input: { kind: ExportKind; folder: string }; output: Exported };
-  doctor: { input: null; output: Health };
+  doctor: { input: { full?: boolean } | null; update: Progress; output: Health };
 }
 
 export type Calls = HostCalls & JobCalls;

@@ -121,8 +121,8 @@ export class Reading {
     let progressAt = 0;
     const onProgress = (now: Progress): void => {
       progress = now;
-      if (performance.now() < progressAt) return;
-      progressAt = performance.now() + PROGRESS_MS;
+      if (performance.now() < progressAt && !now.waiting) return;
+      progressAt = now.waiting ? 0 : performance.now() + PROGRESS_MS;
       this.onUpdate?.({ progress });
     };
     const job = new Job({ signal: this.#stop.signal, onProgress }, threads);

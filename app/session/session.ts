@@ -154,6 +154,7 @@ export function openSession(): Answers<keyof JobCalls> {
       verify(folder, { againstSource, python: python === true, signal, onProgress: onUpdate }),
     export: ({ kind, folder }, { signal }) =>
       exportPlan(kind, path.join(folder, PIPELINE_FILE), {}, { signal }),
-    doctor,
+    doctor: (input, { signal, onUpdate }) =>
+      doctor({ full: input?.full, signal, onProgress: onUpdate }),
   };
 }

@@ -6,6 +6,8 @@ export interface Progress {
   done: number;
   total: number;
   unit: 'bytes' | 'records';
+  /** Why the job may now stand still for a long time. */
+  waiting?: string;
 }
 
 /** What every call accepts beside its settings. */
@@ -13,7 +15,7 @@ export interface JobOptions {
   /** Stops the job, which then leaves nothing behind and rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** Called once for each notice. The result holds them too. */
+  /** Called once for each notice. The result holds them too, except those that announce a wait. */
   onNotice?: (notice: string) => void;
 }
 
@@ -21,11 +23,16 @@ export interface JobOptions {
 export class Job {
   readonly threads: number;
   readonly #options: JobOptions;
+  #lastWait?: string;
   readonly #notices = new Map<string, Notice>();
 
   constructor(options: JobOptions = {}, threads = availableParallelism()) {
     this.#options = options;
     this.threads = threads;
+  }
+
+  get signal(): AbortSignal | undefined {
+    return this.#options.signal;
   }
 
   get notices(): string[] {
@@ -43,6 +50,24 @@ export class Job {
     if (this.#notices.has(kind ?? notice.text)) return;
     this.#notices.set(kind ?? notice.text, notice);
     this.#options.onNotice?.(notice.text);
+  }
+
+  /** Says why the job may stand still. That is no fact about its data, so no result holds it. */
+  announce(waiting: string): void {
+    this.#options.onProgress?.({ phase: 'transform', done: 0, total: 1, unit: 'records', waiting });
+    if (waiting !== this.#lastWait) this.#options.onNotice?.(waiting);
+    this.#lastWait = waiting;
+  }
+
+  /**
+   * A job for work whose notices and progress may be thrown away. It is cancelled with this one, and
+   * passes on what it announces.
+   */
+  trial(): Job {
+    const onProgress = ({ waiting }: Progress): void => {
+      if (waiting) this.announce(waiting);
+    };
+    return new Job({ signal: this.signal, onProgress }, this.threads);
   }
 
   /** Reports progress, and throws if the job has been cancelled. */

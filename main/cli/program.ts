@@ -1,6 +1,6 @@
 // The commands. Each loads its call only when it runs, which keeps start-up short.
 import { Command, type Option } from 'commander';
-import { UsageError } from '../../app/base/errors.js';
+import { DataError, UsageError } from '../../app/base/errors.js';
 import { listed } from '../../app/base/wording.js';
 import type { ExportKind, ExportSettings } from '../../app/calls/export.js';
 import type { Row } from '../../app/calls/head.js';
@@ -9,7 +9,7 @@ import { toNumber } from '../../app/config/settings/flag-syntax.js';
 import { SETTINGS } from '../../app/config/settings/table.js';
 import type { StepDescription } from '../../app/steps/describe.js';
 import { packageInfo } from '../../app/system/installation.js';
-import type { JobOptions } from '../../app/system/job.js';
+import { Job, type JobOptions } from '../../app/system/job.js';
 import { native } from '../../app/system/native.js';
 import { cellJson } from '../../app/values/cell.js';
 import { LAYOUT, READING, WRITING, type Flags } from './flags.js';
@@ -186,13 +186,16 @@ export function makeProgram(
       },
     );
 
-  const reportHealth = async (json?: boolean): Promise<void> => {
+  const reportHealth = async (json?: boolean, full?: boolean): Promise<void> => {
     const { doctor } = await import('../../app/calls/doctor.js');
-    report(await doctor(), json, showHealth);
+    const health = await doctor({ ...options, full });
+    report(health, json, showHealth);
+    const failed = health.checks?.filter(({ problem }) => problem).map(({ name }) => name) ?? [];
+    if (failed.length > 0) throw new DataError(`These checks failed: ${listed(failed)}.`);
   };
-  command('doctor', 'say what works here, and how to get what is missing').action(
-    ({ json }: Flags) => reportHealth(json),
-  );
+  command('doctor', 'say what works here, and how to get what is missing')
+    .option('--full', "also run each kind of tensor work, and compare it with the CPU's result")
+    .action(({ json, full }: Flags & { full?: true }) => reportHealth(json, full));
 
   command('link-tensorflow', 'build the TensorFlow binding against a libtensorflow that you have')
     .argument(
@@ -203,7 +206,7 @@ export function makeProgram(
       const { linkTensorflow } = await import('../../app/engines/link.js');
       const { loadBinding } = await import('../../app/engines/binding.js');
       await linkTensorflow(prefix);
-      loadBinding('auto');
+      loadBinding('auto', new Job(options));
       await reportHealth(json);
     });
 
@@ -214,7 +217,7 @@ export function makeProgram(
       if (!prefix === !reset) throw new UsageError('Name a folder, or give --reset.');
       const { useLibrary } = await import('../../app/engines/binding.js');
       const { saveLibrary } = await import('../../app/engines/library.js');
-      if (prefix) useLibrary(prefix);
+      if (prefix) useLibrary(prefix, new Job(options));
       else saveLibrary(undefined);
       if (process.env.HEMLINE_LIBTENSORFLOW)
         options.onNotice?.('HEMLINE_LIBTENSORFLOW is set, and goes before this setting.');

@@ -25,7 +25,9 @@ export class Reporter {
     this.#phase = undefined;
   }
 
-  #show({ phase, done, total, unit }: Progress): void {
+  #show({ phase, done, total, unit, waiting }: Progress): void {
+    // A wait is shown as a notice.
+    if (waiting) return;
     if (!this.#bar) {
       const { SingleBar, Presets } = createRequire(import.meta.url)(
         'cli-progress',

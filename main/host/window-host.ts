@@ -177,9 +177,9 @@ export class WindowHost {
           this.#conversion = undefined;
         })),
       // In a process of its own, since it loads TensorFlow and so fixes the device.
-      async doctor() {
+      async doctor(input, options) {
         const jobs = new Jobs(spawn);
-        return jobs.call('doctor', null).finally(() => jobs.end());
+        return jobs.call('doctor', input, options).finally(() => jobs.end());
       },
     };
   }

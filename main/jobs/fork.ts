@@ -1,14 +1,14 @@
 import { fork, spawn, type StdioOptions } from 'node:child_process';
-import { libraryEnvironment } from '../../app/engines/preload.js';
 import type { Reply } from '../../app/session/api.js';
 import { isInstalledApp } from '../../app/system/installation.js';
+import { jobEnvironment } from './environment.js';
 import { JOB_SCRIPT, JOB_SWITCH, type Spawn } from './jobs.js';
 
 /** Runs jobs in a child process that has no window, working in `folder`. */
 export function forkJobs(folder: string): Spawn {
   return (events) => {
     const stdio: StdioOptions = ['ignore', 2, 2, 'ipc'];
-    const env = libraryEnvironment();
+    const env = jobEnvironment();
     const options = { cwd: folder, env, serialization: 'advanced', stdio } as const;
     // A fuse keeps the app's binary from acting as Node. The sandbox is for pages, and this has none.
     const child = isInstalledApp

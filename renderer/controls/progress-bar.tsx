@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { grouped, size } from '../../app/base/wording.js';
 import type { Paced } from '../state/pace.js';
+import { Message } from './problem-card.js';
 
 export function duration(seconds: number): string {
   if (seconds < 9.95) return `${seconds.toFixed(1)} s`;
@@ -9,6 +10,16 @@ export function duration(seconds: number): string {
 }
 
 export function ProgressBar({ label, progress }: { label: string; progress?: Paced }): ReactNode {
+  if (progress?.waiting)
+    return (
+      <div className="progress">
+        <strong>Waiting</strong>
+        <progress aria-label="Waiting" />
+        <span className="muted" role="status">
+          <Message text={progress.waiting} />
+        </span>
+      </div>
+    );
   const figures: string[] = [];
   if (progress) {
     const { done, total, unit, perSecond } = progress;

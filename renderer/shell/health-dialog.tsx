@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { describeHealth, healthTitle } from '../../app/calls/doctor-text.js';
 import { Modal } from '../controls/modal.js';
 import { Message } from '../controls/problem-card.js';
@@ -6,11 +6,14 @@ import { closeDialog } from '../state/store.js';
 import { useCall } from '../state/use-call.js';
 
 export function HealthDialog(): ReactNode {
-  const { output, problem } = useCall('doctor', null);
+  const [full, setFull] = useState(false);
+  const { output, problem, pending, update } = useCall('doctor', { full });
+  const work =
+    update?.waiting ?? (full ? 'Running each kind of tensor work…' : 'Loading each part…');
   return (
     <Modal title="What works on this machine" onClose={closeDialog}>
       <p className="muted" role="status">
-        {output ? healthTitle(output) : (problem?.message ?? 'Loading each part…')}
+        <Message text={pending ? work : output ? healthTitle(output) : (problem?.message ?? '')} />
       </p>
       {output && (
         <>
@@ -28,6 +31,13 @@ export function HealthDialog(): ReactNode {
             </tbody>
           </table>
           <p>The engine “auto” is {output.engine} here. Both engines write the same bytes.</p>
+          {!output.checks && (
+            <div>
+              <button type="button" aria-disabled={pending} onClick={() => setFull(true)}>
+                Test the tensor steps
+              </button>
+            </div>
+          )}
         </>
       )}
     </Modal>

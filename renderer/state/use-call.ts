@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'react';
 import type { Problem } from '../../app/base/errors.js';
 import type { Draft } from '../../app/config/draft.js';
 import { fingerprint } from '../../app/config/forms.js';
-import type { CallName, Input, Output } from '../../app/session/api.js';
+import type { CallName, Input, Output, Update } from '../../app/session/api.js';
 import { problemOfCall } from '../../app/session/channel.js';
 import { host } from '../host/connection.js';
 import { useStore } from './store.js';
@@ -14,6 +14,8 @@ export interface Called<Name extends CallName> {
   input?: Input<Name>;
   problem?: Problem;
   pending: boolean;
+  /** The latest report of the call that is under way. */
+  update?: Update<Name>;
 }
 
 /**
@@ -26,6 +28,7 @@ export function useCall<Name extends CallName>(
 ): Called<Name> {
   const key = input === undefined ? undefined : fingerprint(input);
   const [answer, setAnswer] = useState<Omit<Called<Name>, 'pending'> & { key?: string }>({});
+  const [update, setUpdate] = useState<Update<Name>>();
   const isBusy = useRef(false);
 
   // Forget the key while there is no input: the rows may be read again meanwhile, and the same
@@ -36,19 +39,20 @@ export function useCall<Name extends CallName>(
     if (isBusy.current || input === undefined || key === answer.key) return;
     isBusy.current = true;
     void host
-      .call(name, input)
+      .call(name, input, { onUpdate: setUpdate })
       .then(
         (output) => ({ key, input, output }),
         (error: unknown) => ({ key, problem: problemOfCall(error) }),
       )
       .then((next) => {
         isBusy.current = false;
+        setUpdate(undefined);
         setAnswer(next);
       });
   }, [name, key, input, answer]);
 
   const pending = key === undefined || key !== answer.key;
-  return { ...answer, problem: pending ? undefined : answer.problem, pending };
+  return { ...answer, problem: pending ? undefined : answer.problem, pending, update };
 }
 
 /**

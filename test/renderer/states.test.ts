@@ -216,6 +216,8 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
   async health({ window, page }) {
     await window.button('What works on this machine').click();
     await page.getByText('ran an op').waitFor();
+    await window.button('Test the tensor steps').click();
+    await page.getByRole('row', { name: /^model ok \d.* ms on/ }).waitFor();
   },
 };
 

@@ -2,10 +2,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type * as Tfjs from '@tensorflow/tfjs';
-import { DataError, HemlineError, reasonOf, UsageError } from '../../base/errors.js';
+import { DataError, HemlineError, UsageError } from '../../base/errors.js';
 import { listed, quoted } from '../../base/wording.js';
 import type { Dtype } from '../../columns/dtype.js';
 import type { SettingsOf } from '../../config/transforms.js';
+import { causeOf, deviceError, faultOf } from '../../engines/faults.js';
 import type { Tensors } from '../../engines/tensors.js';
 
 export interface Model {
@@ -157,8 +158,11 @@ export async function loadModel(settings: SettingsOf<'model'>, tensors: Tensors)
     return await (isSaved ? loadSaved(settings, tensors) : loadTfjs(settings, json, tensors));
   } catch (error) {
     if (error instanceof HemlineError) throw error;
+    const problem = `${given} did not load (${causeOf(error)}).`;
+    // Loading has no rows to blame, so a failure of unknown cause is taken to be the file's.
+    if (faultOf(error, 'cpu') !== 'input') throw deviceError(problem, tensors.device);
     throw new DataError(
-      `${given} did not load (${reasonOf(error)}). Export it again or, if a newer TensorFlow made it, link that one with \`hemline link-tensorflow\`.`,
+      `${problem} Export it again or, if a newer TensorFlow made it, link that one with \`hemline link-tensorflow\`.`,
     );
   }
 }

@@ -1,14 +1,14 @@
 // Applies a model to a column. Rows are batched without padding, so each row's result is the same
 // as if it ran alone.
 import * as z from 'zod';
-import { HemlineError, reasonOf } from '../../base/errors.js';
+import { HemlineError } from '../../base/errors.js';
 import { quoted, shapeText } from '../../base/wording.js';
 import { columnOf, joinValues, type Tensor } from '../../columns/builder.js';
 import { isFloat, isText, sizeBytes } from '../../columns/dtype.js';
 import { takeValues } from '../../columns/take.js';
 import { bytesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import { isOutOfMemory } from '../../engines/tensors.js';
+import { causeOf, faultOf } from '../../engines/faults.js';
 import { cellsOf } from '../../plan/types.js';
 import { native } from '../../system/native.js';
 import { numbersOf } from '../../values/cast.js';
@@ -138,14 +138,15 @@ async function prepareModel(
             };
           }
         } catch (error) {
-          if (error instanceof HemlineError || isOutOfMemory(error)) throw error;
+          if (error instanceof HemlineError || faultOf(error, tensors.device) !== 'input')
+            throw error;
           if (rows.length > 1)
             for (const half of [rows.slice(0, rows.length >> 1), rows.slice(rows.length >> 1)])
               runRows(half);
           else
             fail(
               rows[0]!,
-              `${settings.path} fails on ${quoted(name)} (${reasonOf(error).slice(0, 300)}). Correct the row, or the model.`,
+              `${settings.path} fails on ${quoted(name)} (${causeOf(error).slice(0, 300)}). Correct the row, or the model.`,
             );
         }
       };
