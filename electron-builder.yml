@@ -31,6 +31,8 @@ files:
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/lib/!(napi-v8)'
   - '!**/node_modules/tokenizers/tokenizers.!(${platform}-${arch}*).node'
   - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*}'
+  # The little that is used of the Hub's client is in dist/bin.
+  - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
   # A model for enhancing speech, and bundles for browsers.
   - '!**/node_modules/{@wasm-audio-decoders/opus-ml,ogg-opus-decoder/dist}/**'
 
@@ -54,7 +56,8 @@ electronFuses:
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
   grantFileProtocolExtraPrivileges: false
-  enableCookieEncryption: true
+  # There are no cookies, and under an ad hoc signature macOS would ask for the Keychain at each update.
+  enableCookieEncryption: false
 
 # Windows makes Hemline the default for each of these, so CSV and JSON are not among them.
 fileAssociations:
@@ -96,6 +99,9 @@ linux:
   category: Development
   maintainer: The Hemline authors
   mimeTypes: [text/csv, application/json]
+appImage:
+  # By default its desktop entry always passes --no-sandbox.
+  executableArgs: []
 
 win:
   target: nsis
@@ -110,6 +116,7 @@ nsis:
 mac:
   target: dmg
   category: public.app-category.developer-tools
+  minimumSystemVersion: '13.0'
   # Ad hoc, as Apple silicon runs nothing unsigned. The default entitlements let it load any library.
   identity: '-'
   extraResources:

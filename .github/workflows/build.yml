@@ -56,7 +56,7 @@ jobs:
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
-      # Electron's installer needs Node 22.12 or later.
+      # electron-builder needs Node 22.12 or later.
       - uses: actions/setup-node@v5
         with:
           node-version: '24'
@@ -64,14 +64,19 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: '3.11'
-      - name: Install a display and FUSE, and allow Chromium's sandbox
+      - name: Install a display and FUSE
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
           sudo apt-get install --yes libfuse2t64 xvfb
-          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run build
       - run: npx --no install-electron
+      # AppArmor keeps its restriction, as on a user's Ubuntu. This is the remedy that Hemline prints.
+      - name: Allow Chromium's sandbox in the checkout
+        if: runner.os == 'Linux'
+        run: |
+          sudo chown root node_modules/electron/dist/chrome-sandbox
+          sudo chmod 4755 node_modules/electron/dist/chrome-sandbox
 
       - name: Test the library and the addon
         env:

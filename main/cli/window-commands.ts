@@ -1,25 +1,23 @@
 // `hemline app` and `hemline serve`.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { DataError, UsageError } from '../../app/base/errors.js';
-import { shellWord } from '../../app/base/wording.js';
-import { addonFile } from '../../app/system/addon-file.js';
-import { installedPath } from '../../app/system/installation.js';
+import { UsageError } from '../../app/base/errors.js';
 import type { JobOptions } from '../../app/system/job.js';
-import { findElectron } from '../desktop/binary.js';
+import { lacksDisplay, openDesktop } from './open-desktop.js';
 
 const SOURCES = 'data files, folders or globs, a pipeline.yaml, or an output folder';
+const UPLOADS = 'hemline-uploads';
+
+interface ServeFlags {
+  port?: number;
+  open: boolean;
+  uploads: string;
+}
 
 function toPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
   throw new InvalidArgumentError('Expected a number up to 65535.');
-}
-
-function lacksDisplay(): boolean {
-  return process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
 }
 
 function checkSources(sources: readonly string[]): void {
@@ -28,29 +26,28 @@ function checkSources(sources: readonly string[]): void {
     throw new UsageError(`${missing} is no command, file or folder. See \`hemline --help\`.`);
 }
 
-async function openApp(sources: string[], { signal }: JobOptions): Promise<void> {
-  const cannot = (reason: string): DataError =>
-    new DataError(
-      `The desktop app cannot open, as ${reason}. The same window runs in a browser: ` +
-        ['hemline', 'serve', ...sources].map(shellWord).join(' '),
-    );
-  checkSources(sources);
-  const binary = findElectron({ download: !lacksDisplay() });
-  if (!binary) throw cannot("Electron's binary is not installed");
-  if (lacksDisplay()) throw cannot('there is no display');
-  // Electron could not compile it.
-  addonFile();
-  // Editors that are built on Electron set this in their terminals.
-  const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
-  const paths = sources.map((source) => path.resolve(source));
-  const child = spawn(binary, [installedPath(), ...paths], {
-    env,
-    stdio: 'inherit',
-  });
-  signal?.addEventListener('abort', () => child.kill());
-  const [code, killedBy] = (await once(child, 'exit')) as [number | null, string | null];
-  if (code !== 0 && !signal?.aborted)
-    throw cannot(`Electron ended with ${killedBy ?? `exit code ${code}`}`);
+async function serveUntilStopped(
+  sources: string[],
+  flags: ServeFlags,
+  { signal, onNotice }: JobOptions,
+  print: (lines: string[]) => void,
+): Promise<void> {
+  const { serve } = await import('../server/server.js');
+  signal?.throwIfAborted();
+  const stopped = once(signal!, 'abort');
+  const server = await serve({ ...flags, sources });
+  const { port } = new URL(server.address);
+  print([server.address]);
+  onNotice?.(
+    `From another machine, first run: ssh -L ${port}:127.0.0.1:${port} HOST. Ctrl+C stops the server.`,
+  );
+  // A remote editor's terminal has no display, but sets BROWSER to open the user's own.
+  if (flags.open && (!lacksDisplay() || process.env.BROWSER)) {
+    const { default: open } = await import('open');
+    await open(server.address).catch(() => onNotice?.('No browser could be opened.'));
+  }
+  await stopped;
+  await server.close();
 }
 
 export function addWindowCommands(
@@ -60,9 +57,15 @@ export function addWindowCommands(
 ): void {
   program
     .command('app', { isDefault: true })
-    .description('open the desktop app; the default command')
+    .description('open the desktop app, or else serve; the default command')
     .argument('[source...]', SOURCES)
-    .action((sources: string[]) => openApp(sources, options));
+    .action(async (sources: string[]) => {
+      checkSources(sources);
+      const obstacle = await openDesktop(sources, options);
+      if (!obstacle) return;
+      options.onNotice?.(`The window runs in a browser, at the address below. ${obstacle}`);
+      await serveUntilStopped(sources, { open: true, uploads: UPLOADS }, options, print);
+    });
 
   program
     .command('serve')
@@ -74,22 +77,9 @@ export function addWindowCommands(
       toPort,
     )
     .option('--no-open', 'do not open a browser')
-    .option('--uploads <DIR>', 'where dropped files are kept', 'hemline-uploads')
-    .action(async (sources: string[], flags: { port?: number; open: boolean; uploads: string }) => {
+    .option('--uploads <DIR>', 'where dropped files are kept', UPLOADS)
+    .action((sources: string[], flags: ServeFlags) => {
       checkSources(sources);
-      const { serve } = await import('../server/server.js');
-      const stopped = once(options.signal!, 'abort');
-      const server = await serve({ ...flags, sources });
-      const { port } = new URL(server.address);
-      print([server.address]);
-      options.onNotice?.(
-        `From another machine, first run: ssh -L ${port}:127.0.0.1:${port} HOST. Ctrl+C stops the server.`,
-      );
-      if (flags.open && !lacksDisplay()) {
-        const { default: open } = await import('open');
-        await open(server.address).catch(() => options.onNotice?.('No browser could be opened.'));
-      }
-      await stopped;
-      await server.close();
+      return serveUntilStopped(sources, flags, options, print);
     });
 }

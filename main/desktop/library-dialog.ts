@@ -1,5 +1,5 @@
 // The menu's dialog for choosing a TensorFlow library, as `hemline use-tensorflow` does.
-import { dialog } from 'electron';
+import { app, dialog } from 'electron';
 import { messageOf } from '../../app/base/errors.js';
 import { chosenLibrary, saveLibrary } from '../../app/engines/library.js';
 
@@ -13,9 +13,10 @@ async function ask(): Promise<void> {
     defaultId: CHOOSE,
     cancelId: CANCEL,
   });
+  const defaultPath = chosenLibrary()?.prefix ?? app.getPath('home');
   const [prefix] =
     response === CHOOSE
-      ? (await dialog.showOpenDialog({ properties: ['openDirectory'] })).filePaths
+      ? (await dialog.showOpenDialog({ defaultPath, properties: ['openDirectory'] })).filePaths
       : [];
   if (prefix === undefined && response !== RESET) return;
   saveLibrary(prefix);

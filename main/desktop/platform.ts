@@ -1,9 +1,10 @@
 // What Electron does for a window's host: dialogs, the taskbar, and jobs in a utility process.
+import path from 'node:path';
 import { app, dialog, shell, utilityProcess, type BrowserWindow } from 'electron';
-import { libraryEnvironment } from '../../app/engines/preload.js';
 import type { Reply } from '../../app/session/api.js';
 import type { Memory } from '../host/memory.js';
 import type { Platform } from '../host/window-host.js';
+import { jobEnvironment } from '../jobs/environment.js';
 import { JOB_SCRIPT } from '../jobs/jobs.js';
 
 export function desktopPlatform(
@@ -19,11 +20,14 @@ export function desktopPlatform(
     spawn(events) {
       const child = utilityProcess.fork(JOB_SCRIPT, [], {
         cwd: folder,
-        env: libraryEnvironment() ?? process.env,
+        env: jobEnvironment(),
         serviceName: 'Hemline job',
       });
       child.on('message', (reply: Reply) => events.onReply(reply));
-      child.on('exit', (code) => events.onExit(`exit code ${code}`));
+      // A fatal error of V8 comes before `exit`. With no listener it would be thrown in this process.
+      let fatalError: string | undefined;
+      child.on('error', (_, location) => (fatalError = `a fatal error in ${location}`));
+      child.on('exit', (code) => events.onExit(fatalError ?? `exit code ${code}`));
       return {
         // oxlint-disable-next-line unicorn/require-post-message-target-origin
         send: (message) => child.postMessage(message),
@@ -34,11 +38,14 @@ export function desktopPlatform(
     desktop: {
       async pick(what) {
         const { filePaths } = await dialog.showOpenDialog(window, {
+          // Without this, every dialog opens in Downloads.
+          defaultPath: memory.lastFolder ?? folder,
           properties:
             what === 'files'
               ? ['openFile', 'multiSelections']
               : ['openDirectory', 'createDirectory'],
         });
+        if (filePaths[0]) memory.lastFolder = path.dirname(filePaths[0]);
         return filePaths;
       },
       async askWhereToSave(defaultPath) {

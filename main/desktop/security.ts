@@ -5,9 +5,11 @@ import { readPageFiles } from '../host/page-files.js';
 const SCHEME = 'hemline';
 export const PAGE = `${SCHEME}://app/`;
 
-/** Must be called before the app is ready. */
+/**
+ * Must be called before the app is ready. The window asks for its own sandbox. `app.enableSandbox()`
+ * would also strip --no-sandbox, which root and an AppImage under AppArmor cannot start without.
+ */
 export function secureApp(): void {
-  app.enableSandbox();
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true } },
   ]);

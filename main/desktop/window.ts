@@ -1,12 +1,25 @@
 // The one window, joined to its host.
-import { BrowserWindow, dialog, ipcMain, nativeTheme, screen, type IpcMainEvent } from 'electron';
+import {
+  app,
+  BrowserWindow,
+  dialog,
+  ipcMain,
+  nativeTheme,
+  screen,
+  type IpcMainEvent,
+} from 'electron';
 import type { HostEvent } from '../../app/session/api.js';
 import { installedPath } from '../../app/system/installation.js';
 import type { Bounds, Memory } from '../host/memory.js';
 import { WindowHost } from '../host/window-host.js';
 import { CONNECT, MESSAGE } from './channels.js';
+import { tellWindowIsUp } from './launcher-channel.js';
 import { desktopPlatform } from './platform.js';
 import { isFromPage, PAGE } from './security.js';
+
+/** A page that crashes more often than this within `CRASH_SPAN_MS` is not loaded again. */
+const MOST_RELOADS = 3;
+const CRASH_SPAN_MS = 60_000;
 
 export interface MainWindow {
   tell(event: HostEvent): void;
@@ -71,6 +84,7 @@ export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
       if (host === own && !window.isDestroyed()) webContents.send(MESSAGE, message);
     });
     host = own;
+    tellWindowIsUp();
   };
   ipcMain.on(CONNECT, fromPage(connect));
   ipcMain.on(
@@ -90,17 +104,33 @@ export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
     event.preventDefault();
     void close().catch(() => window.destroy());
   });
-  window.once('ready-to-show', () => {
-    if (memory.window?.maximized) window.maximize();
-    window.show();
+
+  async function giveUp(reason: string): Promise<void> {
+    await host?.closeWhenDone();
+    dialog.showErrorBox(
+      "Hemline's window keeps crashing",
+      `Electron's reason is "${reason}". The command \`hemline serve\` gives the same window in a browser.`,
+    );
+    app.exit(1);
+  }
+  let crashTimes: number[] = [];
+  webContents.on('render-process-gone', (_, { reason }) => {
+    crashTimes = [...crashTimes.filter((time) => Date.now() - time < CRASH_SPAN_MS), Date.now()];
+    if (crashTimes.length > MOST_RELOADS) void giveUp(reason);
+    else webContents.reload();
   });
-  webContents.on('render-process-gone', () => webContents.reload());
+
+  // On Wayland a hidden window may never become `ready-to-show`, so it is shown before its page.
+  if (memory.window?.maximized) window.maximize();
+  window.show();
   void window.loadURL(PAGE);
 
   return {
     tell: (event) => host?.tell(event),
     open(paths) {
+      if (window.isDestroyed()) return;
       if (window.isMinimized()) window.restore();
+      window.show();
       window.focus();
       if (waiting) waiting.push(...paths);
       else if (paths.length > 0) host?.tell({ open: paths });

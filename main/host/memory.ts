@@ -11,6 +11,7 @@ const MOST_RECENT = 8;
 const bounds = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() });
 const schema = z.object({
   recent: z.array(z.array(z.string())),
+  lastFolder: z.string().optional(),
   window: z.object({ bounds, maximized: z.boolean() }).optional(),
 });
 
@@ -28,7 +29,18 @@ export class Memory {
 
   addRecent(paths: string[]): void {
     const others = this.recent.filter((other) => other.join('\0') !== paths.join('\0'));
-    this.#write({ recent: [paths, ...others].slice(0, MOST_RECENT) });
+    const lastFolder = paths[0] && path.dirname(paths[0]);
+    this.#write({ recent: [paths, ...others].slice(0, MOST_RECENT), lastFolder });
+  }
+
+  /** The folder in which something was last opened or chosen, if it still exists. */
+  get lastFolder(): string | undefined {
+    const { lastFolder } = this.#read();
+    return lastFolder && existsSync(lastFolder) ? lastFolder : undefined;
+  }
+
+  set lastFolder(lastFolder: string) {
+    this.#write({ lastFolder });
   }
 
   get window(): Remembered['window'] {

@@ -97,7 +97,6 @@ describe('what is in it', () => {
     const wire = await getCurrentFuseWire(user.command[0]);
     const on = Object.entries(wire).filter(([, state]) => Number(state) === '1'.charCodeAt(0));
     expect(on.map(([index]) => FuseV1Options[Number(index)])).toEqual([
-      'EnableCookieEncryption',
       'EnableEmbeddedAsarIntegrityValidation',
       'OnlyLoadAppFromAsar',
     ]);

@@ -1,11 +1,11 @@
 // The shell runs against the stand-in. Its page runs in Chromium, behind the built preload script.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'devalue';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chosenLibrary } from '../../../app/engines/library.js';
 import { entriesOf, exported, LONG_JOB, newWindow, TAGGED } from '../../renderer/fixture.js';
-import { hemline, submit } from '../../support/calls.js';
+import { submit } from '../../support/calls.js';
 import { folderOf } from '../../support/files.js';
 import { makeStandIn } from './stand-in.js';
 
@@ -76,7 +76,8 @@ async function launchWithPage(files: Record<string, string>, open: string[] = []
 describe('the security checklist', () => {
   test('the page is sandboxed and isolated, and comes from our protocol under a strict policy', async () => {
     const { window, seen } = await launch(folderOf());
-    expect(seen.calls).toEqual(['name Hemline', 'sandbox', 'scheme hemline', 'ready']);
+    // `app.enableSandbox()` would strip a user's --no-sandbox. The window shows with no `ready-to-show`.
+    expect(seen.calls).toEqual(['name Hemline', 'scheme hemline', 'ready', 'show']);
     expect(window.options).toMatchObject({
       minWidth: 1024,
       minHeight: 700,
@@ -149,7 +150,7 @@ test('a second instance hands its paths over and quits', async () => {
   shell.state = 'minimized';
   electron.app.emit('second-instance', {}, [], '', { paths: [path.join(home, 'b.jsonl')] });
   await page.getByText('b.jsonl').waitFor();
-  expect([shell.state, seen.calls.at(-1)]).toEqual(['normal', 'focus']);
+  expect([shell.state, ...seen.calls.slice(-2)]).toEqual(['normal', 'show', 'focus']);
   electron.app.emit('open-file', { preventDefault() {} }, path.join(home, 'c.jsonl'));
   await page.getByText('c.jsonl').waitFor();
 });
@@ -158,7 +159,6 @@ test('the window comes back where it was, unless that display is gone', async ()
   const home = folderOf();
   const reopen = async (change: object) => {
     const { window, seen } = await launch(home);
-    window.emit('ready-to-show');
     const opened = { ...window.options, state: window.state };
     Object.assign(window, change).close();
     await vi.waitFor(() => expect(seen.calls).toContain('quit'));
@@ -274,46 +274,62 @@ test('closing during a conversion asks first, and then leaves nothing', async ()
   expect(seen.children[0].exitCode).toBe(0);
 });
 
-describe('the command', () => {
-  const environment = (folder: string) => ({ ELECTRON_OVERRIDE_DIST_PATH: folder, DISPLAY: ':0' });
+test('a page that keeps crashing is reloaded three times in a minute, and then the app ends', async () => {
+  const { window, seen } = await launch(folderOf());
+  const crash = () => window.webContents.emit('render-process-gone', {}, { reason: 'oom' });
+  const reloads = () => seen.calls.filter((call) => call === 'reload').length;
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  for (let count = 0; count < 3; count++) crash();
+  vi.setSystemTime(Date.now() + 61_000);
+  for (let count = 0; count < 4; count++) crash();
+  await vi.waitFor(() => expect(seen.calls.at(-1)).toBe('exit'));
+  expect([reloads(), seen.calls.at(-2)]).toEqual([
+    6,
+    expect.stringMatching(/keeps crashing.*"oom".*serve/),
+  ]);
+});
 
-  test("without Electron's binary it says so, and offers serve", () => {
-    const folder = folderOf({ 'my data.jsonl': '' });
-    const source = path.join(folder, 'my data.jsonl');
-    expect(hemline([source], environment(folder))).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining(
-        `binary is not installed. The same window runs in a browser: hemline serve '${source}'`,
-      ),
-    });
-  });
+test('the command that started the app hears of the window once its page runs', async () => {
+  vi.stubEnv('HEMLINE_HAS_LAUNCHER', '1');
+  const { fromPage } = await launch(folderOf());
+  const send = vi.spyOn(process, 'send').mockReturnValue(true);
+  fromPage('hemline:connect');
+  const messages = send.mock.calls.map(([message]) => message);
+  send.mockRestore();
+  vi.unstubAllEnvs();
+  expect(messages).toEqual(['window']);
+});
 
-  test('with one, it starts the built shell on the sources', () => {
-    const folder = folderOf();
-    writeFileSync(
-      path.join(folder, 'electron'),
-      '#!/bin/sh\nprintf "%s\\n" "$@" "$ELECTRON_RUN_AS_NODE"',
-      { mode: 0o755 },
-    );
-    for (const args of [['README.md'], ['app', 'README.md']]) {
-      const { status, stdout } = hemline(args, {
-        ...environment(folder),
-        ELECTRON_RUN_AS_NODE: '1',
-      });
-      const [root, ...rest] = stdout.split('\n');
-      const { main } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
-      expect([status, existsSync(path.join(root, main)), rest]).toEqual([
-        0,
-        true,
-        [path.resolve('README.md'), '', ''],
-      ]);
-    }
-  });
+test('a dialog opens where the last choice was made, in the next launch too', async () => {
+  const { window, home, user, click, seen } = await launchWithPage({ 'deep/data/a.jsonl': TAGGED });
+  await window.button('Open a folder…').waitFor();
+  user.paths = [path.join(home, 'deep/data')];
+  click('open-folder');
+  await window.settled();
+  expect(seen.dialogs).toMatchObject([{ defaultPath: home }]);
 
-  test('a mistyped command is not taken for a file', () => {
-    expect(hemline(['convrt', 'README.md'])).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('convrt is no command, file or folder'),
-    });
+  const next = await launch(home);
+  next.fromPage('hemline:connect');
+  next.fromPage('hemline:message', stringify({ id: 1, name: 'pick', input: { what: 'files' } }));
+  await vi.waitFor(() =>
+    expect(next.seen.dialogs).toMatchObject([{ defaultPath: path.join(home, 'deep') }]),
+  );
+});
+
+test("a job starts with TensorFlow's settings, and its fatal error is told in the window", async () => {
+  const { window, page, seen } = await launchWithPage({ 'a.jsonl': TAGGED }, ['a.jsonl']);
+  await window.type('Length', LONG_JOB);
+  await window.settled();
+  expect(seen.environments[0]).toMatchObject({
+    TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+    NVIDIA_TF32_OVERRIDE: '0',
   });
+  await window.button(/^Convert/).click();
+  await page.getByText('Writing', { exact: true }).waitFor();
+  seen.utilities[0].emit('error', 'FatalError', 'Reached heap limit', '');
+  seen.children[0].kill('SIGKILL');
+  expect(await page.getByRole('alert').innerText()).toContain(
+    'a fatal error in Reached heap limit',
+  );
 });

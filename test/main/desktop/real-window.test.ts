@@ -10,7 +10,7 @@ import { manifestOf, TAGGED } from '../../renderer/fixture.js';
 import { submit } from '../../support/calls.js';
 import { folderOf } from '../../support/files.js';
 
-const binary = findElectron({ download: false });
+const binary = findElectron();
 
 test.runIf(binary || process.env.HEMLINE_REQUIRE_ELECTRON)(
   'a real window converts a dropped file',

@@ -19,6 +19,8 @@ export function makeStandIn(home: string, { isFirst = true } = {}) {
     calls: [] as string[],
     progress: [] as number[],
     children: [] as ChildProcess[],
+    utilities: [] as EventEmitter[],
+    environments: [] as unknown[],
     windows: [] as BrowserWindow[],
     menu: [] as Electron.MenuItemConstructorOptions[],
     dialogs: [] as object[],
@@ -149,11 +151,13 @@ export function makeStandIn(home: string, { isFirst = true } = {}) {
           serialization: 'advanced',
         });
         seen.children.push(child);
+        seen.environments.push(options?.env);
         const utility = Object.assign(new EventEmitter(), {
           pid: child.pid,
           postMessage: (message) => void child.send(message, () => undefined),
           kill: () => child.kill(),
         } satisfies Partial<Electron.UtilityProcess>);
+        seen.utilities.push(utility);
         child.on('message', (message) => utility.emit('message', message));
         child.on('exit', (code) => utility.emit('exit', code ?? 9));
         return utility as unknown as Electron.UtilityProcess;
