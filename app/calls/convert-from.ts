@@ -86,10 +86,12 @@ export function convertFrom(
       const onePass = new OnePass(staging, { config, name, engine, threads: job.threads });
       return write(staging, onePass).finally(() => onePass.close());
     };
-    const manifest = await publishFolder(destination, inOnePass).catch((error: unknown) => {
-      if (!(error instanceof WrongGuess)) throw error;
-      return publishFolder(destination, write);
-    });
+    const manifest = await publishFolder(destination, inOnePass, job.signal).catch(
+      (error: unknown) => {
+        if (!(error instanceof WrongGuess)) throw error;
+        return publishFolder(destination, write, job.signal);
+      },
+    );
     return { output: path.resolve(output), ...manifest };
   }, settings.output);
 }

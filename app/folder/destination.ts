@@ -11,6 +11,7 @@ import {
 import path from 'node:path';
 import { DataError } from '../base/errors.js';
 import { listed } from '../base/wording.js';
+import { nearestExisting } from '../system/local-path.js';
 import { isKeptEdit } from './edits.js';
 import {
   INDEX_SUFFIX,
@@ -35,12 +36,12 @@ const LITTER = [
   '.mypy_cache',
   '.ruff_cache',
 ];
+
 /** The absolute path with every link resolved, whether or not its last parts exist. */
 export function realTarget(folder: string): string {
   const absolute = path.resolve(folder);
-  return existsSync(absolute)
-    ? realpathSync(absolute)
-    : path.join(realTarget(path.dirname(absolute)), path.basename(absolute));
+  const existing = nearestExisting(absolute);
+  return existing ? path.join(realpathSync(existing), path.relative(existing, absolute)) : absolute;
 }
 
 /** The names of the files that Hemline may have written there. Undefined for any other folder. */
@@ -91,9 +92,13 @@ function findReadOnly(folder: string): string | undefined {
 
 /** Refuses a destination where writing would destroy something. */
 export function checkDestination({ folder, overwrite, sources }: Destination): void {
-  if (!existsSync(folder)) return;
   const refusal = (reason: string): DataError =>
     new DataError(`${folder} ${reason}. Name another folder with -o.`);
+  if (!nearestExisting(folder))
+    throw refusal(
+      `is on ${path.parse(path.resolve(folder)).root}, which does not exist or is not connected`,
+    );
+  if (!existsSync(folder)) return;
   if (!statSync(folder).isDirectory()) throw refusal('is a file');
   const entries = readdirSync(folder).filter((name) => !LITTER.includes(name));
   const inside = realTarget(folder) + path.sep;

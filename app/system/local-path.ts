@@ -3,14 +3,21 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../base/errors.js';
 
-/** Whether it starts as gs://bucket does. One letter before the colon is a drive on Windows. */
+/** Whether it starts as gs://bucket or dbfs:/data does. One letter before the colon is a drive on Windows. */
 export function isAddress(given: string): boolean {
-  return /^[a-z][a-z\d+.-]+:\/\//i.test(given);
+  return /^[a-z][a-z\d+.-]+:\//i.test(given);
 }
 
 /** A shell expands a leading ~, but not in quotes, in a pipeline, or after = or a colon. */
 export function withHome(given: string): string {
   return /^~($|[/\\])/.test(given) ? path.join(homedir(), given.slice(1)) : given;
+}
+
+/** The path or its nearest ancestor that exists. On a Windows drive that is not there, none does. */
+export function nearestExisting(given: string): string | undefined {
+  const absolute = path.resolve(given);
+  if (existsSync(absolute)) return absolute;
+  return absolute === path.dirname(absolute) ? undefined : nearestExisting(path.dirname(absolute));
 }
 
 /** The place on this machine that an output goes to. */

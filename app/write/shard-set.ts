@@ -1,8 +1,20 @@
-import { rename } from 'node:fs/promises';
+import { copyFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Config } from '../config/schema.js';
 import type { Shard } from '../folder/manifest.js';
+import { mayBeHeld, renameWhenFree } from '../system/held-files.js';
 import { checksumText, ShardFile } from './shard-file.js';
+
+/** A file that stays held can still be read, and a copy costs less than the job. */
+async function moveShard(from: string, to: string): Promise<void> {
+  try {
+    await renameWhenFree(from, to);
+  } catch (error) {
+    if (!mayBeHeld(error)) throw error;
+    await copyFile(from, to);
+    await rm(from).catch(() => undefined);
+  }
+}
 
 /**
  * The shards of a job. Each holds one bucket of one split, and ends where the next record would
@@ -60,13 +72,14 @@ export class ShardSet {
     );
     const digits = (count: number): string => String(count).padStart(5, '0');
     const shards: Shard[] = [];
+    const moves: Promise<void>[] = [];
     for (const [index, split] of splits.entries()) {
       const files = this.#files[index]!.flatMap((own, bucket) =>
         own.map((file) => ({ file, bucket })),
       );
       for (const [number, { file, bucket }] of files.entries()) {
         const final = `${name}-${split}.tfrecord-${digits(number)}-of-${digits(files.length)}`;
-        await rename(file.path, path.join(this.#folder, final));
+        moves.push(moveShard(file.path, path.join(this.#folder, final)));
         shards.push({
           name: final,
           split,
@@ -77,6 +90,7 @@ export class ShardSet {
         });
       }
     }
+    await Promise.all(moves);
     return shards;
   }
 

@@ -1,7 +1,8 @@
 // The built-in examples. They are generated, the same each time, and written when first opened.
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { renameWhenFree } from '../../app/system/held-files.js';
 import { mix } from '../../app/profile/mix.js';
 import type { ExampleName } from '../../app/session/api.js';
 import { installedPath } from '../../app/system/installation.js';
@@ -66,6 +67,6 @@ export async function writeExample(name: ExampleName, folder: string): Promise<s
   if (existsSync(file)) return file;
   await mkdir(folder, { recursive: true });
   await writeFile(`${file}.${process.pid}`, EXAMPLES[name]());
-  await rename(`${file}.${process.pid}`, file);
+  await renameWhenFree(`${file}.${process.pid}`, file);
   return file;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isAddress, withHome } from '../../app/system/local-path.js';
+import { isAddress, nearestExisting, withHome } from '../../app/system/local-path.js';
 
 export function isInside(file: string, folder: string): boolean {
   const relative = path.relative(folder, file);
@@ -39,9 +39,7 @@ export class Places {
   newOutput(sources: readonly string[]): string {
     const first = this.absolute(sources[0] ?? 'data');
     const lone = sources.length === 1 && existsSync(first);
-    let parent = path.dirname(first);
-    while (!existsSync(parent)) parent = path.dirname(parent);
-    if (this.isCopy(first)) parent = this.folder;
+    const parent = (!this.isCopy(first) && nearestExisting(path.dirname(first))) || this.folder;
     const stem = lone ? `${path.basename(first).split('.')[0] || 'data'}-tfrecords` : 'tfrecords';
     for (let count = 1; ; count++) {
       const folder = path.join(parent, count === 1 ? stem : `${stem}-${count}`);

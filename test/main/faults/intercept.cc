@@ -1,6 +1,7 @@
 // Preloaded into a real job, this stands between it and the files under FAULT_ROOT. It logs each
 // call that changes them to FAULT_LOG, and at call number FAULT_AT either kills the process or,
 // from there on, fails the calls that FAULT_CALLS names with the error number FAULT_ERROR.
+// FAULT_COUNT limits how many fail, and FAULT_PATH limits them to paths that hold that text.
 #include <dlfcn.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@
 namespace {
 
 std::atomic<int> calls;
+std::atomic<int> failures;
 
 std::string pathOf(int file) {
   char path[4096];
@@ -33,8 +35,13 @@ bool fails(const char* call, const std::string& path) {
   }
   if (++calls < std::atoi(std::getenv("FAULT_AT"))) return false;
   if (std::getenv("FAULT_ERROR") == nullptr) kill(getpid(), SIGKILL);
+  if (std::strstr(std::getenv("FAULT_CALLS"), call) == nullptr) return false;
+  if (const char* part = std::getenv("FAULT_PATH"); part && path.find(part) == std::string::npos)
+    return false;
+  if (const char* most = std::getenv("FAULT_COUNT"); most && ++failures > std::atoi(most))
+    return false;
   errno = std::atoi(std::getenv("FAULT_ERROR"));
-  return std::strstr(std::getenv("FAULT_CALLS"), call) != nullptr;
+  return true;
 }
 
 }  // namespace

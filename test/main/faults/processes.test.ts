@@ -174,7 +174,6 @@ describe.skipIf(process.platform !== 'linux')('at each call that changes a file'
   test.each([
     ['EROFS', 'mkdir', 'the disk is read-only'],
     ['EACCES', 'mkdir', 'access is denied'],
-    ['EBUSY', 'rename', 'it is in use'],
   ] as const)('%s from %s', async (code, call, message) => {
     const own = scene();
     const { status, stderr } = await job(own, {
@@ -184,6 +183,53 @@ describe.skipIf(process.platform !== 'linux')('at each call that changes a file'
     });
     expect(stderr).toContain(`${own.output}: ${message}`);
     expect([status, await ageOf(own.output), own.leftovers()]).toEqual([1, 'old', []]);
+  });
+
+  const refusing = (code: 'EPERM' | 'EBUSY' | 'EIO', more: Record<string, string>) => ({
+    FAULT_AT: '1',
+    FAULT_ERROR: `${constants.errno[code]}`,
+    FAULT_CALLS: 'rename',
+    ...more,
+  });
+
+  test.each([
+    ['a shard, for a while', { FAULT_PATH: '/part-', FAULT_COUNT: '3' }],
+    ['a shard, for good', { FAULT_PATH: '/part-' }],
+    ['the old folder, for a while', { FAULT_PATH: '/out ', FAULT_COUNT: '3' }],
+    ['the new folder, for a while', { FAULT_PATH: '/out', FAULT_COUNT: '3' }, true],
+  ])('a job ends well though a virus scanner holds %s', async (_, fault, isFirst = false) => {
+    const own = scene();
+    if (isFirst) rmSync(own.output, { recursive: true });
+    const { status } = await job(own, refusing('EPERM', fault));
+    expect([status, await ageOf(own.output), own.leftovers()]).toEqual([0, 'new', []]);
+  });
+
+  test.each([
+    [
+      'the old folder stays in use',
+      refusing('EBUSY', { FAULT_PATH: '/out ' }),
+      /out\.finished-\w+$/,
+    ],
+    [
+      'the swap fails for another reason',
+      refusing('EIO', { FAULT_PATH: '/out ' }),
+      /out\.finished-\w+$/,
+    ],
+    ['nothing can be renamed', refusing('EPERM', {}), /\.out\.hemline-new-/],
+  ])('if %s, the finished job is kept and its place is told', async (_, fault, place) => {
+    const own = scene();
+    const { status, stderr } = await job(own, fault);
+    const [, kept] = /its output is in (\S+)\. /.exec(stderr);
+    expect([status, await ageOf(own.output), kept]).toEqual([
+      1,
+      'old',
+      expect.stringMatching(place),
+    ]);
+    expect(await job(own, { FAULT_AT: '9999' })).toMatchObject({ status: 0 });
+    expect(await ageOf(kept)).toBe('new');
+    rmSync(kept, { recursive: true });
+    await job(own, { FAULT_AT: '9999' });
+    expect(own.leftovers()).toEqual([]);
   });
 });
 
