@@ -22,6 +22,7 @@ const processes = await build({
     'ogg-opus-decoder',
     'electron',
     'open',
+    'undici',
     'ws',
   ],
   output: {

@@ -65,6 +65,11 @@ export const TRANSFORM_SETTINGS = {
       .string('expected tokenize:PATH, with a tokenizer.json or a model’s name')
       .min(1)
       .describe("a tokenizer.json, its folder, or a model's name on the Hugging Face Hub"),
+    revision: z
+      .string()
+      .regex(/^\w[\w.+-]*(\/\w[\w.+-]*)*$/, 'expected a branch, a tag or a commit hash')
+      .optional()
+      .describe('of a model on the Hub: a branch, a tag or a commit hash; main by default'),
     sha256: z.string().optional().describe('the checksum that the tokenizer must have'),
     aligned: z
       .array(z.string())

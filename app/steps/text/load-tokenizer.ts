@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import type { Tokenizer } from 'tokenizers';
 import { DataError, reasonOf } from '../../base/errors.js';
-import type { SettingsOf } from '../../config/transforms.js';
+import { isModelName, type SettingsOf } from '../../config/transforms.js';
 import type { Job } from '../../system/job.js';
 import { readTokenizer } from './tokenizer-files.js';
 
@@ -57,11 +57,11 @@ export async function loadTokenizer(
   given: SettingsOf<'tokenize'>,
   job: Job,
 ): Promise<LoadedTokenizer> {
-  const { source, text, configText } = await readTokenizer(given.path, job);
+  const { source, text, configText } = await readTokenizer(given, job);
   const sha256 = createHash('sha256').update(text).digest('hex');
   if ((given.sha256 ?? sha256) !== sha256)
     throw new DataError(
-      `${given.path} is not the tokenizer that the pipeline was made with, and would give other ids. Restore it, or take sha256 out of the pipeline.`,
+      `${given.path} is not the tokenizer that the pipeline was made with, and would give other ids. ${isModelName(source) ? 'Name the revision that it had' : 'Restore it'}, or take sha256 out of the pipeline.`,
     );
   const library = createRequire(import.meta.url)('tokenizers') as { Tokenizer: typeof Tokenizer };
   let tokenizer: Tokenizer;
