@@ -78,6 +78,7 @@ const cpp = [
   ...readdirSync('native/src').map((name) => path.join('native/src', name)),
   'test/fuzz/parsers.cc',
   'test/main/faults/intercept.cc',
+  'test/tensorflow/libhdfs.cc',
 ];
 const ruff = ['--config', 'test/ruff.toml', '--no-cache', 'app', 'test', 'examples'];
 

@@ -19,6 +19,7 @@ import { isOutputFolder } from '../sources/files/folder-files.js';
 import { findFiles } from '../sources/files/splits.js';
 import { packageInfo } from '../system/installation.js';
 import type { Job } from '../system/job.js';
+import { isAddress } from '../system/local-path.js';
 import { loaderSource } from '../write/loader.js';
 import { block, literal, type Literal } from '../write/python.js';
 import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
@@ -80,8 +81,12 @@ function constant(name: string, value: Literal): string {
   return `${name} = ${spread(value, '', name.length + 3)}`;
 }
 
+function located(given: string): string {
+  return isAddress(given) ? given : path.resolve(given);
+}
+
 function planSpec(manifest: Manifest, plan: Plan, dataset: Dataset, config: Config): string[] {
-  const absolute = (files: readonly string[]): string[] => files.map((own) => path.resolve(own));
+  const absolute = (files: readonly string[]): string[] => files.map(located);
   const placed = [...config.split].flatMap(([split, part]): [string, string[]][] =>
     typeof part === 'number' ? [] : [[split, absolute(part)]],
   );
@@ -99,7 +104,7 @@ function planSpec(manifest: Manifest, plan: Plan, dataset: Dataset, config: Conf
     constant('SOURCES: list[str]', absolute(config.sources)),
     constant('SPLIT_SOURCES: dict[str, list[str]]', new Map(placed)),
     constant('SPLIT_BY_NAME', config.splitByName),
-    constant('OUTPUT: str | None', output && !isOutputFolder(output) ? path.resolve(output) : null),
+    constant('OUTPUT: str | None', output && !isOutputFolder(output) ? located(output) : null),
     constant('FORMAT: str | None', config.format ?? null),
     '# The columns to read. Without a list, a key that the plan lacks is an error.',
     constant('WANTED: list[str] | None', config.columns ?? null),

@@ -12,6 +12,7 @@ from typing import TypeVar
 from pyspark import SparkContext
 
 from .faults import JobError
+from .locations import explain_hdfs
 from .pieces import Piece, count_line_ends
 
 Item = TypeVar("Item")
@@ -57,6 +58,9 @@ def run_tasks(
     except Exception as error:
         _, marked, rest = str(error).partition(f"RuntimeError: {FAULT_MARK}")
         if not marked:
+            # An executor opens the file system as it unpickles its item, before the task begins.
+            if problem := explain_hdfs(error):
+                raise JobError(f"On an executor: {problem}") from None
             raise
         (problem, place), _ = json.JSONDecoder().raw_decode(rest)
         raise JobError(problem, place and (place[0], place[1])) from None

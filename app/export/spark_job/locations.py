@@ -10,9 +10,21 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
+from pyarrow.fs import FileSelector, FileSystem, FileType, HadoopFileSystem, LocalFileSystem
 
 from .faults import JobError
+
+HDFS_NEEDS = (
+    "HDFS needs Java and libhdfs on the driver and on each executor. Set JAVA_HOME, "
+    "HADOOP_HOME or ARROW_LIBHDFS_DIR, and CLASSPATH to what `hadoop classpath --glob` prints."
+)
+
+
+def explain_hdfs(error: Exception) -> str | None:
+    """The cause and the remedy, if pyarrow failed to start its client for HDFS."""
+    # It goes on to list every place that it has tried.
+    cause = re.search(r"Unable to load lib(jvm|hdfs)|HDFS connection failed", str(error))
+    return cause and f"{cause[0]}. {HDFS_NEEDS}"
 
 
 @dataclass(frozen=True)
@@ -26,17 +38,30 @@ class Location:
     def of(text: str) -> Location:
         if text.startswith("file:/"):
             text = unquote(re.sub(r"^file:(//(localhost)?(?=/))?", "", text))
+        # With no host, Hadoop takes the cluster's default file system.
+        text = re.sub(r"^hdfs:/(?!/)", "hdfs:///", text)
+        if text.startswith("dbfs:/"):
+            mount = re.sub(r"^dbfs:/+", "/dbfs/", text)
+            raise JobError(f"{text}: pyarrow cannot open DBFS. Use its mount, {mount}.")
+        if re.match(r"[a-z][a-z0-9+.-]+:/(?!/)", text):
+            raise JobError(
+                f"{text} is an address with no host or bucket. "
+                f"Write it with two slashes or, for a local folder, as ./{text}."
+            )
         uri = re.match(r"([a-z][a-z0-9+.-]+://)([^/]*)", text)
         if not uri:
             return Location(LocalFileSystem(), Path(os.path.abspath(text)).as_posix())
         # pyarrow would take a glob's ? for the start of a query, so it is given only the root.
         rest = text[uri.end() :].rstrip("/")
         try:
-            system, root = FileSystem.from_uri(re.sub(r"^s3[an]:", "s3:", uri[0]) + "/")
+            if uri[0] == "hdfs://":
+                # From a URI, pyarrow would look for a host whose name is empty.
+                system, root = HadoopFileSystem("default", 0), ""
+            else:
+                system, root = FileSystem.from_uri(re.sub(r"^s3[an]:", "s3:", uri[0]) + "/")
         except (OSError, ValueError) as error:
-            raise JobError(
-                f"{text}: pyarrow cannot open this file system ({error}). Check the address."
-            ) from None
+            problem = f"pyarrow cannot open this file system ({error}). Check the address."
+            raise JobError(f"{text}: {explain_hdfs(error) or problem}") from None
         root = root.rstrip("/")
         return Location(system, root + rest, uri[1] if root else uri[0])
 
