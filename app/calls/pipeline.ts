@@ -26,7 +26,7 @@ export function readPipeline(named: string): Promise<Settings> {
       const relative = path.relative('.', path.join(folder, name)) || '.';
       return withHome(relative) === relative ? relative : `.${path.sep}${relative}`;
     };
-    // The first release named no edition. Only it, and no person, wrote both of these.
+    // The first release named no edition. Its outputs set both of these keys, and people seldom do.
     const isFirstEdition = settings.axes && settings.strategy && settings.edition === undefined;
     const resolved: Settings = {
       ...settings,
