@@ -68,7 +68,7 @@ export function BrowseDialog(props: {
           disabled={output?.parent === undefined}
           onClick={() => enter(output!.parent!)}
         />
-        <TextInput aria-label="Path" value={output?.folder ?? folder} onCommit={go} />
+        <TextInput aria-label="Path" value={output?.folder ?? folder} keepsTyping onCommit={go} />
       </div>
       <ul
         ref={list}

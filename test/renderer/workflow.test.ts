@@ -168,6 +168,19 @@ test.skipIf(lacksShared)('real tagged sentences, browsed to on the server', asyn
   expect(manifestOf(await convertAndCompare(window)).ledger.rows.read).toBe(3174);
 });
 
+test('a path that is being typed outlasts the arrival of the first listing', async () => {
+  const files = { 'data/tagged.jsonl': TAGGED };
+  const { window, hold } = await served(files, { holds: true });
+  const release = hold('browse');
+  await window.button('Open').click();
+  await window.field('Path').fill('data');
+  release();
+  await window.button(/^data/).waitFor();
+  await window.field('Path').press('Enter');
+  await window.button(/^tagged.jsonl/).waitFor();
+  expect(await window.field('Path').inputValue()).toMatch(/.data$/);
+});
+
 test('a dropped folder keeps its splits, and a share can be held out', async () => {
   const { window, page } = await served();
   const data = folderOf({
