@@ -34,7 +34,11 @@ files:
   # The little that is used of the Hub's client is in dist/bin.
   - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
   # A model for enhancing speech, and bundles for browsers.
-  - '!**/node_modules/{@wasm-audio-decoders/opus-ml,ogg-opus-decoder/dist}/**'
+  - '!**/node_modules/{@wasm-audio-decoders/opus-ml,{@wasm-audio-decoders/*,*opus-decoder}/dist}/**'
+  # tfjs uses no threads under Node.
+  - '!**/node_modules/@tensorflow/*/dist/*-threaded-simd.wasm'
+  # What these packages publish of their own development.
+  - '!**/node_modules/{seedrandom/coverage/**,papaparse/!(papaparse.js|package.json|LICENSE)}'
 
 asar:
   smartUnpack: false
