@@ -33,11 +33,13 @@ files:
   - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*}'
   # The little that is used of the Hub's client is in dist/bin.
   - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
-  # A model for enhancing speech, and bundles for browsers.
-  - '!**/node_modules/{@wasm-audio-decoders/opus-ml,{@wasm-audio-decoders/*,*opus-decoder}/dist}/**'
+  # A model for enhancing speech.
+  - '!**/node_modules/@wasm-audio-decoders/opus-ml/**'
+  # The audio decoders' bundles for browsers.
+  - '!**/node_modules/{@wasm-audio-decoders/*,*opus-decoder}/dist/**'
   # tfjs uses no threads under Node.
   - '!**/node_modules/@tensorflow/*/dist/*-threaded-simd.wasm'
-  # What these packages publish of their own development.
+  # Coverage reports, tests, notes and other files that are not needed at run time.
   - '!**/node_modules/{seedrandom/coverage/**,papaparse/!(papaparse.js|package.json|LICENSE)}'
 
 asar:

@@ -39,8 +39,8 @@ interface TextProps {
   value: string;
   placeholder?: string;
   autoFocus?: boolean;
-  /** What is being typed stays when `value` changes, as it should where that is a late answer. */
-  keepsTyping?: boolean;
+  /** Keeps uncommitted text when `value` changes. Use it where `value` is loaded asynchronously. */
+  keepsTypedText?: boolean;
   /** May throw to reject the text. The field then shows the error's message. */
   onCommit: (text: string) => void;
 }
@@ -48,14 +48,14 @@ interface TextProps {
 export function TextInput({
   value,
   placeholder,
-  keepsTyping,
+  keepsTypedText,
   onCommit,
   ...naming
 }: TextProps & { id?: string; 'aria-label'?: string }): ReactNode {
   const errorId = useId();
   const [edit, setEdit] = useState<{ of: string; text: string; error?: string }>();
   // A change from elsewhere, such as a drag, replaces what was being typed.
-  if (edit && edit.of !== value && !keepsTyping) setEdit(undefined);
+  if (edit && edit.of !== value && !keepsTypedText) setEdit(undefined);
   const commit = (): void => {
     if (!edit) return;
     try {

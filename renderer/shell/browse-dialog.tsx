@@ -68,7 +68,12 @@ export function BrowseDialog(props: {
           disabled={output?.parent === undefined}
           onClick={() => enter(output!.parent!)}
         />
-        <TextInput aria-label="Path" value={output?.folder ?? folder} keepsTyping onCommit={go} />
+        <TextInput
+          aria-label="Path"
+          value={output?.folder ?? folder}
+          keepsTypedText
+          onCommit={go}
+        />
       </div>
       <ul
         ref={list}
