@@ -33,6 +33,8 @@ files:
   - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*}'
   # The little that is used of the Hub's client is in dist/bin.
   - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
+  # So is the reader of workbooks.
+  - '!**/node_modules/{read-excel-file,fflate,saxen,unzipper-esm,worker-f,node-int64}/**'
   # A model for enhancing speech.
   - '!**/node_modules/@wasm-audio-decoders/opus-ml/**'
   # The audio decoders' bundles for browsers.
@@ -40,7 +42,7 @@ files:
   # tfjs uses no threads under Node.
   - '!**/node_modules/@tensorflow/*/dist/*-threaded-simd.wasm'
   # Coverage reports, tests, notes and other files that are not needed at run time.
-  - '!**/node_modules/{seedrandom/coverage/**,papaparse/!(papaparse.js|package.json|LICENSE)}'
+  - '!**/node_modules/seedrandom/coverage/**'
 
 asar:
   smartUnpack: false

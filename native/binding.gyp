@@ -43,6 +43,7 @@
         "src/list-cell.cc",
         "src/number.cc",
         "src/plain-list.cc",
+        "src/table-rows.cc",
         "src/tensor-proto.cc",
         "src/values.cc",
       ],

@@ -12,6 +12,8 @@ export interface Fix {
    * undefined goes back to its default.
    */
   change: SettingsChange;
+  /** A step to put before the others, as `--step` takes it. */
+  firstStep?: string;
   /** Removes one column's entry from a setting or, without `column`, the entry for all columns. */
   forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
 }

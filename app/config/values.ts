@@ -17,8 +17,11 @@ export const JSON_FORMATS = [
 // prettier-ignore
 export const FORMATS = [
   ...JSON_FORMATS, 'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord', 'tfds', 'hemline', 'arrow',
-  'numpy-rows', 'numpy-example', 'audio', 'text', 'python',
+  'numpy-rows', 'numpy-example', 'audio', 'text', 'python', 'fasta', 'xlsx',
 ] as const;
+
+/** Ends the last of a table's `names` where that column takes the rest of the line. */
+export const REST_MARK = '...';
 
 /** The longest that any axis can be padded to. */
 export const MAX_WIDTH = 2 ** 27;

@@ -17,7 +17,7 @@ import { filesOf } from '../steps/parse.js';
 import { runSteps } from '../steps/run.js';
 import { isCodedOnReading } from '../steps/runner/category-stage.js';
 import { Job } from '../system/job.js';
-import { readTable } from './read-table.js';
+import { readTable } from '../sources/read-table.js';
 import { readingConfig, withTraits, type StepEffects } from './reading-config.js';
 import { readingKeyOf, stampOf, type OpenNeeds } from './row-cache.js';
 

@@ -16,7 +16,7 @@ import { unevenRowCheck } from '../steps/runner/uneven-rows.js';
 import { Job } from '../system/job.js';
 import { inheritedBy } from './inherited.js';
 import { checkLeftOutNames } from './left-out-names.js';
-import { readTable } from './read-table.js';
+import { readTable } from '../sources/read-table.js';
 import { NO_EFFECTS, readingConfig } from './reading-config.js';
 import { readingKeyOf, type OpenNeeds } from './row-cache.js';
 

@@ -17,7 +17,7 @@ import { chunksOf } from './chunks.js';
 import { noticeStrayText } from './csv/stray-text.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import { SchemaUnifier } from './schema-unifier.js';
-import type { SourceFile } from './source.js';
+import type { Chunk, SourceFile } from './source.js';
 import { ReadAgain, type TypeOverrides } from './type-overrides.js';
 
 /** Takes batches as they are read, so that the data set need not keep their values. */
@@ -50,6 +50,8 @@ export interface ReadNeeds {
   onFirstRows?: (first: Dataset, isWhole: boolean) => void | Promise<void>;
   /** Keeps floats parsed from text as float64. They are narrowed after the steps have run. */
   keepsDigits?: boolean;
+  /** The columns that a step will part into lists, and that need no notice for being text. */
+  parted?: readonly string[];
   sink?: BatchSink;
 }
 
@@ -59,7 +61,7 @@ async function readOnce(
   job: Job,
   overrides: TypeOverrides,
   spill: Spill,
-  { rows: limit = Infinity, onRows, onFirstRows, keepsDigits, sink }: ReadNeeds,
+  { rows: limit = Infinity, onRows, onFirstRows, keepsDigits, parted = [], sink }: ReadNeeds,
   readTable: ReadTable,
 ): Promise<Dataset> {
   const unifier = new SchemaUnifier(config, overrides, keepsDigits);
@@ -80,7 +82,8 @@ async function readOnce(
     ...conformSpill(spill, columns),
   });
 
-  const parsing = inOrder(chunksOf(files, config, job, readTable), job.threads, async (item) => {
+  const atOnce = ({ chunk }: { chunk: Chunk }): number => Math.min(job.threads, chunk.isLarge ? 2 : Infinity);
+  const parsing = inOrder(chunksOf(files, config, job, readTable), atOnce, async (item) => {
     const options = unifier.readOptions();
     return { ...item, options, parsed: await item.chunk.parse(options) };
   });
@@ -90,7 +93,7 @@ async function readOnce(
     chunk.release?.();
     if (bad.error) continue;
     const batch = { ...unified, split, codes: coder.encode(unified) };
-    noticeStrayText(batch, job);
+    noticeStrayText(batch, config, parted, job);
     if (batch.rows > 0) {
       const offered = sink && rows > 0 && done >= sink.afterBytes && unsureTypes().length === 0;
       const columns = offered && columnsSoFar(unifier, config);

@@ -4,6 +4,8 @@ import { leaveOut, readAs, RELEASE_AXES } from '../config/advice.js';
 import type { RowFault } from '../system/native.js';
 
 export const SKIP_REMEDY = 'To leave such rows out and count them, pass --bad-rows skip.';
+export const ENCODING_REMEDY =
+  'Save the file as UTF-8, or name its encoding, as in --encoding windows-1252.';
 
 function mixesScalars({ found, expected }: Pick<RowFault, 'found' | 'expected'>): boolean {
   return !/list|object/.test(expected) && !/^(an? (list|object)|\[)/.test(found);
@@ -33,7 +35,9 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
     json: `this is not JSON: ${found}. Correct it.`,
     unlisted: `this clip has no row in ${expected}. Add one, with the clip's path as its file_name, or move the clip away.`,
     'no-clip': `the clip ${quoted(found)} does not exist. Add it, or remove this row.`,
-    encoding: 'this is not UTF-8 text. Save the file as UTF-8.',
+    encoding: `this is not UTF-8 text. ${ENCODING_REMEDY}`,
+    point: `${name} holds ${found}, whose point may separate thousands, since decimals have commas. Save the numbers without it, or leave out --decimal.`,
+    letters: `this record's sequence holds ${quoted(found)}, which does not start with a letter. Correct it, and start each record on a line of its own.`,
     tuple:
       `this row has ${counted(Number(found), 'item')}, where most have ${expected}. ` +
       'Correct it or, if each row is one list, pass --format json-lists.',

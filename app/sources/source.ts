@@ -35,6 +35,8 @@ export interface Chunk {
    * The parsed values share memory with nothing else, so the batch that gets them may free them.
    */
   freshValues?: boolean;
+  /** It is several times the usual size, so few such chunks are parsed at once. */
+  isLarge?: boolean;
   /** What the file states of its columns, by their names. */
   traits?: ReadonlyMap<string, Traits>;
   /** The line of a fault, where a row takes several. */

@@ -2,7 +2,7 @@ import { isSelected } from '../columns/names.js';
 import type { Origin } from '../columns/origin.js';
 import { takeRows } from '../columns/rows.js';
 import { rangesWithout } from '../columns/take.js';
-import type { Parsed, ParsedColumn, ReadOptions } from '../system/native.js';
+import type { Parsed, ParsedColumn, ReadOptions, RowFault } from '../system/native.js';
 import type { Chunk } from './source.js';
 
 /** Applies the column selection and skipped rows of `options` to already decoded columns. */
@@ -38,6 +38,24 @@ export function typedChunk(
     parse(options) {
       const parsed = selectParsed(columns, rows, options);
       return Promise.resolve({ ...parsed, unwanted: [...parsed.unwanted, ...unwanted] });
+    },
+  };
+}
+
+/** The same for lines of text, of which some are bad. The columns hold the bad rows too. */
+export function chunkWithFaults(
+  columns: readonly ParsedColumn[],
+  faults: RowFault[],
+  origin: Origin & { lines: Float64Array },
+  readBytes: number,
+): Chunk {
+  const rows = origin.lines.length;
+  return {
+    ...typedChunk(columns, rows, origin, readBytes),
+    parse(options) {
+      const skipped = [...(options.skippedRows ?? []), ...faults.map(({ row }) => row)];
+      const skippedRows = Int32Array.from(skipped);
+      return Promise.resolve({ ...selectParsed(columns, rows, { ...options, skippedRows }), faults });
     },
   };
 }

@@ -1,13 +1,52 @@
-// Some files are read through a temporary copy: gzipped text as plain text, and Python as JSON.
+// Some files are read through a temporary copy: gzipped text as plain text, other encodings as
+// UTF-8, and Python as JSON.
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, DataError, messageOf } from '../base/errors.js';
 import { CHUNK_BYTES, MAX_ROW_BYTES } from '../base/limits.js';
-import { FileBytes, textStart } from '../system/file-bytes.js';
+import { countLines, FileBytes, textStart } from '../system/file-bytes.js';
 import { json } from './json/json.js';
 import { literalKind, NotALiteral, PythonToJson } from './json/python-literal.js';
-import type { Reading, SourceKind } from './source.js';
+import type { Chunk, Reading, SourceKind } from './source.js';
+
+/** Reads `copy` in place of the file, with progress in the file's own bytes, and closes it. */
+export async function* readCopy(
+  reading: Reading,
+  copy: FileBytes,
+  read: SourceKind['read'],
+): AsyncGenerator<Chunk> {
+  try {
+    for await (const chunk of copy.sizeBytes > 0 ? read({ ...reading, bytes: copy }) : [])
+      yield { ...chunk, readBytes: (chunk.readBytes / copy.sizeBytes) * reading.bytes.sizeBytes };
+  } finally {
+    copy.close();
+  }
+}
+
+export function decoded({ bytes, job }: Reading, encoding: string): Promise<FileBytes> {
+  async function* pieces(): AsyncGenerator<Buffer> {
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    for (let position = 0, line = 1; position < bytes.sizeBytes; position += CHUNK_BYTES) {
+      job.checkStop();
+      const piece = await bytes.read(position, CHUNK_BYTES);
+      let text: Buffer;
+      try {
+        text = Buffer.from(decoder.decode(piece, { stream: true }));
+        if (position + CHUNK_BYTES >= bytes.sizeBytes) decoder.decode();
+      } catch {
+        // A lenient decoder marks the place, which the error does not tell.
+        const [before] = new TextDecoder(encoding).decode(piece).slice(1).split('\ufffd', 1);
+        throw new DataError(
+          `${bytes.path} line ${line + before!.split('\n').length - 1}: this is not ${encoding} text. Correct it, or name another --encoding.`,
+        );
+      }
+      line += countLines(text, 0, text.length);
+      yield text;
+    }
+  }
+  return FileBytes.holding(bytes.path, pieces());
+}
 
 export function isGzip(head: Buffer): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
@@ -73,19 +112,8 @@ export const python: SourceKind = {
   detect: (head, path) =>
     !/\.(jsonl?|ndjson|[ct]sv|tab)$/i.test(path) && literalAt(head) === 'python',
   async *read(reading) {
-    const bytes = await FileBytes.holding(reading.file.path, asJson(reading));
-    try {
-      for await (const chunk of json.read({
-        ...reading,
-        bytes,
-        config: { ...reading.config, format: undefined },
-      }))
-        yield {
-          ...chunk,
-          readBytes: (chunk.readBytes / bytes.sizeBytes) * reading.bytes.sizeBytes,
-        };
-    } finally {
-      bytes.close();
-    }
+    const copy = await FileBytes.holding(reading.file.path, asJson(reading));
+    const config = { ...reading.config, format: undefined };
+    yield* readCopy({ ...reading, config }, copy, (own) => json.read(own));
   },
 };

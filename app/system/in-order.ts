@@ -4,7 +4,7 @@
  */
 export async function* inOrder<Item, Result>(
   items: AsyncIterable<Item> | Iterable<Item>,
-  limit: number,
+  limit: number | ((item: Item) => number),
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<Result> {
   const running: Promise<Result>[] = [];
@@ -12,20 +12,21 @@ export async function* inOrder<Item, Result>(
     task.catch(() => undefined);
     running.push(task);
   };
-  async function* started(): AsyncGenerator<void> {
+  async function* started(): AsyncGenerator<number> {
     try {
       for await (const item of items) {
         // Waiting here, with the next item in hand, refills a thread as soon as it is free.
-        if (running.length >= limit) await running.at(-limit);
+        const most = typeof limit === 'number' ? limit : limit(item);
+        if (running.length >= most) await running.at(-most);
         start(work(item));
-        yield;
+        yield most;
       }
     } catch (error) {
       start(Promise.reject(error));
     }
   }
   try {
-    for await (const _ of started()) if (running.length > limit) yield await running.shift()!;
+    for await (const most of started()) while (running.length > most) yield await running.shift()!;
     while (running.length > 0) yield await running.shift()!;
   } finally {
     await Promise.allSettled(running);

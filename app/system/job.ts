@@ -52,6 +52,10 @@ export class Job {
     this.#options.onNotice?.(notice.text);
   }
 
+  hasNoticed(kind: string): boolean {
+    return this.#notices.has(kind);
+  }
+
   /** Says why the job may stand still. That is no fact about its data, so no result holds it. */
   announce(waiting: string): void {
     this.#options.onProgress?.({ phase: 'transform', done: 0, total: 1, unit: 'records', waiting });

@@ -44,7 +44,7 @@ export interface RowFault {
   kind:
     | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
     | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip'
-    | 'time-unit' | 'class-id' | 'outvoted';
+    | 'time-unit' | 'class-id' | 'outvoted' | 'point' | 'letters';
   row: number;
   column?: string;
   found: string;
@@ -57,6 +57,39 @@ export interface Parsed {
   columns: ParsedColumn[];
   faults: RowFault[];
   unwanted: string[];
+}
+
+/** How a table's text divides into cells. */
+export interface Dialect {
+  delimiter: string;
+  quotes: boolean;
+  lineEnd: '\n' | '\r';
+  /** A space follows each delimiter, and is no part of the cell. */
+  isSpaced?: boolean;
+  /** Any run of spaces parts two cells, so no cell is empty. */
+  isAligned?: boolean;
+  /** The cell at this place takes the rest of its line, just as it is written. */
+  restAt?: number;
+}
+
+export interface TableFormat {
+  dialect: Dialect;
+  /** The columns to read, and the place of each in a row. */
+  names: readonly string[];
+  kept: Int32Array;
+  /** The cells that stand for null. */
+  missing: readonly string[];
+  hasDecimalCommas: boolean;
+  /** All the cells of a line make one list, in the one column. */
+  isListALine: boolean;
+}
+
+export interface TableRows {
+  /** Where each row starts, and the end of the last; and how many lines come before each of those. */
+  starts: Int32Array;
+  lines: Int32Array;
+  /** The rows that are blank, badly quoted, of another shape, or perhaps the header again. */
+  unusual: Int32Array;
 }
 
 /**
@@ -125,6 +158,25 @@ interface Addon {
     spans: Int32Array,
     tupleKeys: readonly string[],
   ): Promise<Parsed>;
+  /** A `width` of 0 takes any. Unless `isWhole`, a last row with an open quote is left out. */
+  findTableRows(
+    text: Uint8Array,
+    dialect: Dialect,
+    shape: { width: number; unused: Int32Array; firstHeading?: Uint8Array },
+    isWhole: boolean,
+  ): TableRows;
+  /** `rows` has three numbers for each: its cells, its end, and 1 for an open quote or 2 for a broken one. */
+  splitTableRows(
+    text: Uint8Array,
+    dialect: Dialect,
+  ): { cells: Buffer; offsets: Int32Array; rows: Int32Array };
+  parseTable(
+    text: Uint8Array,
+    options: ReadOptions,
+    starts: Int32Array,
+    format: TableFormat,
+  ): Promise<Parsed>;
+  /** `text` holds the cells row by row, each ended by a zero byte. */
   parseCells(text: Uint8Array, options: ReadOptions, names: readonly string[]): Promise<Parsed>;
   decodeExamples(
     bytes: Uint8Array,
@@ -150,6 +202,14 @@ interface Addon {
     order: Int32Array,
     buffer: Uint8Array,
   ): Int32Array;
+  /** Copies the items from each of `starts` to before its end into `buffer`, end to end. */
+  gatherRanges(
+    bytes: Uint8Array,
+    itemBytes: number,
+    starts: Int32Array,
+    ends: Int32Array,
+    buffer: Uint8Array,
+  ): void;
   /** The indices of the pieces, sorted by their bytes. Equal pieces keep their order. */
   orderPieces(bytes: Uint8Array, offsets: Int32Array): Int32Array;
   /** Frees `memory` at once, and leaves every view of it empty. No thread may be using it. */

@@ -46,6 +46,45 @@ Napi::Value jsParseCells(Call call) {
   });
 }
 
+Napi::Value jsParseTable(Call call) {
+  const auto starts = readSpans(call[2], readBytes(call[0]));
+  return parseTask(call, [starts, format = readTableFormat(call[3])](auto text, const auto& options) {
+    return parseTable(text, starts, format, options);
+  });
+}
+
+Napi::Value jsFindTableRows(Call call) {
+  const TableRows rows = findTableRows(readBytes(call[0]), readDialect(call[1]),
+                                       readRowShape(call[2]), call[3].ToBoolean());
+  auto result = Napi::Object::New(call.Env());
+  result["starts"] = toJs(call.Env(), rows.starts);
+  result["lines"] = toJs(call.Env(), rows.lines);
+  result["unusual"] = toJs(call.Env(), rows.unusual);
+  return result;
+}
+
+Napi::Value jsSplitTableRows(Call call) {
+  const std::string_view text = readBytes(call[0]);
+  const Dialect dialect = readDialect(call[1]);
+  RowSplitter row(text, dialect);
+  Bytes cells;
+  std::vector<int32_t> offsets = {0}, rows;
+  for (size_t at = 0; at < text.size();) {
+    at = row.split(at);
+    for (const std::string_view cell : row.cells) {
+      cells.append(cell);
+      offsets.push_back(static_cast<int32_t>(cells.size()));
+    }
+    rows.insert(rows.end(), {static_cast<int32_t>(row.cells.size()), static_cast<int32_t>(at),
+                             static_cast<int32_t>(row.quoting)});
+  }
+  auto result = Napi::Object::New(call.Env());
+  result["cells"] = toJs(call.Env(), cells.view());
+  result["offsets"] = toJs(call.Env(), offsets);
+  result["rows"] = toJs(call.Env(), rows);
+  return result;
+}
+
 Napi::Value jsDecodeExamples(Call call) {
   const auto spans = readSpans(call[2], readBytes(call[0]));
   const bool asStored = call[3].ToBoolean();
@@ -113,6 +152,12 @@ Napi::Value jsGatherPieces(Call call) {
   const std::string_view bytes = readBytes(call[0]);
   const auto offsets = readSpans(call[1], bytes);
   return toJs(call.Env(), gatherPieces(bytes, offsets, readInts(call[2]), readWritable(call[3])));
+}
+
+Napi::Value jsGatherRanges(Call call) {
+  gatherRanges(readBytes(call[0]), call[1].As<Napi::Number>().Uint32Value(), readInts(call[2]),
+               readInts(call[3]), readWritable(call[4]));
+  return call.Env().Undefined();
 }
 
 Napi::Value jsOrderPieces(Call call) {
@@ -212,12 +257,16 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   };
   add("parseJsonRows", jsParseJsonRows);
   add("parseCells", jsParseCells);
+  add("parseTable", jsParseTable);
+  add("findTableRows", jsFindTableRows);
+  add("splitTableRows", jsSplitTableRows);
   add("decodeExamples", jsDecodeExamples);
   add("encodeExamples", jsEncodeExamples);
   add("splitFrames", jsSplitFrames);
   add("splitJsonItems", jsSplitJsonItems);
   add("splitLines", jsSplitLines);
   add("gatherPieces", jsGatherPieces);
+  add("gatherRanges", jsGatherRanges);
   add("orderPieces", jsOrderPieces);
   add("free", jsFree);
   add("keepFreedMemory", jsKeepFreedMemory);

@@ -6,14 +6,16 @@
 namespace hemline {
 namespace {
 
-bool isBelow(std::string_view child, std::string_view parent) {
-  return child.size() > parent.size() && child.starts_with(parent) && child[parent.size()] == '/';
-}
-
+// Whether the column is wanted by its own name or a parent's, or is the parent of a wanted one.
 bool isWanted(const ReadOptions& options, const std::string& name) {
-  return !options.wanted || std::ranges::any_of(*options.wanted, [&](const std::string& wanted) {
-    return name == wanted || isBelow(name, wanted) || isBelow(wanted, name);
-  });
+  if (!options.wanted) return true;
+  const auto& wanted = *options.wanted;
+  for (size_t end = 0; end <= name.size(); end++) {
+    const bool endsPart = end == name.size() || name[end] == '/';
+    if (endsPart && wanted.contains(std::string_view(name).substr(0, end))) return true;
+  }
+  const auto next = wanted.lower_bound(name + '/');
+  return next != wanted.end() && next->starts_with(name + '/');
 }
 
 bool survives(int64_t value, Dtype dtype) {

@@ -40,7 +40,7 @@ struct Hint {
 };
 
 struct ReadOptions {
-  std::optional<std::vector<std::string>> wanted;
+  std::optional<std::set<std::string, std::less<>>> wanted;
   std::map<std::string, Hint, std::less<>> hints;
   std::vector<int32_t> skippedRows;
 };

@@ -1,11 +1,17 @@
 #include "cells.h"
 
+#include <cmath>
+#include <stdexcept>
+
 #include "list-cell.h"
 
 namespace hemline {
 namespace {
 
 enum class Reading { Empty, Number, Bool, Text, List };
+
+// The cells of a row, which last until the next call.
+using Row = std::span<const std::string_view>;
 
 std::string_view trim(std::string_view cell) {
   while (!cell.empty() && isSpace(cell.front())) cell.remove_prefix(1);
@@ -18,62 +24,198 @@ bool isFalse(std::string_view cell) {
   return cell == "False" || cell == "false" || cell == "FALSE";
 }
 
-Reading readingOf(std::string_view cell) {
-  if (cell.empty()) return Reading::Empty;
-  if (isListCell(cell)) return Reading::List;
-  if (isTrue(cell) || isFalse(cell)) return Reading::Bool;
-  const Number number = parseNumber(cell);
-  return number.kind == Number::Kind::None || number.leadingZero ? Reading::Text : Reading::Number;
+bool isNumber(const Number& number) {
+  return number.kind != Number::Kind::None && !number.leadingZero;
 }
 
+// How a file spells its numbers and its gaps.
+class Spelling {
+ public:
+  explicit Spelling(const TableFormat& format) : format_(format) {
+    for (const std::string& text : format.missing) {
+      const Number number = parseNumber(withPoint(text));
+      if (isNumber(number)) missingNumbers_.push_back(number);
+    }
+  }
+
+  bool isPlain() const { return format_.missing.empty() && !format_.hasDecimalCommas; }
+
+  // A missing number also stands for its other spellings, as -1 does for -1.0.
+  bool isMissing(std::string_view cell) {
+    if (std::ranges::find(format_.missing, cell) != format_.missing.end()) return true;
+    if (missingNumbers_.empty()) return false;
+    const Number own = parseNumber(withPoint(cell));
+    return isNumber(own) && std::ranges::any_of(missingNumbers_, [&](const Number& other) {
+             const auto real = [](const Number& number) {
+               return number.kind == Number::Kind::Int     ? static_cast<double>(number.integer)
+                      : number.kind == Number::Kind::Float ? number.real
+                                                           : NAN;
+             };
+             const bool areInts = own.kind == Number::Kind::Int && other.kind == own.kind;
+             return areInts ? own.integer == other.integer : real(own) == real(other);
+           });
+  }
+
+  // The cell with a point for its decimal comma, if it has one. It lasts until the next call.
+  std::string_view withPoint(std::string_view cell) {
+    const size_t comma = format_.hasDecimalCommas ? cell.find(',') : cell.npos;
+    if (comma == cell.npos || comma == 0 || comma + 1 == cell.size()) return cell;
+    changed_ = cell;
+    changed_[comma] = '.';
+    return parseNumber(changed_).kind == Number::Kind::None ? cell : std::string_view(changed_);
+  }
+
+  // Beside decimal commas, a point may separate thousands.
+  bool hasDoubtfulPoint(std::string_view cell) const {
+    return format_.hasDecimalCommas && cell.find('.') != cell.npos &&
+           parseNumber(cell).kind != Number::Kind::None;
+  }
+
+  // A line of values, written as the list cell that it stands for.
+  void writeAsList(Row cells, std::string& list) {
+    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
+    list.assign(1, '[');
+    for (const std::string_view& cell : cells) {
+      if (&cell != cells.data()) list += ',';
+      if (cell.empty() || isMissing(trim(cell))) {
+        list += "None";
+      } else if (const auto number = withPoint(trim(cell));
+                 parseNumber(number).kind != Number::Kind::None) {
+        list += number;
+      } else {
+        list += '"';
+        for (const char c : cell) {
+          if (c == '"' || c == '\\' || c == '\n' || c == '\r') list += '\\';
+          list += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+        }
+        list += '"';
+      }
+    }
+    list += ']';
+  }
+
+ private:
+  const TableFormat& format_;
+  std::vector<Number> missingNumbers_;
+  std::string changed_;
+};
+
+// Thrown when a cell shows that the first cell of its column gave the wrong reading, or may have.
+struct WrongGuess {};
+
+template <class RowAt>
 class Table {
  public:
-  Table(std::string_view text, const std::vector<std::string>& names, const ReadOptions& options)
-      : names_(names), options_(options), readings_(names.size()) {
-    for (size_t end; (end = text.find('\0')) != text.npos; text.remove_prefix(end + 1)) {
-      cells_.push_back(text.substr(0, end));
-    }
+  Table(size_t rows, RowAt rowAt, const TableFormat& format, const ReadOptions& options)
+      : rows_(rows), rowAt_(rowAt), names_(format.names), options_(options), spelling_(format) {
+    if (names_.empty()) throw std::invalid_argument("a table needs a column");
   }
 
-  size_t rows() const { return cells_.size() / names_.size(); }
-
-  void chooseReadings(const std::vector<bool>& skipped) {
-    for (size_t column = 0; column < names_.size(); column++) {
-      const auto found = options_.hints.find(names_[column]);
-      const Hint hint = found == options_.hints.end() ? Hint() : found->second;
-      Reading reading = hint.plain || hint.verbatim ? Reading::Text : Reading::Empty;
-      for (size_t row = 0; row < rows() && reading < Reading::Text; row++) {
-        const Reading next = skipped[row] ? Reading::Empty : readingOf(trim(at(row, column)));
-        if (reading == Reading::Empty) {
-          reading = next;
-        } else if (next != reading && next != Reading::Empty && next != Reading::List) {
-          reading = Reading::Text;
-        }
-      }
-      if (hint.dtype && reading != Reading::Empty && reading != Reading::List) {
-        reading = isText(*hint.dtype) ? Reading::Text : Reading::Number;
-      }
-      readings_[column] = reading;
-    }
-  }
-
-  void addRow(Node& root, size_t row) const {
-    for (size_t column = 0; column < names_.size(); column++) {
-      if (Node* node = root.field(names_[column])) add(*node, readings_[column], at(row, column));
+  // The first cell of a column nearly always tells its reading, which saves a pass over the rows.
+  Built build() {
+    try {
+      return buildRows(
+          options_, rows_,
+          [&](Node& root, size_t row) {
+            try {
+              addRow(root, row, true);
+            } catch (const RowFault&) {
+              throw WrongGuess();
+            }
+          },
+          [&](const std::vector<bool>&) { resetColumns(); });
+    } catch (const WrongGuess&) {
+      return buildRows(
+          options_, rows_, [&](Node& root, size_t row) { addRow(root, row, false); },
+          [&](const std::vector<bool>& skipped) { chooseReadings(skipped); });
     }
   }
 
  private:
-  std::string_view at(size_t row, size_t column) const {
-    return cells_[row * names_.size() + column];
+  struct Column {
+    Hint hint;
+    Reading reading;
+    std::optional<Node*> node = {};  // It holds null for a column that is not wanted.
+  };
+
+  void resetColumns() {
+    columns_.clear();
+    for (const std::string& name : names_) {
+      const auto found = options_.hints.find(name);
+      const Hint hint = found == options_.hints.end() ? Hint() : found->second;
+      const bool isPlain = hint.plain || hint.verbatim;
+      columns_.push_back({hint, isPlain ? asAsked(hint, Reading::Text) : Reading::Empty});
+    }
   }
 
-  static void add(Node& node, Reading reading, std::string_view written) {
-    const std::string_view cell = trim(written);
+  static Reading asAsked(const Hint& hint, Reading reading) {
+    if (!hint.dtype || reading == Reading::Empty || reading == Reading::List) return reading;
+    return isText(*hint.dtype) ? Reading::Text : Reading::Number;
+  }
+
+  Reading readingOf(const Column& column, std::string_view cell) {
+    if (cell.empty() || spelling_.isMissing(cell)) return Reading::Empty;
+    if (isListCell(cell)) return Reading::List;
+    if (isTrue(cell) || isFalse(cell)) return asAsked(column.hint, Reading::Bool);
+    const bool numeric = isNumber(parseNumber(spelling_.withPoint(cell)));
+    return asAsked(column.hint, numeric ? Reading::Number : Reading::Text);
+  }
+
+  // The reading that fits a column's earlier cells and this one.
+  Reading readingWith(const Column& column, std::string_view cell) {
+    if (column.reading >= Reading::Text) return column.reading;
+    const Reading next = readingOf(column, cell);
+    if (column.reading == Reading::Empty) return next;
+    const bool fits = next == column.reading || next == Reading::Empty || next == Reading::List;
+    return fits ? column.reading : Reading::Text;
+  }
+
+  void chooseReadings(const std::vector<bool>& skipped) {
+    resetColumns();
+    for (size_t row = 0; row < rows_; row++) {
+      if (skipped[row]) continue;
+      const Row cells = rowAt_(row);
+      for (size_t at = 0; at < columns_.size(); at++) {
+        columns_[at].reading = readingWith(columns_[at], trim(cells[at]));
+      }
+    }
+  }
+
+  void addRow(Node& root, size_t row, bool isGuessing) {
+    const Row cells = rowAt_(row);
+    for (size_t at = 0; at < columns_.size(); at++) {
+      Column& column = columns_[at];
+      if (!column.node) column.node = root.field(names_[at]);
+      Node* node = *column.node;
+      if (node == nullptr || addPlainNumber(*node, column, cells[at])) continue;
+      if (const Reading reading = isGuessing ? readingWith(column, trim(cells[at])) : column.reading;
+          reading != column.reading) {
+        // Among strings, the earlier empty cells would not have been null.
+        if (node->size > 0 && (column.reading != Reading::Empty || reading >= Reading::Text)) {
+          throw WrongGuess();
+        }
+        column.reading = reading;
+      }
+      add(*node, column.reading, cells[at]);
+    }
+  }
+
+  // A shortcut for the commonest cell: a bare number, below another.
+  bool addPlainNumber(Node& node, const Column& column, std::string_view cell) {
+    if (column.reading != Reading::Number || !node.written || !spelling_.isPlain()) return false;
+    const Number number = parseNumber(cell);
+    if (!isNumber(number)) return false;
+    number.kind == Number::Kind::Int ? node.addInt(number.integer) : node.addNumber(number, cell);
+    return true;
+  }
+
+  void add(Node& node, Reading reading, std::string_view written) {
+    std::string_view cell = trim(written);
     node.plain = reading == Reading::Text;
     node.guessed = reading < Reading::Text;
     // A scalar cell is untyped text, so it has no kind to preserve and any dtype may apply.
     if (reading != Reading::List) node.hint.keepsKind = false;
+    if (spelling_.isMissing(cell)) return node.addNull();
     if (reading != Reading::List && !node.hint.verbatim && isListCell(cell)) {
       throw RowFault{"stray-list", node.name, excerpt(cell)};
     }
@@ -81,25 +223,52 @@ class Table {
     if (cell.empty()) return node.addNull();
     if (reading == Reading::List) return addListCell(node, cell);
     if (isTrue(cell) || isFalse(cell)) return node.addBool(isTrue(cell));
+    if (spelling_.hasDoubtfulPoint(cell)) throw RowFault{"point", node.name, excerpt(cell)};
+    cell = spelling_.withPoint(cell);
     // With a dtype that was asked for, addText reads the number or says why it cannot.
     node.hint.dtype ? node.addText(cell) : node.addNumber(parseNumber(cell), cell);
   }
 
+  const size_t rows_;
+  RowAt rowAt_;
   const std::vector<std::string>& names_;
   const ReadOptions& options_;
-  std::vector<std::string_view> cells_;
-  std::vector<Reading> readings_;
+  Spelling spelling_;
+  std::vector<Column> columns_;
 };
 
 }  // namespace
 
+Built parseTable(std::string_view text, std::span<const int32_t> starts, const TableFormat& format,
+                 const ReadOptions& options) {
+  if (format.kept.size() != format.names.size()) throw std::invalid_argument("a name is missing");
+  RowSplitter splitter(text, format.dialect);
+  std::vector<std::string_view> kept(format.kept.size());
+  Spelling spelling(format);
+  std::string list;
+  const auto rowAt = [&](size_t row) -> Row {
+    splitter.split(static_cast<size_t>(starts[row]));
+    const auto& cells = splitter.cells;
+    if (format.isListALine) spelling.writeAsList(cells, list);
+    for (size_t at = 0; at < kept.size(); at++) {
+      const auto place = static_cast<size_t>(format.kept[at]);
+      kept[at] = format.isListALine ? std::string_view(list) : place < cells.size() ? cells[place] : "";
+    }
+    return kept;
+  };
+  return Table(starts.size(), rowAt, format, options).build();
+}
+
 Built parseCells(std::string_view text, const std::vector<std::string>& names,
                  const ReadOptions& options) {
-  if (names.empty()) throw std::invalid_argument("a table needs a column");
-  Table table(text, names, options);
-  return buildRows(
-      options, table.rows(), [&](Node& root, size_t row) { table.addRow(root, row); },
-      [&](const std::vector<bool>& skipped) { table.chooseReadings(skipped); });
+  std::vector<std::string_view> cells;
+  for (size_t end; (end = text.find('\0')) != text.npos; text.remove_prefix(end + 1)) {
+    cells.push_back(text.substr(0, end));
+  }
+  const auto rowAt = [&](size_t row) { return Row(cells).subspan(row * names.size()); };
+  TableFormat format;
+  format.names = names;
+  return Table(cells.size() / std::max<size_t>(names.size(), 1), rowAt, format, options).build();
 }
 
 }  // namespace hemline

@@ -22,6 +22,20 @@ std::vector<int32_t> gatherPieces(std::string_view bytes, std::span<const int32_
   return ends;
 }
 
+void gatherRanges(std::string_view bytes, size_t itemBytes, std::span<const int32_t> starts,
+                  std::span<const int32_t> ends, std::span<char> out) {
+  if (starts.size() != ends.size()) throw std::invalid_argument("a range has no end");
+  for (size_t range = 0, done = 0; range < starts.size(); range++) {
+    const size_t start = static_cast<uint32_t>(starts[range]) * itemBytes;
+    const size_t end = static_cast<uint32_t>(ends[range]) * itemBytes;
+    if (start > end || end > bytes.size() || end - start > out.size() - done) {
+      throw std::out_of_range("the ranges do not fit");
+    }
+    if (end > start) std::memcpy(out.data() + done, bytes.data() + start, end - start);
+    done += end - start;
+  }
+}
+
 std::vector<int32_t> orderPieces(std::string_view bytes, std::span<const int32_t> offsets) {
   // Most comparisons are settled by the first bytes, which are kept beside the piece's number.
   struct Piece {

@@ -15,4 +15,8 @@ std::vector<int32_t> gatherPieces(std::string_view bytes, std::span<const int32_
 // The indices of the pieces in lexicographic byte order. A prefix sorts before a longer piece.
 std::vector<int32_t> orderPieces(std::string_view bytes, std::span<const int32_t> offsets);
 
+// Copies the items from each of `starts` to before its end into `out`, end to end.
+void gatherRanges(std::string_view bytes, size_t itemBytes, std::span<const int32_t> starts,
+                  std::span<const int32_t> ends, std::span<char> out);
+
 }  // namespace hemline

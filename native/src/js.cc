@@ -145,7 +145,10 @@ Values readValues(Napi::Value value) {
 ReadOptions readOptions(Napi::Value value) {
   const auto object = value.As<Napi::Object>();
   ReadOptions options;
-  if (!object.Get("wanted").IsUndefined()) options.wanted = readStrings(object.Get("wanted"));
+  if (!object.Get("wanted").IsUndefined()) {
+    const auto wanted = readStrings(object.Get("wanted"));
+    options.wanted.emplace(wanted.begin(), wanted.end());
+  }
   const auto skipped = readInts(object.Get("skippedRows"));
   options.skippedRows.assign(skipped.begin(), skipped.end());
   const auto hints = readList(object.Get("hints"), [](Napi::Value item) {
@@ -159,6 +162,39 @@ ReadOptions readOptions(Napi::Value value) {
   });
   options.hints.insert(hints.begin(), hints.end());
   return options;
+}
+
+Dialect readDialect(Napi::Value value) {
+  const auto object = value.As<Napi::Object>();
+  const Napi::Value restAt = object.Get("restAt");
+  return {object.Get("delimiter").As<Napi::String>(),
+          object.Get("lineEnd").As<Napi::String>().Utf8Value().at(0),
+          object.Get("quotes").ToBoolean(),
+          object.Get("isSpaced").ToBoolean(),
+          object.Get("isAligned").ToBoolean(),
+          restAt.IsUndefined() ? SIZE_MAX : restAt.As<Napi::Number>().Uint32Value()};
+}
+
+RowShape readRowShape(Napi::Value value) {
+  const auto object = value.As<Napi::Object>();
+  const auto unused = readInts(object.Get("unused"));
+  RowShape shape{object.Get("width").As<Napi::Number>().Uint32Value(),
+                 {unused.begin(), unused.end()},
+                 std::nullopt};
+  const Napi::Value heading = object.Get("firstHeading");
+  if (!heading.IsUndefined()) shape.firstHeading = readBytes(heading);
+  return shape;
+}
+
+TableFormat readTableFormat(Napi::Value value) {
+  const auto object = value.As<Napi::Object>();
+  const auto kept = readInts(object.Get("kept"));
+  return {readDialect(object.Get("dialect")),
+          readStrings(object.Get("names")),
+          {kept.begin(), kept.end()},
+          readStrings(object.Get("missing")),
+          object.Get("hasDecimalCommas").ToBoolean(),
+          object.Get("isListALine").ToBoolean()};
 }
 
 std::vector<FeatureColumn> readFeatures(Napi::Value value, size_t records) {

@@ -5,6 +5,7 @@
 #include <napi.h>
 
 #include "builder.h"
+#include "cells.h"
 #include "example-encode.h"
 #include "values.h"
 
@@ -19,6 +20,9 @@ std::span<const int32_t> readSpans(Napi::Value value, std::string_view bytes);
 Dtype readDtype(Napi::Value value);
 Values readValues(Napi::Value value);
 ReadOptions readOptions(Napi::Value value);
+Dialect readDialect(Napi::Value value);
+RowShape readRowShape(Napi::Value value);
+TableFormat readTableFormat(Napi::Value value);
 std::vector<FeatureColumn> readFeatures(Napi::Value value, size_t records);
 
 // These copy, because Electron forbids buffers that point outside its heap.

@@ -52,10 +52,44 @@ bool float32Changes(double value, long lastPlace) {
   return std::fabs(static_cast<float>(value) - value) > halfUnits[index];
 }
 
+// Reads digits with at most one point among them. Up to 15 digits and their power of ten are exact
+// as float64, so one division rounds correctly.
+bool readShortNumber(std::string_view text, Number& number) {
+  static constexpr double kPowers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  const bool negative = take(text, '-');
+  if (text.empty() || text.size() > 15) return false;
+  int64_t digits = 0;
+  size_t at = 0;
+  const auto readDigits = [&] {
+    for (; at < text.size() && isDigit(text[at]); at++) digits = digits * 10 + (text[at] - '0');
+  };
+  readDigits();
+  const size_t point = at;
+  if (point == 0 || (point > 1 && text[0] == '0')) return false;
+  if (point == text.size()) {
+    number.kind = Number::Kind::Int;
+    number.integer = negative ? -digits : digits;
+    return true;
+  }
+  if (text[at++] != '.') return false;
+  readDigits();
+  if (at < text.size()) return false;
+  size_t places = at - point - 1;
+  for (; places > 0 && digits % 10 == 0; places--) digits /= 10;
+  if (places == 0 && digits >= 1 << 24) return false;
+  const double size = static_cast<double>(digits) / kPowers[places];
+  number.kind = Number::Kind::Float;
+  number.real = negative ? -size : size;
+  number.float32ChangesDigits = float32Changes(size, -static_cast<long>(places));
+  return true;
+}
+
 }  // namespace
 
 Number parseNumber(std::string_view text) {
   Number number;
+  if (readShortNumber(text, number)) return number;
   std::string_view rest = text;
   const bool negative = take(rest, '-');
   const std::string_view whole = takeDigits(rest);

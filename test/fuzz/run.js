@@ -23,6 +23,7 @@ const PARSERS = [
   'list-cell',
   'number',
   'plain-list',
+  'table-rows',
   'tensor-proto',
   'values',
 ];

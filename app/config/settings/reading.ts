@@ -2,16 +2,43 @@
 import * as z from 'zod';
 import { DTYPES, type Dtype } from '../../columns/dtype.js';
 import { TIME_UNITS, type TimeUnit } from '../../columns/traits.js';
-import { byName, oneOrMore } from '../forms.js';
-import { FORMATS, LATEST_EDITION, paths } from '../values.js';
+import { byName, oneOrMore, writtenAs } from '../forms.js';
+import { FORMATS, LATEST_EDITION, paths, REST_MARK } from '../values.js';
 import { asLabels, setting } from './declaration.js';
 import { byColumn, CHARACTER, NAMES, YES_OR_NO } from './flag-syntax.js';
+
+/** YAML reads a cell such as -1, or a name such as 2019, as a number. */
+const cellText = z
+  .union([z.string(), z.number(), writtenAs(z.bigint(), z.int())], 'expected text in quotes')
+  .transform(String);
+
+const columnNames = oneOrMore(cellText)
+  .refine(
+    (names) => names.length > 0 && names.every((name) => name !== '' && name !== REST_MARK),
+    'expected a name for each column',
+  )
+  .refine(
+    (names) => !names.slice(0, -1).some((name) => name.endsWith(REST_MARK)),
+    `only the last name may end in ${REST_MARK}`,
+  )
+  .refine(
+    (names) => new Set(names.map((name) => name.replace(/\.{3}$/, ''))).size === names.length,
+    'expected each name once',
+  );
+
+const encodingName = z.string().refine((label) => {
+  try {
+    return new TextDecoder(label).encoding !== '';
+  } catch {
+    return false;
+  }
+}, 'expected the name of an encoding, such as windows-1252, latin1, utf-16, shift_jis or gbk');
 
 export const READING_SETTINGS = {
   sources: setting({
     schema: paths.default([]),
     stage: 'read',
-    help: 'files, folders or globs of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio',
+    help: 'files, folders or globs of JSON, CSV, Excel, text, FASTA, Parquet, Arrow, NumPy, TFRecord or audio',
     local: true,
   }),
   foundIn: setting({
@@ -114,6 +141,35 @@ export const READING_SETTINGS = {
       unset: 'As in 0.5',
     },
   }),
+  missing: setting({
+    schema: oneOrMore(cellText).optional(),
+    stage: 'read',
+    help: "the cells of a table that stand for null, such as NA or -1",
+    flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
+    control: { label: 'Missing values', place: 'Reading options', unset: 'As in NA,-1' },
+  }),
+  names: setting({
+    schema: columnNames.optional(),
+    stage: 'read',
+    help: `a table's columns, whose first row is then data unless --header says otherwise; a last name such as text${REST_MARK} takes the rest of the line`,
+    flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
+    control: { label: 'Column names', place: 'Reading options', unset: 'From the file' },
+    namesColumns: true,
+  }),
+  encoding: setting({
+    schema: encodingName.optional(),
+    stage: 'read',
+    help: 'of text files, such as windows-1252 or utf-16; UTF-8 by default',
+    flag: { heading: 'Reading', value: 'name' },
+    control: { label: 'Encoding', place: 'Reading options', unset: 'UTF-8' },
+  }),
+  sheet: setting({
+    schema: cellText.optional(),
+    stage: 'read',
+    help: 'the sheet of a workbook; the first that has cells by default',
+    flag: { heading: 'Reading', value: 'name' },
+    control: { label: 'Sheet', place: 'Reading options', unset: 'The first' },
+  }),
   splitByName: setting({
     schema: z.boolean().default(true),
     stage: 'read',
@@ -178,3 +234,8 @@ export const READING_SETTINGS = {
     namesColumns: true,
   }),
 };
+
+/** The settings that say how a table's text is read. They also serve for a table beside the sources. */
+export const TABLE_SETTINGS = [
+  'delimiter', 'header', 'quotes', 'decimal', 'missing', 'names', 'encoding',
+] as const;

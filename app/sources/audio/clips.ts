@@ -4,6 +4,7 @@ import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
 import type { Config } from '../../config/schema.js';
+import { TABLE_SETTINGS } from '../../config/settings/reading.js';
 import { audioFormat, CLIP_NAME } from '../../media/audio-format.js';
 import { Job } from '../../system/job.js';
 import type { RowFault } from '../../system/native.js';
@@ -27,7 +28,7 @@ const TABLE_LEVELS = 3;
  */
 export type ReadTable = (file: string, dialect: TableDialect, job: Job) => Promise<TableRow[]>;
 
-type TableDialect = Pick<Config, 'header' | 'quotes' | 'delimiter' | 'decimal' | 'edition'>;
+type TableDialect = Pick<Config, (typeof TABLE_SETTINGS)[number] | 'edition'>;
 
 interface TableRow {
   place: string;
@@ -174,8 +175,9 @@ export class Clips {
    * that shows no column for the names is read again in that way, as far as the settings allow.
    */
   async #rowsOf(file: string): Promise<TableRow[]> {
-    const { header, quotes, delimiter, decimal, edition } = this.#config;
-    const given = { header, quotes, delimiter, decimal, edition };
+    const { header, quotes, edition } = this.#config;
+    const settings = TABLE_SETTINGS.map((key) => [key, this.#config[key]]);
+    const given = { ...Object.fromEntries(settings), edition } as TableDialect;
     const readings = [given];
     if (file.endsWith('sv') && !header)
       readings.push({ ...given, header: false, quotes: quotes ?? false });
@@ -200,7 +202,7 @@ export class Clips {
 
   async #load(file: string): Promise<Table> {
     const rows = await this.#rowsOf(file);
-    const key = NAME_COLUMNS.find((name) => rows[0]!.cells.has(name));
+    const key = NAME_COLUMNS.find((name) => rows[0]!.cells.has(name)) ?? this.#config.names?.[0];
     if (!key)
       throw new DataError(
         `${file} has no column file_name, to say which clip each row is of. Add one, or move the file away.`,

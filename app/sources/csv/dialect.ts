@@ -7,6 +7,7 @@ import {
   kindOf,
   looksNumeric,
   splitRows,
+  withoutMissing,
   type CsvRow,
   type Dialect,
 } from './rows.js';
@@ -47,7 +48,7 @@ function countLeadingLines(rows: readonly CsvRow[]): number {
 
 /** Whether the rows are numbers, below a first row that may be as many names. */
 function areNumbers([first, ...rest]: readonly CsvRow[]): boolean {
-  const isNumeric = ({ cells }: CsvRow): boolean => cells.every(looksNumeric);
+  const isNumeric = ({ cells }: CsvRow): boolean => cells.every((cell) => cell === '' || looksNumeric(cell));
   const isHeader =
     rest.length > 1 && rest.every(({ cells }) => cells.length === first!.cells.length);
   return first !== undefined && rest.every(isNumeric) && (isNumeric(first) || isHeader);
@@ -58,7 +59,7 @@ function findDelimiter(
   text: string,
   lineEnd: Dialect['lineEnd'],
   preferred: string,
-  { edition, quotes = true }: { edition: number; quotes?: boolean },
+  { edition, quotes = true, missing }: { edition: number; quotes?: boolean; missing?: string[] },
 ): string | undefined {
   const scores = [...new Set([preferred, ...DELIMITERS])].map((delimiter) => {
     const isAligned = delimiter === ' ' && edition > 1;
@@ -75,7 +76,7 @@ function findDelimiter(
       rows[0]?.cells.length === 1 && (rows[1]?.cells ?? []).some((cell) => kindOf(cell) !== 'text');
     const numeric =
       divided.length > 0 &&
-      (isAligned ? areNumbers(rows) : all.every(({ cells }) => cells.every(looksNumeric)));
+      (isAligned ? areNumbers(withoutMissing(rows, missing)) : all.every(({ cells }) => cells.every(looksNumeric)));
     const likely =
       delimiter === preferred ||
       (delimiter !== ' ' && !named && divided.length > Math.min(1, rows.length - 1));
@@ -125,7 +126,7 @@ function withSpacing(plain: Dialect, text: string, whole: boolean): Dialect {
     // In a table that is regular only with them, two spaces stand around an empty cell.
     return commonWidth(rows).share >= commonWidth(cut).share ? aligned : plain;
   }
-  // Papa Parse sees a quote only at the start of a cell, so the space must go with the delimiter.
+  // A quote counts only at the start of a cell, so the space must go with the delimiter.
   const wide = { ...plain, delimiter: `${plain.delimiter} ` };
   if (plain.quotes && text.includes(`${wide.delimiter}"`)) {
     const rows = sampleRows(text, wide, whole);
@@ -148,11 +149,27 @@ function withSpacing(plain: Dialect, text: string, whole: boolean): Dialect {
   return isSpaced ? { ...plain, isSpaced } : plain;
 }
 
+/**
+ * With `names`, a space may part words too. Before a column that takes the rest of the line, the
+ * delimiter is the one that comes first in each line. Otherwise it gives a cell for each name.
+ */
+function delimiterForNames(text: string, count: number, restAt?: number): string | undefined {
+  const scores = DELIMITERS.map((delimiter) => {
+    const dialect = { delimiter, quotes: true, lineEnd: '\n', restAt } as const;
+    const rows = sampleRows(text, { ...dialect, isAligned: delimiter === ' ' }, true);
+    const fitting = rows.filter(({ cells }) => cells.length === count && (restAt === undefined || cells.at(-1)));
+    const leading = fitting.reduce((sum, { cells }) => sum + cells[0]!.length, 0) / fitting.length;
+    return { delimiter, fits: fitting.length * 2 > rows.length, leading };
+  });
+  const fitting = scores.filter(({ fits }) => fits);
+  return (restAt === undefined ? fitting : fitting.toSorted((a, b) => a.leading - b.leading))[0]?.delimiter;
+}
+
 export function chooseDialect(
   reading: Reading,
   text: string,
   whole: boolean,
-  named?: string,
+  { named, restAt }: { named?: string; restAt?: number },
 ): Dialect {
   const { file, config } = reading;
   const lineEnd = text.includes('\n') || !text.includes('\r') ? '\n' : '\r';
@@ -160,9 +177,11 @@ export function chooseDialect(
   const delimiter =
     config.delimiter ??
     named ??
-    (config.format === 'tsv' ? undefined : findDelimiter(text, lineEnd, preferred, config)) ??
+    (config.format === 'tsv' ? preferred : undefined) ??
+    (config.names && delimiterForNames(text, config.names.length, restAt)) ??
+    findDelimiter(text, lineEnd, preferred, config) ??
     preferred;
-  const dialect = { delimiter, lineEnd, quotes: config.quotes ?? true } as const;
+  const dialect = { delimiter, lineEnd, quotes: config.quotes ?? true, restAt } as const;
   if (delimiter !== '\t') return config.edition === 1 ? dialect : withSpacing(dialect, text, whole);
   // Most tab-separated files use no quoting, and a cell of text may well start with a quote.
   if (config.quotes !== undefined || !showsBareQuotes(splitRows(text, dialect), whole))

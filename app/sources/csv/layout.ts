@@ -6,9 +6,10 @@ import { countLines, textStart, type TextPosition } from '../../system/file-byte
 import { checkColumnCount, MOST_COLUMNS } from '../row-fault.js';
 import type { Reading } from '../source.js';
 import { chooseDialect, commonWidth, sampleRows } from './dialect.js';
+import { givenNames, placeOfRest } from './given-names.js';
 import { countTitles, showsHeader } from './header.js';
 import { opensQuote } from './late-quotes.js';
-import { decodeCell, isCopyOf, looksNumeric, type CsvRow, type Dialect } from './rows.js';
+import { decodeCell, isCopyOf, looksNumeric, withoutMissing, type CsvRow, type Dialect } from './rows.js';
 
 export interface CsvLayout extends Dialect {
   start: TextPosition;
@@ -68,7 +69,7 @@ function nameColumns(
 }
 
 /** Returns nothing for a file with no rows. */
-export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undefined> {
+export async function findCsvLayout(reading: Reading, known?: Dialect): Promise<CsvLayout | undefined> {
   const { file, bytes, config, job } = reading;
   const top = textStart(bytes.head);
   // Excel reads and writes such a first line.
@@ -84,7 +85,7 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     if (!whole && !read.includes(10) && !read.includes(13)) return undefined;
     const text = read.toString('latin1');
     if (!whole && text.split(/[\r\n]+/, 12).length < 12 && read.length < 2 ** 24) return undefined;
-    const chosen = chooseDialect(reading, text, whole, named);
+    const chosen = known ?? chooseDialect(reading, text, whole, { named, restAt: placeOfRest(config) });
     return { sample: read, dialect: chosen, rows: sampleRows(text, chosen, whole) };
   });
   if (rows.length === 0) return undefined;
@@ -97,10 +98,10 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     line: top.line + countLines(sample, 0, row?.end ?? 0, dialect.lineEnd.charCodeAt(0)),
   });
 
+  const hasHeader = config.header ?? (config.names && false);
+  const judged = withoutMissing(rows, config.missing);
   const titles =
-    config.header === false || config.format === 'csv-lists'
-      ? 0
-      : countTitles(rows, config.edition);
+    hasHeader === false || config.format === 'csv-lists' ? 0 : countTitles(judged, config.edition);
   if (titles > 0)
     job.notice(
       `${file.path}: left out ${counted(titles, 'title line')} above the header.`,
@@ -108,8 +109,8 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     );
   const table = rows.slice(titles);
   const shown =
-    config.header ??
-    (config.format !== 'csv-lists' && showsHeader(withoutRepeats(table, isLatest), config.edition));
+    hasHeader ??
+    (config.format !== 'csv-lists' && showsHeader(withoutRepeats(judged.slice(titles), isLatest), config.edition));
   const header = shown ?? true;
   if (shown === undefined) {
     const names = listed(
@@ -125,19 +126,19 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     );
   }
   const uneven = commonWidth(table).share < 1;
-  const numeric = table.every(({ cells }) =>
+  const numeric = judged.slice(titles).every(({ cells }) =>
     cells.every((cell) => cell === '' || looksNumeric(cell)),
   );
   // A pipeline that was made from lines of lists expects them, even where they are equally long.
   const expected = config.axes?.size === 1 && config.axes.get('column0')?.length === 1;
-  const guessed = !header && (uneven || expected) && numeric && config.format === undefined;
+  const guessed = !header && (uneven || expected) && numeric && !config.format && !config.names;
   const start = after(header ? table[0] : rows[titles - 1]);
   if (guessed || config.format === 'csv-lists') {
     if (guessed) job.notice(`${file.path}: each line was read as one list, column0.`, 'sequences');
     return {
       ...dialect,
       start,
-      names: ['column0'],
+      names: [config.names?.[0] ?? 'column0'],
       width: 1,
       kept: [0],
       unused: [],
@@ -161,6 +162,19 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
   const isUsed = (column: number): boolean => table.some(({ cells }) => cells[column]);
   const columns = [...Array(width).keys()];
   const used = columns.slice(0, 1 + columns.findLastIndex(isUsed));
+  if (config.names) {
+    const names = givenNames(reading, judged.slice(titles), { used: used.length, width });
+    return {
+      ...dialect,
+      start,
+      names,
+      width,
+      kept: columns.slice(0, names.length),
+      unused: columns.slice(names.length),
+      header: header ? table[0]!.cells : undefined,
+      sequences: false,
+    };
+  }
   // A spreadsheet's table may start in any column.
   const first =
     isLatest && header && !config.columns?.includes('column0') ? used.findIndex(isUsed) : 0;
@@ -186,7 +200,7 @@ export async function findCsvLayout(reading: Reading): Promise<CsvLayout | undef
     job.notice(
       {
         text:
-          `${file.path} has no header, so its columns are column0, column1 and so on. --header yes ` +
+          `${file.path} has no header, so its columns are column0, column1 and so on. --names names them, --header yes ` +
           'takes its first line as one, and --format csv-lists reads each line as one list.',
         fixes: [
           { label: 'The first row is a header', change: { header: true } },

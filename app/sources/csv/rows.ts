@@ -1,17 +1,8 @@
-// Splits delimited text into strings. The text is latin1, a character for each byte: the
-// delimiters are ASCII, so UTF-8 passes through whole and is never decoded on its way to a shard.
-import { createRequire } from 'node:module';
-import type Papa from 'papaparse';
+// Splits delimited text into strings, for judging a table's layout and its unusual rows. The text is
+// latin1, a character for each byte: the delimiters are ASCII, so UTF-8 passes through whole.
+import { native, type Dialect } from '../../system/native.js';
 
-export interface Dialect {
-  delimiter: string;
-  quotes: boolean;
-  lineEnd: '\n' | '\r';
-  /** A space follows each delimiter, and is no part of the cell. */
-  isSpaced?: boolean;
-  /** Any run of spaces parts two cells, so no cell is empty. */
-  isAligned?: boolean;
-}
+export type { Dialect };
 
 export interface CsvRow {
   cells: string[];
@@ -21,34 +12,25 @@ export interface CsvRow {
   quoting?: 'open' | 'broken';
 }
 
-let papa: typeof Papa | undefined;
+const QUOTINGS = [undefined, 'open', 'broken'] as const;
 
 export function splitRows(text: string, dialect: Dialect): CsvRow[] {
-  const { delimiter, quotes, lineEnd, isSpaced, isAligned } = dialect;
-  papa ??= createRequire(import.meta.url)('papaparse') as typeof Papa;
+  const split = native().splitTableRows(Buffer.from(text, 'latin1'), dialect);
+  const [joined, { offsets }] = [split.cells.toString('latin1'), split];
   const rows: CsvRow[] = [];
-  papa.parse<string[]>(text, {
-    delimiter,
-    newline: lineEnd,
-    fastMode: quotes ? undefined : true,
-    step({ data: cells, errors, meta }) {
-      const end = Math.min(meta.cursor, text.length);
-      if (end === (rows.at(-1)?.end ?? 0)) return;
-      const last = cells.at(-1)!;
-      if (last.endsWith('\r') && !(quotes && text.endsWith('\r"\r\n', end))) {
-        cells[cells.length - 1] = last.slice(0, -1);
-      }
-      for (let at = 1; at < (isSpaced ? cells.length : 0); at++)
-        if (cells[at]!.startsWith(' ')) cells[at] = cells[at]!.slice(1);
-      const code = errors[0]?.code;
-      rows.push({
-        cells: isAligned ? cells.filter(Boolean) : cells,
-        end,
-        quoting: code && (code === 'MissingQuotes' ? 'open' : 'broken'),
-      });
-    },
-  });
+  for (let at = 0, cell = 0; at < split.rows.length; at += 3) {
+    const cells: string[] = [];
+    while (cells.length < split.rows[at]!) cells.push(joined.slice(offsets[cell], offsets[++cell]));
+    rows.push({ cells, end: split.rows[at + 1]!, quoting: QUOTINGS[split.rows[at + 2]!] });
+  }
   return rows;
+}
+
+/** The rows with their `missing` cells emptied, so that those hide no column's type. */
+export function withoutMissing(rows: CsvRow[], missing: readonly string[] = []): CsvRow[] {
+  if (missing.length === 0) return rows;
+  const isMissing = (cell: string): boolean => missing.includes(decodeCell(cell).trim());
+  return rows.map((row) => ({ ...row, cells: row.cells.map((cell) => (isMissing(cell) ? '' : cell)) }));
 }
 
 export function isBlank({ cells }: CsvRow): boolean {

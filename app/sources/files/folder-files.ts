@@ -8,13 +8,16 @@ import { CLIP_NAME } from '../../media/audio-format.js';
 import { FileBytes } from '../../system/file-bytes.js';
 import type { Job } from '../../system/job.js';
 import { CLIP_TABLE } from '../audio/clips.js';
+import { FASTA_NAME } from '../fasta/fasta.js';
 import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
+import { XLSX_NAME } from '../xlsx/xlsx.js';
 import { indexOf } from './folder-index.js';
 import { sortNaturally, type Listed } from './listed.js';
 import { findGap, isCacheFile, refuseRepeats } from './overlaps.js';
 
 const TABLE_NAME = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|tfrec\w*)([-.].*)?$/i;
+const TEXT_NAME = /(?<!readme|licen[cs]e)\.(txt|text)(\.gz)?$/i;
 /**
  * Only one kind of file is read from a folder: tables and records if it has any, and otherwise the
  * first of these kinds that it has.
@@ -23,12 +26,14 @@ const OTHER_KINDS = [
   /\.(arrows?|feather|ipc)$/i,
   /\.np[yz]$/i,
   CLIP_NAME,
-  /(?<!readme|licen[cs]e)\.(txt|text)(\.gz)?$/i,
+  TEXT_NAME,
+  FASTA_NAME,
+  XLSX_NAME,
 ];
 /** What TFDS and Hugging Face datasets write beside their data. */
 const METADATA = /^(dataset_(infos?|dict)|features|state)\.json$/;
 const CLUTTER =
-  /^(\.|_SUCCESS$|_(common_)?metadata$|_(started|committed)_\d+$|__pycache__$|__MACOSX$)/;
+  /^(\.|~\$|_SUCCESS$|_(common_)?metadata$|_(started|committed)_\d+$|__pycache__$|__MACOSX$)/;
 /** Where Spark and TFDS keep the files of a write that has not finished. */
 const UNFINISHED = /^_temporary$|^incomplete\.\w+_\d|\d\.incomplete\w+$/;
 /** How many times the tables' bytes the other files must hold, for the tables to be mere notes. */
@@ -53,7 +58,7 @@ async function kindOf(file: string): Promise<number> {
   if (METADATA.test(name)) return -1;
   if (TABLE_NAME.test(name)) return 0;
   const other = OTHER_KINDS.findIndex((pattern) => pattern.test(name));
-  if (other >= 0 && other < OTHER_KINDS.length - 1) return other + 1;
+  if (other >= 0 && OTHER_KINDS[other] !== TEXT_NAME) return other + 1;
   const bytes = await FileBytes.open(file, statSync(file).size);
   bytes.close();
   const isJson = /^\s*(\[\s*)?(\{\s*"|\[[-\d"])/.test(bytes.head.toString('latin1', 0, 256));

@@ -7,7 +7,7 @@ import { numbersFrom } from '../../columns/origin.js';
 import { lineEnding, textStart } from '../../system/file-bytes.js';
 import type { RowFault } from '../../system/native.js';
 import type { SourceKind } from '../source.js';
-import { selectParsed } from '../typed-chunk.js';
+import { chunkWithFaults } from '../typed-chunk.js';
 
 function splitLines(block: Buffer, ending: number): Buffer[] {
   const lines: Buffer[] = [];
@@ -46,30 +46,11 @@ export const text: SourceKind = {
       const faults = (isUtf8(block) ? [] : lines).flatMap((own, row): RowFault | [] =>
         isUtf8(own) ? [] : { kind: 'encoding', row, found: '', expected: '' },
       );
-      const column = {
-        name: 'text',
-        dtype: 'string',
-        levels: [],
-        values: textValues('string', lines),
-      } as const;
+      const values = textValues('string', lines);
+      const column = { name: 'text', dtype: 'string' as const, levels: [], values };
       const origin = { file: bytes.path, lines: numbersFrom(line, lines.length) };
       line += lines.length;
-      yield {
-        rows: lines.length,
-        origin,
-        readBytes: (position += block.length),
-        parse(options) {
-          const skippedRows = Int32Array.from([
-            ...(options.skippedRows ?? []),
-            ...faults.map(({ row }) => row),
-          ]);
-          const parsed = selectParsed([{ ...column, levels: [] }], lines.length, {
-            ...options,
-            skippedRows,
-          });
-          return Promise.resolve({ ...parsed, faults });
-        },
-      };
+      yield chunkWithFaults([column], faults, origin, (position += block.length));
     }
   },
 };

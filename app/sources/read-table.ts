@@ -2,10 +2,10 @@
 import { isFloat } from '../columns/dtype.js';
 import { placeOf } from '../columns/origin.js';
 import { parseConfig } from '../config/schema.js';
-import type { ReadTable } from '../sources/audio/clips.js';
-import { findFiles } from '../sources/files/splits.js';
-import { floatText } from '../sources/json/from-text.js';
-import { readDataset } from '../sources/read.js';
+import type { ReadTable } from './audio/clips.js';
+import { findFiles } from './files/splits.js';
+import { floatText } from './json/from-text.js';
+import { readDataset } from './read.js';
 import { cellJson, cellReader, type Cell } from '../values/cell.js';
 
 /** Its floats keep the digits that they were written with. */
