@@ -12,8 +12,8 @@ export interface Fix {
    * undefined goes back to its default.
    */
   change: SettingsChange;
-  /** A step to put before the others, as `--step` takes it. */
-  firstStep?: string;
+  /** Steps to put before the others, as `--step` takes them. */
+  firstSteps?: string[];
   /** Removes one column's entry from a setting or, without `column`, the entry for all columns. */
   forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
 }

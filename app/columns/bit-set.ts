@@ -25,3 +25,30 @@ export class BitSet {
     return count;
   }
 }
+
+/** A set that is given its numbers in rising order, and tells each one's place among them. */
+export class RankedSet {
+  count = 0;
+  readonly #words: Int32Array;
+  /** How many of the numbers come before each word's. */
+  readonly #before: Int32Array;
+
+  constructor(size: number) {
+    this.#words = new Int32Array(Math.ceil(size / 32));
+    this.#before = new Int32Array(this.#words.length);
+  }
+
+  add(number: number): void {
+    if (this.#words[number >> 5] === 0) this.#before[number >> 5] = this.count;
+    this.#words[number >> 5]! |= 1 << number;
+    this.count++;
+  }
+
+  /** `number` must be in the set. */
+  rankOf(number: number): number {
+    let rank = this.#before[number >> 5]!;
+    for (let bits = this.#words[number >> 5]! & ~(-1 << number); bits !== 0; bits &= bits - 1)
+      rank++;
+    return rank;
+  }
+}

@@ -25,6 +25,15 @@ export interface ColumnInfo extends Traits {
   isRecoded?: boolean;
   /** A sentence that names two source folders with different pad values for it. */
   padConflict?: string;
+  /** These strings were a table's cells, where an empty one may stand for a missing value. */
+  isFromCells?: boolean;
+  /**
+   * Its first axes hold a sequence's items, and are never features. One that `sequence` made counts
+   * as varying even where all the rows agree, until `window` fixes it.
+   */
+  sequenceAxes?: ('varying' | 'fixed')[];
+  /** It is the list from `holdout` that is true on a split's own items. */
+  marksScored?: boolean;
   /** The column holds the paths of files, which a step of this kind has yet to decode. */
   undecoded?: 'audio';
   /**
@@ -48,7 +57,7 @@ export interface StepLedger {
   rowsOut: number;
   /** How many rows it removed, by cause. Bad rows are under `skipped`. */
   removed: Record<string, number>;
-  /** The removed rows that count against the loss budget, with the values that they held. */
+  /** What counts against the loss budget: the rows that it dropped, and the values that it dropped or cut. */
   dropped?: { rows: number; columns: { name: string; read: number; dropped: number }[] };
   /** Other things that it counted, such as held-out rows that also occur in the training split. */
   found?: Record<string, number>;
@@ -78,15 +87,27 @@ export interface DatasetStructure {
   structures(): Iterable<Batch<Structure>>;
 }
 
+/** What a sample of the rows, as they were read, suggests about time. */
+export interface TimePatterns {
+  /** They look like events with this key and this order, or like a recording in each file. */
+  events?: { by?: string; order?: string; byFile?: boolean };
+  /** They are sorted by a column of times, which has these values at each hundredth of the rows. */
+  timeOrder?: { column: string; percentiles: (string | number | bigint)[] };
+}
+
 export interface Dataset extends DatasetStructure {
   /** The first of the bad rows, up to MOST_LISTED_SKIPS. */
   skippedRows: SkippedRow[];
   /** The columns in the files that the `columns` setting excludes. */
   leftOut: string[];
+  timePatterns?: TimePatterns;
   batches: () => Iterable<Batch>;
   /** The batch at `index`. It may lack `splits`. */
   batchAt(index: number): Batch;
 }
+
+/** Rows that can be gone through any number of times. */
+export type RowSource = Pick<Dataset, 'columns' | 'splitRows' | 'batches'>;
 
 export interface OpenDataset extends Dataset {
   /** Frees the rows, in memory and on disk. */

@@ -31,6 +31,8 @@ export interface Traits {
   classNames?: string[];
   /** In hertz, for a column of audio samples. */
   sampleRate?: number;
+  /** The name of each place on the last axis. */
+  features?: string[];
   /** The pad value, unless the user gives another. */
   padValue?: string | number | boolean;
   /** How many special tokens open and close each list. A cut keeps them. */

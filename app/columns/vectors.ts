@@ -29,6 +29,12 @@ export function pick(numbers: Int32Array, indices: Int32Array): Int32Array {
   return picked;
 }
 
+export function plus(numbers: Int32Array, addend: number): Int32Array {
+  const sums = new Int32Array(numbers.length);
+  for (let at = 0; at < sums.length; at++) sums[at] = numbers[at]! + addend;
+  return sums;
+}
+
 /** `high` times `factor`, plus `low`. */
 export function combine(high: Int32Array, factor: number, low: Int32Array): Int32Array {
   const sums = new Int32Array(high.length);

@@ -2,7 +2,7 @@
 import type { Fix } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { isWithin } from '../columns/names.js';
-import type { Settings } from './schema.js';
+import type { Config, Settings } from './schema.js';
 import { keysWhere } from './settings/table.js';
 
 declare module '../base/errors.js' {
@@ -70,4 +70,13 @@ export function readAs(column: string, dtype: 'string' | 'uint64' | 'float64'): 
 export function leaveOut(column: string, names: readonly string[]): Fix[] {
   const columns = names.filter((name) => !isWithin(name, column));
   return columns.length > 0 ? [{ label: `Leave out ${quoted(column)}`, change: { columns } }] : [];
+}
+
+/** A fix that draws no shares. The splits that have files of their own stay. */
+export function removeShares({ split }: Config): Fix {
+  const placed = new Map([...split].filter(([, part]) => typeof part !== 'number'));
+  return {
+    label: 'Draw no shares',
+    change: { split: placed, stratify: undefined, keepTogether: undefined },
+  };
 }

@@ -100,7 +100,7 @@ function without(draft: Draft, { setting, column }: NonNullable<Fix['forget']>):
   };
 }
 
-export function withFix(draft: Draft, { change: settings, forget, firstStep }: Fix): Draft {
+export function withFix(draft: Draft, { change: settings, forget, firstSteps }: Fix): Draft {
   if (forget) return without(draft, forget);
   const { dtype, verbatim, transform } = settings;
   const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
@@ -112,7 +112,7 @@ export function withFix(draft: Draft, { change: settings, forget, firstStep }: F
       detected: draft.detected.filter((name) => !parsed.dtype.has(name)),
     }),
     ...(transform && { transform: new Map([...draft.transform, ...parsed.transform]) }),
-    ...(firstStep && { steps: [firstStep, ...draft.steps] }),
+    ...(firstSteps && { steps: [...firstSteps, ...draft.steps] }),
     ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
   };
 }

@@ -80,12 +80,14 @@ function withoutMark<Own>(settings: Own): Own {
 }
 
 /** JSON has no Maps. */
+/** JSON has no Maps, and no integers beyond 2^53, which become text. */
 function stepInManifest(step: Record<string, unknown>): Record<string, unknown> {
-  const entries = Object.entries(step).map(([kind, value]) => [
-    kind,
-    value instanceof Map ? Object.fromEntries(value) : withoutMark(value),
-  ]);
-  return Object.fromEntries(entries) as Record<string, unknown>;
+  const entries = Object.entries(step).map(([kind, value]) => [kind, value instanceof Map ? value : withoutMark(value)]);
+  const text = JSON.stringify(Object.fromEntries(entries), (_, item: unknown) => {
+    if (typeof item === 'bigint') return String(item);
+    return item instanceof Map ? Object.fromEntries(item as Map<string, unknown>) : item;
+  });
+  return JSON.parse(text) as Record<string, unknown>;
 }
 
 /** Indented JSON in which a list of numbers takes one line. */
@@ -159,7 +161,7 @@ export async function fillFolder(
       bytes: file.sizeBytes,
     })),
     schema: plan.columns.map(({ name: column, dtype, shape, jagged }, index) => {
-      const { timeUnit, classNames, sampleRate } = dataset.columns[index]!;
+      const { timeUnit, classNames, sampleRate, features } = dataset.columns[index]!;
       return {
         name: column,
         dtype,
@@ -168,6 +170,7 @@ export async function fillFolder(
         ...(timeUnit && { timeUnit }),
         ...(classNames && { classNames }),
         ...(sampleRate && { sampleRate }),
+        ...(features && { features }),
       };
     }),
     ...(pinned?.steps.length && { steps: pinned.steps.map(stepInManifest) }),

@@ -34,10 +34,13 @@ function historyOf({
   for (const { column, steps: own } of inherited) add(column, own);
   for (const [kind, value] of steps.flatMap((step) => Object.entries(step))) {
     if (!TRANSFORM_KINDS.some((own) => own === kind)) continue;
-    const { column, ...settings } = (typeof value === 'string' ? { column: value } : value) as {
+    const { column, columns, ...settings } = (
+      typeof value === 'string' ? { column: value } : value
+    ) as {
       column: string;
+      columns?: string[];
     };
-    add(column, [{ kind, ...settings }]);
+    for (const name of columns ?? [column]) add(name, [{ kind, ...settings }]);
   }
   for (const { column, steps: own } of transforms) add(column, own);
   return history;

@@ -1,4 +1,6 @@
 // Reads the files of a job that has steps, checks the steps against their columns, and runs them.
+import { existsSync } from 'node:fs';
+import { globSync, isDynamicPattern } from 'tinyglobby';
 import { HemlineError, UsageError } from '../base/errors.js';
 import { CATEGORY_SETTINGS } from '../columns/batch.js';
 import { countRows, type Dataset } from '../columns/dataset.js';
@@ -12,10 +14,11 @@ import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { checkNames } from '../steps/check-names.js';
 import { compileSteps, namesAfter } from '../steps/compile.js';
-import { columnOfStep, type Step } from '../steps/kind.js';
+import { columnOfStep, isLearning, readsStoredRows, type Step } from '../steps/kind.js';
 import { filesOf } from '../steps/parse.js';
 import { runSteps } from '../steps/run.js';
 import { isCodedOnReading } from '../steps/runner/category-stage.js';
+import { separate } from '../steps/text/separate.js';
 import { Job } from '../system/job.js';
 import { readTable } from '../sources/read-table.js';
 import { readingConfig, withTraits, type StepEffects } from './reading-config.js';
@@ -36,7 +39,10 @@ export function usesTensors(config: Config): boolean {
 
 /** Changes when a file that a step reads does. It throws where one is missing. */
 export function stampOfSteps(steps: readonly Step[]): string {
-  return stampOf(filesOf(steps).map((path) => ({ path })));
+  const files = filesOf(steps).flatMap((path) =>
+    existsSync(path) || !isDynamicPattern(path) ? path : globSync(path, { absolute: true }),
+  );
+  return stampOf(files.toSorted().map((path) => ({ path })));
 }
 
 export function effectsOf(config: Config, hasClips: boolean): StepEffects {
@@ -130,15 +136,17 @@ async function readAndRun(
   const reading = readingConfig(config, effects, extra);
   const check = (read: readonly string[], leftOut: readonly string[]): void =>
     checkNames(steps, config, read, leftOut);
+  const parted = steps.flatMap((step) => (step.kind === separate ? columnOfStep(step)! : []));
   const readNeeds: ReadNeeds = {
     ...needs,
     values: true,
     sink: undefined,
     keepsDigits: config.steps.length > 0,
+    parted,
     onFirstRows: earlyCheck(opening, reading, check),
   };
   const readFiles = (): Promise<Examples> => readDataset(files, reading, job, readNeeds, readTable);
-  const key = cache ? readingKeyOf(files, reading) : '';
+  const key = cache ? readingKeyOf(files, reading) + fingerprint(parted) : '';
   const read = await (cache?.rows('read', key, job, readFiles) ?? readFiles());
   const names = read.columns.map(({ name }) => name);
   try {
@@ -155,6 +163,14 @@ async function readAndRun(
       ((make) =>
         cache.rows('before the last step', keyBeforeLastStep(key, steps, config), job, make)),
   });
+  try {
+    // The steps that have run also name the columns that only their rows could show.
+    if (namesAfter(steps, []).isOpen)
+      checkNames(examples.applied!.steps, config, names, read.leftOut);
+  } catch (error) {
+    examples.close();
+    throw error;
+  }
   const auxiliary = reading.columns?.filter((name) => !isSelected(name, config.columns)) ?? [];
   return { ...examples, leftOut: [...new Set([...read.leftOut, ...auxiliary])] };
 }
@@ -170,8 +186,8 @@ export async function openWithSteps(
   if (needs.rows === undefined || opening.config.steps.length === 0)
     return readAndRun(opening, steps, job, needs);
   const needsAll = steps.some(
-    ({ kind, settings }) =>
-      kind.learns ?? (kind.primitive === 'gather' || kind.needsAllRows?.(settings)),
+    (step) =>
+      isLearning(step) || readsStoredRows(step.kind) || step.kind.needsAllRows?.(step.settings),
   );
   if (!needsAll) {
     const trial = job.trial();

@@ -19,6 +19,7 @@ import { checkLeftOutNames } from './left-out-names.js';
 import { readTable } from '../sources/read-table.js';
 import { NO_EFFECTS, readingConfig } from './reading-config.js';
 import { readingKeyOf, type OpenNeeds } from './row-cache.js';
+import { timeNotices } from './time-notices.js';
 
 const NOTICED_SKIPS = 5;
 
@@ -125,6 +126,8 @@ export async function openDataset(
     throw error;
   }
   noticeSkips(dataset, job);
+  if (needs.rows === undefined)
+    for (const notice of timeNotices(dataset, config)) job.notice(notice);
   return { ...dataset, inherited };
 }
 

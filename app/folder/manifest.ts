@@ -55,7 +55,7 @@ export interface Manifest {
   /** The paths are relative to the folder. */
   sources: { path: string; split: string; bytes: number }[];
   schema: (Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'> &
-    Pick<Traits, 'timeUnit' | 'classNames' | 'sampleRate'>)[];
+    Pick<Traits, 'timeUnit' | 'classNames' | 'sampleRate' | 'features'>)[];
   /** `steps` and `transforms` are as in the pipeline, with fitted statistics and vocabularies. */
   steps?: Record<string, unknown>[];
   transforms?: { column: string; steps: Transform[] }[];

@@ -17,16 +17,19 @@ export function usedCounts({ columns }: Ledger): (typeof COUNTS)[number][] {
   );
 }
 
-/** For each step that dropped rows, how many values of each column those rows held. */
+/** For each step that dropped rows or cut lists, how many values of each column that lost. */
 export function droppedBySteps({
   steps = [],
 }: Ledger): NonNullable<StepLedger['dropped']>['columns'] {
   return steps.flatMap(({ dropped }) => dropped?.columns ?? []);
 }
 
+function valuesLostBySteps(ledger: Ledger): number {
+  return droppedBySteps(ledger).reduce((sum, { dropped }) => sum + dropped, 0);
+}
+
 export function valuesLost(ledger: Ledger): number {
-  const bySteps = droppedBySteps(ledger).reduce((sum, { dropped }) => sum + dropped, 0);
-  return totalOf(ledger, 'cut') + totalOf(ledger, 'dropped') + bySteps;
+  return totalOf(ledger, 'cut') + totalOf(ledger, 'dropped') + valuesLostBySteps(ledger);
 }
 
 function skippedBySteps(steps: readonly StepLedger[]): number {
@@ -85,8 +88,12 @@ export function describeRows(ledger: Ledger): string {
   const { read, kept, dropped, skipped, cut, divided } = ledger.rows;
   const { steps } = ledger;
   const droppedEarlier = steps?.reduce((sum, step) => sum + (step.dropped?.rows ?? 0), 0) ?? 0;
+  const lostEarlier = valuesLostBySteps(ledger);
   const losses = [
     ...(droppedEarlier > 0 ? [`${counted(droppedEarlier, 'row')} dropped by the steps`] : []),
+    ...(droppedEarlier === 0 && lostEarlier > 0
+      ? [`${counted(lostEarlier, 'value')} cut by the steps`]
+      : []),
     ...(cut > 0
       ? [`${counted(cut, 'row')} cut, ${counted(totalOf(ledger, 'cut'), 'value')} lost`]
       : []),

@@ -11,6 +11,8 @@ export interface AxisStatistics {
   lengths: Histogram;
   /** The place of the first row whose lists differ in length on this axis. */
   jaggedAt?: string;
+  /** It counts as varying, even if it has just one length here. */
+  mayVary?: boolean;
   /** Equal for two axes whose longest lists agree in every row. */
   rowSignature: string;
   /** Equal for two inner axes whose lists all agree. */
@@ -160,16 +162,21 @@ export function lengthStatistics(
     );
     firstRow += batch.rows;
   }
-  return counters.map((counter) => counter.build());
+  return counters.map((counter, column) => {
+    const statistics = counter.build();
+    for (const [axis, kind] of data.columns[column]!.sequenceAxes?.entries() ?? [])
+      if (kind === 'varying') statistics.axes[axis]!.mayVary = true;
+    return statistics;
+  });
 }
 
 /** An axis's length if it is the same in every row, or else how it varies. */
 export type AxisKind = number | 'ragged' | 'jagged';
 
 export function axisKinds({ axes }: ColumnStatistics): AxisKind[] {
-  return axes.map(({ lengths, jaggedAt }) => {
+  return axes.map(({ lengths, jaggedAt, mayVary }) => {
     if (jaggedAt !== undefined) return 'jagged';
-    return lengths.length > 1 ? 'ragged' : (lengths[0]?.[0] ?? 0);
+    return lengths.length > 1 || mayVary ? 'ragged' : (lengths[0]?.[0] ?? 0);
   });
 }
 

@@ -19,7 +19,10 @@ const TEXT_KINDS: readonly SourceKind[] = [python, json, fasta, csv, text];
 /** Files that people mistake for a source, by their first bytes. */
 const OTHER_FILES: [start: RegExp, what: string][] = [
   // oxlint-disable-next-line no-control-regex
-  [/^(\xff\xfe|\xfe\xff|([^\0]\0){4})/, 'is UTF-16 text. Save it as UTF-8, or pass --encoding utf-16.'],
+  [
+    /^(\xff\xfe|\xfe\xff|([^\0]\0){4})/,
+    'is UTF-16 text. Save it as UTF-8, or pass --encoding utf-16.',
+  ],
   // oxlint-disable-next-line no-control-regex
   [/^PARE[^]*\0/, 'is an encrypted Parquet file. Export it without encryption.'],
   // oxlint-disable-next-line no-control-regex
@@ -30,7 +33,10 @@ const OTHER_FILES: [start: RegExp, what: string][] = [
     'is a web page or XML, perhaps from a failed download. Fetch the data again.',
   ],
   // oxlint-disable-next-line no-control-regex
-  [/^PK\x03\x04/, 'is a zip archive or a spreadsheet other than .xlsx. Unpack it, or save it as CSV.'],
+  [
+    /^PK\x03\x04/,
+    'is a zip archive or a spreadsheet other than .xlsx. Unpack it, or save it as CSV.',
+  ],
   [
     // oxlint-disable-next-line no-control-regex
     /^\xd0\xcf\x11\xe0/,

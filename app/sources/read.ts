@@ -18,6 +18,7 @@ import { noticeStrayText } from './csv/stray-text.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import { SchemaUnifier } from './schema-unifier.js';
 import type { Chunk, SourceFile } from './source.js';
+import { TimePatternFinder } from './time-patterns.js';
 import { ReadAgain, type TypeOverrides } from './type-overrides.js';
 
 /** Takes batches as they are read, so that the data set need not keep their values. */
@@ -69,6 +70,7 @@ async function readOnce(
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
   const bad = new BadRows(config, unifier, overrides);
+  const patterns = new TimePatternFinder();
   let rows = 0;
   let done = 0;
   const unsureTypes = (): ColumnType[] =>
@@ -82,7 +84,8 @@ async function readOnce(
     ...conformSpill(spill, columns),
   });
 
-  const atOnce = ({ chunk }: { chunk: Chunk }): number => Math.min(job.threads, chunk.isLarge ? 2 : Infinity);
+  const atOnce = ({ chunk }: { chunk: Chunk }): number =>
+    Math.min(job.threads, chunk.isLarge ? 2 : Infinity);
   const parsing = inOrder(chunksOf(files, config, job, readTable), atOnce, async (item) => {
     const options = unifier.readOptions();
     return { ...item, options, parsed: await item.chunk.parse(options) };
@@ -94,6 +97,7 @@ async function readOnce(
     if (bad.error) continue;
     const batch = { ...unified, split, codes: coder.encode(unified) };
     noticeStrayText(batch, config, parted, job);
+    patterns.add(batch, (name) => unifier.traits.traitsOf(name));
     if (batch.rows > 0) {
       const offered = sink && rows > 0 && done >= sink.afterBytes && unsureTypes().length === 0;
       const columns = offered && columnsSoFar(unifier, config);
@@ -126,7 +130,7 @@ async function readOnce(
   }
   if (limit === Infinity) bad.checkShare(rows, job);
   const columns = settleColumns(unifier, config, job);
-  return { ...datasetOf(columns), labels: coder.finish(columns) };
+  return { ...datasetOf(columns), labels: coder.finish(columns), timePatterns: patterns.finish() };
 }
 
 /** Reads the files. The caller closes the data set. */

@@ -60,6 +60,7 @@ export function columnsSoFar(unifier: SchemaUnifier, config: Config): ColumnInfo
     const info = {
       ...type.info(config.length.named.has(type.name)),
       ...traits.traitsOf(type.name),
+      ...(keepsDigits && type.reading === 'plain' && { isFromCells: true }),
     };
     if (!keepsDigits || !type.hasFloatsFromText) return info;
     return { ...info, dtype: 'float64', narrowsTo: 'auto', rounded: type.float32Changes };

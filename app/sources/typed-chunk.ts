@@ -55,7 +55,10 @@ export function chunkWithFaults(
     parse(options) {
       const skipped = [...(options.skippedRows ?? []), ...faults.map(({ row }) => row)];
       const skippedRows = Int32Array.from(skipped);
-      return Promise.resolve({ ...selectParsed(columns, rows, { ...options, skippedRows }), faults });
+      return Promise.resolve({
+        ...selectParsed(columns, rows, { ...options, skippedRows }),
+        faults,
+      });
     },
   };
 }

@@ -33,6 +33,7 @@ export function checkNames(
   read: readonly string[],
   leftOut: readonly string[],
 ): void {
+  const names = new ColumnNames(read);
   const isLeftOut = (name: string): boolean =>
     !isSelected(name, config.columns) &&
     (config.sourceTypes.has(name) || [...read, ...leftOut].some((own) => isWithin(name, own)));
@@ -44,12 +45,11 @@ export function checkNames(
   ): void => {
     const has = new Set(known);
     const missing = wanted.find((name) => !has.has(name) && !isLeftOut(name));
-    if (missing !== undefined)
+    if (missing !== undefined && !names.isOpen)
       throw new UsageError(`${flagName(key)}: ${when}${noSuchColumn(missing, known)}`, {
         fixes: [FORGET_COLUMNS],
       });
   };
-  const names = new ColumnNames(read);
   const requireCategories = (when: string, ...settings: CategorySetting[]): void => {
     for (const setting of settings.filter((own) => !isCodedOnReading(own, config, steps)))
       require(setting, [config[setting] ?? []].flat(), names.names, when);
@@ -72,10 +72,7 @@ export function checkNames(
     if (!isDrawn) requireCategories('where the shares are drawn, ', 'stratify', 'keepTogether');
     isDrawn = true;
   };
-  apply(
-    'steps',
-    ({ kind }, index) => needsSplits(kind) && mayDrawBefore(steps, index) && checkDraw(),
-  );
+  apply('steps', (step, index) => needsSplits(step) && mayDrawBefore(steps, index) && checkDraw());
   checkDraw();
   requireCategories('after the steps, ', 'label');
   apply('transform');

@@ -25,6 +25,8 @@ export class ColumnNames {
   readonly namesRead = new Set<string>();
   /** Throws for a name that is wrong. Without it the list may be partial, and nothing is wrong. */
   refuse?: (problem: string) => never;
+  /** A step has added columns that only its rows will show, so any name may be right. */
+  isOpen = false;
 
   constructor(names: Iterable<string>, refuse?: ColumnNames['refuse']) {
     this.columns = [...names].map((name) => ({ name, source: name }));
@@ -41,7 +43,7 @@ export class ColumnNames {
     const known = new Set(names);
     const matches = list.flatMap((item) => {
       const found = known.has(item) ? [item] : this.#expand(item, names);
-      if (found.length === 0) this.refuse?.(noSuchColumn(item, names));
+      if (found.length === 0) this.#refuseUnknown(item);
       return found;
     });
     return [...new Set(matches)];
@@ -51,7 +53,7 @@ export class ColumnNames {
   read(...names: string[]): void {
     const known = new Set(this.names);
     for (const name of names) {
-      if (!known.has(name)) this.refuse?.(noSuchColumn(name, [...known]));
+      if (!known.has(name)) this.#refuseUnknown(name);
       this.namesRead.add(name);
     }
   }
@@ -59,7 +61,8 @@ export class ColumnNames {
   /** The step gives these columns' values other axes. */
   reshape(...names: string[]): void {
     this.read(...names);
-    for (const column of this.columns) column.isReshaped ||= names.includes(column.name);
+    const reshaped = new Set(names);
+    for (const column of this.columns) column.isReshaped ||= reshaped.has(column.name);
   }
 
   /** The step makes new values from a column, under its name. */
@@ -71,9 +74,19 @@ export class ColumnNames {
   /** The same, where the fields of a struct may stand for the column, and then become one. */
   replaceStruct(name: string): void {
     const fields = this.names.filter((own) => isWithin(own, name));
-    const parts = fields.length === 0 || fields.includes(name) ? [name] : fields;
+    this.merge(fields.length === 0 || fields.includes(name) ? [name] : fields, name);
+  }
+
+  /** The step makes one column in the place of several. */
+  merge(parts: readonly string[], name: string): void {
     this.read(...parts);
-    this.#put(name, (own) => parts.includes(own));
+    const merged = new Set(parts);
+    if (!merged.has(name) && this.names.includes(name)) this.#refuseClash(name);
+    this.#put(name, (own) => merged.has(own) || own === name);
+  }
+
+  remove(name: string): void {
+    this.columns = this.columns.filter((column) => column.name !== name);
   }
 
   /** The step makes a new column, after the others. */
@@ -93,7 +106,7 @@ export class ColumnNames {
     const { names } = this;
     for (const old of renames.keys()) {
       if (names.some((name) => isWithin(name, old))) continue;
-      this.refuse?.(noSuchColumn(old, names));
+      this.#refuseUnknown(old);
       this.columns.push({ name: old, source: old });
     }
     // The longest name wins, so that a field can be renamed apart from its struct.
@@ -117,7 +130,7 @@ export class ColumnNames {
       return item.includes('*') ? names.filter((name) => globPattern(item).test(name)) : [];
     const [first, last] = ends.map((end) => names.indexOf(end)) as [number, number];
     if (first < 0 || last < 0) {
-      this.refuse?.(noSuchColumn(ends[first < 0 ? 0 : 1]!, names));
+      this.#refuseUnknown(ends[first < 0 ? 0 : 1]!);
       return [...names];
     }
     if (last < first)
@@ -130,6 +143,10 @@ export class ColumnNames {
     const place = this.names.findIndex(givesWay);
     this.columns = this.columns.filter((column) => !givesWay(column.name));
     this.columns.splice(place < 0 ? this.columns.length : place, 0, { name });
+  }
+
+  #refuseUnknown(name: string): void {
+    if (!this.isOpen) this.refuse?.(noSuchColumn(name, this.names));
   }
 
   #refuseClash(name: string): void {

@@ -2,11 +2,12 @@
 // shares of `split` are drawn.
 import { UsageError } from '../base/errors.js';
 import { isSelected } from '../columns/names.js';
+import { removeShares } from '../config/advice.js';
 import { splitShares, type Config } from '../config/schema.js';
 import { inputPath } from '../system/local-path.js';
 import { ColumnNames } from './column-names.js';
 import { labelOf } from './errors.js';
-import type { Step, StepKind } from './kind.js';
+import { isLearning, type Step } from './kind.js';
 import { kindNamed } from './list.js';
 import { parseSteps, withPaths } from './parse.js';
 import { shape } from './tensors/shape.js';
@@ -19,13 +20,12 @@ export function namesAfter(steps: readonly Step[], names: Iterable<string>): Col
   return after;
 }
 
-/** Whether a step makes a column of this name, or gives the name to another. */
+/** Whether a step may make a column of this name, or give the name to another. */
 export function makesColumn(steps: readonly Step[], name: string): boolean {
-  return steps.some((_, at) =>
-    namesAfter(steps.slice(0, at + 1), [name]).columns.some(
-      (column) => column.name === name && column.source !== name,
-    ),
-  );
+  return steps.some((_, at) => {
+    const { columns, isOpen } = namesAfter(steps.slice(0, at + 1), [name]);
+    return isOpen || columns.some((column) => column.name === name && column.source !== name);
+  });
 }
 
 /** Tokenizers come last, since the tags that they spread over the tokens must be ids by then. */
@@ -49,9 +49,9 @@ function lastToMakeExamples(steps: readonly Step[]): number {
   return steps.findLastIndex(({ kind }) => kind.makesExamples);
 }
 
-/** Whether the rows must have their splits by the time that they reach a step of this kind. */
-export function needsSplits({ learns, primitive }: StepKind): boolean {
-  return learns !== undefined || primitive === 'expand' || primitive === 'gather';
+/** Whether the rows must have their splits by the time that they reach this step. */
+export function needsSplits(step: Step): boolean {
+  return isLearning(step) || ['expand', 'gather'].includes(step.kind.primitive);
 }
 
 /** Whether the shares may be drawn before the step at `index`. */
@@ -60,8 +60,15 @@ export function mayDrawBefore(steps: readonly Step[], index: number): boolean {
 }
 
 function checkOrder(steps: readonly Step[], config: Config): void {
-  const early = steps.find(({ kind }, at) => kind.learns && !mayDrawBefore(steps, at));
-  if (!early || splitShares(config).length === 0) return;
+  if (splitShares(config).length === 0) return;
+  const divider = steps.find(({ kind }) => kind.primitive === 'divide');
+  if (divider)
+    throw new UsageError(
+      `${labelOf(divider)} makes the splits, and so do the shares of --split. Remove one of the two.`,
+      { fixes: [removeShares(config)] },
+    );
+  const early = steps.find((step, at) => isLearning(step) && !mayDrawBefore(steps, at));
+  if (!early) return;
   const last = labelOf(steps[lastToMakeExamples(steps)]!);
   throw new UsageError(
     `${labelOf(early)} learns from the training split, but the shares of --split are drawn only after ${last}. Move it to after ${last}.`,

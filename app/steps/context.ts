@@ -40,6 +40,10 @@ export interface StepContext {
   allRows: () => Promise<Dataset>;
   /** The same batches, with a byte for each row that is 1 where it is in the training split. */
   trainingRows: () => Promise<Iterable<{ batch: Batch; isTraining: Uint8Array }>>;
+  /** Says which rows are for training. A step pins it as `learned`, beside what it has learned. */
+  trainingMark: string;
+  /** The steps that have run, with what they chose and learned. Call it after `allRows`. */
+  stepsDone: () => readonly Step[];
   /** A byte for each row, which is 1 where `nulls: drop` will remove it. Undefined if it will remove none. */
   rowsToDrop: (batch: Batch) => Uint8Array | undefined;
   tensors: () => Promise<Tensors>;

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Fix } from '../base/errors.js';
 import type { Batch, Column } from '../columns/batch.js';
-import type { ColumnInfo } from '../columns/dataset.js';
+import type { ColumnInfo, RowSource } from '../columns/dataset.js';
 import { oneOrMore } from '../config/forms.js';
 import type { ColumnNames } from './column-names.js';
 import type { StepContext } from './context.js';
@@ -14,6 +14,8 @@ export type Fail = (row: number, problem: string, fixes?: Fix[]) => void;
 export interface Lifecycle<Settings> {
   /** What the values cannot show of the columns that it gives. It may change while the step runs. */
   traits?: Map<string, Partial<ColumnInfo>>;
+  /** Amends the kind's declaration of the columns, where only the rows could show which those are. */
+  columns?(names: ColumnNames): void;
   /** What it counts for the ledger, beside the rows that it removes. It is read after `finish`. */
   found?: Record<string, number>;
   /** Gives its notices, and returns the settings that it chose or learned, for the pipeline to pin. */
@@ -21,7 +23,7 @@ export interface Lifecycle<Settings> {
   close?(): void;
 }
 
-// The four primitives. The runner counts the rows, leaves out the bad ones, and carries each row's
+// The five primitives. The runner counts the rows, leaves out the bad ones, and carries each row's
 // origin and split along. `firstRow` is the number of the batch's first row at this step, from 0.
 
 export interface MapColumns {
@@ -39,6 +41,8 @@ export interface KeepRows {
 export interface Expansion {
   /** How many new rows each row gives. */
   counts: Int32Array;
+  /** For each row that gives some, how many items of the reshaped lists are in none of them. */
+  itemsCut?: Int32Array;
   /**
    * The columns that it makes, for some of the new rows. New row r is number `items[r]`, from 0,
    * of those that the row `parents[r]` gives. All other columns repeat.
@@ -60,11 +64,26 @@ export interface Gathered {
   firstRows: Float64Array;
 }
 
+/** The rows of one split, numbered from 0. */
+export interface RowsOfSplit extends RowSource {
+  placeOf(row: number): string;
+}
+
 export interface GatherRows {
   /** It is called once for each split, so that nothing is ever joined across splits. */
-  gather(batches: AsyncIterable<Batch>): AsyncIterable<Gathered>;
+  gather(rows: RowsOfSplit): AsyncIterable<Gathered>;
   /** Reports the bad rows, which `gather` then does not get. */
   check?(batch: Batch, fail: Fail): void;
+}
+
+export interface DivideRows {
+  /** The splits that it makes of the training rows, beside the training split itself. */
+  splits: string[];
+  /**
+   * The rows of a batch that go to `split`, in rising order, and the columns that it makes for them.
+   * A batch comes once for its own split, and a training batch again for each new one.
+   */
+  divide(batch: Batch, split: string, fail: Fail): { rows: Int32Array; columns: Column[] };
 }
 
 interface Primitives {
@@ -72,6 +91,7 @@ interface Primitives {
   keep: KeepRows;
   expand: ExpandRows;
   gather: GatherRows;
+  divide: DivideRows;
 }
 
 export type Operation<
@@ -100,6 +120,10 @@ export interface StepKind<
   files?(settings: Settings, locate: (path: string) => string): Partial<Settings>;
   /** The settings that it learns from the training split, unless they are given. */
   learns?: string[];
+  /** With these settings it has no use for what it could learn. */
+  learnsNothing?(settings: Settings): boolean;
+  /** Says which rows it leaves for training, so that later steps learn again when that changes. */
+  describeTrainingRows?(settings: Settings): string;
   /** It gathers events into examples, so shares are drawn after it, and nothing may learn before. */
   makesExamples?: boolean;
   /** What it does to a row depends on later rows, although it does not learn. */
@@ -134,6 +158,15 @@ export interface Step {
   isImplied?: boolean;
 }
 
+export function isLearning({ kind, settings }: Step): boolean {
+  return kind.learns !== undefined && !kind.learnsNothing?.(settings);
+}
+
+/** Whether it goes through the rows more than once, so that they must be stored first. */
+export function readsStoredRows({ primitive }: StepKind): boolean {
+  return primitive === 'gather' || primitive === 'divide';
+}
+
 /** The column that a step works on, where it has a setting of that name. */
 export function columnOfStep({ settings }: Step): string | undefined {
   return (settings as { column?: string }).column;
@@ -145,5 +178,9 @@ export const columnName = z
   .transform(String);
 
 export const columnList = oneOrMore(columnName);
+export const someColumns = columnList.refine(
+  (list) => list.length > 0,
+  'expected one column or more',
+);
 export const COLUMN_LIST_HELP =
   'names, which may be a range by position such as s1..s21, or a pattern such as sensor_*';

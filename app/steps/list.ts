@@ -3,13 +3,22 @@ import { audio } from './audio/audio.js';
 import { logMel } from './audio/log-mel.js';
 import type { StepKind } from './kind.js';
 import { dedupe } from './rows/dedupe.js';
+import { derive } from './rows/derive.js';
 import { explode } from './rows/explode.js';
 import { filter } from './rows/filter.js';
+import { join } from './rows/join.js';
 import { origin } from './rows/origin.js';
 import { rename } from './rows/rename.js';
 import { select } from './rows/select.js';
+import { fill } from './sequences/fill.js';
+import { holdout } from './sequences/holdout.js';
+import { sequence } from './sequences/sequence.js';
+import { stack } from './sequences/stack.js';
+import { window } from './sequences/window.js';
 import { model } from './tensors/model.js';
 import { normalize } from './tensors/normalize.js';
+import { chars } from './text/chars.js';
+import { separate } from './text/separate.js';
 import { tokenize } from './text/tokenize.js';
 import { vocab } from './text/vocab.js';
 
@@ -20,6 +29,15 @@ export const STEP_KINDS: StepKind[] = [
   dedupe,
   origin,
   explode,
+  join,
+  derive,
+  sequence,
+  holdout,
+  stack,
+  fill,
+  window,
+  chars,
+  separate,
   vocab,
   tokenize,
   normalize,

@@ -9,10 +9,11 @@ import { SharedDataset } from '../spill/shared-dataset.js';
 import type { Job } from '../system/job.js';
 import type { Examples } from './applied.js';
 import { logMel } from './audio/log-mel.js';
-import { columnOfStep, type Operation, type Step } from './kind.js';
+import { columnOfStep, type Operation, type Step, type StepKind } from './kind.js';
 import { withSettings } from './parse.js';
 import { otherStepsOf } from './runner/other-steps.js';
 import { Runner, type RunnerHooks } from './runner/runner.js';
+import { sequence } from './sequences/sequence.js';
 import { unpaddedBy } from './tensors/unpad.js';
 import { findAligned } from './text/aligned.js';
 import { tokenize } from './text/tokenize.js';
@@ -134,8 +135,18 @@ export async function runSteps(
   }
   const applied = examples.applied!.steps;
   if (applied.some(({ kind }) => kind === logMel)) noticeTextLabel(examples.columns, job);
-  const vocabularies = applied.filter(({ kind }) => kind === vocab).map(({ settings }) => settings);
-  noticeSeparateVocabularies(vocabularies as (SettingsOf<'vocab'> & { column: string })[], job);
+  const settingsOf = <Settings>(kind: StepKind<Settings>): Settings[] =>
+    applied.filter((step) => step.kind === kind).map(({ settings }) => settings as Settings);
+  // Users and their items are often both numbered from 1, and are not the same things for that.
+  const keys = new Set(settingsOf(sequence).flatMap(({ by = [] }) => by));
+  const vocabularies = settingsOf(vocab).map((own) => ({
+    ...own,
+    column: own.column ?? own.columns![0]!,
+  }));
+  noticeSeparateVocabularies(
+    vocabularies.filter(({ column }) => !keys.has(column)),
+    job,
+  );
   if (config.steps.length === 0) return examples;
   // An `unpad` that found nothing is not pinned, and a second run must give the same ledger.
   const ledgers = applied.filter(

@@ -9,34 +9,91 @@ import {
 import { sizeBytes } from '../columns/dtype.js';
 import { originOfRows } from '../columns/origin.js';
 import { bytesOf, type Values } from '../columns/values.js';
-import { countUp, differences, pick, runningSums } from '../columns/vectors.js';
-import { pickPieces, piecesOf } from './pieces.js';
+import { pick, plus, runningSums, sum } from '../columns/vectors.js';
+import { native } from '../system/native.js';
 
-function pickInts(numbers: Int32Array, starts: Int32Array, rows: Int32Array): Int32Array {
-  return new Int32Array(pickPieces(piecesOf(numbers, starts, 4), rows).bytes.buffer);
+/** Some items of one level: those from each of `starts` to before its end. */
+interface ItemRanges {
+  starts: Int32Array;
+  ends: Int32Array;
 }
 
-function pickValidity(
-  valid: Uint8Array | undefined,
-  starts: Int32Array,
-  rows: Int32Array,
-): Uint8Array | undefined {
-  const picked = valid && pickPieces(piecesOf(valid, starts, 1), rows).bytes;
+function lengthsOf({ starts, ends }: ItemRanges): Int32Array {
+  const lengths = new Int32Array(starts.length);
+  for (let at = 0; at < starts.length; at++) lengths[at] = ends[at]! - starts[at]!;
+  return lengths;
+}
+
+function pickBytes(bytes: Uint8Array, itemBytes: number, ranges: ItemRanges): Uint8Array {
+  const picked = Buffer.allocUnsafeSlow(sum(lengthsOf(ranges)) * itemBytes);
+  native().gatherRanges(bytes, itemBytes, ranges.starts, ranges.ends, picked);
+  return picked;
+}
+
+function pickValidity(valid: Uint8Array | undefined, ranges: ItemRanges): Uint8Array | undefined {
+  const picked = valid && pickBytes(valid, 1, ranges);
   return picked?.includes(0) ? picked : undefined;
 }
 
-function pickValues(
-  { dtype, data, offsets }: Values,
-  starts: Int32Array,
-  rows: Int32Array,
-): Values {
+/** The offsets that some lists or strings have once they lie end to end. */
+function pickOffsets(offsets: Int32Array, ranges: ItemRanges): Int32Array {
+  const { starts, ends } = ranges;
+  const picked = new Int32Array(sum(lengthsOf(ranges)) + 1);
+  for (let range = 0, at = 0; range < starts.length; range++) {
+    const shift = picked[at]! - offsets[starts[range]!]!;
+    for (let item = starts[range]!; item < ends[range]!; item++)
+      picked[++at] = offsets[item + 1]! + shift;
+  }
+  return picked;
+}
+
+function itemsBelow(offsets: Int32Array, { starts, ends }: ItemRanges): ItemRanges {
+  return { starts: pick(offsets, starts), ends: pick(offsets, ends) };
+}
+
+function pickValues({ dtype, data, offsets }: Values, ranges: ItemRanges): Values {
   if (!offsets) {
-    const { bytes } = pickPieces(piecesOf(data, starts, sizeBytes(dtype)), rows);
+    const bytes = pickBytes(data, sizeBytes(dtype), ranges);
     return { dtype, length: bytes.length / sizeBytes(dtype), data: bytes };
   }
-  const sizes = pickInts(differences(offsets), starts, rows);
-  const { bytes } = pickPieces(piecesOf(data, pick(offsets, starts), 1), rows);
-  return { dtype, length: sizes.length, data: bytes, offsets: runningSums(sizes) };
+  const picked = pickOffsets(offsets, ranges);
+  const bytes = pickBytes(data, 1, itemsBelow(offsets, ranges));
+  return { dtype, length: picked.length - 1, data: bytes, offsets: picked };
+}
+
+/** The rows from each of `starts` to before its end. The work grows only with the result. */
+export function pickRanges(column: Column, starts: Int32Array, ends: Int32Array): Column {
+  const shapes =
+    column.shapes && pickBytes(bytesOf(column.shapes), 4 * column.levels.length, { starts, ends });
+  let ranges = { starts, ends };
+  const levels = column.levels.map(({ offsets, valid }) => {
+    const level = { offsets: pickOffsets(offsets, ranges), valid: pickValidity(valid, ranges) };
+    ranges = itemsBelow(offsets, ranges);
+    return level;
+  });
+  return {
+    ...column,
+    levels,
+    valid: pickValidity(column.valid, ranges),
+    values: pickValues(column.values, ranges),
+    shapes: shapes && new Int32Array(shapes.buffer),
+  };
+}
+
+/** The items of all the rows' lists, each as a row. */
+export function itemsOf(column: Column): Column {
+  return { ...column, levels: column.levels.slice(1), shapes: undefined };
+}
+
+/** The rows as the items of lists with these offsets. */
+export function listsOf(items: Column, offsets: Int32Array): Column {
+  return { ...items, levels: [{ offsets }, ...items.levels], shapes: undefined };
+}
+
+/** A row for each part of a list. The parts are ranges among the items of all the rows. */
+export function sliceLists(column: Column, starts: Int32Array, ends: Int32Array): Column {
+  const offsets = runningSums(lengthsOf({ starts, ends }));
+  return listsOf(pickRanges(itemsOf(column), starts, ends), offsets);
 }
 
 /** A fast path for one number in each row. Undefined unless they are aligned 32-bit words. */
@@ -51,29 +108,10 @@ function pickScalars({ dtype, data, offsets }: Values, rows: Int32Array): Values
   return { dtype, length: rows.length, data: bytesOf(picked) };
 }
 
-function rowCountOf({ levels, values }: Column): number {
-  return levels[0] ? levels[0].offsets.length - 1 : values.length;
-}
-
 export function pickRows(column: Column, rows: Int32Array): Column {
-  const { levels, valid, values, shapes } = column;
+  const { levels, valid, values } = column;
   const scalars = levels.length === 0 && !valid && pickScalars(values, rows);
-  if (scalars) return { ...column, values: scalars };
-  const count = rowCountOf(column);
-  const valueStarts = rowStarts(levels, count, levels.length);
-  return {
-    ...column,
-    levels: levels.map((level, depth) => {
-      const starts = rowStarts(levels, count, depth);
-      return {
-        offsets: runningSums(pickInts(differences(level.offsets), starts, rows)),
-        valid: pickValidity(level.valid, starts, rows),
-      };
-    }),
-    valid: pickValidity(valid, valueStarts, rows),
-    values: pickValues(values, valueStarts, rows),
-    shapes: shapes && pickInts(shapes, countUp(count + 1, levels.length), rows),
-  };
+  return scalars ? { ...column, values: scalars } : pickRanges(column, rows, plus(rows, 1));
 }
 
 /** Where some rows came from, with their splits and category codes, but without their columns. */
@@ -101,8 +139,12 @@ export function keepRows(batch: Batch, rows: Int32Array): Batch {
 
 /** Adds to `totals` about how many bytes each row takes in a column. */
 export function addRowBytes(totals: Float64Array, { levels, values }: Column): void {
-  const starts = rowStarts(levels, totals.length, levels.length);
   const valueBytes = values.offsets ? 4 : sizeBytes(values.dtype);
+  if (levels.length === 0 && !values.offsets) {
+    for (let row = 0; row < totals.length; row++) totals[row]! += valueBytes;
+    return;
+  }
+  const starts = rowStarts(levels, totals.length, levels.length);
   for (let row = 0; row < totals.length; row++) {
     const [start, end] = [starts[row]!, starts[row + 1]!];
     const textBytes = values.offsets ? values.offsets[end]! - values.offsets[start]! : 0;

@@ -4,9 +4,9 @@ import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat, isInteger, sizeBytes, type Dtype } from '../columns/dtype.js';
 import { fillNulls } from '../columns/take.js';
 import { valuesOf, type Values } from '../columns/values.js';
-import { differences, pick } from '../columns/vectors.js';
+import { countUp, differences, pick } from '../columns/vectors.js';
 import { castValues, numbersOf, scalarOf } from './cast.js';
-import { piecesOf, type Pieces } from './pieces.js';
+import { piecesOf, zipPieces, type Pieces } from './pieces.js';
 
 /** Batches of one column may store their values in different dtypes, and a key needs one. */
 function keyDtype({ dtype, range = [0, 0] }: ColumnInfo): Dtype {
@@ -50,4 +50,17 @@ export function keyParts(column: Column, info: ColumnInfo, rows: number): Pieces
     ...valueParts,
     piecesOf(valid ?? new Uint8Array(length).fill(1), starts, 1),
   ];
+}
+
+/** Whole keys. Those of one column of single values are its values, and `valid` marks its nulls. */
+export function keysOf(
+  columns: readonly Column[],
+  infos: readonly ColumnInfo[],
+  rows: number,
+): { keys: Pieces; valid?: Uint8Array } {
+  if (columns.length > 1 || infos[0]!.rank > 0)
+    return { keys: zipPieces(columns.flatMap((own, at) => keyParts(own, infos[at]!, rows))) };
+  const { dtype, data, offsets } = canonicalValues(columns[0]!, infos[0]!);
+  const keys = piecesOf(data, offsets ?? countUp(rows + 1, sizeBytes(dtype)), 1);
+  return { keys, valid: columns[0]!.valid };
 }

@@ -144,7 +144,7 @@ export const READING_SETTINGS = {
   missing: setting({
     schema: oneOrMore(cellText).optional(),
     stage: 'read',
-    help: "the cells of a table that stand for null, such as NA or -1",
+    help: 'the cells of a table that stand for null, such as NA or -1',
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
     control: { label: 'Missing values', place: 'Reading options', unset: 'As in NA,-1' },
   }),
@@ -237,5 +237,11 @@ export const READING_SETTINGS = {
 
 /** The settings that say how a table's text is read. They also serve for a table beside the sources. */
 export const TABLE_SETTINGS = [
-  'delimiter', 'header', 'quotes', 'decimal', 'missing', 'names', 'encoding',
+  'delimiter',
+  'header',
+  'quotes',
+  'decimal',
+  'missing',
+  'names',
+  'encoding',
 ] as const;

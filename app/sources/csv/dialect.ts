@@ -48,7 +48,8 @@ function countLeadingLines(rows: readonly CsvRow[]): number {
 
 /** Whether the rows are numbers, below a first row that may be as many names. */
 function areNumbers([first, ...rest]: readonly CsvRow[]): boolean {
-  const isNumeric = ({ cells }: CsvRow): boolean => cells.every((cell) => cell === '' || looksNumeric(cell));
+  const isNumeric = ({ cells }: CsvRow): boolean =>
+    cells.every((cell) => cell === '' || looksNumeric(cell));
   const isHeader =
     rest.length > 1 && rest.every(({ cells }) => cells.length === first!.cells.length);
   return first !== undefined && rest.every(isNumeric) && (isNumeric(first) || isHeader);
@@ -76,7 +77,9 @@ function findDelimiter(
       rows[0]?.cells.length === 1 && (rows[1]?.cells ?? []).some((cell) => kindOf(cell) !== 'text');
     const numeric =
       divided.length > 0 &&
-      (isAligned ? areNumbers(withoutMissing(rows, missing)) : all.every(({ cells }) => cells.every(looksNumeric)));
+      (isAligned
+        ? areNumbers(withoutMissing(rows, missing))
+        : all.every(({ cells }) => cells.every(looksNumeric)));
     const likely =
       delimiter === preferred ||
       (delimiter !== ' ' && !named && divided.length > Math.min(1, rows.length - 1));
@@ -157,12 +160,15 @@ function delimiterForNames(text: string, count: number, restAt?: number): string
   const scores = DELIMITERS.map((delimiter) => {
     const dialect = { delimiter, quotes: true, lineEnd: '\n', restAt } as const;
     const rows = sampleRows(text, { ...dialect, isAligned: delimiter === ' ' }, true);
-    const fitting = rows.filter(({ cells }) => cells.length === count && (restAt === undefined || cells.at(-1)));
+    const fitting = rows.filter(
+      ({ cells }) => cells.length === count && (restAt === undefined || cells.at(-1)),
+    );
     const leading = fitting.reduce((sum, { cells }) => sum + cells[0]!.length, 0) / fitting.length;
     return { delimiter, fits: fitting.length * 2 > rows.length, leading };
   });
   const fitting = scores.filter(({ fits }) => fits);
-  return (restAt === undefined ? fitting : fitting.toSorted((a, b) => a.leading - b.leading))[0]?.delimiter;
+  return (restAt === undefined ? fitting : fitting.toSorted((a, b) => a.leading - b.leading))[0]
+    ?.delimiter;
 }
 
 export function chooseDialect(

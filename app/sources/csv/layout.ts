@@ -9,7 +9,14 @@ import { chooseDialect, commonWidth, sampleRows } from './dialect.js';
 import { givenNames, placeOfRest } from './given-names.js';
 import { countTitles, showsHeader } from './header.js';
 import { opensQuote } from './late-quotes.js';
-import { decodeCell, isCopyOf, looksNumeric, withoutMissing, type CsvRow, type Dialect } from './rows.js';
+import {
+  decodeCell,
+  isCopyOf,
+  looksNumeric,
+  withoutMissing,
+  type CsvRow,
+  type Dialect,
+} from './rows.js';
 
 export interface CsvLayout extends Dialect {
   start: TextPosition;
@@ -69,7 +76,10 @@ function nameColumns(
 }
 
 /** Returns nothing for a file with no rows. */
-export async function findCsvLayout(reading: Reading, known?: Dialect): Promise<CsvLayout | undefined> {
+export async function findCsvLayout(
+  reading: Reading,
+  known?: Dialect,
+): Promise<CsvLayout | undefined> {
   const { file, bytes, config, job } = reading;
   const top = textStart(bytes.head);
   // Excel reads and writes such a first line.
@@ -85,7 +95,8 @@ export async function findCsvLayout(reading: Reading, known?: Dialect): Promise<
     if (!whole && !read.includes(10) && !read.includes(13)) return undefined;
     const text = read.toString('latin1');
     if (!whole && text.split(/[\r\n]+/, 12).length < 12 && read.length < 2 ** 24) return undefined;
-    const chosen = known ?? chooseDialect(reading, text, whole, { named, restAt: placeOfRest(config) });
+    const chosen =
+      known ?? chooseDialect(reading, text, whole, { named, restAt: placeOfRest(config) });
     return { sample: read, dialect: chosen, rows: sampleRows(text, chosen, whole) };
   });
   if (rows.length === 0) return undefined;
@@ -110,7 +121,8 @@ export async function findCsvLayout(reading: Reading, known?: Dialect): Promise<
   const table = rows.slice(titles);
   const shown =
     hasHeader ??
-    (config.format !== 'csv-lists' && showsHeader(withoutRepeats(judged.slice(titles), isLatest), config.edition));
+    (config.format !== 'csv-lists' &&
+      showsHeader(withoutRepeats(judged.slice(titles), isLatest), config.edition));
   const header = shown ?? true;
   if (shown === undefined) {
     const names = listed(
@@ -126,9 +138,9 @@ export async function findCsvLayout(reading: Reading, known?: Dialect): Promise<
     );
   }
   const uneven = commonWidth(table).share < 1;
-  const numeric = judged.slice(titles).every(({ cells }) =>
-    cells.every((cell) => cell === '' || looksNumeric(cell)),
-  );
+  const numeric = judged
+    .slice(titles)
+    .every(({ cells }) => cells.every((cell) => cell === '' || looksNumeric(cell)));
   // A pipeline that was made from lines of lists expects them, even where they are equally long.
   const expected = config.axes?.size === 1 && config.axes.get('column0')?.length === 1;
   const guessed = !header && (uneven || expected) && numeric && !config.format && !config.names;

@@ -30,7 +30,10 @@ export function splitRows(text: string, dialect: Dialect): CsvRow[] {
 export function withoutMissing(rows: CsvRow[], missing: readonly string[] = []): CsvRow[] {
   if (missing.length === 0) return rows;
   const isMissing = (cell: string): boolean => missing.includes(decodeCell(cell).trim());
-  return rows.map((row) => ({ ...row, cells: row.cells.map((cell) => (isMissing(cell) ? '' : cell)) }));
+  return rows.map((row) => ({
+    ...row,
+    cells: row.cells.map((cell) => (isMissing(cell) ? '' : cell)),
+  }));
 }
 
 export function isBlank({ cells }: CsvRow): boolean {

@@ -19,9 +19,9 @@ const NUMBERS_WITH_COMMAS = /^\s*-?[\d.]+(,-?[\d.]+)+\s*$/;
 
 function offerSeparate(column: string, cell: string): [remedy: string, fixes: Fix[]] {
   const dtype = cell.includes('.') ? 'float32' : 'int64';
-  const firstStep = stepText({ separate: { column, by: ',', dtype } });
-  const remedy = `If that is a list, add --step ${shellWord(firstStep)}.`;
-  const fix = { label: 'Separate the numbers', change: {}, firstStep };
+  const step = stepText({ separate: { column, by: ',', dtype } });
+  const remedy = `If that is a list, add --step ${shellWord(step)}.`;
+  const fix = { label: 'Separate the numbers', change: {}, firstSteps: [step] };
   if (!hasDecimalComma(cell)) return [remedy, [fix]];
   return [
     `${remedy} If it is a decimal comma, pass --decimal comma.`,

@@ -80,9 +80,11 @@ async function* tableText(rows: Rows, { job }: Reading): AsyncGenerator<Buffer> 
   const columnsWithHours = new Set<number>();
   for (const row of rows)
     for (const [column, cell] of row.entries())
-      if (cell instanceof Date && !timeText(cell).endsWith('T00:00:00')) columnsWithHours.add(column);
+      if (cell instanceof Date && !timeText(cell).endsWith('T00:00:00'))
+        columnsWithHours.add(column);
   const cellText = (cell: unknown, column: number): string => {
-    if (!(cell instanceof Date)) return cell === null ? '' : `"${`${cell as string}`.replaceAll('"', '""')}"`;
+    if (!(cell instanceof Date))
+      return cell === null ? '' : `"${`${cell as string}`.replaceAll('"', '""')}"`;
     const text = timeText(cell);
     if (text.startsWith(FIRST_DAY)) return text.slice(FIRST_DAY.length);
     return columnsWithHours.has(column) ? text : text.slice(0, text.indexOf('T'));

@@ -9,6 +9,7 @@ import { Resampler, toMono } from '../../media/resample.js';
 import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
 import { clipColumn } from './clip-column.js';
+import { declareClips, PART_SETTINGS, type Part } from './clip-part.js';
 
 function interleave(channels: readonly Float32Array[]): Tensor {
   const [first] = channels as [Float32Array];
@@ -20,7 +21,7 @@ function interleave(channels: readonly Float32Array[]): Tensor {
   return { shape: [first.length, count], values: valuesOf('float32', samples) };
 }
 
-type Settings = SettingsOf<'audio'> & { column: string };
+type Settings = SettingsOf<'audio'> & Part & { column: string };
 
 /** Suggests log-mel frames, unless the job has steps or another transform of this column. */
 function offerLogMel({ column, from }: Settings, { otherSteps, config }: StepContext): Fix[] {
@@ -32,7 +33,7 @@ function offerLogMel({ column, from }: Settings, { otherSteps, config }: StepCon
 function prepareAudio(settings: Settings, context: StepContext): Operation<Settings, 'map'> {
   const { column: name } = settings;
   const { job } = context;
-  const clips = clipColumn(context, name, 'audio', settings.from);
+  const clips = clipColumn(context, name, 'audio', settings);
   const resampler = new Resampler();
   const traits = new Map<string, { sampleRate: number }>();
   let { rate } = settings;
@@ -110,13 +111,17 @@ export const audio = defineStep({
   primitive: 'map',
   summary:
     'Decodes clips into samples: from paths, from the bytes of audio files, or from Hugging Face audio structs.',
-  examples: ['audio: {column: clip, rate: 16000, mono: true}'],
+  examples: [
+    'audio: {column: clip, rate: 16000, mono: true}',
+    'audio: {column: path, start: offset, duration: duration}',
+  ],
   settings: z.strictObject({
     column: columnName.describe('the column of clips'),
     ...TRANSFORM_SETTINGS.audio,
+    ...PART_SETTINGS,
   }),
   shorthand: 'column',
-  columns: (names, { column }) => names.replaceStruct(column),
+  columns: declareClips,
   decodes: 'audio',
   looksAhead: true,
   prepare: prepareAudio,

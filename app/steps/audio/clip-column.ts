@@ -2,12 +2,13 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { codeOf, UsageError } from '../../base/errors.js';
-import { grouped, quoted } from '../../base/wording.js';
+import { grouped, quoted, shellWord } from '../../base/wording.js';
 import { columnIn, type Batch } from '../../columns/batch.js';
 import type { Tensor } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { isFloat, isText } from '../../columns/dtype.js';
 import { fileOf } from '../../columns/origin.js';
+import { stepText } from '../../config/step-item.js';
 import { BrokenClip, ClipDecoder, ForeignClip, type Clip } from '../../media/decode-audio.js';
 import { inOrder } from '../../system/in-order.js';
 import { numbersOf } from '../../values/cast.js';
@@ -15,6 +16,7 @@ import { cellReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
 import type { Fail } from '../kind.js';
 import { tensorsOf } from '../tensors/row-tensors.js';
+import { guessPart, partCutter, type Part } from './clip-part.js';
 
 const RATE_NAMES = ['sampling_rate', 'sample_rate'];
 const MOST_CHANNELS = 8;
@@ -70,12 +72,33 @@ function rateOf(
   return assumed;
 }
 
+/** Warns where the rows seem to name parts of recordings, and the step takes the whole ones. */
+function noticeUnusedPart(context: StepContext, column: string, kind: string): void {
+  const { job, from, otherSteps } = context;
+  const part = guessPart(context);
+  const isCutAlready = otherSteps.some(
+    (step) => step.column === column && step.kind === 'audio' && !step.isLater,
+  );
+  if (!part || isCutAlready) return;
+  const label = 'Take only those parts';
+  const first = stepText({ audio: { column, ...part } });
+  const { fix, flag } =
+    from === 'steps'
+      ? context.changed(label, part)
+      : { fix: { label, change: {}, firstSteps: [first] }, flag: `--step ${shellWord(first)}` };
+  job.notice({
+    text: `${kind} takes each whole recording in ${quoted(column)}, although there is a column ${quoted(part.start!)}. If that says where a row's part starts, use ${flag}.`,
+    column,
+    fixes: [fix],
+  });
+}
+
 /** `name` is a column, or a Hugging Face audio struct. */
 export function clipColumn(
   context: StepContext,
   name: string,
   kind: string,
-  from?: number,
+  { from, ...part }: Part & { from?: number },
   assumed?: number,
 ): ClipColumn {
   const { columnsRead, unfit, job } = context;
@@ -98,7 +121,23 @@ export function clipColumn(
       text: `The fields of ${quoted(name)} became one column, of its ${kind}.`,
       column: name,
     });
+  const cutterFor = partCutter(part, context);
+  if (!cutterFor) noticeUnusedPart(context, name, kind);
   const decoder = new ClipDecoder();
+  /** The parts of a recording mostly follow each other, so it is read and decoded only once for them. */
+  let lastFile: string | undefined;
+  let lastLoad: Promise<Buffer | string> | undefined;
+  let lastDecoded: { bytes: Buffer; clip: Clip } | undefined;
+  const load = (file: string): Promise<Buffer | string> => {
+    if (file !== lastFile || !cutterFor)
+      lastLoad = readFile(file).catch((error: unknown) => codeOf(error) ?? 'unknown');
+    lastFile = file;
+    return lastLoad!;
+  };
+  const decode = async (bytes: Buffer): Promise<Clip> => {
+    if (bytes !== lastDecoded?.bytes) lastDecoded = { bytes, clip: await decoder.decode(bytes) };
+    return lastDecoded.clip;
+  };
 
   function* samplesIn(batch: Batch, fail: Fail): Generator<(Clip & { label: string }) | undefined> {
     const rateAt = typeof rate === 'number' ? () => rate : cellReader(columnIn(batch, rate));
@@ -137,13 +176,13 @@ export function clipColumn(
       return {
         row,
         label,
-        bytes: await readFile(file).catch((error: unknown) => codeOf(error) ?? 'unknown'),
+        bytes: await load(file),
       };
     });
     for await (const { row, label, bytes } of loads) {
       let clip: Clip | undefined;
       try {
-        if (typeof bytes !== 'string') clip = bytes && (await decoder.decode(bytes));
+        if (typeof bytes !== 'string') clip = bytes && (await decode(bytes));
         else
           fail(
             row,
@@ -163,7 +202,12 @@ export function clipColumn(
 
   return {
     async *read(batch, fail) {
-      yield* (isSamples ? samplesIn : filesIn)(batch, fail);
+      const cut = cutterFor?.(batch, fail);
+      let row = -1;
+      for await (const clip of (isSamples ? samplesIn : filesIn)(batch, fail)) {
+        row++;
+        yield cut && clip ? cut(clip, row) : clip;
+      }
     },
     close: () => decoder.close(),
   };

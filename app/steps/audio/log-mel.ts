@@ -14,6 +14,7 @@ import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
 import { describeConversions } from './audio.js';
 import { clipColumn } from './clip-column.js';
+import { declareClips, PART_SETTINGS, type Part } from './clip-part.js';
 
 const FLOOR = 1e-6;
 
@@ -44,7 +45,7 @@ function spectrum(
   return { width: length, constants, of };
 }
 
-type Settings = SettingsOf<'log-mel'> & { column: string };
+type Settings = SettingsOf<'log-mel'> & Part & { column: string };
 
 async function prepareLogMel(
   given: Settings,
@@ -67,7 +68,7 @@ async function prepareLogMel(
       `log-mel: window and hop are milliseconds and must hold samples, and low < high <= ${rate / 2} Hz. Correct them.`,
     );
   }
-  const clips = clipColumn(context, name, 'log-mel', given.from, rate);
+  const clips = clipColumn(context, name, 'log-mel', given, rate);
   const size = 2 ** Math.ceil(Math.log2(length));
   const bins = size / 2 + 1;
   const tensors = await context.tensors();
@@ -159,10 +160,12 @@ export const logMel = defineStep({
   settings: z.strictObject({
     column: columnName.describe('the column of clips'),
     ...TRANSFORM_SETTINGS['log-mel'],
+    ...PART_SETTINGS,
   }),
   shorthand: 'column',
-  columns: (names, { column }) => names.replaceStruct(column),
+  columns: declareClips,
   decodes: 'audio',
   usesTensors: true,
+  looksAhead: true,
   prepare: prepareLogMel,
 });

@@ -84,9 +84,9 @@ export function compileExpression(
         `there is no function ${quoted(name)}. There are: ${[...Object.keys(FUNCTIONS), 'count'].join(', ')}.`,
       );
     const { inputs: wanted, build } = FUNCTIONS[name]!;
-    if (inputs.length !== wanted)
+    if (!wanted.includes(inputs.length))
       refuse(
-        `${name} takes ${counted(wanted, 'argument')}, not ${inputs.length}. Correct the expression.`,
+        `${name} takes ${[...wanted.slice(0, -1), counted(wanted.at(-1)!, 'argument')].join(' or ')}, not ${inputs.length}. Correct the expression.`,
       );
     return [{ ...build(inputs, refuse), text: `${name}(...)` }];
   }

@@ -1,8 +1,11 @@
 // The functions that an expression can call, but for `count`, which needs all the rows.
 import { messageOf } from '../../base/errors.js';
+import { quoted } from '../../base/wording.js';
+import { instantOf } from '../../values/iso-time.js';
 import {
   calculate,
   describeType,
+  eachPair,
   eachValue,
   order,
   requireNumbers,
@@ -14,7 +17,8 @@ import type { Scalar } from './parse.js';
 import { valueRange, type Term, type Vector } from './vector.js';
 
 interface ExpressionFunction {
-  inputs: number;
+  /** How many arguments it may be given. */
+  inputs: number[];
   build: Builder;
 }
 
@@ -56,7 +60,7 @@ function chooser(
   choose: (lists: Vector, start: number, end: number) => Scalar | null,
 ): ExpressionFunction {
   return {
-    inputs: 1,
+    inputs: [1],
     build([term], refuse) {
       requireList(term!, name, refuse, isFlat);
       return {
@@ -67,9 +71,9 @@ function chooser(
   };
 }
 
-/** Nulls are passed over, and a NaN makes the result NaN. */
+/** Of one list, nulls are passed over. Of two values, a null gives null. A NaN makes the result NaN. */
 function extreme(name: string, sign: number): ExpressionFunction {
-  return chooser(name, false, ({ at }, start, end) => {
+  const ofList = chooser(name, false, ({ at }, start, end) => {
     let best: Scalar | null = null;
     for (let index = start; index < end; index++) {
       const value = at(index);
@@ -78,7 +82,47 @@ function extreme(name: string, sign: number): ExpressionFunction {
     }
     return best;
   });
+  return {
+    inputs: [1, 2],
+    build([a, b], refuse) {
+      if (!b) return ofList.build([a!], refuse);
+      for (const term of [a!, b]) requireNumbers(term, `${name} of two values`, refuse);
+      const type = a!.type === 'float' || b.type === 'float' ? 'float' : 'integer';
+      return eachPair(a!, b, type, (x, y) => {
+        if (x === null || y === null) return null;
+        return Number.isNaN(y) || order(y, x) * sign > 0 ? y : x;
+      });
+    },
+  };
 }
+
+/** A row with text that is no time is a bad row. */
+const seconds: Builder = ([term], refuse) => {
+  requireType(term!, ['text'], 'seconds needs ISO 8601 times as text', refuse);
+  return {
+    type: 'float',
+    rank: term!.rank,
+    evaluate(rows) {
+      const texts = term!.evaluate(rows);
+      const numbers = new Float64Array(valueRange(texts, rows.batch.rows - 1)[1]).fill(NaN);
+      for (let row = 0; row < rows.batch.rows; row++)
+        for (let [index, end] = valueRange(texts, row); index < end; index++) {
+          const text = texts.at(index) as string | null;
+          const instant = text ? instantOf(text) : undefined;
+          if (instant) numbers[index] = instant.seconds + instant.nanoseconds / 1e9;
+          else if (text)
+            rows.fail(
+              row,
+              `${term!.text} holds ${quoted(text.slice(0, 60))}, which is no ISO 8601 time such as 2024-03-01T14:30:00Z. Correct it.`,
+            );
+        }
+      return {
+        levels: texts.levels,
+        at: (index) => (Number.isNaN(numbers[index]) ? null : numbers[index]!),
+      };
+    },
+  };
+};
 
 function countCodePoints(text: string): number {
   return text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
@@ -138,25 +182,26 @@ const replace: Builder = ([text, pattern, by], refuse) => {
 };
 
 export const FUNCTIONS: Record<string, ExpressionFunction> = {
-  len: { inputs: 1, build: len },
+  len: { inputs: [1], build: len },
   min: extreme('min', -1),
   max: extreme('max', 1),
   first: chooser('first', true, ({ at }, start, end) => (start < end ? at(start) : null)),
   last: chooser('last', true, ({ at }, start, end) => (start < end ? at(end - 1) : null)),
-  diff: { inputs: 1, build: diff },
+  diff: { inputs: [1], build: diff },
   log1p: {
-    inputs: 1,
+    inputs: [1],
     build([term], refuse) {
       requireNumbers(term!, 'log1p', refuse);
       return eachValue(term!, 'float', (value) => Math.log1p(Number(value)));
     },
   },
   lower: {
-    inputs: 1,
+    inputs: [1],
     build([term], refuse) {
       requireType(term!, ['text'], 'lower needs text', refuse);
       return eachValue(term!, 'text', (value) => (value as string).toLowerCase());
     },
   },
-  replace: { inputs: 3, build: replace },
+  seconds: { inputs: [1], build: seconds },
+  replace: { inputs: [3], build: replace },
 };

@@ -64,7 +64,7 @@ export function eachValue(
   };
 }
 
-function eachPair(
+export function eachPair(
   a: Term,
   b: Term,
   type: Term['type'],

@@ -1,4 +1,4 @@
-// Parses the expressions of `filter`. The text becomes a tree, and is never run as code.
+// Parses the expressions of `filter` and `derive`. The text becomes a tree, and is never run as code.
 import * as z from 'zod';
 import { quoted } from '../../base/wording.js';
 

@@ -2,15 +2,15 @@ import * as z from 'zod';
 import { counted, listed, quoted } from '../../base/wording.js';
 import { columnIn, type Column } from '../../columns/batch.js';
 import { differences, pick } from '../../columns/vectors.js';
-import { pickRows } from '../../values/pick-rows.js';
-import { COLUMN_LIST_HELP, columnList, defineStep } from '../kind.js';
+import { itemsOf, pickRows } from '../../values/pick-rows.js';
+import { COLUMN_LIST_HELP, defineStep, someColumns } from '../kind.js';
 
 /** Item `items[r]` of the list in row `parents[r]`, as row r. */
 function pickItems(column: Column, parents: Int32Array, items: Int32Array): Column {
   const [outer, ...levels] = column.levels;
   if (!outer) return pickRows(column, parents);
   const places = pick(outer.offsets, parents).map((start, row) => start + items[row]!);
-  const picked = pickRows({ ...column, levels, shapes: undefined }, places);
+  const picked = pickRows(itemsOf(column), places);
   if (!column.shapes || levels.length < 2) return picked;
   // An item of a tensor has the tensor's shape without its first axis.
   const shapes = new Int32Array(parents.length * levels.length).map(
@@ -29,9 +29,7 @@ export const explode = defineStep({
     'Gives a row for each item of a list, or of every column under that prefix. The other columns repeat, and the names stay. An empty list gives no row.',
   examples: ['explode: paragraphs', 'explode: [words, tags]'],
   settings: z.strictObject({
-    columns: columnList
-      .refine((list) => list.length > 0, 'expected one column or more')
-      .describe(`${COLUMN_LIST_HELP}; several must be equally long in each row`),
+    columns: someColumns.describe(`${COLUMN_LIST_HELP}; several must be equally long in each row`),
   }),
   shorthand: 'columns',
   columns: (names, { columns }) => names.reshape(...names.match(columns)),
@@ -46,7 +44,16 @@ export const explode = defineStep({
     return {
       cause: 'empty',
       reason: `${quoted(lead)} is empty or null there`,
-      traits: new Map(columnsRead.map(({ name }) => [name, { ends: undefined }])),
+      traits: new Map(
+        columnsRead.map(({ name, rank, sequenceAxes, features }) => [
+          name,
+          {
+            ends: undefined,
+            sequenceAxes: sequenceAxes?.slice(1),
+            features: rank > 1 ? features : undefined,
+          },
+        ]),
+      ),
       expand(batch, fail) {
         const lengthsOf = (name: string): Int32Array =>
           differences(columnIn(batch, name).levels[0]!.offsets);

@@ -1,6 +1,6 @@
 // Counts what one step does to the rows, and reports or skips the bad ones.
 import { DataError, type Fix } from '../../base/errors.js';
-import { descend, type Batch } from '../../columns/batch.js';
+import { descend, itemsOfRow, type Batch, type Column } from '../../columns/batch.js';
 import { MOST_LISTED_SKIPS, type SkippedRow, type StepLedger } from '../../columns/dataset.js';
 import { placeOf } from '../../columns/origin.js';
 import { sum } from '../../columns/vectors.js';
@@ -74,6 +74,20 @@ export class RowAccount {
     }
   }
 
+  /** Counts as a loss some items of each row's lists, after `drop` has seen the batch. */
+  cut(columns: readonly Column[], itemsCut: Int32Array): void {
+    for (const { name, levels } of columns) {
+      const { offsets } = levels[0]!;
+      for (const [row, items] of itemsCut.entries()) {
+        if (items === 0) continue;
+        const share = items / (offsets[row + 1]! - offsets[row]!);
+        this.#values.get(name)!.dropped += Math.round(
+          share * itemsOfRow(levels, row, levels.length),
+        );
+      }
+    }
+  }
+
   ledger(kind: string, found?: Record<string, number>): StepLedger {
     const columns = [...this.#values.values()].filter(({ dropped }) => dropped > 0);
     return {
@@ -81,7 +95,9 @@ export class RowAccount {
       rowsIn: this.rowsIn,
       rowsOut: this.rowsOut,
       removed: this.removed,
-      ...(this.#droppedRows > 0 && { dropped: { rows: this.#droppedRows, columns } }),
+      ...(this.#droppedRows + columns.length > 0 && {
+        dropped: { rows: this.#droppedRows, columns },
+      }),
       ...(found && { found }),
     };
   }

@@ -1,8 +1,9 @@
 // Runs the primitives that stream: each takes a batch at a time, and gives batches at once.
 import type { Batch, Column } from '../../columns/batch.js';
 import { IntList } from '../../columns/values.js';
-import { countUp, placesOfSet } from '../../columns/vectors.js';
+import { countUp, placesOfSet, plus } from '../../columns/vectors.js';
 import { addRowBytes, keepRows, pickPlaces, pickRows } from '../../values/pick-rows.js';
+import type { DeclaredColumn } from '../column-names.js';
 import type { ExpandRows, KeepRows, MapColumns } from '../kind.js';
 import { Faults, type RowAccount } from './account.js';
 import type { OutputColumns } from './output-columns.js';
@@ -29,7 +30,7 @@ class SliceSize {
 }
 
 export function rowsFrom(start: number, count: number): Int32Array {
-  return countUp(count).map((row) => start + row);
+  return plus(countUp(count), start);
 }
 
 export async function* mapColumns(
@@ -84,8 +85,11 @@ export async function* expandRows(
   step: ExpandRows,
   batches: AsyncIterable<Batch>,
   { account, output }: Bookkeeping,
-  repeats: (column: Column) => boolean,
+  declared: readonly DeclaredColumn[],
 ): AsyncGenerator<Batch> {
+  const kept = new Map(declared.map((column) => [column.source, column]));
+  const isReshaped = ({ name }: Column): boolean => kept.get(name)?.isReshaped === true;
+  const repeats = (column: Column): boolean => kept.has(column.name) && !isReshaped(column);
   const size = new SliceSize();
   for await (const batch of batches) {
     const faults = new Faults();
@@ -97,6 +101,10 @@ export async function* expandRows(
       placesOfSet(sound.map((own, row) => Number(own && counts[row] === 0))),
       step.cause,
     );
+    if (expansion.itemsCut) {
+      const itemsCut = expansion.itemsCut.map((items, row) => (counts[row] ? items : 0));
+      account.cut(batch.columns.filter(isReshaped), itemsCut);
+    }
     const repeated = batch.columns.filter(repeats);
     const rowBytes = new Float64Array(batch.rows);
     for (const column of repeated) addRowBytes(rowBytes, column);

@@ -1,7 +1,7 @@
 // Takes the rows through a list of steps, and does the runner's own work at the right points between
 // them: it draws the shares, gives category codes, decodes files, and applies the dtypes.
 import { TRAINING_SPLIT } from '../../base/conventions.js';
-import { quoted } from '../../base/wording.js';
+import { listed, quoted } from '../../base/wording.js';
 import { splitsOf, type Batch, type CategorySetting, type Column } from '../../columns/batch.js';
 import type { Dataset, SkippedRow } from '../../columns/dataset.js';
 import { isFloat } from '../../columns/dtype.js';
@@ -17,7 +17,7 @@ import { ColumnNames, noSuchColumn } from '../column-names.js';
 import { mayDrawBefore, namesAfter, needsSplits } from '../compile.js';
 import type { StepContext } from '../context.js';
 import { changed, labelOf, refusal, unfit } from '../errors.js';
-import { columnOfStep, type Operation, type Step } from '../kind.js';
+import { columnOfStep, readsStoredRows, type Operation, type Step } from '../kind.js';
 import { kindNamed } from '../list.js';
 import { withSettings } from '../parse.js';
 import { categoryStage, isCodedOnReading } from './category-stage.js';
@@ -71,7 +71,7 @@ export class Runner {
   async addSteps(start: number, end: number): Promise<void> {
     for (let index = start; index < end; index++) {
       await this.#addOwnWork(index);
-      await this.#addStep(this.#withoutStaleLearning(this.#steps[index]!), index);
+      await this.#addStep(this.#withoutStaleLearning(this.#steps[index]!, index), index);
     }
   }
 
@@ -144,19 +144,28 @@ export class Runner {
     const config = this.#config;
     const isDue =
       config.steps.length > 0 && splitShares(config).length > 0 && !this.rows.stored.shares;
-    if (!isDue || !needsSplits(step.kind) || !mayDrawBefore(this.#steps, index)) return;
+    if (!isDue || !needsSplits(step) || !mayDrawBefore(this.#steps, index)) return;
     if (step.from === 'steps') await this.#addCodes(this.#settingsOfDraw());
     await this.rows.view((stored) => withDrawnShares(stored, config));
   }
 
+  /** Says which rows are for training when they reach the step at `index`. */
+  #trainingMarkAt(index: number): string {
+    const earlier = this.#steps
+      .slice(0, index)
+      .flatMap(({ kind, settings }) => kind.describeTrainingRows?.(settings) ?? []);
+    return [describeDraw(this.#config), ...earlier].join(', ');
+  }
+
   /** What was learned under another split may have been learned from what are now test rows. */
-  #withoutStaleLearning(step: Step): Step {
+  #withoutStaleLearning(step: Step, index: number): Step {
     const { learned } = step.settings as { learned?: unknown };
     const { name, learns } = step.kind;
-    if (!learns || typeof learned !== 'string' || learned === describeDraw(this.#config))
+    if (!learns || typeof learned !== 'string' || learned === this.#trainingMarkAt(index))
       return step;
+    const columns = [...this.#declare(step).namesRead].map(quoted);
     this.#job.notice(
-      `The training rows are not those that ${name} learned ${quoted(columnOfStep(step)!)} from, so it learns again.`,
+      `The training rows are not those that ${name} learned ${listed(columns)} from, so it learns again.`,
     );
     return withSettings(
       step,
@@ -180,9 +189,16 @@ export class Runner {
       if (undecoded && undecoded !== kind.decodes && namesRead.has(name) && from !== 'shape')
         await this.#addImplied(undecoded, { column: name }, step, index);
     await this.#drawBefore(step, index);
-    if (kind.primitive === 'gather') await this.rows.store();
+    if (readsStoredRows(kind)) await this.rows.store();
     const operation = await kind.prepare?.(step.settings, this.#contextOf(step, index, namesRead));
-    await this.#addStage(step, operation, this.#declare(step));
+    const names = this.#declare(step);
+    try {
+      operation?.columns?.(names);
+    } catch (error) {
+      operation?.close?.();
+      throw error;
+    }
+    await this.#addStage(step, operation, names);
     await this.#castAfter(step, index);
   }
 
@@ -248,6 +264,8 @@ export class Runner {
         if (!info) throw refusal(step, config, noSuchColumn(name, this.#columnNames()));
         return info;
       },
+      trainingMark: this.#trainingMarkAt(index),
+      stepsDone: () => rows.stored.applied!.steps,
       allRows: () => rows.store(),
       rowsToDrop: (batch) => {
         if (config.nulls !== 'drop') return undefined;

@@ -19,6 +19,7 @@ import { labelOf } from '../errors.js';
 import type { Operation, Step } from '../kind.js';
 import { withSettings } from '../parse.js';
 import { Faults, RowAccount } from './account.js';
+import { divideRows } from './divide.js';
 import { gatherRows } from './gather.js';
 import { OutputColumns } from './output-columns.js';
 import { expandRows, keepSomeRows, mapColumns, passColumns } from './primitives.js';
@@ -30,7 +31,7 @@ export interface StageParts {
   operation?: Operation<unknown>;
   declared: readonly DeclaredColumn[];
   input: () => ColumnInfo[];
-  /** The stored rows, which a step that gathers reads in place of the stream. */
+  /** The stored rows, which a step that gathers or divides reads in place of the stream. */
   stored: Dataset;
   config: Config;
   job: Job;
@@ -67,14 +68,15 @@ export function stepStage(parts: StageParts): Stage {
     if ('map' in operation) return mapColumns(operation, batches, bookkeeping);
     if ('keep' in operation) return keepSomeRows(operation, batches, bookkeeping);
     if ('gather' in operation) return gatherRows(operation, parts.stored, bookkeeping, job);
-    const repeated = new Set(declared.map(({ source, isReshaped }) => !isReshaped && source));
-    return expandRows(operation, batches, bookkeeping, ({ name }) => repeated.has(name));
+    if ('divide' in operation) return divideRows(operation, parts.stored, bookkeeping);
+    return expandRows(operation, batches, bookkeeping, declared);
   }
 
   return {
     columns: () => output.infos(),
     isTyped: () => output.areTyped,
     counts: account,
+    splits: operation && 'splits' in operation ? operation.splits : undefined,
     async *run(batches) {
       for await (const unchecked of runPrimitive(batches)) {
         const faults = new Faults();

@@ -1,6 +1,6 @@
 // The rows between two steps: a stored data set, and the stages that its batches stream through.
 // Nothing is spilled between stages until someone asks for all the rows.
-import { splitsOf, type Batch } from '../../columns/batch.js';
+import type { Batch } from '../../columns/batch.js';
 import { countRows, type ColumnInfo, type Dataset } from '../../columns/dataset.js';
 import { conformSpill } from '../../spill/conform.js';
 import { Spill } from '../../spill/spill.js';
@@ -15,6 +15,8 @@ export interface Stage {
   columns: () => ColumnInfo[];
   /** Whether the batches so far have shown the types of its columns. */
   isTyped(): boolean;
+  /** The splits that it adds. */
+  splits?: string[];
   /** The rows that it has taken and given so far. */
   counts: { rowsIn: number; rowsOut: number };
   /** Called after the last batch. It adds its own account to the data set's. */
@@ -82,7 +84,10 @@ export class RowStream {
     if (!this.#batches) return this.#stored;
     const spill = new Spill(true);
     const { columnsHere } = this;
-    const splitNames = [...this.#stored.splitRows.keys()];
+    const splitNames = [
+      ...this.#stored.splitRows.keys(),
+      ...this.#stages.flatMap(({ splits }) => splits ?? []),
+    ];
     const splitRows = splitNames.map(() => 0);
     const summaries = columnsHere().map(({ name }) => new ColumnType(name));
     const soFar = (): Examples => {
@@ -102,7 +107,8 @@ export class RowStream {
       for await (const batch of this.#batches) {
         spill.add(batch);
         for (const [index, column] of batch.columns.entries()) summaries[index]!.add(column, 0);
-        for (const split of splitsOf(batch, splitNames)) splitRows[split]!++;
+        if (batch.splits) for (const split of batch.splits) splitRows[split]!++;
+        else splitRows[splitNames.indexOf(batch.split)]! += batch.rows;
         this.#reportProgress();
         onRows?.(soFar);
       }

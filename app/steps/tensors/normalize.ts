@@ -3,82 +3,33 @@
 import * as z from 'zod';
 import { auditPadding } from '../../audit/audit.js';
 import { describePadding } from '../../audit/notice.js';
-import { DataError, UsageError } from '../../base/errors.js';
+import { UsageError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
-import { columnIn, descend, type Column } from '../../columns/batch.js';
+import { columnIn } from '../../columns/batch.js';
 import type { Dataset } from '../../columns/dataset.js';
 import { isText } from '../../columns/dtype.js';
-import { narrow } from '../../columns/narrow.js';
 import { valuesOf } from '../../columns/values.js';
 import { STRIP_PADDING } from '../../config/advice.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import { describeDraw } from '../../plan/split-draw.js';
-import { axisKinds, lengthStatistics } from '../../profile/length-statistics.js';
-import { measureAxes, NO_LIST } from '../../profile/row-shapes.js';
 import { numbersOf } from '../../values/cast.js';
 import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
+import { countFeatures, kindsOfColumn, measureFeatures, requireFeatures } from './features.js';
 
-/**
- * Each feature's mean and deviation over the finite values of the training rows. The sums are
- * float64, so the result is the same on every device.
- */
+/** Each feature's mean and deviation in the training split. */
 async function measure(
   name: string,
   features: number,
   context: StepContext,
 ): Promise<{ mean: number[]; deviation: number[] }> {
-  const [counts, sums, squares] = [0, 1, 2].map(() => new Float64Array(features)) as [
-    Float64Array,
-    Float64Array,
-    Float64Array,
-  ];
-  // Each feature's first value, which is subtracted before summing so that large values with a
-  // small spread keep their precision.
-  const origins = new Float64Array(features);
-  for (const { batch, isTraining } of await context.trainingRows()) {
-    const column = columnIn(batch, name);
-    const { levels, valid } = column;
-    const dropped = context.rowsToDrop(batch);
-    const numbers = numbersOf(
-      column.values,
-      column.values.dtype === 'float32' ? 'float32' : 'float64',
-    );
-    for (let row = 0; row < isTraining.length; row++) {
-      const end =
-        isTraining[row] && !dropped?.[row] ? descend(levels, row + 1, 0, levels.length) : 0;
-      for (
-        let at = descend(levels, row, 0, levels.length), feature = 0;
-        at < end;
-        at++, feature = feature + 1 < features ? feature + 1 : 0
-      ) {
-        const value = numbers[at]!;
-        if (!Number.isFinite(value) || valid?.[at] === 0) continue;
-        if (counts[feature]!++ === 0) origins[feature] = value;
-        const offset = value - origins[feature]!;
-        sums[feature]! += offset;
-        squares[feature]! += offset * offset;
-      }
-    }
-  }
-  if (counts.every((count) => count === 0))
-    throw new DataError(
-      `${quoted(name)} has no values in the training split to take statistics from. Add some, or give mean and deviation in the pipeline.`,
-    );
-  const means = Array.from(sums, (sum, feature) => sum / (counts[feature] || 1));
-  const deviation = means.map((mean, feature) =>
-    Math.sqrt(Math.max(0, squares[feature]! / (counts[feature] || 1) - mean ** 2)),
-  );
+  const { mean, deviation } = await measureFeatures(name, features, context, context.rowsToDrop);
   const constant = deviation.filter((own) => own === 0).length;
   if (constant > 0)
     context.job.notice({
       text: `${quoted(name)} has ${counted(constant, 'feature')} with one value throughout, which normalize only centres.`,
       column: name,
     });
-  return {
-    mean: means.map((mean, feature) => mean + origins[feature]!),
-    deviation: deviation.map((own) => own || 1),
-  };
+  return { mean, deviation: deviation.map((own) => own || 1) };
 }
 
 /** Warns if the rows are already padded, since the padding would count in the statistics. */
@@ -92,24 +43,13 @@ function noticePadding(rows: Dataset, name: string, { job }: StepContext): void 
     });
 }
 
-/** Learns the statistics. If the last axis varies in length, all the values are one feature. */
 async function learn(name: string, context: StepContext): ReturnType<typeof measure> {
   const rows = await context.allRows();
-  const kinds = axisKinds(lengthStatistics(narrow(rows, [name]), 'error')[0]!);
-  if (typeof kinds[0] === 'number') noticePadding(rows, name, context);
-  const last = kinds.at(-1);
-  return measure(name, typeof last === 'number' && last > 0 ? last : 1, context);
-}
-
-/** Throws unless statistics that were given for some features fit the last axis of these rows. */
-function requireFeatures(column: Column, rows: number, features: number): void {
-  if (features === 1) return;
-  const last = measureAxes(column, rows, {}).at(-1);
-  const fits = (length: number): boolean => length === features || length === NO_LIST;
-  if (last?.longest.every(fits) && last.firstJagged < 0) return;
-  throw new DataError(
-    `The pipeline has statistics for ${features} features of ${quoted(column.name)}, but its last axis is not that long in every row. Correct the data, or take the statistics out.`,
-  );
+  const kinds = kindsOfColumn(rows, name);
+  const info = context.column(name);
+  if (typeof kinds[0] === 'number' && !info.sequenceAxes?.length && !info.features)
+    noticePadding(rows, name, context);
+  return measure(name, countFeatures(info, kinds), context);
 }
 
 type Settings = SettingsOf<'normalize'> & { column: string };
@@ -131,6 +71,7 @@ async function prepareNormalize(
   const { tf } = tensors;
 
   return {
+    traits: new Map([[name, { sequenceAxes: info.sequenceAxes, features: info.features }]]),
     map(batch) {
       const column = columnIn(batch, name);
       if (given.mean) requireFeatures(column, batch.rows, features);
@@ -158,7 +99,7 @@ async function prepareNormalize(
     finish: () => ({
       mean,
       deviation,
-      learned: given.learned ?? (!given.mean && describeDraw(context.config)),
+      learned: given.learned ?? (!given.mean && context.trainingMark),
     }),
   };
 }

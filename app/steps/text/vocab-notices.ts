@@ -1,6 +1,7 @@
 // What a user should know about the columns that vocab has made, or has yet to make.
-import { percent, quoted } from '../../base/wording.js';
+import { percent, quoted, shellWord } from '../../base/wording.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
+import { stepText } from '../../config/step-item.js';
 import type { SettingsOf } from '../../config/transforms.js';
 import type { Job } from '../../system/job.js';
 
@@ -40,7 +41,7 @@ export function noticeSeparateVocabularies(
       const differ = values!.some((value, at) => (ids.get(value) ?? first! + at) !== first! + at);
       if (share > 0.5 && differ)
         job.notice(
-          `${quoted(column)} and ${quoted(later.column)} hold the same items (${percent(share)} of the smaller vocabulary), and each has its own ids for them. To share the ids, give both one file, as vocab:PATH.`,
+          `${quoted(column)} and ${quoted(later.column)} hold the same items (${percent(share)} of the smaller vocabulary), and each has its own ids for them. To share the ids, use the one step ${shellWord(stepText({ vocab: { columns: [column, later.column] } }))}.`,
           `vocabularies ${later.column}`,
         );
     }

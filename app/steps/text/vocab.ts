@@ -4,13 +4,20 @@ import { IGNORED_LABEL } from '../../base/conventions.js';
 import { DataError } from '../../base/errors.js';
 import { counted, grouped, listed, quoted } from '../../base/wording.js';
 import { columnIn, descend, type Column } from '../../columns/batch.js';
+import type { ColumnInfo } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import { describeDraw } from '../../plan/split-draw.js';
 import { valueReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
-import { columnName, defineStep, type Operation } from '../kind.js';
+import {
+  COLUMN_LIST_HELP,
+  columnName,
+  defineStep,
+  someColumns,
+  type Fail,
+  type Operation,
+} from '../kind.js';
 import { holdsTags } from './aligned.js';
 import { readMapping, type Mapping } from './vocab-file.js';
 import { noticeEmptyClasses } from './vocab-notices.js';
@@ -47,124 +54,136 @@ function inOrder(a: string, b: string): number {
  * in sorted order. Words are numbered from 2 by descending frequency, with 0 for padding and 1 for
  * unknown words.
  */
-async function learn(name: string, context: StepContext): Promise<Mapping> {
+async function learn(names: readonly string[], context: StepContext): Promise<Mapping> {
   const rows = await context.allRows();
-  const { rank, hasIgnoredLabels, padValue } = rows.columns.find((own) => own.name === name)!;
-  const areLabels = hasIgnoredLabels === true || padValue === IGNORED_LABEL;
-  const areWords = rank > 0 && !areLabels && !holdsTags(rows, name, context);
+  const infos = names.map(context.column);
+  const name = listed(names.map(quoted));
+  const areLabels = infos.some(
+    ({ hasIgnoredLabels, padValue }) => hasIgnoredLabels === true || padValue === IGNORED_LABEL,
+  );
+  const areWords =
+    !areLabels && infos.some((info) => info.rank > 0 && !holdsTags(rows, info.name, context));
   const counts = new Map<string, number>();
   for (const { batch, isTraining } of await context.trainingRows()) {
-    eachValue(columnIn(batch, name), isTraining, (text) =>
-      counts.set(text, (counts.get(text) ?? 0) + 1),
-    );
+    for (const own of names)
+      eachValue(columnIn(batch, own), isTraining, (text) =>
+        counts.set(text, (counts.get(text) ?? 0) + 1),
+      );
     if (counts.size > MOST_VALUES)
       throw new DataError(
-        `${quoted(name)} has over ${counted(MOST_VALUES, 'distinct value')}. Give vocab a file of those to keep, or use tokenize.`,
+        `${name} has over ${counted(MOST_VALUES, 'distinct value')}. Give vocab a file of those to keep, or use tokenize.`,
       );
   }
   if (areLabels) counts.delete(IGNORED);
   if (counts.size === 0)
     throw new DataError(
-      `${quoted(name)} has no values in the training split to make a vocabulary of. Give one, as vocab:PATH.`,
+      `${name} has no values in the training split to make a vocabulary of. Give one, as vocab:PATH.`,
     );
   const values = [...counts.keys()].toSorted(
     (a, b) => (areWords ? counts.get(b)! - counts.get(a)! : 0) || inOrder(a, b),
   );
-  if (!areWords) noticeEmptyClasses(name, values, context.job);
+  if (!areWords) noticeEmptyClasses(names[0]!, values, context.job);
   return areWords ? { values, first: 2, unknown: 1 } : { values, first: 0, unknown: 'error' };
 }
 
 async function holdsAny(
-  name: string,
+  names: readonly string[],
   values: ReadonlySet<string>,
   context: StepContext,
 ): Promise<boolean> {
   let found = false;
   for (const batch of (await context.allRows()).batches()) {
     const rows = new Uint8Array(batch.rows).fill(1);
-    eachValue(columnIn(batch, name), rows, (text) => (found ||= values.has(text)));
+    for (const name of names)
+      eachValue(columnIn(batch, name), rows, (text) => (found ||= values.has(text)));
     if (found) break;
   }
   return found;
 }
 
-type Settings = SettingsOf<'vocab'> & { column: string };
+type Settings = SettingsOf<'vocab'> & { column?: string; columns?: string[] };
 
 async function prepareVocab(
   given: Settings,
   context: StepContext,
 ): Promise<Operation<Settings, 'map'>> {
-  const { column: name } = given;
-  const { job } = context;
-  const info = context.column(name);
-  if (info.dtype !== 'string' && !isInteger(info.dtype))
-    throw context.unfit(info, 'strings or integers');
+  const { job, columnsRead: infos } = context;
+  const names = infos.map(({ name }) => name);
+  const [subject, column] = [listed(names.map(quoted)), names[0]];
+  for (const info of infos)
+    if (info.dtype !== 'string' && !isInteger(info.dtype))
+      throw context.unfit(info, 'strings or integers');
   let found: Mapping;
   if (given.values) found = { values: given.values, first: 0, unknown: 'error' };
-  else if (given.path === undefined) found = await learn(name, context);
-  else found = await readMapping(given.path, (own) => holdsAny(name, own, context), job);
+  else if (given.path === undefined) found = await learn(names, context);
+  else found = await readMapping(given.path, (own) => holdsAny(names, own, context), job);
   const { values } = found;
   const { first = found.first, unknown = found.unknown } = given;
   const ids = new Map(values.map((value, at) => [value, first + at]));
   const twice = values.find((value, at) => ids.get(value) !== first + at);
   // A pinned vocabulary may repeat a value, as the file that it came from did.
   if (twice !== undefined && given.values && given.learned === undefined)
-    throw new DataError(
-      `The vocabulary of ${quoted(name)} has ${quoted(twice)} twice. Remove one.`,
-    );
-  if (isInteger(info.dtype) && !ids.has(IGNORED)) ids.set(IGNORED, IGNORED_LABEL);
+    throw new DataError(`The vocabulary of ${subject} has ${quoted(twice)} twice. Remove one.`);
+  if (infos.every(({ dtype }) => isInteger(dtype)) && !ids.has(IGNORED))
+    ids.set(IGNORED, IGNORED_LABEL);
   const pad = values.find((value) => /^(\[PAD\]|<pad>)$/i.test(value));
   const listedUnder = context.from === 'steps' ? 'steps' : 'transforms';
   const isLearned = !given.values && given.path === undefined;
   const padValue = pad === undefined ? undefined : ids.get(pad);
   // The tags of a tokenizer keep their padding, and the special tokens at their ends.
-  const kept = info.padValue === IGNORED_LABEL && { padValue: IGNORED_LABEL, ends: info.ends };
+  const traitsOf = (info: ColumnInfo): Partial<ColumnInfo> => ({
+    padValue,
+    sequenceAxes: info.sequenceAxes,
+    ...(info.padValue === IGNORED_LABEL && { padValue: IGNORED_LABEL, ends: info.ends }),
+  });
   let [unknowns, knowns] = [0, 0];
 
+  function idsOf(own: Column, rows: number, fail: Fail): Column {
+    const result = new Int32Array(own.values.length);
+    eachValue(own, new Uint8Array(rows).fill(1), (text, at, row) => {
+      const id = ids.get(text);
+      if (id === undefined && unknown === 'error') {
+        const spare = first + values.length;
+        fail(
+          row,
+          `${quoted(own.name)} holds ${quoted(text.slice(0, 60))}, which is not in its vocabulary. Give vocab a file that has it, or an id as its "unknown" in the pipeline.`,
+          [context.changed(`Give unknown values the id ${spare}`, { unknown: spare }).fix],
+        );
+      } else if (id === undefined) unknowns++;
+      else knowns++;
+      result[at] = id ?? Number(unknown);
+    });
+    return { ...own, dtype: 'int64', values: valuesOf('int32', result) };
+  }
+
   return {
-    traits: new Map([[name, { padValue, ...kept }]]),
-    map(batch, fail) {
-      const column = columnIn(batch, name);
-      const result = new Int32Array(column.values.length);
-      eachValue(column, new Uint8Array(batch.rows).fill(1), (text, at, row) => {
-        const id = ids.get(text);
-        if (id === undefined && unknown === 'error') {
-          const spare = first + values.length;
-          fail(
-            row,
-            `${quoted(name)} holds ${quoted(text.slice(0, 60))}, which is not in its vocabulary. Give vocab a file that has it, or an id as its "unknown" in the pipeline.`,
-            [context.changed(`Give unknown values the id ${spare}`, { unknown: spare }).fix],
-          );
-        } else if (id === undefined) unknowns++;
-        else knowns++;
-        result[at] = id ?? Number(unknown);
-      });
-      return [{ ...column, dtype: 'int64', values: valuesOf('int32', result) }];
-    },
+    traits: new Map(infos.map((info) => [info.name, traitsOf(info)])),
+    map: (batch, fail) => names.map((name) => idsOf(columnIn(batch, name), batch.rows, fail)),
     finish() {
       if (given.path !== undefined && knowns === 0 && unknowns > 0)
         throw new DataError(
-          `No value of ${quoted(name)} is in ${given.path}, whose first line is ${quoted(values[0]!.slice(0, 60))}. Give vocab a file with one value a line, as the column spells them.`,
+          `No value of ${subject} is in ${given.path}, whose first line is ${quoted(values[0]!.slice(0, 60))}. Give vocab a file with one value a line, as the column spells them.`,
         );
       if (isLearned)
         job.notice({
-          text: `${quoted(name)}: the ids ${grouped(first)} to ${grouped(first + values.length - 1)} are ${listed(
+          text: `${subject}: the ids ${grouped(first)} to ${grouped(first + values.length - 1)} are ${listed(
             values.map((value) => quoted(value.slice(0, 20))),
             4,
           )}. The manifest lists them all, under ${quoted(listedUnder)}.`,
-          column: name,
+          column,
         });
       if (unknowns > 0)
         job.notice({
-          text: `${quoted(name)}: ${counted(unknowns, 'value')} not in the vocabulary got the id ${unknown}.`,
-          column: name,
+          text: `${subject}: ${counted(unknowns, 'value')} not in the vocabulary got the id ${unknown}.`,
+          column,
         });
       return {
+        columns: given.columns && names,
         path: undefined,
         first,
         unknown,
         values,
-        learned: given.learned ?? (isLearned && describeDraw(context.config)),
+        learned: given.learned ?? (isLearned && context.trainingMark),
       };
     },
   };
@@ -175,13 +194,27 @@ export const vocab = defineStep({
   primitive: 'map',
   summary:
     'Turns strings or integer labels into ids, by a file or by the values of the training split.',
-  examples: ['vocab: label', 'vocab: {column: words, path: vocab.txt}'],
-  settings: z.strictObject({
-    column: columnName.describe('the column of strings or integers'),
-    ...TRANSFORM_SETTINGS.vocab,
-  }),
+  examples: [
+    'vocab: label',
+    'vocab: {column: words, path: vocab.txt}',
+    'vocab: {columns: [history, next]}',
+  ],
+  settings: z
+    .strictObject({
+      column: columnName.optional().describe('the column of strings or integers'),
+      columns: someColumns
+        .optional()
+        .describe(`in place of column, several that share one mapping: ${COLUMN_LIST_HELP}`),
+      ...TRANSFORM_SETTINGS.vocab,
+    })
+    .refine(
+      ({ column, columns }) => (column === undefined) !== (columns === undefined),
+      'it needs the setting column, or else columns',
+    ),
   shorthand: 'column',
-  columns: (names, { column }) => names.replace(column),
+  columns(names, { column, columns }) {
+    for (const name of columns ? names.match(columns) : [column!]) names.replace(name);
+  },
   files: ({ path }, locate) => ({ path: path && locate(path) }),
   learns: ['values'],
   looksAhead: true,

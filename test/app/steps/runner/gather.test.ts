@@ -1,10 +1,10 @@
 // The primitive that makes one row of several, tried with small kinds that hold all their rows.
 import { beforeEach, expect, test } from 'vitest';
 import * as z from 'zod';
-import { columnIn, type Batch } from '../../../../app/columns/batch.js';
+import { columnIn } from '../../../../app/columns/batch.js';
 import { columnOf } from '../../../../app/columns/builder.js';
 import { valuesOf } from '../../../../app/columns/values.js';
-import { defineStep } from '../../../../app/steps/kind.js';
+import { defineStep, type RowsOfSplit } from '../../../../app/steps/kind.js';
 import { cellReader } from '../../../../app/values/cell.js';
 import { converted, rowsOf } from '../../../support/calls.js';
 import { jsonl } from '../../../support/files.js';
@@ -19,9 +19,9 @@ const column = (name: string, rows: (number | number[])[]) =>
     })),
   );
 
-async function allRows(batches: AsyncIterable<Batch>, ...names: string[]) {
+function allRows(source: RowsOfSplit, ...names: string[]) {
   const rows: number[][] = [];
-  for await (const batch of batches)
+  for (const batch of source.batches())
     for (let row = 0; row < batch.rows; row++)
       rows.push(names.map((name) => cellReader(columnIn(batch, name))(row) as number));
   return rows;
@@ -43,8 +43,8 @@ const histories = defineStep({
     check(batch, fail) {
       columnIn(batch, 'user').valid?.forEach((isValid, row) => isValid || fail(row, 'No user.'));
     },
-    async *gather(batches) {
-      const rows = await allRows(batches, 'user', 'v');
+    async *gather(source) {
+      const rows = allRows(source, 'user', 'v');
       const users = [...new Set(rows.map(([user]) => user))];
       const lists = users.map((user) => rows.filter(([own]) => own === user).map(([, v]) => v));
       const firstRows = Float64Array.from(users, (user) => rows.findIndex(([own]) => own === user));
@@ -65,8 +65,8 @@ const joined = defineStep({
     names.reshape('v');
   },
   prepare: () => ({
-    async *gather(batches) {
-      const all = (await allRows(batches, 'v')).flat(2);
+    async *gather(source) {
+      const all = allRows(source, 'v').flat(2);
       yield { columns: [column('v', [all])], firstRows: Float64Array.of(0) };
     },
   }),
