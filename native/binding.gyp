@@ -39,6 +39,7 @@
         "src/js.cc",
         "src/json-items.cc",
         "src/json-rows.cc",
+        "src/key-table.cc",
         "src/lines.cc",
         "src/list-cell.cc",
         "src/number.cc",

@@ -1,4 +1,4 @@
-import { countUp, pick } from './vectors.js';
+import { pick } from './vectors.js';
 
 /** Where some rows came from. Lines and numbers count from 1, and have an entry for each row. */
 export interface Origin {
@@ -28,7 +28,9 @@ export function placeOf(origin: Origin, row: number, line = origin.lines?.[row])
 }
 
 export function numbersFrom(first: number, count: number): Float64Array {
-  return numbersAfter(first, countUp(count));
+  const numbers = new Float64Array(count);
+  for (let at = 0; at < count; at++) numbers[at] = first + at;
+  return numbers;
 }
 
 export function numbersAfter(first: number, steps: Int32Array): Float64Array {

@@ -23,6 +23,12 @@ export function countUp(count: number, step = 1): Int32Array {
   return numbers;
 }
 
+export function countFrom(first: number, count: number): Int32Array {
+  const numbers = new Int32Array(count);
+  for (let at = 0; at < count; at++) numbers[at] = first + at;
+  return numbers;
+}
+
 export function pick(numbers: Int32Array, indices: Int32Array): Int32Array {
   const picked = new Int32Array(indices.length);
   for (let at = 0; at < indices.length; at++) picked[at] = numbers[indices[at]!]!;
@@ -100,6 +106,33 @@ function countEach(numbers: Int32Array, end: number): Int32Array {
  */
 export function groupStarts(groups: Int32Array, end: number): Int32Array {
   return runningSums(countEach(groups, end));
+}
+
+/**
+ * The same for groups from `low` to before `high`, where `order` has the items' indices sorted by
+ * group. It searches, so the work grows with the groups and not with the items.
+ */
+export function sortedStarts(
+  groups: Int32Array,
+  order: Int32Array,
+  low: number,
+  high: number,
+): Int32Array {
+  const starts = new Int32Array(high - low + 1).fill(order.length);
+  for (let group = low, start = 0; group < high; group++) {
+    let end = start;
+    for (let step = 1; end < order.length && groups[order[end]!]! < group; step *= 2) {
+      start = end + 1;
+      end = Math.min(order.length, end + step);
+    }
+    while (start < end) {
+      const middle = (start + end) >>> 1;
+      if (groups[order[middle]!]! < group) start = middle + 1;
+      else end = middle;
+    }
+    starts[group - low] = start;
+  }
+  return starts;
 }
 
 /** The indices of `groups`, stably sorted by group number. */

@@ -82,7 +82,10 @@ function withoutMark<Own>(settings: Own): Own {
 /** JSON has no Maps. */
 /** JSON has no Maps, and no integers beyond 2^53, which become text. */
 function stepInManifest(step: Record<string, unknown>): Record<string, unknown> {
-  const entries = Object.entries(step).map(([kind, value]) => [kind, value instanceof Map ? value : withoutMark(value)]);
+  const entries = Object.entries(step).map(([kind, value]) => [
+    kind,
+    value instanceof Map ? value : withoutMark(value),
+  ]);
   const text = JSON.stringify(Object.fromEntries(entries), (_, item: unknown) => {
     if (typeof item === 'bigint') return String(item);
     return item instanceof Map ? Object.fromEntries(item as Map<string, unknown>) : item;

@@ -1,18 +1,22 @@
 // Brings together the rows that have the same code, however many rows there are. They are dealt out
 // on disk into ranges of codes, and a range that is still too large is dealt out again.
 import type { Column } from '../columns/batch.js';
+import { sizeBytes as sizeOfDtype } from '../columns/dtype.js';
 import { valuesOf } from '../columns/values.js';
-import { groupStarts, orderByGroup, pick } from '../columns/vectors.js';
+import { sortedStarts } from '../columns/vectors.js';
 import type { Job } from '../system/job.js';
+import { native } from '../system/native.js';
 import { numbersOf } from '../values/cast.js';
 import { concatColumns } from '../values/concat-rows.js';
 import { freeValues } from '../values/free.js';
-import { addRowBytes, pickRows } from '../values/pick-rows.js';
+import { addRowBytes, pickMany, pickRows } from '../values/pick-rows.js';
 import { Spill } from './spill.js';
 
 export interface CodedRows {
   codes: Int32Array;
   columns: Column[];
+  /** Frees the rows once they have been used. Present only if nothing else refers to them. */
+  free?: () => void;
 }
 
 /** All the rows whose codes are from `low` to before `high`, in the order in which they came. */
@@ -42,13 +46,14 @@ export class CodedSpill {
     return this.#spill.batchCount;
   }
 
+  /** It takes the rows over. */
   add(rows: CodedRows): void {
     const columns = withCodes(rows);
     const batch = { rows: rows.codes.length, split: '', origin: { file: '' }, columns };
-    this.#spill.add(batch);
+    if (!this.#spill.add(batch)) freeValues(columns);
   }
 
-  read(index: number): CodedRows & { free?: () => void } {
+  read(index: number): CodedRows {
     const { columns, free } = this.#spill.read(index, true);
     return { ...withoutCodes(columns as Column[]), free };
   }
@@ -66,27 +71,32 @@ function withoutCodes([codes, ...columns]: readonly Column[]): CodedRows {
   return { codes: numbersOf(codes!.values, 'int32'), columns };
 }
 
-function concat(parts: readonly (CodedRows & { free?: () => void })[]): CodedRows {
+function concat(parts: readonly CodedRows[]): CodedRows {
+  if (parts.length === 1) return parts[0]!;
   const joined = concatColumns(parts.map((part) => ({ columns: withCodes(part) })));
-  if (parts.length > 1) for (const { free } of parts) free?.();
-  return withoutCodes(joined);
-}
-
-function bytesByRow({ codes, columns }: CodedRows): Float64Array {
-  const sizes = new Float64Array(codes.length);
-  for (const column of columns) addRowBytes(sizes, column);
-  return sizes;
+  for (const { free } of parts) free?.();
+  return { ...withoutCodes(joined), free: () => freeValues(joined) };
 }
 
 function binsOf(codes: Int32Array, low: number, shift: number): Int32Array {
+  if (low === 0 && shift === 0) return codes;
   const bins = new Int32Array(codes.length);
   for (let row = 0; row < codes.length; row++) bins[row] = (codes[row]! - low) >> shift;
   return bins;
 }
 
-function addSizes(totals: Float64Array, bins: Int32Array, sizes: Float64Array): number {
-  let total = 0;
-  for (let row = 0; row < bins.length; row++) {
+/** Adds each row's size to its bin's total, and returns the size of them all. */
+function addSizes(totals: Float64Array, bins: Int32Array, columns: readonly Column[]): number {
+  const varying = columns.filter(({ levels, values }) => levels.length > 0 || values.offsets);
+  const fixedBytes = columns.reduce(
+    (sum, column) => sum + (varying.includes(column) ? 0 : sizeOfDtype(column.values.dtype)),
+    0,
+  );
+  for (let row = 0; row < bins.length; row++) totals[bins[row]!]! += fixedBytes;
+  let total = fixedBytes * bins.length;
+  const sizes = new Float64Array(varying.length > 0 ? bins.length : 0);
+  for (const column of varying) addRowBytes(sizes, column);
+  for (let row = 0; row < sizes.length; row++) {
     totals[bins[row]!]! += sizes[row]!;
     total += sizes[row]!;
   }
@@ -136,7 +146,8 @@ export async function* codeRanges(
   const binBytes = new Float64Array(((high - low - 1) >> shift) + 1);
   const batchBytes: number[] = [];
   for (const batch of batches()) {
-    batchBytes.push(addSizes(binBytes, binsOf(batch.codes, low, shift), bytesByRow(batch)));
+    batchBytes.push(addSizes(binBytes, binsOf(batch.codes, low, shift), batch.columns));
+    batch.free?.();
     await job.pause();
   }
   const { ranges, rangeOfBin } = chooseRanges(
@@ -149,17 +160,20 @@ export async function* codeRanges(
 
   const spill = new CodedSpill();
   const deal = (held: CodedRows[]): void => {
-    const { codes, columns } = concat(held);
-    const rangeOfRow = pick(rangeOfBin, binsOf(codes, low, shift));
-    const starts = groupStarts(rangeOfRow, ranges.length);
-    const order = orderByGroup(rangeOfRow, ranges.length);
+    const { codes, columns, free } = concat(held);
+    const rangeOfRow = pickMany(rangeOfBin, binsOf(codes, low, shift));
+    const order = native().orderByWords([rangeOfRow]);
+    const starts = sortedStarts(rangeOfRow, order, 0, ranges.length);
     for (const [index, { parts }] of ranges.entries()) {
       const rows = order.subarray(starts[index], starts[index + 1]);
       if (rows.length === 0) continue;
       parts.push(spill.count);
-      spill.add({ codes: pick(codes, rows), columns: columns.map((own) => pickRows(own, rows)) });
+      spill.add({
+        codes: pickMany(codes, rows),
+        columns: columns.map((own) => pickRows(own, rows)),
+      });
     }
-    if (held.length > 1) freeValues(columns);
+    free?.();
   };
   try {
     // Several batches are dealt at once, so that the parts on disk are not tiny.

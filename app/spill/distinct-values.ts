@@ -41,8 +41,9 @@ async function* keyColumns(
   job: Job,
 ): AsyncGenerator<{ rows: number; columns: Column[] }> {
   let done = 0;
-  for (const { rows, columns } of dataset.batches()) {
+  for (const { rows, columns, free } of dataset.batches()) {
     yield { rows, columns: indices.map((at) => columns[at]!) };
+    free?.();
     done += rows;
     job.progress({ phase: 'transform', done, total: countRows(dataset), unit: 'records' });
     await job.pause();
@@ -59,12 +60,16 @@ async function numberInMemory(
   tableBytes: number,
 ): Promise<number | undefined> {
   const table = new KeyTable();
-  for await (const { rows, columns } of batches) {
-    const { keys, valid } = keysOf(columns, infos, rows);
-    file.append(bytesOf(table.numbersOf(keys, valid)));
-    if (table.sizeBytes > tableBytes) return undefined;
+  try {
+    for await (const { rows, columns } of batches) {
+      const { keys, valid } = keysOf(columns, infos, rows);
+      file.append(bytesOf(table.numbersOf(keys, valid)));
+      if (table.sizeBytes > tableBytes) return undefined;
+    }
+    return table.count;
+  } finally {
+    table.close();
   }
-  return table.count;
 }
 
 /** Adds to `byRow` each row's number, with that of the first row of the same values. */

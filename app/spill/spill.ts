@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Batch } from '../columns/batch.js';
-import type { Origin } from '../columns/origin.js';
+import { numbersFrom, type Origin } from '../columns/origin.js';
 import { bytesOf } from '../columns/values.js';
 import type { ParsedColumn } from '../system/native.js';
 import { TempFile, type Extent } from '../system/temp-file.js';
@@ -18,7 +18,8 @@ export interface ParsedBatch {
 
 /** A batch in memory, or where its structure (offsets and validity) and its values are on disk. */
 type Entry =
-  { batch: ParsedBatch } | { structure: Extent; values: { data: Extent; offsets?: Extent }[] };
+  | { batch: ParsedBatch }
+  | { structure: Extent; values: { data: Extent; offsets?: Extent }[]; firstLine?: number };
 
 const MEMORY_BYTES = 2 ** 25;
 const NO_BYTES = new Uint8Array();
@@ -29,6 +30,25 @@ function withoutValues(batch: ParsedBatch): ParsedBatch {
     values: { dtype: column.values.dtype, length: column.values.length, data: NO_BYTES },
   }));
   return { ...batch, columns };
+}
+
+/** Where the rows are on consecutive lines, as a table's mostly are, only the first need be kept. */
+function firstOfConsecutive(lines: Float64Array | undefined): number | undefined {
+  if (!lines) return undefined;
+  for (let row = 1; row < lines.length; row++)
+    if (lines[row] !== lines[row - 1]! + 1) return undefined;
+  return lines[0];
+}
+
+/** Most passes over the rows never look at their lines, so those are made only when they are asked for. */
+function withLinesFrom(origin: Origin, firstLine: number, rows: number): Origin {
+  let lines: Float64Array | undefined;
+  return {
+    ...origin,
+    get lines() {
+      return (lines ??= numbersFrom(firstLine, rows));
+    },
+  };
 }
 
 function sizeOf({ rows, columns }: ParsedBatch): number {
@@ -65,8 +85,11 @@ export class Spill {
       this.#entries.push({ batch });
       return this.#keepValues;
     }
+    const firstLine = firstOfConsecutive(batch.origin.lines);
+    const origin = firstLine === undefined ? batch.origin : { ...batch.origin, lines: undefined };
     this.#entries.push({
-      structure: this.#file.append(serialize(withoutValues(batch))),
+      firstLine,
+      structure: this.#file.append(serialize(withoutValues({ ...batch, origin }))),
       values: batch.columns.map(({ values: { data, offsets } }) => ({
         data: this.#file.append(data),
         offsets: offsets && this.#file.append(bytesOf(offsets)),
@@ -88,6 +111,8 @@ export class Spill {
     const entry = this.#entries[index]!;
     if ('batch' in entry) return entry.batch;
     const batch = deserialize(this.#file.read(entry.structure)) as ParsedBatch;
+    if (entry.firstLine !== undefined)
+      batch.origin = withLinesFrom(batch.origin, entry.firstLine, batch.rows);
     for (const [column, { values }] of withValues ? batch.columns.entries() : []) {
       const { data, offsets } = entry.values[column]!;
       values.data = this.#file.read(data);

@@ -85,9 +85,9 @@ export interface TableFormat {
 }
 
 export interface TableRows {
-  /** Where each row starts, and the end of the last; and how many lines come before each of those. */
+  /** Where each row starts, and the end of the last; and the line of each of those places. */
   starts: Int32Array;
-  lines: Int32Array;
+  lines: Float64Array;
   /** The rows that are blank, badly quoted, of another shape, or perhaps the header again. */
   unusual: Int32Array;
 }
@@ -164,6 +164,7 @@ interface Addon {
     dialect: Dialect,
     shape: { width: number; unused: Int32Array; firstHeading?: Uint8Array },
     isWhole: boolean,
+    firstLine: number,
   ): TableRows;
   /** `rows` has three numbers for each: its cells, its end, and 1 for an open quote or 2 for a broken one. */
   splitTableRows(
@@ -210,6 +211,19 @@ interface Addon {
     ends: Int32Array,
     buffer: Uint8Array,
   ): void;
+  /** Copies the items that `order` names into `buffer`. An item has 1, 2, 4 or 8 bytes. */
+  gatherItems(bytes: Uint8Array, itemBytes: number, order: Int32Array, buffer: Uint8Array): void;
+  /** The rows' indices, sorted by their first word, then by the next. Equal rows keep their order. */
+  orderByWords(words: readonly Int32Array[]): Int32Array;
+  /** `KeyTable` in app/spill wraps these three. */
+  openKeyTable(): object;
+  numberKeys(
+    table: object,
+    bytes: Uint8Array,
+    offsets: Int32Array,
+    valid?: Uint8Array,
+  ): { numbers: Int32Array; count: number; sizeBytes: number };
+  emptyKeyTable(table: object): void;
   /** The indices of the pieces, sorted by their bytes. Equal pieces keep their order. */
   orderPieces(bytes: Uint8Array, offsets: Int32Array): Int32Array;
   /** Frees `memory` at once, and leaves every view of it empty. No thread may be using it. */

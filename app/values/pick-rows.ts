@@ -96,22 +96,27 @@ export function sliceLists(column: Column, starts: Int32Array, ends: Int32Array)
   return listsOf(pickRanges(itemsOf(column), starts, ends), offsets);
 }
 
-/** A fast path for one number in each row. Undefined unless they are aligned 32-bit words. */
-function pickScalars({ dtype, data, offsets }: Values, rows: Int32Array): Values | undefined {
-  if (offsets || sizeBytes(dtype) % 4 !== 0 || data.byteOffset % 4 !== 0) return undefined;
-  const words = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
-  const width = sizeBytes(dtype) / 4;
-  const picked = new Int32Array(rows.length * width);
-  for (let word = 0; word < width; word++)
-    for (let at = 0; at < rows.length; at++)
-      picked[at * width + word] = words[rows[at]! * width + word]!;
-  return { dtype, length: rows.length, data: bytesOf(picked) };
+/** The same as `pick`, and several times as fast for many indices. */
+export function pickMany(numbers: Int32Array, indices: Int32Array): Int32Array {
+  return new Int32Array(pickItems(bytesOf(numbers), 4, indices).buffer);
+}
+
+function pickItems(bytes: Uint8Array, itemBytes: number, indices: Int32Array): Uint8Array {
+  const picked = Buffer.allocUnsafeSlow(indices.length * itemBytes);
+  native().gatherItems(bytes, itemBytes, indices, picked);
+  return picked;
 }
 
 export function pickRows(column: Column, rows: Int32Array): Column {
   const { levels, valid, values } = column;
-  const scalars = levels.length === 0 && !valid && pickScalars(values, rows);
-  return scalars ? { ...column, values: scalars } : pickRanges(column, rows, plus(rows, 1));
+  if (levels.length > 0 || values.offsets) return pickRanges(column, rows, plus(rows, 1));
+  const data = pickItems(values.data, sizeBytes(values.dtype), rows);
+  const picked = valid && pickItems(valid, 1, rows);
+  return {
+    ...column,
+    values: { dtype: values.dtype, length: rows.length, data },
+    valid: picked?.includes(0) ? picked : undefined,
+  };
 }
 
 /** Where some rows came from, with their splits and category codes, but without their columns. */
@@ -140,10 +145,6 @@ export function keepRows(batch: Batch, rows: Int32Array): Batch {
 /** Adds to `totals` about how many bytes each row takes in a column. */
 export function addRowBytes(totals: Float64Array, { levels, values }: Column): void {
   const valueBytes = values.offsets ? 4 : sizeBytes(values.dtype);
-  if (levels.length === 0 && !values.offsets) {
-    for (let row = 0; row < totals.length; row++) totals[row]! += valueBytes;
-    return;
-  }
   const starts = rowStarts(levels, totals.length, levels.length);
   for (let row = 0; row < totals.length; row++) {
     const [start, end] = [starts[row]!, starts[row + 1]!];

@@ -11,6 +11,7 @@
 #include "js.h"
 #include "json-items.h"
 #include "json-rows.h"
+#include "key-table.h"
 #include "lines.h"
 #include "number.h"
 #include "task.h"
@@ -58,7 +59,10 @@ Napi::Value jsFindTableRows(Call call) {
                                        readRowShape(call[2]), call[3].ToBoolean());
   auto result = Napi::Object::New(call.Env());
   result["starts"] = toJs(call.Env(), rows.starts);
-  result["lines"] = toJs(call.Env(), rows.lines);
+  auto lines = Napi::Float64Array::New(call.Env(), rows.lines.size());
+  const double firstLine = call[4].As<Napi::Number>();
+  std::ranges::transform(rows.lines, lines.Data(), [=](int32_t own) { return firstLine + own; });
+  result["lines"] = lines;
   result["unusual"] = toJs(call.Env(), rows.unusual);
   return result;
 }
@@ -160,6 +164,19 @@ Napi::Value jsGatherRanges(Call call) {
   return call.Env().Undefined();
 }
 
+Napi::Value jsGatherItems(Call call) {
+  gatherItems(readBytes(call[0]), call[1].As<Napi::Number>().Uint32Value(), readInts(call[2]),
+              readWritable(call[3]));
+  return call.Env().Undefined();
+}
+
+Napi::Value jsOrderByWords(Call call) {
+  const auto list = call[0].As<Napi::Array>();
+  std::vector<std::span<const int32_t>> words;
+  for (uint32_t index = 0; index < list.Length(); index++) words.push_back(readInts(list[index]));
+  return toJs(call.Env(), orderByWords(words));
+}
+
 Napi::Value jsOrderPieces(Call call) {
   const std::string_view bytes = readBytes(call[0]);
   return toJs(call.Env(), orderPieces(bytes, readSpans(call[1], bytes)));
@@ -200,6 +217,35 @@ std::string_view readValidity(Napi::Value value, size_t length) {
   const std::string_view valid = readBytes(value);
   if (!valid.empty() && valid.size() != length) throw std::invalid_argument("wrong validity size");
   return valid;
+}
+
+KeyTable& readKeyTable(Napi::Value value) { return *value.As<Napi::External<KeyTable>>().Data(); }
+
+Napi::Value jsOpenKeyTable(Call call) {
+  return Napi::External<KeyTable>::New(call.Env(), new KeyTable(),
+                                       [](Napi::Env, KeyTable* table) { delete table; });
+}
+
+Napi::Value jsEmptyKeyTable(Call call) {
+  readKeyTable(call[0]) = KeyTable();
+  return call.Env().Undefined();
+}
+
+Napi::Value jsNumberKeys(Call call) {
+  KeyTable& table = readKeyTable(call[0]);
+  const std::string_view bytes = readBytes(call[1]);
+  const auto offsets = readSpans(call[2], bytes);
+  std::vector<int32_t> numbers(std::max<size_t>(offsets.size(), 1) - 1);
+  const std::string_view valid = readValidity(call[3], numbers.size());
+  for (size_t key = 0; key < numbers.size(); key++) {
+    const std::string_view own(bytes.data() + offsets[key], static_cast<size_t>(offsets[key + 1] - offsets[key]));
+    numbers[key] = valid.empty() || valid[key] != 0 ? table.numberOf(own) : table.numberOfNull();
+  }
+  auto result = Napi::Object::New(call.Env());
+  result["numbers"] = toJs(call.Env(), numbers);
+  result["count"] = table.count();
+  result["sizeBytes"] = table.sizeBytes();
+  return result;
 }
 
 Napi::Value jsSummarizeValues(Call call) {
@@ -267,6 +313,11 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("splitLines", jsSplitLines);
   add("gatherPieces", jsGatherPieces);
   add("gatherRanges", jsGatherRanges);
+  add("gatherItems", jsGatherItems);
+  add("orderByWords", jsOrderByWords);
+  add("openKeyTable", jsOpenKeyTable);
+  add("numberKeys", jsNumberKeys);
+  add("emptyKeyTable", jsEmptyKeyTable);
   add("orderPieces", jsOrderPieces);
   add("free", jsFree);
   add("keepFreedMemory", jsKeepFreedMemory);

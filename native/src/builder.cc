@@ -131,6 +131,12 @@ void Node::addNumber(const Number& number, std::string_view text) {
 }
 
 void Node::addWideInt(int64_t value) {
+  // The commonest case: a whole number among floats.
+  if (written && dtype == Dtype::Float64 && !hint.dtype && value == static_cast<int32_t>(value)) {
+    data.push(static_cast<double>(value));
+    size++;
+    return;
+  }
   if (hint.wantsText()) return addText(std::to_string(value));
   if (hint.dtype && (isFloat(*hint.dtype) ? !survives(value, *hint.dtype)
                                           : *hint.dtype == Dtype::Uint64 && value < 0)) {

@@ -106,8 +106,8 @@ struct WrongGuess {};
 template <class RowAt>
 class Table {
  public:
-  Table(size_t rows, RowAt rowAt, const TableFormat& format, const ReadOptions& options)
-      : rows_(rows), rowAt_(rowAt), names_(format.names), options_(options), spelling_(format) {
+  Table(std::string_view text, size_t rows, RowAt rowAt, const TableFormat& format, const ReadOptions& options)
+      : text_(text), rows_(rows), rowAt_(rowAt), names_(format.names), options_(options), spelling_(format) {
     if (names_.empty()) throw std::invalid_argument("a table needs a column");
   }
 
@@ -203,10 +203,15 @@ class Table {
   // A shortcut for the commonest cell: a bare number, below another.
   bool addPlainNumber(Node& node, const Column& column, std::string_view cell) {
     if (column.reading != Reading::Number || !node.written || !spelling_.isPlain()) return false;
+    // A cell that had escaped quotes lies outside the text.
+    const auto place = reinterpret_cast<uintptr_t>(cell.data()) - reinterpret_cast<uintptr_t>(text_.data());
+    if (const int64_t integer = place >= 8 && place < text_.size() ? readShortInteger(cell) : -1; integer >= 0) {
+      node.addInt(integer);
+      return true;
+    }
     const Number number = parseNumber(cell);
-    if (!isNumber(number)) return false;
-    number.kind == Number::Kind::Int ? node.addInt(number.integer) : node.addNumber(number, cell);
-    return true;
+    if (isNumber(number)) node.addNumber(number, cell);
+    return isNumber(number);
   }
 
   void add(Node& node, Reading reading, std::string_view written) {
@@ -229,6 +234,7 @@ class Table {
     node.hint.dtype ? node.addText(cell) : node.addNumber(parseNumber(cell), cell);
   }
 
+  const std::string_view text_;
   const size_t rows_;
   RowAt rowAt_;
   const std::vector<std::string>& names_;
@@ -246,9 +252,12 @@ Built parseTable(std::string_view text, std::span<const int32_t> starts, const T
   std::vector<std::string_view> kept(format.kept.size());
   Spelling spelling(format);
   std::string list;
+  // The places rise, so the last one shows whether any is left out before it.
+  const bool keepsAll = !format.isListALine && !kept.empty() && static_cast<size_t>(format.kept.back()) + 1 == kept.size();
   const auto rowAt = [&](size_t row) -> Row {
     splitter.split(static_cast<size_t>(starts[row]));
     const auto& cells = splitter.cells;
+    if (keepsAll && cells.size() >= kept.size()) return cells;
     if (format.isListALine) spelling.writeAsList(cells, list);
     for (size_t at = 0; at < kept.size(); at++) {
       const auto place = static_cast<size_t>(format.kept[at]);
@@ -256,19 +265,19 @@ Built parseTable(std::string_view text, std::span<const int32_t> starts, const T
     }
     return kept;
   };
-  return Table(starts.size(), rowAt, format, options).build();
+  return Table(text, starts.size(), rowAt, format, options).build();
 }
 
 Built parseCells(std::string_view text, const std::vector<std::string>& names,
                  const ReadOptions& options) {
   std::vector<std::string_view> cells;
-  for (size_t end; (end = text.find('\0')) != text.npos; text.remove_prefix(end + 1)) {
-    cells.push_back(text.substr(0, end));
+  for (size_t start = 0, end; (end = text.find('\0', start)) != text.npos; start = end + 1) {
+    cells.push_back(text.substr(start, end - start));
   }
   const auto rowAt = [&](size_t row) { return Row(cells).subspan(row * names.size()); };
   TableFormat format;
   format.names = names;
-  return Table(cells.size() / std::max<size_t>(names.size(), 1), rowAt, format, options).build();
+  return Table(text, cells.size() / std::max<size_t>(names.size(), 1), rowAt, format, options).build();
 }
 
 }  // namespace hemline

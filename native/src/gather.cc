@@ -2,9 +2,64 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 
 namespace hemline {
+namespace {
+
+// With the size as a constant, each copy is one instruction.
+template <size_t kItemBytes>
+void gatherFixed(std::string_view bytes, std::span<const int32_t> order, char* out) {
+  const size_t count = bytes.size() / kItemBytes;
+  for (const int32_t index : order) {
+    if (static_cast<size_t>(index) >= count) throw std::out_of_range("no such item");
+    std::memcpy(out, bytes.data() + static_cast<size_t>(index) * kItemBytes, kItemBytes);
+    out += kItemBytes;
+  }
+}
+
+}  // namespace
+
+void gatherItems(std::string_view bytes, size_t itemBytes, std::span<const int32_t> order,
+                 std::span<char> out) {
+  if (out.size() != order.size() * itemBytes) throw std::out_of_range("the items do not fit");
+  if (itemBytes == 1) return gatherFixed<1>(bytes, order, out.data());
+  if (itemBytes == 2) return gatherFixed<2>(bytes, order, out.data());
+  if (itemBytes == 4) return gatherFixed<4>(bytes, order, out.data());
+  if (itemBytes == 8) return gatherFixed<8>(bytes, order, out.data());
+  throw std::invalid_argument("an item has 1, 2, 4 or 8 bytes");
+}
+
+std::vector<int32_t> orderByWords(const std::vector<std::span<const int32_t>>& words) {
+  constexpr int kDigitBits = 11;
+  constexpr uint32_t kMask = (1 << kDigitBits) - 1;
+  std::vector<int32_t> order(words.at(0).size()), sorted;
+  std::iota(order.begin(), order.end(), 0);
+  for (auto own = words.rbegin(); own != words.rend() && !order.empty(); own++) {
+    if (own->size() != order.size()) throw std::invalid_argument("a row lacks a word");
+    const std::span<const int32_t> column = *own;
+    if (std::ranges::is_sorted(order, {}, [&](int32_t row) { return column[static_cast<size_t>(row)]; })) {
+      continue;
+    }
+    sorted.resize(order.size());
+    const auto [least, most] = std::ranges::minmax(column);
+    const auto above = [base = static_cast<uint32_t>(least)](int32_t word) {
+      return static_cast<uint32_t>(word) - base;
+    };
+    // A radix sort, from the least significant digit on, of only the digits that differ.
+    for (int shift = 0; shift < 32 && above(most) >> shift != 0; shift += kDigitBits) {
+      std::vector<uint32_t> next(kMask + 2);
+      for (const int32_t word : column) next[(above(word) >> shift & kMask) + 1]++;
+      std::partial_sum(next.begin(), next.end(), next.begin());
+      for (const int32_t row : order) {
+        sorted[next[above(column[static_cast<size_t>(row)]) >> shift & kMask]++] = row;
+      }
+      order.swap(sorted);
+    }
+  }
+  return order;
+}
 
 std::vector<int32_t> gatherPieces(std::string_view bytes, std::span<const int32_t> offsets,
                                   std::span<const int32_t> order, std::span<char> out) {

@@ -19,4 +19,12 @@ std::vector<int32_t> orderPieces(std::string_view bytes, std::span<const int32_t
 void gatherRanges(std::string_view bytes, size_t itemBytes, std::span<const int32_t> starts,
                   std::span<const int32_t> ends, std::span<char> out);
 
+// Copies the items that `order` names into `out`.
+void gatherItems(std::string_view bytes, size_t itemBytes, std::span<const int32_t> order,
+                 std::span<char> out);
+
+// The rows' indices, sorted by their first word, then by their second and so on. Equal rows keep
+// their order.
+std::vector<int32_t> orderByWords(const std::vector<std::span<const int32_t>>& words);
+
 }  // namespace hemline

@@ -35,21 +35,22 @@ bool isBlank(std::string_view cell) {
   return std::ranges::all_of(cell, [](char c) { return c == ' ' || c == '\t'; });
 }
 
-// A shortcut that only counts delimiters. Returns the start of the next row if the row at `at` has no
-// quote and is plainly usual, and otherwise 0.
+// A shortcut for text without quotes, which only counts delimiters. Returns the start of the next row
+// if the row at `at` is plainly usual, and otherwise 0.
 size_t skipPlainRow(std::string_view text, size_t at, const Dialect& dialect,
                     const RowShape& shape) {
-  const char delimiter = dialect.delimiter[0];
-  if (text[at] == delimiter || text[at] == '\xef' || isSpace(text[at])) return 0;
-  if (shape.firstHeading && text.substr(at).starts_with(*shape.firstHeading)) return 0;
+  const char delimiter = dialect.delimiter[0], lineEnd = dialect.lineEnd, first = text[at];
+  if (first == delimiter || first == '\xef' || isSpace(first)) return 0;
+  const auto& heading = shape.firstHeading;
+  if (heading && heading->starts_with(first) && text.substr(at).starts_with(*heading)) return 0;
   for (size_t cells = 1; at + 8 <= text.size(); at += 8) {
     const auto word = load<uint64_t>(text.data() + at);
-    const uint64_t stops = marksOf(word, dialect.lineEnd) | marksOf(word, '"');
-    const uint64_t beforeStop = (stops - 1) & ~stops;
-    cells += ((marksOf(word, delimiter) & beforeStop) >> 7) * kOnes >> 56;
-    if (stops == 0) continue;
-    at += static_cast<size_t>(std::countr_zero(stops)) / 8;
-    return text[at] != '"' && (cells == shape.width || shape.width == 0) ? at + 1 : 0;
+    const uint64_t ends = marksOf(word, lineEnd);
+    const uint64_t beforeEnd = (ends - 1) & ~ends;
+    cells += ((marksOf(word, delimiter) & beforeEnd) >> 7) * kOnes >> 56;
+    if (ends == 0) continue;
+    const bool fits = cells == shape.width || shape.width == 0;
+    return fits ? at + static_cast<size_t>(std::countr_zero(ends)) / 8 + 1 : 0;
   }
   return 0;
 }
@@ -124,11 +125,33 @@ size_t RowSplitter::readQuotedCell(size_t start, std::string_view& cell) {
   return end;
 }
 
+// A shortcut that finds all the delimiters of eight bytes at once. It gives up at a quote, and near
+// the end of the text, and then returns 0.
+size_t RowSplitter::splitPlain(size_t start) {
+  const char delimiter = dialect_.delimiter[0], lineEnd = dialect_.lineEnd;
+  const char* const text = text_.data();
+  for (size_t at = start, size = text_.size(); at + 8 <= size; at += 8) {
+    const auto word = load<uint64_t>(text + at);
+    for (uint64_t marks = marksOf(word, delimiter) | marksOf(word, lineEnd); marks != 0;
+         marks &= marks - 1) {
+      if (text[start] == '"') return 0;
+      const size_t end = at + static_cast<size_t>(std::countr_zero(marks)) / 8;
+      const bool endsRow = text[end] == lineEnd;
+      cells.emplace_back(text + start, end - start - (endsRow && end > start && text[end - 1] == '\r'));
+      start = end + 1;
+      if (endsRow) return start;
+    }
+  }
+  return 0;
+}
+
 size_t RowSplitter::split(size_t start) {
   cells.clear();
-  if (!unescaped_.empty()) unescaped_.clear();
   quoting = Quoting::Sound;
   quotedLineEnds = 0;
+  if (const size_t next = dialect_.isPlain() ? splitPlain(start) : 0) return next;
+  cells.clear();
+  if (!unescaped_.empty()) unescaped_.clear();
   for (size_t at = start, end;; at = end + dialect_.delimiter.size()) {
     while (dialect_.isAligned && isDelimiterAt(at)) at += dialect_.delimiter.size();
     const bool isRest = cells.size() == dialect_.restAt;
@@ -155,10 +178,14 @@ TableRows findTableRows(std::string_view text, const Dialect& dialect, const Row
                         bool isWhole) {
   TableRows rows;
   RowSplitter row(text, dialect);
-  const bool isPlain = dialect.delimiter.size() == 1 && !dialect.isAligned &&
-                       dialect.restAt == SIZE_MAX && shape.unused.empty();
+  const bool isPlain = dialect.isPlain() && shape.unused.empty();
+  std::string_view beforeQuote;
   for (size_t at = 0, lines = 0; at < text.size();) {
-    if (const size_t next = isPlain ? skipPlainRow(text, at, dialect, shape) : 0) {
+    if (beforeQuote.size() <= at) {
+      beforeQuote = dialect.quotes ? text.substr(0, text.find('"', at)) : text;
+    }
+    const bool maySkip = isPlain && at < beforeQuote.size();
+    if (const size_t next = maySkip ? skipPlainRow(beforeQuote, at, dialect, shape) : 0) {
       at = next;
     } else {
       at = row.split(at);

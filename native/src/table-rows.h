@@ -18,6 +18,8 @@ struct Dialect {
   bool isSpaced = false;
   bool isAligned = false;
   size_t restAt = SIZE_MAX;
+
+  bool isPlain() const { return delimiter.size() == 1 && !isSpaced && !isAligned && restAt == SIZE_MAX; }
 };
 
 enum class Quoting {
@@ -39,6 +41,7 @@ class RowSplitter {
   size_t quotedLineEnds = 0;
 
  private:
+  size_t splitPlain(size_t start);
   bool isDelimiterAt(size_t at) const;
   size_t endOfPlainCell(size_t start) const;
   size_t readQuotedCell(size_t start, std::string_view& cell);

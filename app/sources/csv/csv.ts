@@ -1,5 +1,4 @@
 import { CHUNK_BYTES } from '../../base/limits.js';
-import { numbersAfter } from '../../columns/origin.js';
 import type { Config } from '../../config/schema.js';
 import { LATEST_EDITION } from '../../config/values.js';
 import { native, type Hint, type TableFormat } from '../../system/native.js';
@@ -39,9 +38,9 @@ export async function* readTableText(reading: Reading, known?: Dialect): AsyncGe
   for (let { position, line } = layout.start; position < bytes.sizeBytes;) {
     const block = await readBlock(reading, { position, line }, layout, shapes);
     const { text, starts, faults } = block;
-    const origin = { file: file.path, lines: numbersAfter(line, block.lines) };
+    const origin = { file: file.path, lines: block.lines };
     position += text.length;
-    line += block.lineCount;
+    line = block.nextLine;
     if (starts.length === 0) continue;
     const format: TableFormat = {
       ...columns,

@@ -3,7 +3,6 @@
 import { isUtf8 } from 'node:buffer';
 import { DataError } from '../../base/errors.js';
 import { CHUNK_BYTES } from '../../base/limits.js';
-import { countUp, pick } from '../../columns/vectors.js';
 import type { FileBytes, TextPosition } from '../../system/file-bytes.js';
 import { native, type RowFault, type TableRows } from '../../system/native.js';
 import { ENCODING_REMEDY } from '../row-fault.js';
@@ -15,10 +14,10 @@ import { isBlank, joinsWholeLines, splitRows } from './rows.js';
 
 export interface TableBlock {
   text: Buffer;
-  /** Where each row of data starts in `text`, and how many lines come before it there. */
+  /** Where each row of data starts in `text`, and its line. */
   starts: Int32Array;
-  lines: Int32Array;
-  lineCount: number;
+  lines: Float64Array;
+  nextLine: number;
   faults: RowFault[];
 }
 
@@ -49,7 +48,7 @@ function findRows(
   };
   return bytes.readWhole(from, blockBytesOf(layout), (text, last) => {
     const lines = last ? text : text.subarray(0, text.lastIndexOf(layout.lineEnd) + 1);
-    const rows = native().findTableRows(lines, layout, shape, last);
+    const rows = native().findTableRows(lines, layout, shape, last, from.line);
     const end = rows.starts.at(-1)!;
     return end > 0 ? { ...rows, text: text.subarray(0, end) } : undefined;
   });
@@ -84,7 +83,7 @@ export async function readBlock(
   const faults: RowFault[] = [];
   for (const index of unusual) {
     const written = text.toString('latin1', starts[index], starts[index + 1]);
-    const [row, line] = [splitRows(written, layout)[0]!, from.line + lines[index]!];
+    const [row, line] = [splitRows(written, layout)[0]!, lines[index]!];
     const joined =
       delimiter === '\t' && config.quotes === undefined && joinsWholeLines(row, delimiter);
     // Row boundaries are unknown after a broken quote, so this cannot be skipped as a bad row.
@@ -105,8 +104,13 @@ export async function readBlock(
       faults.push({ kind: 'cells', row: index - leftOut.size, found, expected });
     }
   }
-  const count = starts.length - 1;
-  const kept = leftOut.size > 0 && countUp(count).filter((index) => !leftOut.has(index));
-  const ofKept = (all: Int32Array): Int32Array => (kept ? pick(all, kept) : all.subarray(0, count));
-  return { text, starts: ofKept(starts), lines: ofKept(lines), lineCount: lines.at(-1)!, faults };
+  const isKept = (_: number, index: number): boolean => !leftOut.has(index);
+  const [ownStarts, ownLines] = [starts.subarray(0, -1), lines.subarray(0, -1)];
+  return {
+    text,
+    starts: leftOut.size > 0 ? ownStarts.filter(isKept) : ownStarts,
+    lines: leftOut.size > 0 ? ownLines.filter(isKept) : ownLines,
+    nextLine: lines.at(-1)!,
+    faults,
+  };
 }

@@ -16,6 +16,8 @@ class SoundRows {
   readonly #index: number;
   readonly #bad: BitSet;
   #hasBadRows = false;
+  /** 0, 1, 2 and so on, for the batches whose rows all count. */
+  #numbers = countUp(0);
 
   constructor(input: Dataset, name: string) {
     this.#name = name;
@@ -36,7 +38,11 @@ class SoundRows {
     let end = 0;
     for (const batch of batches) {
       const first = (end += batch.rows) - batch.rows;
-      let rows = countUp(batch.splits || batch.split === this.#name ? batch.rows : 0);
+      if (this.#numbers.length < batch.rows) this.#numbers = countUp(batch.rows);
+      let rows = this.#numbers.subarray(
+        0,
+        batch.splits || batch.split === this.#name ? batch.rows : 0,
+      );
       if (batch.splits) rows = rows.filter((row) => batch.splits![row] === this.#index);
       if (this.#hasBadRows) rows = rows.filter((row) => !this.#bad.has(first + row));
       if (rows.length > 0) yield { batch, rows, first };
@@ -60,6 +66,7 @@ async function* gatherSplit(
     for (const row of faults.byRow.keys()) sound.leaveOut(first + rows[row]!);
     account.rowsIn += own.rows;
     count += own.rows - faults.byRow.size;
+    batch.free?.();
     await job.pause();
   }
   if (count === 0) return;

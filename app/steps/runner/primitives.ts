@@ -1,7 +1,7 @@
 // Runs the primitives that stream: each takes a batch at a time, and gives batches at once.
 import type { Batch, Column } from '../../columns/batch.js';
 import { IntList } from '../../columns/values.js';
-import { countUp, placesOfSet, plus } from '../../columns/vectors.js';
+import { countFrom, placesOfSet } from '../../columns/vectors.js';
 import { addRowBytes, keepRows, pickPlaces, pickRows } from '../../values/pick-rows.js';
 import type { DeclaredColumn } from '../column-names.js';
 import type { ExpandRows, KeepRows, MapColumns } from '../kind.js';
@@ -29,10 +29,6 @@ class SliceSize {
   }
 }
 
-export function rowsFrom(start: number, count: number): Int32Array {
-  return plus(countUp(count), start);
-}
-
 export async function* mapColumns(
   step: MapColumns,
   batches: AsyncIterable<Batch>,
@@ -41,7 +37,7 @@ export async function* mapColumns(
   const size = new SliceSize();
   for await (const batch of batches) {
     for (let start = 0; start < batch.rows;) {
-      const slice = keepRows(batch, rowsFrom(start, Math.min(size.rows, batch.rows - start)));
+      const slice = keepRows(batch, countFrom(start, Math.min(size.rows, batch.rows - start)));
       const faults = new Faults();
       const made = await step.map(slice, faults.fail, account.rowsIn);
       size.learn(slice.rows, made);

@@ -6,16 +6,18 @@ import { quoted, size } from '../../base/wording.js';
 import { columnIn, type Batch, type Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { valuesOf } from '../../columns/values.js';
-import { countUp, groupStarts, pick, plus } from '../../columns/vectors.js';
+import { countFrom, pick, plus, sortedStarts } from '../../columns/vectors.js';
 import { splitShares } from '../../config/schema.js';
 import { codeRanges, type CodedRows, type CodeRange } from '../../spill/code-ranges.js';
 import { distinctValues, type DistinctValues } from '../../spill/distinct-values.js';
 import { KeyTable } from '../../spill/key-table.js';
+import { native } from '../../system/native.js';
 import { numbersOf } from '../../values/cast.js';
 import { cellJson, cellReader } from '../../values/cell.js';
+import { freeValues } from '../../values/free.js';
 import { listsOf, pickRows } from '../../values/pick-rows.js';
 import { keysOf } from '../../values/row-keys.js';
-import { orderByWords, sortWords } from '../../values/sort-order.js';
+import { sortWords } from '../../values/sort-words.js';
 import { ColumnNames } from '../column-names.js';
 import type { StepContext } from '../context.js';
 import { checkPresent } from '../keys.js';
@@ -52,19 +54,26 @@ type Roles = Record<keyof Settings, ColumnInfo[]>;
 function* codedRows(rows: RowsOfSplit, keys?: DistinctValues): Generator<CodedRows> {
   let first = 0;
   for (const batch of rows.batches()) {
-    const values = valuesOf('int32', plus(countUp(batch.rows), first));
+    const values = valuesOf('int32', countFrom(first, batch.rows));
+    const codes = keys?.codesOf(first, batch.rows) ?? new Int32Array(batch.rows);
+    const free = (): void => {
+      batch.free?.();
+      freeValues([{ values }, { values: valuesOf('int32', codes) }]);
+    };
     yield {
-      codes: keys?.codesOf(first, batch.rows) ?? new Int32Array(batch.rows),
+      codes,
       columns: [...batch.columns, { name: '', dtype: 'int32', levels: [], values }],
+      free,
     };
     first += batch.rows;
   }
 }
 
-/** Where each code first occurs. Codes count from 0 in the order in which they do. */
-function firstPlaces(codes: Int32Array, count: number): Int32Array {
-  const places = new Int32Array(count);
-  for (let at = 0, next = 0; next < count; at++) if (codes[at] === next) places[next++] = at;
+/** Where each code first occurs, given that they first occur in rising order. */
+function firstPlaces({ codes, low, high }: CodeRange): Int32Array {
+  const places = new Int32Array(high - low);
+  for (let code = low, at = 0; code < high; code++)
+    places[code - low] = at = codes.indexOf(code, at);
   return places;
 }
 
@@ -77,7 +86,9 @@ function checkStatic(
   { label }: StepContext,
 ): void {
   const { keys, valid } = keysOf([column], [info], firsts.length);
-  const numbers = new KeyTable().numbersOf(keys, valid);
+  const table = new KeyTable();
+  const numbers = table.numbersOf(keys, valid);
+  table.close();
   const row = numbers.findIndex((number, at) => number !== numbers[firsts[at]!]);
   if (row < 0) return;
   const shown = (at: number): string => cellJson(cellReader(column)(at)).slice(0, 60);
@@ -92,25 +103,24 @@ function gatherRange(
   rows: RowsOfSplit,
   context: StepContext,
 ): Gathered {
-  const count = range.high - range.low;
-  const codes = plus(range.codes, -range.low);
+  const { codes, low, high } = range;
   const columns = range.columns.slice(0, -1);
   const numbers = numbersOf(range.columns.at(-1)!.values, 'int32');
   const named = ({ name }: ColumnInfo): Column => columns.find((own) => own.name === name)!;
-  const firsts = firstPlaces(codes, count);
+  const firsts = firstPlaces(range);
   for (const info of roles.static)
     checkStatic(
       named(info),
       info,
-      pick(firsts, codes),
+      pick(firsts, plus(codes, -low)),
       (row) => rows.placeOf(numbers[row]!),
       context,
     );
-  const order = orderByWords([
-    new Uint32Array(codes.buffer),
+  const order = native().orderByWords([
+    codes,
     ...roles.order.flatMap((info) => sortWords(named(info).values)),
   ]);
-  const offsets = groupStarts(codes, count);
+  const offsets = sortedStarts(codes, order, low, high);
   const singles = new Set([...roles.by, ...roles.static].map(({ name }) => name));
   return {
     columns: columns.map((column) =>
@@ -189,7 +199,9 @@ function prepareSequence(given: Settings, context: StepContext): Operation<Setti
         for await (const range of codeRanges(coded, 0, keys?.count ?? 1, { job, checkSize })) {
           events += range.codes.length;
           sequences += range.high - range.low;
-          yield gatherRange(range, roles, rows, context);
+          const gathered = gatherRange(range, roles, rows, context);
+          range.free?.();
+          yield gathered;
         }
       } finally {
         keys?.close();

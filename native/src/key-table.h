@@ -1,0 +1,40 @@
+// A hash table that numbers byte strings in the order in which it first sees them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "bytes.h"
+
+namespace hemline {
+
+class KeyTable {
+ public:
+  int32_t numberOf(std::string_view key);
+  // Null is a key of its own, unlike any string.
+  int32_t numberOfNull();
+
+  size_t count() const { return ends_.size() - 1; }
+  size_t sizeBytes() const {
+    return keys_.size() + ends_.size() * sizeof(size_t) + slots_.size() * sizeof(Slot);
+  }
+
+ private:
+  struct Slot {
+    uint32_t hash = 0;
+    int32_t number = -1;
+  };
+
+  int32_t add(std::string_view key);
+  void grow();
+
+  std::vector<Slot> slots_ = std::vector<Slot>(1024);
+  Bytes keys_;
+  std::vector<size_t> ends_ = {0};
+  std::optional<int32_t> nullNumber_;
+};
+
+}  // namespace hemline
