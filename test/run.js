@@ -155,6 +155,7 @@ if (!fix) {
     check('The five founding problems', [python('python'), path.join(SHARED, 'cases/check.py')]);
     const jobs = path.join(SHARED, 'cases/jobs.py');
     check('Whole jobs that change rows', [python('python'), jobs, 'rows']);
+    check('Whole jobs on tables', [python('python'), jobs, 'tables']);
   } else {
     console.log('\nThere is no ../shared, so the checks on its data were skipped.');
   }

@@ -3,6 +3,8 @@ import { messageOf, UsageError } from '../base/errors.js';
 import type { Settings } from './schema.js';
 import { flagName } from './settings/table.js';
 
+export const COMMA_REMEDY = 'Within braces, put quotes around a value that holds a comma';
+
 /** Mappings become Maps, and integers beyond 2^53 bigints. `where` names the text in errors. */
 export function decodeYaml(text: string, where: string): unknown {
   const narrow = (_: unknown, value: unknown): unknown =>
@@ -13,7 +15,9 @@ export function decodeYaml(text: string, where: string): unknown {
     const [cause] = messageOf(error).split(':\n');
     const remedy = /reserved character|Nested mappings/.test(cause!)
       ? 'Put quotes around a value that starts with a backtick or holds a colon.'
-      : 'Correct it.';
+      : /\{[^}\n]*\([^)\n]*,/.test(text)
+        ? `${COMMA_REMEDY}.`
+        : 'Correct it.';
     throw new UsageError(`${where} is not YAML: ${cause}. ${remedy}`);
   }
 }

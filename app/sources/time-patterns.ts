@@ -80,7 +80,9 @@ function findEvents(columns: readonly Sampled[]): TimePatterns['events'] {
   if (time && rises(time.numbers!)) return { order: time.name };
   // Without telling names, a key shows in a time or a counter that starts again for each of its values.
   for (const order of time ? [time] : columns.filter(({ numbers }) => numbers && !rises(numbers)))
-    for (const { name, cells } of keys) {
+    for (const { name, cells } of keys.filter(
+      (key) => time ?? columns.indexOf(key) < columns.indexOf(order),
+    )) {
       const steps = stepsWithin(cells, order.numbers!);
       if (steps.length * 2 >= cells.length && steps.every((step) => (time ? step > 0 : step === 1)))
         return { by: name, order: order.name };

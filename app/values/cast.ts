@@ -2,11 +2,12 @@ import { isFloat, isText, type Dtype } from '../columns/dtype.js';
 import { textValue, valuesOf, type Values } from '../columns/values.js';
 import { native } from '../system/native.js';
 
-/** `values` stored as `dtype`, which must be known to hold them. Floats may be rounded. */
+/** `values` stored as `dtype`, which must be known to hold them. Floats may be rounded, and so may integers that become float64. */
 export function castValues(values: Values, dtype: Dtype): Values {
   if (values.dtype === dtype || isText(dtype)) return values;
   const { data, misfits } = native().castValues(values, dtype);
-  if (misfits.length > 0) throw new Error(`${values.dtype} values do not fit ${dtype}`);
+  if (misfits.length > 0 && dtype !== 'float64')
+    throw new Error(`${values.dtype} values do not fit ${dtype}`);
   return { dtype, length: values.length, data };
 }
 

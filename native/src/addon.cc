@@ -49,9 +49,10 @@ Napi::Value jsParseCells(Call call) {
 
 Napi::Value jsParseTable(Call call) {
   const auto starts = readSpans(call[2], readBytes(call[0]));
-  return parseTask(call, [starts, format = readTableFormat(call[3])](auto text, const auto& options) {
-    return parseTable(text, starts, format, options);
-  });
+  return parseTask(call,
+                   [starts, format = readTableFormat(call[3])](auto text, const auto& options) {
+                     return parseTable(text, starts, format, options);
+                   });
 }
 
 Napi::Value jsFindTableRows(Call call) {
@@ -238,7 +239,8 @@ Napi::Value jsNumberKeys(Call call) {
   std::vector<int32_t> numbers(std::max<size_t>(offsets.size(), 1) - 1);
   const std::string_view valid = readValidity(call[3], numbers.size());
   for (size_t key = 0; key < numbers.size(); key++) {
-    const std::string_view own(bytes.data() + offsets[key], static_cast<size_t>(offsets[key + 1] - offsets[key]));
+    const std::string_view own(bytes.data() + offsets[key],
+                               static_cast<size_t>(offsets[key + 1] - offsets[key]));
     numbers[key] = valid.empty() || valid[key] != 0 ? table.numberOf(own) : table.numberOfNull();
   }
   auto result = Napi::Object::New(call.Env());

@@ -106,8 +106,14 @@ struct WrongGuess {};
 template <class RowAt>
 class Table {
  public:
-  Table(std::string_view text, size_t rows, RowAt rowAt, const TableFormat& format, const ReadOptions& options)
-      : text_(text), rows_(rows), rowAt_(rowAt), names_(format.names), options_(options), spelling_(format) {
+  Table(std::string_view text, size_t rows, RowAt rowAt, const TableFormat& format,
+        const ReadOptions& options)
+      : text_(text),
+        rows_(rows),
+        rowAt_(rowAt),
+        names_(format.names),
+        options_(options),
+        spelling_(format) {
     if (names_.empty()) throw std::invalid_argument("a table needs a column");
   }
 
@@ -188,7 +194,8 @@ class Table {
       if (!column.node) column.node = root.field(names_[at]);
       Node* node = *column.node;
       if (node == nullptr || addPlainNumber(*node, column, cells[at])) continue;
-      if (const Reading reading = isGuessing ? readingWith(column, trim(cells[at])) : column.reading;
+      if (const Reading reading =
+              isGuessing ? readingWith(column, trim(cells[at])) : column.reading;
           reading != column.reading) {
         // Among strings, the earlier empty cells would not have been null.
         if (node->size > 0 && (column.reading != Reading::Empty || reading >= Reading::Text)) {
@@ -204,8 +211,10 @@ class Table {
   bool addPlainNumber(Node& node, const Column& column, std::string_view cell) {
     if (column.reading != Reading::Number || !node.written || !spelling_.isPlain()) return false;
     // A cell that had escaped quotes lies outside the text.
-    const auto place = reinterpret_cast<uintptr_t>(cell.data()) - reinterpret_cast<uintptr_t>(text_.data());
-    if (const int64_t integer = place >= 8 && place < text_.size() ? readShortInteger(cell) : -1; integer >= 0) {
+    const auto place =
+        reinterpret_cast<uintptr_t>(cell.data()) - reinterpret_cast<uintptr_t>(text_.data());
+    if (const int64_t integer = place >= 8 && place < text_.size() ? readShortInteger(cell) : -1;
+        integer >= 0) {
       node.addInt(integer);
       return true;
     }
@@ -253,7 +262,8 @@ Built parseTable(std::string_view text, std::span<const int32_t> starts, const T
   Spelling spelling(format);
   std::string list;
   // The places rise, so the last one shows whether any is left out before it.
-  const bool keepsAll = !format.isListALine && !kept.empty() && static_cast<size_t>(format.kept.back()) + 1 == kept.size();
+  const bool keepsAll = !format.isListALine && !kept.empty() &&
+                        static_cast<size_t>(format.kept.back()) + 1 == kept.size();
   const auto rowAt = [&](size_t row) -> Row {
     splitter.split(static_cast<size_t>(starts[row]));
     const auto& cells = splitter.cells;
@@ -261,7 +271,9 @@ Built parseTable(std::string_view text, std::span<const int32_t> starts, const T
     if (format.isListALine) spelling.writeAsList(cells, list);
     for (size_t at = 0; at < kept.size(); at++) {
       const auto place = static_cast<size_t>(format.kept[at]);
-      kept[at] = format.isListALine ? std::string_view(list) : place < cells.size() ? cells[place] : "";
+      kept[at] = format.isListALine     ? std::string_view(list)
+                 : place < cells.size() ? cells[place]
+                                        : "";
     }
     return kept;
   };
@@ -277,7 +289,8 @@ Built parseCells(std::string_view text, const std::vector<std::string>& names,
   const auto rowAt = [&](size_t row) { return Row(cells).subspan(row * names.size()); };
   TableFormat format;
   format.names = names;
-  return Table(text, cells.size() / std::max<size_t>(names.size(), 1), rowAt, format, options).build();
+  return Table(text, cells.size() / std::max<size_t>(names.size(), 1), rowAt, format, options)
+      .build();
 }
 
 }  // namespace hemline

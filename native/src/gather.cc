@@ -39,7 +39,8 @@ std::vector<int32_t> orderByWords(const std::vector<std::span<const int32_t>>& w
   for (auto own = words.rbegin(); own != words.rend() && !order.empty(); own++) {
     if (own->size() != order.size()) throw std::invalid_argument("a row lacks a word");
     const std::span<const int32_t> column = *own;
-    if (std::ranges::is_sorted(order, {}, [&](int32_t row) { return column[static_cast<size_t>(row)]; })) {
+    if (std::ranges::is_sorted(order, {},
+                               [&](int32_t row) { return column[static_cast<size_t>(row)]; })) {
       continue;
     }
     sorted.resize(order.size());

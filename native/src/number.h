@@ -36,8 +36,8 @@ inline int64_t readEightDigits(const char* end, size_t count) {
   return static_cast<uint32_t>(digits * 10000 + (digits >> 32));
 }
 
-// A shortcut for up to 16 digits without a sign or a leading zero, and -1 for any other text. It also
-// looks at the bytes before `text`, of which eight must be readable.
+// A shortcut for up to 16 digits without a sign or a leading zero, and -1 for any other text. It
+// also looks at the bytes before `text`, of which eight must be readable.
 inline int64_t readShortInteger(std::string_view text) {
   const size_t size = text.size();
   if (size == 0 || size > 16 || (text[0] == '0' && size > 1)) return -1;

@@ -35,8 +35,8 @@ bool isBlank(std::string_view cell) {
   return std::ranges::all_of(cell, [](char c) { return c == ' ' || c == '\t'; });
 }
 
-// A shortcut for text without quotes, which only counts delimiters. Returns the start of the next row
-// if the row at `at` is plainly usual, and otherwise 0.
+// A shortcut for text without quotes, which only counts delimiters. Returns the start of the next
+// row if the row at `at` is plainly usual, and otherwise 0.
 size_t skipPlainRow(std::string_view text, size_t at, const Dialect& dialect,
                     const RowShape& shape) {
   const char delimiter = dialect.delimiter[0], lineEnd = dialect.lineEnd, first = text[at];
@@ -63,7 +63,8 @@ bool isUsual(const RowSplitter& row, const Dialect& dialect, const RowShape& sha
   }
   // Between tabs, quotes that span lines may be mere text.
   if (row.quotedLineEnds > 0 && dialect.delimiter == "\t") return false;
-  if (shape.firstHeading && (cells[0] == *shape.firstHeading || cells[0].starts_with("\xef\xbb\xbf"))) {
+  if (shape.firstHeading &&
+      (cells[0] == *shape.firstHeading || cells[0].starts_with("\xef\xbb\xbf"))) {
     return false;
   }
   return std::ranges::all_of(
@@ -137,7 +138,8 @@ size_t RowSplitter::splitPlain(size_t start) {
       if (text[start] == '"') return 0;
       const size_t end = at + static_cast<size_t>(std::countr_zero(marks)) / 8;
       const bool endsRow = text[end] == lineEnd;
-      cells.emplace_back(text + start, end - start - (endsRow && end > start && text[end - 1] == '\r'));
+      cells.emplace_back(text + start,
+                         end - start - (endsRow && end > start && text[end - 1] == '\r'));
       start = end + 1;
       if (endsRow) return start;
     }

@@ -19,7 +19,9 @@ struct Dialect {
   bool isAligned = false;
   size_t restAt = SIZE_MAX;
 
-  bool isPlain() const { return delimiter.size() == 1 && !isSpaced && !isAligned && restAt == SIZE_MAX; }
+  bool isPlain() const {
+    return delimiter.size() == 1 && !isSpaced && !isAligned && restAt == SIZE_MAX;
+  }
 };
 
 enum class Quoting {

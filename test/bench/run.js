@@ -8,6 +8,7 @@ import { benchPlans, benchTraining } from './layout.js';
 import { benchLoader } from './loader.js';
 import { ROUNDS } from './measure.js';
 import { benchScale, benchStrategies } from './scale.js';
+import { benchTables } from './tables.js';
 import { benchTransforms } from './transforms.js';
 import { benchWindow } from './window.js';
 
@@ -36,6 +37,7 @@ try {
   if (workloads.length > 0) await benchConvert(bench, workloads);
   if (isChosen('strategies')) await benchStrategies(bench);
   if (isChosen('scale')) benchScale(bench);
+  if (isChosen('tables')) await benchTables(bench);
   if (isChosen('loader')) benchLoader(bench);
   if (isChosen('transforms')) await benchTransforms(bench);
   if (isChosen('plans')) await benchPlans(bench);

@@ -101,6 +101,17 @@ void fuzzCells(std::string_view input, uint8_t bits) {
   const std::string text = std::string(input) + '\0';
   const auto rows = static_cast<size_t>(std::count(text.begin(), text.end(), '\0'));
   checkRows(parseCells(text, {"a"}, optionsOf(bits)), rows);
+
+  // The same input as a table, in a dialect that its length chooses.
+  TableFormat format{{}, {"a", "b"}, {0, 2}, {}, (bits & 64) != 0, (bits & 128) != 0};
+  const size_t choice = input.size() % 7;
+  format.dialect = {choice == 1 ? ", " : ",",  '\n', choice != 2, choice == 3, choice == 4,
+                    choice == 5 ? 2 : SIZE_MAX};
+  if (choice == 6) format.missing = {"NA", "-1"};
+  std::vector<int32_t> starts = findTableRows(input, format.dialect, {3, {}, "a"}, true).starts;
+  checkSpans(starts, input.size(), input.size());
+  starts.pop_back();
+  checkRows(parseTable(input, starts, format, optionsOf(bits)), starts.size());
 }
 
 void fuzzJson(std::string_view input, uint8_t bits) {

@@ -26,14 +26,14 @@ export function splitRows(text: string, dialect: Dialect): CsvRow[] {
   return rows;
 }
 
-/** The rows with their `missing` cells emptied, so that those hide no column's type. */
+/** The rows with `missing` cells that hide no column's type: NaN among numbers, and otherwise empty. */
 export function withoutMissing(rows: CsvRow[], missing: readonly string[] = []): CsvRow[] {
   if (missing.length === 0) return rows;
-  const isMissing = (cell: string): boolean => missing.includes(decodeCell(cell).trim());
-  return rows.map((row) => ({
-    ...row,
-    cells: row.cells.map((cell) => (isMissing(cell) ? '' : cell)),
-  }));
+  const standIn = (cell: string, column: number): string => {
+    if (!missing.includes(decodeCell(cell).trim())) return cell;
+    return rows.some(({ cells }) => looksNumeric(cells[column] ?? '')) ? 'NaN' : '';
+  };
+  return rows.map((row) => ({ ...row, cells: row.cells.map(standIn) }));
 }
 
 export function isBlank({ cells }: CsvRow): boolean {

@@ -7,6 +7,7 @@ import type { ColumnInfo } from '../../columns/dataset.js';
 import { integerRange, type Dtype } from '../../columns/dtype.js';
 import { valuesOf, type Values } from '../../columns/values.js';
 import { byName, writtenAs } from '../../config/forms.js';
+import { COMMA_REMEDY } from '../../config/yaml.js';
 import { castValues } from '../../values/cast.js';
 import type { StepContext } from '../context.js';
 import { compileExpression } from '../expressions/compile.js';
@@ -25,13 +26,17 @@ const DTYPE_OF_TYPE = {
   bytes: 'bytes',
 } as const;
 
-/** YAML reads `1` or `true` as a value, and ends a value in braces at its first comma. */
+/** YAML reads `1` or `true` as a value, and in braces it ends a value at its first comma. */
 const definition = writtenAs(
   z.preprocess(
     (given: unknown) =>
       ['number', 'bigint', 'boolean'].includes(typeof given) ? String(given) : given,
     z
-      .string('expected an expression. Put quotes around one that holds a comma')
+      .string(`expected an expression. ${COMMA_REMEDY}`)
+      .refine(
+        (text) => !/^[^"'`]*[([][^"'`)\]]*$/.test(text),
+        `a bracket is not closed. ${COMMA_REMEDY}`,
+      )
       .pipe(expressionText),
   ),
   z.union([z.string(), z.number(), z.boolean()]),
