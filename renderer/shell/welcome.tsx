@@ -37,8 +37,8 @@ export function Welcome(): ReactNode {
         <Emblem />
         <h2>Drop your data anywhere</h2>
         <p className="muted">
-          Files or folders of JSON, CSV, text, Parquet, Arrow, NumPy, TFRecord or audio, or a
-          pipeline.yaml
+          Files or folders of JSON, CSV, Excel, text, FASTA, Parquet, Arrow, NumPy, TFRecord or
+          audio, or a pipeline.yaml
         </p>
         <div className="buttons">
           <button type="button" className="primary" onClick={() => void chooseAndOpen('sources')}>

@@ -10,7 +10,7 @@ import { fileOf, jsonl } from '../support/files.js';
 import { addKinds } from '../support/steps.js';
 
 const textOf = (file: string) => readFileSync(path.join(ROOT, file), 'utf8');
-const EXAMPLES = ['app/steps/rows/length.ts', 'app/sources/fasta/fasta.ts'];
+const EXAMPLES = ['app/steps/rows/length.ts', 'app/sources/subtitles/subtitles.ts'];
 
 /** Imports one of the page's examples as if it were the file that the page calls it. */
 function importExample(file: string) {
@@ -64,12 +64,12 @@ test("CONTRIBUTING's step runs in a job, is counted, pinned and described", asyn
 });
 
 test("CONTRIBUTING's source reads a file", async () => {
-  const { fasta } = await importExample(EXAMPLES[1]);
-  const text = '>one\nAC\nGT\n>two\nA\n';
-  const bytes = await FileBytes.open(fileOf('a.fasta', text), text.length);
-  expect(fasta.detect(bytes.head, bytes.path)).toBe(true);
-  const { value: chunk } = await fasta.read({ bytes }).next();
+  const { subtitles } = await importExample(EXAMPLES[1]);
+  const text = '1\n00:01 --> 00:02\nGood\nday\n\n2\n00:03 --> 00:04\nBye\n';
+  const bytes = await FileBytes.open(fileOf('a.srt', text), text.length);
+  expect(subtitles.detect(bytes.head, bytes.path)).toBe(true);
+  const { value: chunk } = await subtitles.read({ bytes }).next();
   bytes.close();
   const { columns } = await chunk.parse({});
-  expect([0, 1].map((row) => cellReader(columns[0])(row))).toEqual(['ACGT', 'A']);
+  expect([0, 1].map((row) => cellReader(columns[0])(row))).toEqual(['Good day', 'Bye']);
 });

@@ -50,3 +50,27 @@ test('a step can be added, and a wrong one says why and is removed by a click', 
   await page.getByText('400 → 134 rows').waitFor();
   expect(await page.getByRole('alert').count()).toBe(0);
 });
+
+test('an event table becomes sequences by the fixes that its notices offer', async () => {
+  const rows = Array.from(
+    { length: 400 },
+    (_, at) => `${Math.floor(Math.sqrt(at))},${(at * 7) % 400},${at % 9 ? at % 5 : 'NA'}\n`,
+  );
+  const files = { 'log.csv': Buffer.from(`user,time,d\xe9bit\n${rows.join('')}`, 'latin1') };
+  const { window, page } = await served(files, { args: ['log.csv'] });
+  await page.getByText(/this is not UTF-8 text/).waitFor();
+  await page.getByText('Reading options').click();
+  await window.type('Encoding', 'latin1');
+  await window.button('Take "NA" as missing').click();
+  await window.button('Make sequences').click();
+  await page.getByText('400 → 20 rows').waitFor();
+  await window.type('Add a step', 'holdout: {test: 20%}');
+  await window.type('Add a step', 'fill: débit');
+  await page.getByText(/rows · \d+ filled/).waitFor();
+  await window.settled();
+  const { command } = await exported(window);
+  expect(command).toContain('--missing NA --encoding latin1');
+  const output = await window.convert();
+  expect(manifestOf(output).plan.splits.map(({ name }) => name)).toEqual(['train', 'test']);
+  await submit(output);
+});

@@ -92,7 +92,7 @@ export const READING_SETTINGS = {
   delimiter: setting({
     schema: z
       .string()
-      .regex(/^[\t !#-~]$/, 'expected one ASCII character')
+      .regex(/^([\t !#-~]|[:;|~^#]{2,3})$/, 'expected one ASCII character, or a mark such as ::')
       .optional(),
     stage: 'read',
     help: "a table's delimiter; tab for a tab; detected by default",

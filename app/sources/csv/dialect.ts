@@ -157,7 +157,7 @@ function withSpacing(plain: Dialect, text: string, whole: boolean): Dialect {
  * delimiter is the one that comes first in each line. Otherwise it gives a cell for each name.
  */
 function delimiterForNames(text: string, count: number, restAt?: number): string | undefined {
-  const scores = DELIMITERS.map((delimiter) => {
+  const scores = [...DELIMITERS, '::'].map((delimiter) => {
     const dialect = { delimiter, quotes: true, lineEnd: '\n', restAt } as const;
     const rows = sampleRows(text, { ...dialect, isAligned: delimiter === ' ' }, true);
     const fitting = rows.filter(

@@ -39,7 +39,8 @@ function offerMissing(
   const fix = { label: 'Read numbers, and skip such rows', change };
   const missing = [...(config.missing ?? []), ...marks];
   const [flag] = NAMES.spell(missing);
-  if (marks.size > MOST_MARKS || flag === undefined) return [`To read numbers, ${skip}`, [fix]];
+  const areCodes = marks.size > MOST_MARKS || [...marks].some((mark) => /\d/.test(mark));
+  if (areCodes || flag === undefined) return [`To read numbers, ${skip}`, [fix]];
   return [
     `If that marks a gap, pass --missing ${shellWord(flag)}. Otherwise ${skip}`,
     [{ label: `Take ${[...marks].map(quoted).join(', ')} as missing`, change: { missing } }, fix],

@@ -1,5 +1,6 @@
 // Fills the gaps in a column of numbers, and adds a mask that tells where they were.
 import * as z from 'zod';
+import { VALID_SUFFIX } from '../../base/conventions.js';
 import { grouped, listed, quoted } from '../../base/wording.js';
 import { columnIn, descend, type Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
@@ -159,7 +160,7 @@ async function prepareFill(
           ...(dtype !== info.dtype && narrowingFor([info])),
         },
       ],
-      [`${name}_valid`, axes],
+      [name + VALID_SUFFIX, axes],
     ]),
     map(batch, fail) {
       const column = withNullItems(columnIn(batch, name), itemLength);
@@ -175,7 +176,7 @@ async function prepareFill(
       return [
         { name, dtype, levels, shapes, values: filled },
         {
-          name: `${name}_valid`,
+          name: name + VALID_SUFFIX,
           dtype: 'bool',
           levels,
           shapes,
@@ -200,7 +201,7 @@ export const fill = defineStep({
   shorthand: 'column',
   columns(names, { column }) {
     names.replace(column);
-    names.add(`${column}_valid`);
+    names.add(column + VALID_SUFFIX);
   },
   learns: ['mean'],
   learnsNothing: (given) => typeof given.with === 'number',

@@ -1,7 +1,7 @@
 // Splits in time. Each split gets a sequence from its start to that split's end, so earlier items
 // are context for it, and `scored` marks the items that are its own.
 import * as z from 'zod';
-import { TRAINING_SPLIT } from '../../base/conventions.js';
+import { SCORED, TRAINING_SPLIT } from '../../base/conventions.js';
 import { counted, quoted } from '../../base/wording.js';
 import { columnIn, type Batch, type Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
@@ -17,7 +17,6 @@ import { columnName, defineStep, type Fail, type Operation } from '../kind.js';
 import { periodFinder, type Start } from './cut-times.js';
 import { findGroup, groupLengths } from './group.js';
 
-export const SCORED = 'scored';
 const HELD_OUT = ['validation', 'test'] as const;
 
 const start = z.union(

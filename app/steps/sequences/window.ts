@@ -1,5 +1,6 @@
 // Cuts each sequence into windows of one size, each with what is to be predicted from it.
 import * as z from 'zod';
+import { SCORED } from '../../base/conventions.js';
 import { counted, grouped, quoted } from '../../base/wording.js';
 import { columnIn, type Batch, type Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
@@ -10,7 +11,7 @@ import { itemsOf, pickRows, sliceLists } from '../../values/pick-rows.js';
 import type { StepContext } from '../context.js';
 import { columnName, columnOfStep, defineStep, type Operation } from '../kind.js';
 import { findGroup, groupLengths } from './group.js';
-import { holdout, SCORED } from './holdout.js';
+import { holdout } from './holdout.js';
 
 const [TARGET, START] = ['target', 'window_start'];
 

@@ -106,3 +106,12 @@ test('the flags give the same', () => {
     { n: 2, t: 'c' },
   ]);
 });
+
+test('with names, the two colons of MovieLens are a delimiter', async () => {
+  const source = fileOf('movies.dat', '1::Alien: Part 2, The::5\n2::Up::4\n');
+  expect((await rowsOf(source, { names: ['id', 'title', 'n'] }))[0]).toEqual({
+    id: 1,
+    title: 'Alien: Part 2, The',
+    n: 5,
+  });
+});

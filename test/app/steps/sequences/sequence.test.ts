@@ -159,3 +159,9 @@ test('keys that never repeat get a notice', async () => {
   });
   expect(notices.join()).toContain('every sequence has one item');
 });
+
+test("the manual's way to rewrite dates makes them times", async () => {
+  const date = String.raw`replace(time, "(\d\d)/(\d\d)/(\d{4})", "\3-\2-\1")`;
+  const source = csv('user,time,item', '1,01/04/2024,1', '1,30/03/2024,2');
+  expect(await itemsOf(source, [{ derive: { time: date } }, ...byTime])).toEqual([[2, 1]]);
+});
