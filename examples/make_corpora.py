@@ -1,4 +1,4 @@
-"""Writes four generated utterances in the layout of each of five speech corpora. It needs soundfile.
+"""Writes four generated utterances in the layouts of five speech corpora. It needs soundfile.
 
 python examples/make_corpora.py scratch
 """

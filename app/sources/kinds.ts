@@ -32,8 +32,8 @@ const OTHER_FILES: [start: RegExp, what: string][] = [
     /^\s*<(!doctype|html|\?xml)/i,
     'is a web page or XML, perhaps from a failed download. Fetch the data again.',
   ],
-  // oxlint-disable-next-line no-control-regex
   [
+    // oxlint-disable-next-line no-control-regex
     /^PK\x03\x04/,
     'is a zip archive or a spreadsheet other than .xlsx. Unpack it, or save it as CSV.',
   ],

@@ -65,6 +65,12 @@ export class ColumnNames {
     for (const column of this.columns) column.isReshaped ||= reshaped.has(column.name);
   }
 
+  /** Marks just these columns as reshaped, for a step that finds in the rows which lists it cuts. */
+  reshapeOnly(names: readonly string[]): void {
+    const reshaped = new Set(names);
+    for (const column of this.columns) column.isReshaped = reshaped.has(column.name);
+  }
+
   /** The step makes new values from a column, under its name. */
   replace(name: string): void {
     this.read(name);

@@ -43,7 +43,7 @@ export interface StepContext {
   /** Says which rows are for training. A step pins it as `learned`, beside what it has learned. */
   trainingMark: string;
   /** The steps that have run, with what they chose and learned. Call it after `allRows`. */
-  stepsDone: () => readonly Step[];
+  stepsDone: () => (Step & { label: string })[];
   /** A byte for each row, which is 1 where `nulls: drop` will remove it. Undefined if it will remove none. */
   rowsToDrop: (batch: Batch) => Uint8Array | undefined;
   tensors: () => Promise<Tensors>;

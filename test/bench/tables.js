@@ -16,8 +16,10 @@ const EVENTS = 3_000_000;
 const TARGETS = { timesPandas: 0.7, timesScript: 3, growth: 12, megabytes: 600 };
 /** What the script writes: each user's last 128 items and values, padded. */
 const HISTORIES = [
-  ...['--step', 'sequence: {by: user, order: time}', '--step', 'select: [user, item, value]'],
-  ...['--length', '128', '--overflow', 'keep-end'],
+  '--step=sequence: {by: user, order: time}',
+  '--step=select: [user, item, value]',
+  '--length=128',
+  '--overflow=keep-end',
 ];
 
 /** @param {import('./measure.js').Bench} bench */

@@ -1,5 +1,5 @@
 // The addon's splitter of tables and its shortcuts for numbers, against Papa Parse and Number.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { splitRows } from '../../app/sources/csv/rows.js';

@@ -14,7 +14,7 @@ FORMATS = ["csv", "parquet", "jsonl"]
 
 
 def random_events(seed, rows=600):
-    """Keys of very unequal frequency, tied times, and gaps. `time` is of another type for each seed."""
+    """Keys of very unequal frequency, tied times, and gaps. The seed picks the type of `time`."""
     rng = np.random.default_rng(seed)
     ticks = rng.integers(-200, 200, rows)
     instants = pd.Timestamp("2024-03-01", tz="UTC") + pd.to_timedelta(ticks * 17, unit="min")

@@ -146,14 +146,14 @@ export const READING_SETTINGS = {
     stage: 'read',
     help: 'the cells of a table that stand for null, such as NA or -1',
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
-    control: { label: 'Missing values', place: 'Reading options', unset: 'As in NA,-1' },
+    control: { label: 'Missing', place: 'Reading options', unset: 'As in NA,-1' },
   }),
   names: setting({
     schema: columnNames.optional(),
     stage: 'read',
     help: `a table's columns, whose first row is then data unless --header says otherwise; a last name such as text${REST_MARK} takes the rest of the line`,
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
-    control: { label: 'Column names', place: 'Reading options', unset: 'From the file' },
+    control: { label: 'Names', place: 'Reading options', unset: 'As in id,text' },
     namesColumns: true,
   }),
   encoding: setting({

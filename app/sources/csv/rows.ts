@@ -29,9 +29,12 @@ export function splitRows(text: string, dialect: Dialect): CsvRow[] {
 /** The rows with `missing` cells that hide no column's type: NaN among numbers, and otherwise empty. */
 export function withoutMissing(rows: CsvRow[], missing: readonly string[] = []): CsvRow[] {
   if (missing.length === 0) return rows;
+  const numeric = new Set(
+    rows.flatMap(({ cells }) => [...cells.keys()].filter((column) => looksNumeric(cells[column]!))),
+  );
   const standIn = (cell: string, column: number): string => {
     if (!missing.includes(decodeCell(cell).trim())) return cell;
-    return rows.some(({ cells }) => looksNumeric(cells[column] ?? '')) ? 'NaN' : '';
+    return numeric.has(column) ? 'NaN' : '';
   };
   return rows.map((row) => ({ ...row, cells: row.cells.map(standIn) }));
 }

@@ -82,9 +82,9 @@ async function* tableText(rows: Rows, { job }: Reading): AsyncGenerator<Buffer> 
     for (const [column, cell] of row.entries())
       if (cell instanceof Date && !timeText(cell).endsWith('T00:00:00'))
         columnsWithHours.add(column);
-  const cellText = (cell: unknown, column: number): string => {
+  const cellText = (cell: Rows[number][number], column: number): string => {
     if (!(cell instanceof Date))
-      return cell === null ? '' : `"${`${cell as string}`.replaceAll('"', '""')}"`;
+      return cell === null ? '' : `"${String(cell).replaceAll('"', '""')}"`;
     const text = timeText(cell);
     if (text.startsWith(FIRST_DAY)) return text.slice(FIRST_DAY.length);
     return columnsWithHours.has(column) ? text : text.slice(0, text.indexOf('T'));

@@ -1,5 +1,4 @@
 // A part of a recording, which other columns of its row give in seconds.
-import * as z from 'zod';
 import { quoted } from '../../base/wording.js';
 import { columnIn, type Batch } from '../../columns/batch.js';
 import { isText } from '../../columns/dtype.js';

@@ -23,7 +23,7 @@ export interface Matches {
 function spelling(cell: Cell, hasFloats: boolean): string {
   if (typeof cell === 'boolean') return String(Number(cell));
   if (typeof cell === 'number') return String(Number.isInteger(cell) ? BigInt(cell) : cell);
-  const text = String(cell as string | bigint);
+  const text = String(cell);
   if (/^\s*[-+]?\d+\s*$/.test(text)) return String(BigInt(text));
   return hasFloats && /^-?\d*\.\d+$/.test(text) ? spelling(Number(text), true) : `text ${text}`;
 }

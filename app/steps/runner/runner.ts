@@ -265,7 +265,7 @@ export class Runner {
         return info;
       },
       trainingMark: this.#trainingMarkAt(index),
-      stepsDone: () => rows.stored.applied!.steps,
+      stepsDone: () => rows.stored.applied!.steps.map((own) => ({ ...own, label: labelOf(own) })),
       allRows: () => rows.store(),
       rowsToDrop: (batch) => {
         if (config.nulls !== 'drop') return undefined;

@@ -12,7 +12,6 @@ import { flowText } from '../../config/step-item.js';
 import { amount } from '../../config/values.js';
 import { sliceLists } from '../../values/pick-rows.js';
 import type { StepContext } from '../context.js';
-import { labelOf } from '../errors.js';
 import { columnName, defineStep, type Fail, type Operation } from '../kind.js';
 import { periodFinder, type Start } from './cut-times.js';
 import { findGroup, groupLengths } from './group.js';
@@ -170,7 +169,7 @@ async function prepareHoldout(
   for (const step of context.stepsDone())
     if ((step.settings as { learned?: unknown }).learned)
       job.notice(
-        `${labelOf(step)} learns from the items that ${label} then holds out. To keep those unseen, move it to after ${label}.`,
+        `${step.label} learns from the items that ${label} then holds out. To keep those unseen, move it to after ${label}.`,
       );
   const by = given.by === undefined ? undefined : context.column(given.by);
   if (by && by.rank > 1) throw context.unfit(by, 'a time, or one list of times, in each row', 'by');
@@ -219,6 +218,7 @@ export const holdout = defineStep({
   settings,
   columns(names, { by, column }) {
     names.read(...[by, column].filter((name) => name !== undefined));
+    names.reshapeOnly(names.names);
     names.add(SCORED);
   },
   describeTrainingRows: ({ by, validation, test }) =>

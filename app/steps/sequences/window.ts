@@ -61,7 +61,8 @@ function findWindows(lengths: Int32Array, scored: Column | undefined, given: Set
     const context = scored?.values.data.subarray(offset, offset + length).lastIndexOf(0) ?? -1;
     let [reached, used] = [context + 1, 0];
     [firsts[row], sizes[row]] = [starts.length, own];
-    for (let start = 0; own > 0 && start + own + horizon <= length; start += stride) {
+    const lastStart = own > 0 ? length - own - horizon : -1;
+    for (let start = 0; start <= lastStart; start += stride) {
       if (start + own - Number(horizon === 0) <= context) continue;
       starts.push(start);
       used += start + own + horizon - Math.max(start, reached);
@@ -171,7 +172,7 @@ async function prepareWindow(
       ...(target ? [[TARGET, traitsOfTarget(target, horizon)] as const] : []),
     ]),
     columns(names) {
-      names.reshape(...lists.map(({ name }) => name));
+      names.reshapeOnly(lists.map(({ name }) => name));
       if (scored) names.remove(scored);
     },
     expand(batch, fail) {
@@ -204,6 +205,7 @@ export const window = defineStep({
   shorthand: 'size',
   columns(names, { target, horizon, column }) {
     names.read(...[column, target].filter((name) => name !== undefined));
+    names.reshape(...names.names);
     if (target !== undefined && !horizon) names.remove(target);
     names.add(START);
     if (target !== undefined) names.add(TARGET);

@@ -1,5 +1,5 @@
 // The paths that only large data takes, made small by their limits.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textValues } from '../../../app/columns/builder.js';
 import { codeRanges } from '../../../app/spill/code-ranges.js';

@@ -74,7 +74,7 @@ test('an encoding is named, and then serves every text format', async () => {
   const wide = fileOf('a.jsonl', Buffer.from(`\ufeff${text}`, 'utf16le'));
   await expect(rowsOf(wide)).rejects.toThrow('--encoding utf-16');
   expect(await rowsOf(wide, { encoding: 'utf-16' })).toEqual(
-    Array(count).fill({ t: '😀'.repeat(999) }),
+    Array.from({ length: count }, () => ({ t: '😀'.repeat(999) })),
   );
   await expect(
     rowsOf(fileOf('a.txt', Buffer.from('a\nb\n\x81\n', 'latin1')), { encoding: 'shift_jis' }),

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { profile, run } from '../../../../app/index.js';
 import { converted, newOutput, rowsOf, schemaOf, shardBytes } from '../../../support/calls.js';

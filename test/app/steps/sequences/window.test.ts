@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
-import { converted, rowsOf, schemaOf } from '../../../support/calls.js';
-import { jsonl } from '../../../support/files.js';
+import { run } from '../../../../app/index.js';
+import { converted, newOutput, rowsOf, schemaOf } from '../../../support/calls.js';
+import { fileOf, jsonl, wav } from '../../../support/files.js';
 
 const seven = () => jsonl({ id: 'a', v: [0, 1, 2, 3, 4, 5, 6], y: [9, 8, 7, 6, 5, 4, 3] });
 const windows = (settings: object, source = seven()) =>
@@ -82,4 +84,17 @@ test("a user's own column named scored is an ordinary list", async () => {
   expect(await windows({ size: 2 }, source)).toEqual([
     { v: [1, 2], scored: [false, false], window_start: 0 },
   ]);
+});
+
+test("added to an output's pipeline, it frees the shapes that were pinned", async () => {
+  const { output } = await converted(jsonl({ v: [1, 2, 3] }, { v: [4, 5, 6, 7] }));
+  const steps = ['holdout: {test: 1}', 'window: 2'];
+  const { plan } = await run(path.join(output, 'pipeline.yaml'), { steps, output: newOutput() });
+  expect(plan.columns.map(({ shape }) => shape)).toEqual([[2], []]);
+  expect(plan.records).toBe(5);
+});
+
+test('clips are decoded first, and then cut', async () => {
+  const rows = await windows({ size: 400, stride: 400 }, fileOf('a.wav', wav(1000)));
+  expect(rows.map(({ audio }) => audio.length)).toEqual([400, 400]);
 });
