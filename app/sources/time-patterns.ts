@@ -136,6 +136,7 @@ export class TimePatternFinder {
     // Files whose times start again, or files of bare numbers in several folders, are recordings.
     const areRecordings =
       files.length > 2 &&
+      this.#rows >= LEAST_ROWS * files.length &&
       this.#events?.by === undefined &&
       (time ? !time.isRising : this.#areNumbers && folders.size > 1 && !files[0]!.includes('='));
     const events = areRecordings ? { order: time?.name, byFile: true } : this.#events;

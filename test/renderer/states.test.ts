@@ -36,7 +36,10 @@ async function faultsOf({ page }: Scene, name: string): Promise<string[]> {
       const file = `${name}-${colorScheme}-${viewport.width}.png`;
       await page.screenshot({ path: path.join(process.env.HEMLINE_SCREENSHOTS, file) });
     }
-    const { violations, passes } = await page.evaluate<AxeResults>('axe.run()');
+    // Every rule still runs. Describing each element that passes would take most of the time.
+    const { violations, passes } = await page.evaluate<AxeResults>(
+      "axe.run({ resultTypes: ['violations'] })",
+    );
     expect(passes.map(({ id }) => id)).toContain('color-contrast');
     const spilling = await page.evaluate<string[]>(`
       [...document.querySelectorAll('html, .pane, .toolbar, .plan-pane .scroll, dialog')]

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readManifest } from '../../app/folder/read-manifest.js';
 import {
@@ -40,9 +40,17 @@ export function newOutput(): string {
 export async function submit(output: string): Promise<void> {
   await verify(output, { againstSource: true });
   if (!process.env.HEMLINE_WRITTEN) return;
-  const copy = path.join(process.env.HEMLINE_WRITTEN, randomUUID());
+  const { plan, compression, shards } = await readManifest(output);
+  // Many tests write the same shards and loader, which TensorFlow needs to read only once.
+  const name = [...shards.map((shard) => shard.name), 'loader.py']
+    .reduce(
+      (hash, file) => hash.update(readFileSync(path.join(output, file))),
+      createHash('sha256'),
+    )
+    .digest('hex');
+  const copy = path.join(process.env.HEMLINE_WRITTEN, name);
+  if (mkdirSync(copy, { recursive: true }) === undefined) return;
   cpSync(output, copy, { recursive: true });
-  const { plan, compression } = await readManifest(output);
   if (compression === 'none') await exportPlan('torch', copy);
   const loads = [
     { batchSize: 3, remainder: 'keep' },

@@ -153,7 +153,7 @@ describe('as people save them', () => {
 test('a decimal comma is pointed out, and --decimal reads it in the columns of numbers alone', async () => {
   const sources = fileOf('a.csv', 'score;note\n0,5;1,5\n-2;ok\n1,25E3;2,5\n');
   expect((await profile({ sources, columns: ['score'] })).notices.join()).toContain(
-    'holds "0,5". If that is a decimal comma, pass --decimal comma.',
+    `holds "0,5". If that is a list, add --step 'separate: {column: score, by: ",", dtype: int64}'. If it is a decimal comma, pass --decimal comma.`,
   );
   expect(await rowsOf((await converted(sources, { decimal: 'comma' })).output)).toEqual([
     { score: 0.5, note: '1,5' },
