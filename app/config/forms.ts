@@ -12,6 +12,17 @@ export function writtenAs<Schema extends z.ZodType>(schema: Schema, written: z.Z
   return schema;
 }
 
+/** A list or a mapping that may not be empty. `refine` alone would lose its written form. */
+export function nonEmpty<Schema extends z.ZodType<readonly unknown[] | Map<string, unknown>>>(
+  schema: Schema,
+  message: string,
+): Schema {
+  return writtenAs(
+    schema.refine((items) => [...items].length > 0, message),
+    schema,
+  );
+}
+
 export type ByName<Value> = Record<string, Value> | ReadonlyMap<string, Value>;
 
 /** A setting for every column, for named ones, or for both. */

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Fix } from '../base/errors.js';
 import type { Batch, Column } from '../columns/batch.js';
 import type { ColumnInfo, RowSource } from '../columns/dataset.js';
-import { oneOrMore } from '../config/forms.js';
+import { nonEmpty, oneOrMore } from '../config/forms.js';
 import type { ColumnNames } from './column-names.js';
 import type { StepContext } from './context.js';
 
@@ -178,9 +178,6 @@ export const columnName = z
   .transform(String);
 
 export const columnList = oneOrMore(columnName);
-export const someColumns = columnList.refine(
-  (list) => list.length > 0,
-  'expected one column or more',
-);
+export const someColumns = nonEmpty(columnList, 'expected one column or more');
 export const COLUMN_LIST_HELP =
   'names, which may be a range by position such as s1..s21, or a pattern such as sensor_*';

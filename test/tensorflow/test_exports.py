@@ -14,6 +14,7 @@ import yaml
 
 from driver import ROOT, as_bag, convert, hemline, rows_of, unbatched, write_jsonl
 from random_data import ALL_DTYPES, Column, random_value, write_source
+from manual import blocks_of
 from readers import check_tfds, check_torch, in_torch
 
 ODD_NAME = 'a "b"\\\n# </spec>'
@@ -211,6 +212,13 @@ def test_the_json_schema_takes_what_hemline_writes_and_refuses_slips(tmp_path):
     jsonschema.validate(yaml.safe_load((folder.path / "pipeline.yaml").read_text()), schema)
     manual = (ROOT / "docs/cli.md").read_text().split("```yaml\n")[1].split("```")[0]
     jsonschema.validate(yaml.safe_load(manual), schema)
+    for page in "steps", "sequences", "speech":
+        for block in blocks_of(f"docs/{page}.md"):
+            if block.language == "yaml":
+                # Hemline's YAML has no type for dates, so they are text.
+                pipeline = json.dumps(yaml.safe_load(block.code), default=str)
+                jsonschema.validate(json.loads(pipeline), schema)
+    jsonschema.validate({"steps": [{"join": {"source": "a", "by": {"b": "c"}}}]}, schema)
     assert all(setting["description"] for setting in schema["properties"].values())
     for slip in [
         {"stratgy": "pad"},

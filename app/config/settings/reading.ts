@@ -149,7 +149,7 @@ export const READING_SETTINGS = {
     control: { label: 'Missing', place: 'Reading options', unset: 'As in NA,-1' },
   }),
   names: setting({
-    schema: columnNames.optional(),
+    schema: writtenAs(columnNames, oneOrMore(cellText)).optional(),
     stage: 'read',
     help: `a table's columns, whose first row is then data unless --header says otherwise; a last name such as text${REST_MARK} takes the rest of the line`,
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },

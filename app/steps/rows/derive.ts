@@ -6,7 +6,7 @@ import { textValues } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { integerRange, type Dtype } from '../../columns/dtype.js';
 import { valuesOf, type Values } from '../../columns/values.js';
-import { byName, writtenAs } from '../../config/forms.js';
+import { byName, nonEmpty, writtenAs } from '../../config/forms.js';
 import { COMMA_REMEDY } from '../../config/yaml.js';
 import { castValues } from '../../values/cast.js';
 import type { StepContext } from '../context.js';
@@ -148,10 +148,7 @@ export const derive = defineStep({
   primitive: 'map',
   summary: 'Makes a column from an expression, or replaces the column of that name.',
   examples: ['derive: {rul: max(cycle) - cycle}', 'derive: {text: lower(text)}'],
-  settings: byName(definition, z.string().min(1)).refine(
-    (definitions) => definitions.size > 0,
-    'expected a name and its expression',
-  ),
+  settings: nonEmpty(byName(definition, z.string().min(1)), 'expected a name and its expression'),
   columns(names, definitions) {
     for (const [name, text] of definitions) {
       names.read(...namesIn(parseExpression(text)));

@@ -6,7 +6,7 @@ import { columnIn } from '../../columns/batch.js';
 import { BitSet } from '../../columns/bit-set.js';
 import { countRows, type ColumnInfo, type OpenDataset } from '../../columns/dataset.js';
 import { narrow } from '../../columns/narrow.js';
-import { byName } from '../../config/forms.js';
+import { byName, nonEmpty } from '../../config/forms.js';
 import { parseConfig } from '../../config/schema.js';
 import { READING_SETTINGS, TABLE_SETTINGS } from '../../config/settings/reading.js';
 import { findFiles } from '../../sources/files/splits.js';
@@ -36,7 +36,7 @@ const settings = z.strictObject({
   source: z.string().min(1).describe('the table: a file, a folder or a glob'),
   by: z
     .union(
-      [someColumns, byName(columnName).refine(({ size }) => size > 0)],
+      [someColumns, nonEmpty(byName(columnName), 'expected a key')],
       'expected a column, a list of them, or {ours: theirs}',
     )
     .describe('the key columns, or {ours: theirs} where their names differ'),
