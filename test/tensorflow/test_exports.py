@@ -13,8 +13,8 @@ import tensorflow_datasets as tfds
 import yaml
 
 from driver import ROOT, as_bag, convert, hemline, rows_of, unbatched, write_jsonl
-from random_data import ALL_DTYPES, Column, random_value, write_source
 from manual import blocks_of
+from random_data import ALL_DTYPES, Column, random_value, write_source
 from readers import check_tfds, check_torch, in_torch
 
 ODD_NAME = 'a "b"\\\n# </spec>'
