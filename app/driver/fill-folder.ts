@@ -79,7 +79,6 @@ function withoutMark<Own>(settings: Own): Own {
   return rest as Own;
 }
 
-/** JSON has no Maps. */
 /** JSON has no Maps, and no integers beyond 2^53, which become text. */
 function stepInManifest(step: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(step).map(([kind, value]) => [

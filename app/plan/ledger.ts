@@ -17,7 +17,7 @@ export function usedCounts({ columns }: Ledger): (typeof COUNTS)[number][] {
   );
 }
 
-/** For each step that dropped rows or cut lists, how many values of each column that lost. */
+/** For each step that dropped rows or cut lists, how many values it took from each column. */
 export function droppedBySteps({
   steps = [],
 }: Ledger): NonNullable<StepLedger['dropped']>['columns'] {

@@ -1,6 +1,6 @@
 // The columns by whose values `sequence` and `join` match rows.
 import { quoted } from '../base/wording.js';
-import type { Column } from '../columns/batch.js';
+import { columnIn, type Batch, type Column } from '../columns/batch.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { numbersOf } from '../values/cast.js';
@@ -28,4 +28,14 @@ export function checkPresent(
     for (let row = 0; row < numbers.length; row++)
       if (Number.isNaN(numbers[row])) missing(row, 'NaN');
   }
+}
+
+export function checkKeys(batch: Batch, keys: readonly ColumnInfo[], fail: Fail): void {
+  for (const key of keys)
+    checkPresent(
+      columnIn(batch, key.name),
+      key,
+      fail,
+      'Give the row a key, or filter it out first.',
+    );
 }

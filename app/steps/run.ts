@@ -137,7 +137,7 @@ export async function runSteps(
   if (applied.some(({ kind }) => kind === logMel)) noticeTextLabel(examples.columns, job);
   const settingsOf = <Settings>(kind: StepKind<Settings>): Settings[] =>
     applied.filter((step) => step.kind === kind).map(({ settings }) => settings as Settings);
-  // Users and their items are often both numbered from 1, and are not the same things for that.
+  // Users and items are often both numbered from 1, so equal ids are no reason to share a vocabulary.
   const keys = new Set(settingsOf(sequence).flatMap(({ by = [] }) => by));
   const vocabularies = settingsOf(vocab).map((own) => ({
     ...own,

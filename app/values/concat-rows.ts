@@ -23,7 +23,7 @@ function concatLevels(levels: readonly Level[]): Level {
 }
 
 /** The parts are of one column, although they may store its values in different dtypes. */
-export function concatRows(parts: readonly Column[]): Column {
+function concatRows(parts: readonly Column[]): Column {
   const [first] = parts as [Column];
   if (parts.length === 1) return first;
   const isAlike = parts.every(({ values }) => values.dtype === first.values.dtype);

@@ -8,7 +8,7 @@ import type { ColumnNames } from '../column-names.js';
 import type { StepContext } from '../context.js';
 import { columnName, type Fail } from '../kind.js';
 
-/** Times are rounded, and decoders differ on a clip's length. Kaldi allows the same. */
+/** A part may end this far past its clip, as times are rounded and decoders differ on lengths. */
 const MOST_SECONDS_BEYOND = 0.5;
 /** Kaldi's segments give this for the end of the recording. */
 const TO_THE_END = -1;

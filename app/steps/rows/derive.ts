@@ -1,7 +1,7 @@
 // Makes columns from expressions. Each may use the columns that the ones before it have made.
 import * as z from 'zod';
 import { quoted } from '../../base/wording.js';
-import { countByRow, descend, type Column } from '../../columns/batch.js';
+import { descend, type Column } from '../../columns/batch.js';
 import { textValues } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { integerRange, type Dtype } from '../../columns/dtype.js';
@@ -9,6 +9,7 @@ import { valuesOf, type Values } from '../../columns/values.js';
 import { byName, nonEmpty, writtenAs } from '../../config/forms.js';
 import { COMMA_REMEDY } from '../../config/yaml.js';
 import { castValues } from '../../values/cast.js';
+import { checkValues } from '../check-values.js';
 import type { StepContext } from '../context.js';
 import { compileExpression } from '../expressions/compile.js';
 import { expressionText, namesIn, parseExpression, type Scalar } from '../expressions/parse.js';
@@ -42,7 +43,7 @@ const definition = writtenAs(
   z.union([z.string(), z.number(), z.boolean()]),
 );
 
-/** Stores `count` values, of which `at` gives no null. */
+/** Stores `count` values. Where `at` gives undefined, it stores zero or empty text. */
 function storeValues(
   dtype: Dtype,
   count: number,
@@ -81,14 +82,13 @@ function evaluate({ name, dtype }: ColumnInfo, term: Term, rows: Rows): Column {
     return value ?? undefined;
   });
   if (tooLarge.size > 0)
-    countByRow({ levels }, rows.batch.rows, levels.length, (index) => tooLarge.has(index)).forEach(
-      (count, row) => {
-        if (count > 0)
-          rows.fail(
-            row,
-            `${quoted(name)} would be beyond ${dtype}. Correct the expression, or multiply by 1.0 for a float.`,
-          );
-      },
+    checkValues(
+      { levels },
+      rows.batch.rows,
+      rows.fail,
+      (index) => tooLarge.has(index),
+      () =>
+        `${quoted(name)} would be beyond ${dtype}. Correct the expression, or multiply by 1.0 for a float.`,
     );
   return { name, dtype, levels, values, valid: valid.includes(0) ? valid : undefined };
 }
@@ -171,7 +171,7 @@ export const derive = defineStep({
       map(batch, fail, firstRow) {
         const made: Column[] = [];
         for (const { info, term } of compiled) {
-          // The first column of a name is the one that is found.
+          // New columns come first, so that they hide the batch's columns of the same name.
           const columns = [...made, ...batch.columns];
           made.push(evaluate(info, term, { batch: { ...batch, columns }, fail, firstRow }));
         }

@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import { DataError, HemlineError } from '../../base/errors.js';
 import { counted, listed, quoted } from '../../base/wording.js';
-import { columnIn } from '../../columns/batch.js';
 import { BitSet } from '../../columns/bit-set.js';
 import { countRows, type ColumnInfo, type OpenDataset } from '../../columns/dataset.js';
 import { narrow } from '../../columns/narrow.js';
@@ -15,7 +14,7 @@ import { readDataset } from '../../sources/read.js';
 import { lookUpRows } from '../../spill/row-lookup.js';
 import { noSuchColumn } from '../column-names.js';
 import type { StepContext } from '../context.js';
-import { checkPresent } from '../keys.js';
+import { checkKeys } from '../keys.js';
 import { columnName, defineStep, someColumns, type Operation } from '../kind.js';
 import { describeKey, matchKeys, type KeyPair } from './join-keys.js';
 
@@ -51,7 +50,10 @@ function keyNames({ by }: Settings): [ours: string, theirs: string][] {
   return by instanceof Map ? [...by] : by.map((name) => [name, name]);
 }
 
-/** The reader speaks of flags, and its fixes would change the job's own sources, so this passes on only its words. */
+/**
+ * Reads the table to join. The reader's errors and notices are passed on without their fixes,
+ * which would change the settings of the job's own sources, not of this table.
+ */
 async function openTable(
   given: Settings,
   { config: { badRows, edition }, job, label }: StepContext,
@@ -157,13 +159,7 @@ async function prepareJoin(
         for (const name of names) declared.add(name);
       },
       map(batch, fail, firstRow) {
-        for (const info of ours)
-          checkPresent(
-            columnIn(batch, info.name),
-            info,
-            fail,
-            'Give the row a key, or filter it out first.',
-          );
+        checkKeys(batch, ours, fail);
         matches.rowsOf(firstRow, batch.rows).forEach((match, row) => {
           if (match < 0)
             fail(

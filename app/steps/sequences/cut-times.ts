@@ -1,9 +1,10 @@
 // Compares the times in a column with the times at which held-out splits start.
 import { quoted } from '../../base/wording.js';
-import { countByRow, type Column } from '../../columns/batch.js';
+import type { Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { partsOfUnit } from '../../columns/traits.js';
 import { instantOf } from '../../values/iso-time.js';
+import { checkValues } from '../check-values.js';
 import type { StepContext } from '../context.js';
 import { vectorOf } from '../expressions/vector.js';
 import type { Fail } from '../kind.js';
@@ -54,7 +55,7 @@ export function periodFinder(
     );
 
   return (column, rows, fail) => {
-    const { values, levels, valid } = column;
+    const { values, valid } = column;
     const periods = new Uint8Array(values.length);
     let isMissing = (at: number): boolean => valid?.[at] === 0;
     if (values.offsets) {
@@ -73,10 +74,13 @@ export function periodFinder(
         for (let at = 0; at < periods.length; at++)
           if ((numberAt(at) as number) >= bound) periods[at]!++;
     }
-    countByRow(column, rows, levels.length, isMissing).forEach((count, row) => {
-      if (count > 0)
-        fail(row, `${quoted(info.name)} lacks a time. Give it one, or filter the row out first.`);
-    });
+    checkValues(
+      column,
+      rows,
+      fail,
+      isMissing,
+      () => `${quoted(info.name)} lacks a time. Give it one, or filter the row out first.`,
+    );
     return periods;
   };
 }

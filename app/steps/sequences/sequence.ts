@@ -20,7 +20,7 @@ import { keysOf } from '../../values/row-keys.js';
 import { sortWords } from '../../values/sort-words.js';
 import { ColumnNames } from '../column-names.js';
 import type { StepContext } from '../context.js';
-import { checkPresent } from '../keys.js';
+import { checkKeys, checkPresent } from '../keys.js';
 import {
   COLUMN_LIST_HELP,
   columnList,
@@ -142,13 +142,7 @@ function firstRowOf(code: number, rows: Iterable<CodedRows>): number {
 }
 
 function checkRows(batch: Batch, { by, order }: Roles, fail: Fail): void {
-  for (const info of by)
-    checkPresent(
-      columnIn(batch, info.name),
-      info,
-      fail,
-      'Give the row a key, or filter it out first.',
-    );
+  checkKeys(batch, by, fail);
   for (const info of order) {
     const column = columnIn(batch, info.name);
     checkPresent(column, info, fail, 'Give the row a time, or filter it out first.');

@@ -5,8 +5,8 @@ import { counted, grouped, quoted } from '../../base/wording.js';
 import { columnIn, type Batch, type Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { IntList, valuesOf } from '../../columns/values.js';
-import { pick, plus } from '../../columns/vectors.js';
-import { width } from '../../config/values.js';
+import { pick, plus, sum } from '../../columns/vectors.js';
+import { MAX_WIDTH, width } from '../../config/values.js';
 import { itemsOf, pickRows, sliceLists } from '../../values/pick-rows.js';
 import type { StepContext } from '../context.js';
 import { columnName, columnOfStep, defineStep, type Operation } from '../kind.js';
@@ -26,7 +26,7 @@ const settings = z.strictObject({
   horizon: z
     .int()
     .min(0)
-    .max(2 ** 27)
+    .max(MAX_WIDTH)
     .optional()
     .describe('how many values after the window are the target; 0 by default'),
   short: z
@@ -55,21 +55,21 @@ function findWindows(lengths: Int32Array, scored: Column | undefined, given: Set
   ) as [Int32Array, Int32Array, Int32Array, Int32Array];
   const starts = new IntList();
   for (const [row, length] of lengths.entries()) {
-    const own = short === 'keep' ? Math.min(size, length - horizon) : size;
+    const windowSize = short === 'keep' ? Math.min(size, length - horizon) : size;
     const offset = scored?.levels[0]!.offsets[row] ?? 0;
     // `holdout` scores the items from some point to the end.
-    const context = scored?.values.data.subarray(offset, offset + length).lastIndexOf(0) ?? -1;
-    let [reached, used] = [context + 1, 0];
-    [firsts[row], sizes[row]] = [starts.length, own];
-    const lastStart = own > 0 ? length - own - horizon : -1;
+    const lastUnscored = scored?.values.data.subarray(offset, offset + length).lastIndexOf(0) ?? -1;
+    let [reached, used] = [lastUnscored + 1, 0];
+    [firsts[row], sizes[row]] = [starts.length, windowSize];
+    const lastStart = windowSize > 0 ? length - windowSize - horizon : -1;
     for (let start = 0; start <= lastStart; start += stride) {
-      if (start + own - Number(horizon === 0) <= context) continue;
+      if (start + windowSize - Number(horizon === 0) <= lastUnscored) continue;
       starts.push(start);
-      used += start + own + horizon - Math.max(start, reached);
-      reached = start + own + horizon;
+      used += start + windowSize + horizon - Math.max(start, reached);
+      reached = start + windowSize + horizon;
     }
     counts[row] = starts.length - firsts[row];
-    if (counts[row] > 0) itemsCut[row] = length - (context + 1) - used;
+    if (counts[row] > 0) itemsCut[row] = length - (lastUnscored + 1) - used;
   }
   return { counts, itemsCut, firsts, sizes, starts: starts.toArray() };
 }
@@ -189,7 +189,7 @@ async function prepareWindow(
         scored === undefined ? undefined : columnIn(batch, scored),
         given,
       );
-      found['items-in-no-window'] += windows.itemsCut.reduce((sum, items) => sum + items, 0);
+      found['items-in-no-window'] += sum(windows.itemsCut);
       return { ...windows, columns: (parents, items) => columnsOf(batch, windows, parents, items) };
     },
   };

@@ -1,13 +1,13 @@
 // Turns text such as "8,20,3" into a list of its parts.
 import * as z from 'zod';
 import { quoted } from '../../base/wording.js';
-import { columnIn, countByRow, type Column } from '../../columns/batch.js';
+import { columnIn, type Column } from '../../columns/batch.js';
 import { DTYPES, isFloat, isText, type Dtype } from '../../columns/dtype.js';
 import { IntList, type Values } from '../../columns/values.js';
-import { runningSums } from '../../columns/vectors.js';
 import { native } from '../../system/native.js';
 import { retype } from '../../values/asked-dtype.js';
 import { valueReader } from '../../values/cell.js';
+import { checkValues } from '../check-values.js';
 import { columnName, defineStep, type Fail } from '../kind.js';
 import { textToPart } from './chars.js';
 
@@ -85,20 +85,15 @@ async function numbersIn(parts: Column, dtype: Dtype, rows: number, fail: Fail):
   const typed = retype(parsed.columns[0]!, { name, dtype }, values.length);
   for (const { row } of typed.faults) unfit.add(row);
   const textAt = valueReader(values);
-  const sorted = [...unfit].toSorted((a, b) => a - b);
-  const counts =
-    unfit.size > 0
-      ? countByRow(parts, rows, levels.length, (part) => unfit.has(part))
-      : new Int32Array();
-  const firsts = runningSums(counts);
-  for (const [row, count] of counts.entries()) {
-    if (count === 0) continue;
-    const part = (textAt(sorted[firsts[row]!]!) as string).slice(0, 60);
-    fail(
-      row,
-      `${quoted(name)} has the part ${quoted(part)}, which does not fit ${dtype}. Correct it, or give separate another by or dtype.`,
+  if (unfit.size > 0)
+    checkValues(
+      parts,
+      rows,
+      fail,
+      (part) => unfit.has(part),
+      (part) =>
+        `${quoted(name)} has the part ${quoted((textAt(part) as string).slice(0, 60))}, which does not fit ${dtype}. Correct it, or give separate another by or dtype.`,
     );
-  }
   return { name, dtype, levels, values: typed.column.values, valid: typed.column.valid };
 }
 
@@ -122,7 +117,8 @@ export const separate = defineStep({
   columns: (names, { column }) => names.replace(column),
   prepare({ column: name, by = ' ', dtype = 'string' }, context) {
     const { sequenceAxes } = textToPart(name, context);
-    // Like all floats from text, these keep their digits while the steps run.
+    // Like all floats from text, these keep their digits while the steps run. How many float32
+    // would round is not known yet. Any `rounded` above zero has them counted after the last step.
     const narrows = isFloat(dtype) && dtype !== 'float64';
     return {
       traits: new Map([[name, { sequenceAxes, ...(narrows && { narrowsTo: dtype, rounded: 1 }) }]]),
