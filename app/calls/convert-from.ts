@@ -7,6 +7,7 @@ import { UsageError } from '../base/errors.js';
 import { parseConfig, strategyOf, type Settings } from '../config/schema.js';
 import { defaultName } from '../driver/default-name.js';
 import { usesTensors, withDataset } from '../driver/open.js';
+import { addTrainedTokens } from '../driver/trained-tokens.js';
 import { chooseEngine } from '../engines/choose.js';
 import { solverFor } from '../engines/solver.js';
 import { checkDestination } from '../folder/destination.js';
@@ -68,6 +69,7 @@ export function convertFrom(
         const dataset = withDrawnShares(examples, config);
         const input = planInput(dataset, config, await solver);
         const { plan, patterns } = withinBudget(planStrategy(input, strategy));
+        addTrainedTokens(dataset, plan);
         for (const notice of plan.notices) job.notice(notice);
         if (!onePass?.started) checkDiskSpace(output, plan, config);
         const work = { dataset, plan, patterns, engine, config, name, job, onePass };

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { DataError, UsageError } from '../base/errors.js';
 import { parseConfig, strategyOf, type Config } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
+import { addTrainedTokens } from '../driver/trained-tokens.js';
 import { solverFor } from '../engines/solver.js';
 import { jsonSchemaText } from '../export/pipeline-schema.js';
 import { reportHtml } from '../export/report.js';
@@ -52,10 +53,10 @@ async function planOf(config: Config, job: Job): Promise<{ plan: Plan; profile: 
     { values: false },
     async (dataset) => {
       const strategy = strategyOf(config);
-      const { plan, breaches } = planStrategy(
-        planInput(withDrawnShares(dataset, config), config, await solverFor(strategy)),
-        strategy,
-      );
+      const drawn = withDrawnShares(dataset, config);
+      const input = planInput(drawn, config, await solverFor(strategy));
+      const { plan, breaches } = planStrategy(input, strategy);
+      addTrainedTokens(drawn, plan);
       for (const notice of [...plan.notices, ...breaches]) job.notice(notice);
       return { plan: { ...plan, notices: job.notices }, profile: makeProfile(dataset) };
     },

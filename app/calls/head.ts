@@ -16,6 +16,8 @@ export interface HeadSettings extends Settings {
   rows?: number;
   /** Of an output folder: show the padding too. */
   padded?: boolean;
+  /** Show token ids as text, with what is trained on between ⟦ and ⟧. */
+  decode?: boolean;
 }
 
 /** From a column's name to its value, in the order of the columns. */
@@ -23,7 +25,7 @@ export type Row = Map<string, Cell>;
 
 /** The first rows of sources, or of one output folder. It reads no further than it must. */
 export function head(
-  { rows: limit = 10, padded = false, ...settings }: HeadSettings,
+  { rows: limit = 10, padded = false, decode = false, ...settings }: HeadSettings,
   options?: JobOptions,
 ): Promise<Row[]> {
   return explained(async () => {
@@ -32,13 +34,16 @@ export function head(
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
     const rows: Row[] = [];
+    const decoding = decode ? await import('./decode-rows.js') : undefined;
     const [folder] = config.sources.length === 1 ? config.sources : [];
     if (folder !== undefined) await recoverFolder(folder);
     if (folder !== undefined && isOutputFolder(folder) && config.steps.length === 0) {
-      for await (const row of folderRows(folder, await readManifest(folder), padded)) {
+      const manifest = await readManifest(folder);
+      for await (const row of folderRows(folder, manifest, padded)) {
         if (rows.length === limit) break;
         rows.push(new Map([...row].filter(([name]) => isSelected(name, config.columns))));
       }
+      await decoding?.decodeRows(rows, decoding.stepsOfFolder(folder, manifest), job);
       return rows;
     }
     return withDataset(
@@ -46,13 +51,14 @@ export function head(
       config,
       job,
       { values: true, rows: limit },
-      (dataset) => {
+      async (dataset) => {
         for (const batch of dataset.batches()) {
           const readers = batch.columns.map((column) => [column.name, cellReader(column)] as const);
           for (let row = 0; row < batch.rows && rows.length < limit; row++) {
             rows.push(new Map(readers.map(([name, cellAt]) => [name, cellAt(row)])));
           }
         }
+        await decoding?.decodeRows(rows, dataset.applied?.steps ?? [], job);
         return rows;
       },
     );

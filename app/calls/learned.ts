@@ -54,11 +54,11 @@ export function withGuessedMarks(saved: Settings): Settings {
   );
 }
 
-async function filesIn(sources: readonly string[]): Promise<string[]> {
+async function filesIn(sources: readonly string[], config: Config): Promise<string[]> {
   const files: string[] = [];
   for (const source of sources) {
     // The job itself reports a source that cannot be listed.
-    const found = await listSource(source, new Job()).catch((error: unknown) => {
+    const found = await listSource(source, config, new Job()).catch((error: unknown) => {
       if (error instanceof HemlineError) return [];
       throw error;
     });
@@ -83,9 +83,9 @@ export async function withMarksForFiles(saved: Settings, changed: Settings): Pro
     pathsOfSplits(config, (name) => !isTraining(name)),
   ) as [string[], string[]];
   if (fingerprint([trained, wasHeldOut]) === fingerprint([training, heldOut])) return changed;
-  const learnedFrom = new Set(await filesIn(trained));
+  const learnedFrom = new Set(await filesIn(trained, before));
   const meets = async (sources: string[]): Promise<boolean> =>
-    (await filesIn(sources)).some((file) => learnedFrom.has(file));
+    (await filesIn(sources, after)).some((file) => learnedFrom.has(file));
   if (await meets(heldOut))
     return withMarks(changed, ({ learned }) => learned && 'from files that are now held out');
   // On other files altogether, what was learned is simply given, under any split.

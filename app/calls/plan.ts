@@ -1,8 +1,9 @@
 import { HemlineError, UsageError } from '../base/errors.js';
-import type { DatasetStructure } from '../columns/dataset.js';
+import type { Dataset, DatasetStructure } from '../columns/dataset.js';
 import { parseConfig, strategyOf, type Config, type Settings } from '../config/schema.js';
 import { HISTOGRAM_AXES, STRATEGIES, type Strategy } from '../config/values.js';
 import { withDataset } from '../driver/open.js';
+import { addTrainedTokens } from '../driver/trained-tokens.js';
 import { solverFor } from '../engines/solver.js';
 import { planInput, planStrategy, withinBudget, type Planned } from '../plan/plan.js';
 import { withDrawnShares } from '../plan/split-draw.js';
@@ -37,15 +38,13 @@ function withPlanner<Result>(
   return explained(async () => {
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
-    const planFor = async (data: DatasetStructure): Promise<Result> => {
+    const planFor = async (data: DatasetStructure | Dataset): Promise<Result> => {
       const ofReading = job.notices;
-      const input = planInput(
-        withDrawnShares(data, config),
-        config,
-        await solverFor(...strategiesFor(config)),
-      );
+      const drawn = withDrawnShares(data, config);
+      const input = planInput(drawn, config, await solverFor(...strategiesFor(config)));
       const planOne = (strategy: Strategy): Planned => {
         const planned = planStrategy(input, strategy);
+        if ('batches' in drawn) addTrainedTokens(drawn, planned.plan);
         for (const notice of planned.plan.notices) job.notice(notice);
         planned.plan.notices.unshift(...ofReading);
         return planned;

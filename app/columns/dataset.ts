@@ -34,6 +34,16 @@ export interface ColumnInfo extends Traits {
   sequenceAxes?: ('varying' | 'fixed')[];
   /** It is the list from `holdout` that is true on a split's own items. */
   marksScored?: boolean;
+  /** Its pad value is among its real values by design, as false is in a mask. */
+  sharesPadValue?: boolean;
+  /** It is the `labels` of `chat`, which say what a model is trained on. */
+  marksLoss?: boolean;
+  /** `multi-hot` made it, so its `features` are labels. */
+  isMultiHot?: boolean;
+  /** It holds the segment ids or positions of `concat`, so its rows are already packed. */
+  marksSegments?: boolean;
+  /** Other columns hold positions in its lists, so a layout may not move or cut its items. */
+  isPointedInto?: boolean;
   /** The column holds the paths of files, which a step of this kind has yet to decode. */
   undecoded?: 'audio';
   /**
@@ -61,6 +71,8 @@ export interface StepLedger {
   dropped?: { rows: number; columns: { name: string; read: number; dropped: number }[] };
   /** Other things that it counted, such as held-out rows that also occur in the training split. */
   found?: Record<string, number>;
+  /** For `mix`: how many times, on average, it gives each training row of each value. */
+  epochs?: Record<string, number>;
 }
 
 /** One of the splits into which the training files' rows are divided at random. */
@@ -82,8 +94,11 @@ export interface DatasetStructure {
   skipped: number;
   /** Present where the job has `steps`. */
   steps?: StepLedger[];
-  /** The column behind the batches' `label` codes, and the value that each code stands for. */
-  labels?: { column: string; values: string[] };
+  /**
+   * The column behind the batches' `label` codes, and its values as JSON. A code is the index of a
+   * value or, where a row has a list of labels, of a set of those indices in `sets`.
+   */
+  labels?: { column: string; values: string[]; sets?: number[][] };
   structures(): Iterable<Batch<Structure>>;
 }
 

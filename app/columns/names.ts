@@ -19,3 +19,8 @@ export function selectColumns<Named extends { name: string }>(
     .toSorted((a, b) => a.place - b.place)
     .map(({ item }) => item);
 }
+
+/** The name of a column that a step makes, under that step's setting `into`. */
+export function prefixed(into: string | undefined, name: string): string {
+  return into === undefined ? name : `${into}_${name}`;
+}

@@ -1,6 +1,9 @@
 import { pick } from './vectors.js';
 
-/** Where some rows came from. Lines and numbers count from 1, and have an entry for each row. */
+/**
+ * Where some rows came from. Lines and numbers count from 1, and have an entry for each row. Among
+ * rows from several kinds of file, an entry is NaN where a row's file has no such number.
+ */
 export interface Origin {
   file: string;
   /** Given where each row is a file of its own. */
@@ -20,8 +23,8 @@ export function fileOf({ file, files }: Origin, row: number): string {
 /** Such as "train.jsonl line 812", "old.tfrecord record 3" or "a.json row 2, item 4". */
 export function placeOf(origin: Origin, row: number, line = origin.lines?.[row]): string {
   const parts = [
-    ...(line === undefined ? [] : [`line ${line}`]),
-    ...(origin.numbers ? [`${origin.unit ?? 'row'} ${origin.numbers[row]}`] : []),
+    ...(line ? [`line ${line}`] : []),
+    ...(origin.numbers?.[row] ? [`${origin.unit ?? 'row'} ${origin.numbers[row]}`] : []),
     ...(origin.items ? [`item ${origin.items.map((own) => own[row]).join('.')}`] : []),
   ];
   return parts.length > 0 ? `${fileOf(origin, row)} ${parts.join(', ')}` : fileOf(origin, row);

@@ -35,6 +35,18 @@ export function isPlainObject(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A mapping with fixed keys, or with keys that are no user's names. YAML gives it as a Map. */
+export function plainObject<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodType<z.output<Schema>, z.input<Schema>> {
+  const parsed = z.preprocess(
+    (input: z.input<Schema>) =>
+      input instanceof Map ? Object.fromEntries(input as Map<string, unknown>) : input,
+    schema,
+  );
+  return writtenAs(parsed, schema);
+}
+
 // Maps, because a column may have any name: `__proto__`, or digits that an object would reorder.
 export function byName<Value extends z.ZodType>(
   value: Value,

@@ -1,6 +1,6 @@
 // The settings of each transform, and their short form, KIND[:ARG].
 import * as z from 'zod';
-import { writtenAs } from './forms.js';
+import { plainObject, writtenAs } from './forms.js';
 
 const positive = z.number().positive();
 const rate = z.int().min(1000).max(768_000);
@@ -11,6 +11,25 @@ const learned = z
   .union([z.string(), z.literal(false)])
   .optional()
   .describe('the split that the values were learned under; under another they are learned again');
+
+/** Where a tokenizer is, and the checksums that a pipeline pins of its files. */
+export const TOKENIZER_SETTINGS = {
+  path: z
+    .string('expected tokenize:PATH, with a tokenizer.json or a model’s name')
+    .min(1)
+    .describe("a tokenizer.json, its folder, or a model's name on the Hugging Face Hub"),
+  revision: z
+    .string()
+    .regex(/^\w[\w.+-]*(\/\w[\w.+-]*)*$/, 'expected a branch, a tag or a commit hash')
+    .optional()
+    .describe('of a model on the Hub: a branch, a tag or a commit hash; main by default'),
+  sha256: z.string().optional().describe('the checksum that the tokenizer must have'),
+  checksums: plainObject(z.record(z.string(), z.string()))
+    .optional()
+    .describe('the same for each of its other files that count, such as tokenizer_config.json'),
+};
+
+export type TokenizerSettings = z.output<z.ZodObject<typeof TOKENIZER_SETTINGS>>;
 
 /** A step of the same kind has these settings too, beside its `column`. */
 export const TRANSFORM_SETTINGS = {
@@ -61,16 +80,8 @@ export const TRANSFORM_SETTINGS = {
     learned,
   },
   tokenize: {
-    path: z
-      .string('expected tokenize:PATH, with a tokenizer.json or a model’s name')
-      .min(1)
-      .describe("a tokenizer.json, its folder, or a model's name on the Hugging Face Hub"),
-    revision: z
-      .string()
-      .regex(/^\w[\w.+-]*(\/\w[\w.+-]*)*$/, 'expected a branch, a tag or a commit hash')
-      .optional()
-      .describe('of a model on the Hub: a branch, a tag or a commit hash; main by default'),
-    sha256: z.string().optional().describe('the checksum that the tokenizer must have'),
+    ...TOKENIZER_SETTINGS,
+    eos: z.boolean().optional().describe('end each row with the end-of-text id'),
     aligned: z
       .array(z.string())
       .optional()

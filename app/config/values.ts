@@ -17,7 +17,8 @@ export const JSON_FORMATS = [
 // prettier-ignore
 export const FORMATS = [
   ...JSON_FORMATS, 'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord', 'tfds', 'hemline', 'arrow',
-  'numpy-rows', 'numpy-example', 'audio', 'text', 'python', 'fasta', 'xlsx',
+  'numpy-rows', 'numpy-example', 'audio', 'text', 'python', 'fasta', 'xlsx', 'conll', 'parallel',
+  'documents',
 ] as const;
 
 /** Ends the last of a table's `names` where that column takes the rest of the line. */

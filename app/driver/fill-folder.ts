@@ -137,7 +137,7 @@ export async function fillFolder(
       threads: job.threads,
       onProgress: progressOf(plan, job),
     }));
-  checkWritten(written, plan, storage, job);
+  checkWritten(written, plan, storage, dataset.columns, job);
   await work.beforeDescribing?.();
   const { shards } = written;
   const { ledger, notices: _, ...planned } = plan;

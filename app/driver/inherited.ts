@@ -2,9 +2,10 @@
 // tokenizers and statistics say, so folders can be joined only where those agree.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { INPUT_IDS } from '../base/conventions.js';
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
-import { isSelected } from '../columns/names.js';
+import { isSelected, prefixed } from '../columns/names.js';
 import type { Config } from '../config/schema.js';
 import { TRANSFORM_KINDS, type Transform } from '../config/transforms.js';
 import { PIPELINE_FILE, type Manifest } from '../folder/manifest.js';
@@ -33,14 +34,17 @@ function historyOf({
   };
   for (const { column, steps: own } of inherited) add(column, own);
   for (const [kind, value] of steps.flatMap((step) => Object.entries(step))) {
-    if (!TRANSFORM_KINDS.some((own) => own === kind)) continue;
+    if (![...TRANSFORM_KINDS, 'chat', 'multi-hot'].includes(kind)) continue;
     const { column, columns, ...settings } = (
       typeof value === 'string' ? { column: value } : value
     ) as {
-      column: string;
+      column?: string;
       columns?: string[];
-    };
-    for (const name of columns ?? [column]) add(name, [{ kind, ...settings }]);
+    } & Partial<Record<'into' | 'path' | 'sha256', string>>;
+    const { into, path: file, sha256 } = settings;
+    // The ids of a chat or of a pair mean what their tokenizer says, whichever columns were read.
+    if (!(column ?? columns)) add(prefixed(into, INPUT_IDS), [{ kind, path: file, sha256 }]);
+    else for (const name of columns ?? [column!]) add(name, [{ kind, ...settings }]);
   }
   for (const { column, steps: own } of transforms) add(column, own);
   return history;
@@ -48,7 +52,9 @@ function historyOf({
 
 /** A tokenizer is known by its checksum, wherever it lay. */
 function meaningOf(steps: readonly Transform[]): Transform[] {
-  return steps.map((step) => (step.kind === 'tokenize' ? { ...step, path: '' } : step));
+  return steps.map((step) =>
+    'sha256' in step ? { ...step, path: '', checksums: undefined } : step,
+  );
 }
 
 /** What the source folders' columns were made with. It throws where two folders differ in that. */

@@ -13,7 +13,7 @@ import { readDataset, type ReadNeeds } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { checkNames } from '../steps/check-names.js';
-import { compileSteps, namesAfter } from '../steps/compile.js';
+import { compileSteps, namesAfter, wholeObjectColumns } from '../steps/compile.js';
 import { columnOfStep, isLearning, readsStoredRows, type Step } from '../steps/kind.js';
 import { filesOf } from '../steps/parse.js';
 import { runSteps } from '../steps/run.js';
@@ -110,7 +110,9 @@ function keyBeforeLastStep(readingKey: string, steps: readonly Step[], config: C
   const keys = keysWhere(({ stage }) => stage === 'read' || stage === 'steps').filter(
     (key) => key !== 'steps' && key !== 'transform',
   );
-  const isSeen = earlier.some(({ kind }) => kind.looksAhead) && columnOfStep(last) !== undefined;
+  const isSeen =
+    earlier.some(({ kind }) => kind.looksAhead) &&
+    (columnOfStep(last) !== undefined || earlier.some(({ kind }) => kind.wholeObjects));
   return fingerprint([
     readingKey,
     stampOfSteps(earlier),
@@ -136,17 +138,19 @@ async function readAndRun(
   const reading = readingConfig(config, effects, extra);
   const check = (read: readonly string[], leftOut: readonly string[]): void =>
     checkNames(steps, config, read, leftOut);
-  const parted = steps.flatMap((step) => (step.kind === separate ? columnOfStep(step)! : []));
+  const toSeparate = steps.flatMap((step) => (step.kind === separate ? columnOfStep(step)! : []));
+  const verbatim = wholeObjectColumns(steps, config);
   const readNeeds: ReadNeeds = {
     ...needs,
     values: true,
     sink: undefined,
     keepsDigits: config.steps.length > 0,
-    parted,
+    toSeparate,
+    verbatim,
     onFirstRows: earlyCheck(opening, reading, check),
   };
   const readFiles = (): Promise<Examples> => readDataset(files, reading, job, readNeeds, readTable);
-  const key = cache ? readingKeyOf(files, reading) + fingerprint(parted) : '';
+  const key = cache ? readingKeyOf(files, reading) + fingerprint([toSeparate, verbatim]) : '';
   const read = await (cache?.rows('read', key, job, readFiles) ?? readFiles());
   const names = read.columns.map(({ name }) => name);
   try {

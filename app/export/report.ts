@@ -1,9 +1,15 @@
 // One HTML file, with no script and nothing to fetch, that shows what a job does to its data.
 import { counted, grouped, percent, shapeText } from '../base/wording.js';
-import { describePacking, describeRows, stepTable, usedCounts } from '../plan/ledger.js';
+import {
+  describePacking,
+  describeRows,
+  describeTrained,
+  stepTable,
+  usedCounts,
+} from '../plan/ledger.js';
 import { lossTable } from '../plan/losses.js';
 import { strategyFor } from '../plan/strategies/list.js';
-import { dimensionName, type Plan } from '../plan/types.js';
+import { dimensionName, packWidths, type Plan } from '../plan/types.js';
 import type { Profile } from '../profile/profile.js';
 import { markup, render, table, type Html } from './html.js';
 import { histogramChart, packsChart } from './report-charts.js';
@@ -45,7 +51,7 @@ function histograms({ columns }: Profile, plan: Plan): Html {
 function layout(plan: Plan): Html {
   const { packing, buckets, dimensions } = plan;
   if (packing)
-    return markup`<h2>Packs</h2><p>${describePacking(plan)}</p>${packsChart(packing.samples, plan.widths[0]!)}`;
+    return markup`<h2>Packs</h2><p>${describePacking(plan)}</p>${packWidths(plan).widths.map((width, group) => packsChart(group === 0 ? packing.samples : packing.secondSamples!, width))}`;
   const header = [
     'Bucket',
     ...dimensions.map((dimension) => `Width of ${dimensionName(plan, dimension)}`),
@@ -86,7 +92,7 @@ export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline
 <p>${plan.strategy}: ${counted(plan.records, 'record')} (${splits.join(', ')}), ${percent(plan.efficiency)} real values.</p>
 <h2>Lengths</h2>${plan.dimensions.length > 0 ? histograms(profile, plan) : markup`<p>No column varies in length.</p>`}
 ${layout(plan)}
-<h2>Ledger</h2><p>${describeRows(ledger)}</p>${stepHeader && table(stepHeader, stepRows)}${table(['Values of', 'dtype', 'shape', ...keys], columns)}
+<h2>Ledger</h2><p>${[describeRows(ledger), ...describeTrained(ledger)].join(' ')}</p>${stepHeader && table(stepHeader, stepRows)}${table(['Values of', 'dtype', 'shape', ...keys], columns)}
 ${plan.losses && losses(plan.losses)}
 ${notices.length > 0 && markup`<h2>Notices</h2><ul>${notices.map((notice) => markup`<li>${notice}</li>`)}</ul>`}
 <h2>Pipeline</h2><details><summary>pipeline.yaml</summary><pre>${pipeline}</pre></details>

@@ -23,6 +23,7 @@ import { isAddress } from '../system/local-path.js';
 import { loaderSource } from '../write/loader.js';
 import { block, literal, type Literal } from '../write/python.js';
 import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
+import { refuseTwoGroups } from './one-group.js';
 import { jsonSchemaText } from './pipeline-schema.js';
 import { longLiteral, sparkProgram, spread } from './spark-program.js';
 import { checkSparkSample } from './spark-sample.js';
@@ -161,6 +162,7 @@ export async function sparkSource(given: Config, job: Job): Promise<string> {
     const strategy = strategyOf(config);
     const input = planInput(withDrawnShares(dataset, config), config, await solverFor(strategy));
     const { plan: free, breaches } = planStrategy(input, strategy);
+    refuseTwoGroups(free, 'spark');
     for (const notice of [...free.notices, ...breaches, ...sampleNotices(free, config)])
       job.notice(notice);
     // The job may skip bad rows even if the sample had none, so the pipeline that it writes must

@@ -5,6 +5,7 @@ import { maskAxes, planStorage } from '../plan/storage.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { hasSlots, type Plan, type PlannedColumn } from '../plan/types.js';
 import { block, fromTemplate, literal, type Literal } from '../write/python.js';
+import { refuseTwoGroups } from './one-group.js';
 
 /**
  * Stands for no limit. It is small enough that adding a length to it does not overflow an int32.
@@ -17,6 +18,7 @@ function padOf({ dtype, padValue }: PlannedColumn): Literal {
 }
 
 export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
+  refuseTwoGroups(plan, 'tf-data');
   const { dimensions, buckets } = plan;
   const { pads, packs } = strategyFor(plan);
   const columns = planStorage(plan).columns.map(({ padding, segments }, index) => {

@@ -20,13 +20,12 @@ import torch
 
 # <spec>
 SHARD_FOLDER = "."
-SEGMENT_LENGTHS = "segment_lengths"
 WIDTHS: list[int] = []
 BUCKETS = 1
 SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
 FEATURES: list[dict[str, Any]] = []
 MASKS: list[dict[str, Any]] = []
-SEGMENTS: list[dict[str, str]] = []
+SEGMENTS: list[dict[str, Any]] = []
 # </spec>
 
 _HERE = Path(__file__).resolve().parent
@@ -197,12 +196,12 @@ def _example(stored: dict[str, list[memoryview]], bucket: int) -> dict[str, Any]
         out[feature["name"]] = padded
     # </compact>
     # <pack>
-    lengths, real = _flat(stored[SEGMENT_LENGTHS]), out[SEGMENTS[0]["mask"]]
-    ids, positions = np.zeros((2, len(real)), np.int32)
-    ids[real] = np.repeat(np.arange(len(lengths)) + 1, lengths)
-    positions[real] = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
-    for names in SEGMENTS:
-        out[names["ids"]], out[names["positions"]] = ids, positions
+    for group in SEGMENTS:
+        lengths, real = _flat(stored[group["lengths"]]), out[group["mask"]]
+        ids, positions = np.zeros((2, len(real)), np.int32)
+        ids[real] = np.repeat(np.arange(len(lengths)) + 1, lengths)
+        positions[real] = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+        out |= dict.fromkeys(group["ids"], ids) | dict.fromkeys(group["positions"], positions)
     # </pack>
     return {name: _tensor(array) for name, array in out.items()}
 

@@ -8,6 +8,7 @@ import {
   blockCells,
   cellsOf,
   lastRaggedAxis,
+  packedGroup,
   padsLeft,
   type PlannedColumn,
 } from '../plan/types.js';
@@ -91,10 +92,12 @@ export function columnsOf(
   const columns = storage.columns.map(({ values, valid }, index) => {
     const read = (tensor: StoredTensor): Column => {
       const column = unpad(manifest, group, index, tensor);
-      return segments ? unpack(column, plan.columns[index]!, segments) : column;
+      const planned = plan.columns[index]!;
+      const lengths = segments?.map((groups) => groups[packedGroup(planned) ?? 0]!);
+      return lengths ? unpack(column, planned, lengths) : column;
     };
     const flags = valid && read(valid).values.data;
     return { ...read(values), valid: flags?.includes(0) ? flags : undefined };
   });
-  return { columns, rows: segments?.flat().length ?? group.count };
+  return { columns, rows: segments?.flatMap(([first]) => first!).length ?? group.count };
 }

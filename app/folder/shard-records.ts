@@ -6,11 +6,12 @@ import { quoted } from '../base/wording.js';
 import { isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
 import type { Values } from '../columns/values.js';
-import { recordColumns, type StoredTensor } from '../plan/storage.js';
+import { recordColumns, segmentLengthKeys, type StoredTensor } from '../plan/storage.js';
 import {
   blockCells,
   cellsOf,
   lastRaggedAxis,
+  packedGroup,
   paddedShape,
   raggedAxes,
   type PlannedColumn,
@@ -137,15 +138,18 @@ export class RecordGroup {
     return { shape, lists, padded, values: items * block, cells: loaded ? cellsOf(loaded) : cells };
   }
 
-  /** The lengths of a pack's segments. Throws unless they agree with every column. */
-  segments(record: number): number[] {
-    const { storage } = this.#manifest;
-    const lengths = this.#intsOf(storage.segmentLengths!, record);
-    const agree = storage.columns.every(
-      ({ padding, segments }) =>
-        this.#intsOf(padding!.length, record)[0] === (segments ? sum(lengths) : lengths.length),
-    );
-    if (agree && lengths.every((length) => length >= 0)) return lengths;
+  /** For each group of a pack, its segments' lengths. Throws unless they agree with every column. */
+  segments(record: number): number[][] {
+    const { plan, storage } = this.#manifest;
+    const groups = segmentLengthKeys(storage).map((key) => this.#intsOf(key, record));
+    const count = groups[0]!.length;
+    const agree = storage.columns.every(({ padding }, index) => {
+      const lengths = groups[packedGroup(plan.columns[index]!) ?? -1];
+      return this.#intsOf(padding!.length, record)[0] === (lengths ? sum(lengths) : count);
+    });
+    const areSound = (lengths: number[]): boolean =>
+      lengths.length === count && lengths.every((length) => length >= 0);
+    if (agree && groups.every(areSound)) return groups;
     throw damage(this.#placeOf(record), "the lengths of its segments do not match its columns'");
   }
 

@@ -2,6 +2,7 @@
 import { itemsByRow, type Batch, type Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
 import { addByGroup, dot, pick, raiseByGroup } from '../columns/vectors.js';
+import { countCodes, totalsByValue } from '../profile/label-counts.js';
 import { countNulls } from '../profile/row-shapes.js';
 import { withNullSegments } from './null-segments.js';
 import { Router, type Routes } from './route.js';
@@ -25,7 +26,7 @@ export interface DryRun {
   longest: Int32Array[];
   /** The sum of the squares of the kept lengths on `main`. */
   squares: number;
-  /** Indexed by the label's category code. Empty if the data has no label. */
+  /** In the order of the label's values. Empty if the data has no label. */
   classes: Omit<ClassLoss, 'label'>[];
 }
 
@@ -131,7 +132,7 @@ export function dryRun(data: DatasetStructure, rules: Rules): DryRun {
   });
   const { skipped } = data;
   const rows = { read: skipped, kept: 0, dropped: 0, skipped, cut: 0, divided: 0 };
-  const zeros = (): Float64Array => new Float64Array(data.labels?.values.length ?? 0);
+  const zeros = (): Float64Array => new Float64Array(data.labels ? countCodes(data.labels) : 0);
   const totals: ByLabel = {
     rows: zeros(),
     rowsCut: zeros(),
@@ -168,6 +169,8 @@ export function dryRun(data: DatasetStructure, rules: Rules): DryRun {
     addByGroup(totals.rowsCut, codes, onePerRow, outcomes.cut);
     addByGroup(totals.rowsDropped, codes, onePerRow, outcomes.dropped);
   }
+  for (const key of Object.keys(totals) as (keyof ByLabel)[])
+    if (data.labels) totals[key] = totalsByValue(data.labels, totals[key]);
   return {
     ledger: {
       rows,

@@ -1,7 +1,7 @@
 // Summarizes a ledger in totals, tables and sentences, for both the terminal and the window.
-import { counted, grouped } from '../base/wording.js';
+import { counted, grouped, percent, quoted } from '../base/wording.js';
 import type { StepLedger } from '../columns/dataset.js';
-import type { Ledger, Plan } from './types.js';
+import { packWidths, type Ledger, type Plan } from './types.js';
 
 // prettier-ignore
 const COUNTS = [
@@ -109,16 +109,24 @@ export function describeRows(ledger: Ledger): string {
   return `${start}, ${grouped(kept)} kept${pieces}; ${losses.join('; ') || 'nothing cut or dropped'}.`;
 }
 
+/** A sentence for each column of labels that `chat` made. */
+export function describeTrained({ trained = [] }: Ledger): string[] {
+  return trained.map(
+    (own) =>
+      `${quoted(own.column)} trains on ${grouped(own.trained)} of ${counted(own.tokens, 'token')} (${percent(own.share)}).`,
+  );
+}
+
 /** How full the packs are, and how near their number is to the least possible. */
 export function describePacking({
   packing,
   records,
-  widths,
-}: Pick<Plan, 'packing' | 'records' | 'widths'>): string {
+  buckets,
+}: Pick<Plan, 'packing' | 'records' | 'buckets'>): string {
   const { sequences, segments, bound, gap } = packing!;
   const verdict =
     records === bound
       ? 'No packing has fewer.'
       : `No packing has under ${grouped(bound)}, a gap of ${Math.ceil(gap * 1e6) / 1e4}%.`;
-  return `${counted(sequences, 'sequence')} in ${counted(records, 'pack')} of ${grouped(widths[0]!)}, up to ${grouped(segments)} in each. ${verdict}`;
+  return `${counted(sequences, 'sequence')} in ${counted(records, 'pack')} of ${packWidths({ buckets }).widths.map(grouped).join(' and ')}, up to ${grouped(segments)} in each. ${verdict}`;
 }

@@ -4,7 +4,7 @@ import { rowStarts, type Batch, type Structure } from '../columns/batch.js';
 import { countUp, runningSums } from '../columns/vectors.js';
 import { measureAxes } from '../profile/row-shapes.js';
 import { strategyFor } from './strategies/list.js';
-import { cellsOf, type Rules } from './types.js';
+import { cellsOf, packedGroup, type Rules } from './types.js';
 
 /** `lengths` are the rows' lengths on the one varying axis. Where a row grows, it had no values. */
 function widened(
@@ -52,10 +52,13 @@ export function withNullSegments<Part extends Structure>(
           .longest
       : undefined,
   );
-  const longest = lengths
-    .filter((own) => own !== undefined)
-    .reduce((most, own) => most.map((length, row) => Math.max(length, own[row]!)));
+  const longestInGroups = rules.dimensions.map((_, group) =>
+    lengths
+      .filter((own, index): own is Int32Array => packedGroup(rules.columns[index]!) === group)
+      .reduce((most, own) => most.map((length, row) => Math.max(length, own[row]!))),
+  );
   const columns = batch.columns.map((column, index) => {
+    const longest = longestInGroups[packedGroup(rules.columns[index]!) ?? 0]!;
     if (!lengths[index]?.some((length, row) => length < longest[row]!)) return column;
     const { structure, places } = widened(column, rules.columns[index]!.shape, longest);
     return { ...column, ...structure, ...moveValues?.(column, places) };

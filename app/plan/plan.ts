@@ -10,6 +10,7 @@ import { lossesOf, overBudget } from './losses.js';
 import { noticesFor } from './notices.js';
 import type { Pattern } from './packing/pattern.js';
 import type { Solver } from './packing/programme.js';
+import { checkPointers } from './pointers.js';
 import { makeRules } from './rules.js';
 import type { PlanInput } from './shapes.js';
 import { recordColumns } from './storage.js';
@@ -94,6 +95,7 @@ export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
       `All ${counted(ledger.rows.dropped, 'row')} would be dropped. Raise --length, choose another --overflow or --nulls, or leave out a column.`,
     );
   }
+  checkPointers(data.columns, rules, ledger);
   const buckets = sizeBuckets(rules, counts, config);
   const packed = module.join?.(rules, input, counts, buckets);
   const widths = module.pads && main !== null ? buckets.map((own) => own.widths[main]!) : [];

@@ -1,7 +1,14 @@
 // The tensors of one record: what the writer stores, and what the loader gives. The writer, the
 // loader, the TFDS features, the element spec and the estimate of size all follow this list.
 import { isText, type Dtype } from '../columns/dtype.js';
-import { maskAxes, recordColumns, type Storage, type StoredTensor } from './storage.js';
+import {
+  groupLeads,
+  maskAxes,
+  recordColumns,
+  segmentLengthKeys,
+  type Storage,
+  type StoredTensor,
+} from './storage.js';
 import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 export type Shape = (number | null)[];
@@ -41,7 +48,7 @@ export function recordTensors(
   storage: Storage,
 ): RecordTensor[] {
   const columns = recordColumns(plan);
-  const firstPacked = storage.columns.findIndex(({ segments }) => segments);
+  const leads = groupLeads(plan);
   const integers = (
     index: number,
     role: Role,
@@ -63,8 +70,8 @@ export function recordTensors(
     const computed = (tensor: RecordTensor): RecordTensor => ({ ...tensor, stored: undefined });
     const alongPack = (role: Role, name: string): RecordTensor => {
       const tensor = integers(index, role, name, (shape) => [shape[ragged[0]!]!], 'int32');
-      // Every packed column has the same ids and positions, so only the first one's are stored.
-      return index === firstPacked && !storage.compact ? tensor : computed(tensor);
+      // The columns of a group have the same ids and positions, so only the first one's are stored.
+      return leads.includes(index) && !storage.compact ? tensor : computed(tensor);
     };
     const tensors = [cells('values', values), ...(valid ? [cells('valid', valid)] : [])];
     if (!padding) return tensors;
@@ -82,10 +89,10 @@ export function recordTensors(
       })),
     ];
   });
-  const { segmentLengths } = storage;
-  return segmentLengths === undefined
-    ? ofColumns
-    : [...ofColumns, integers(firstPacked, 'segment-lengths', segmentLengths, () => [null])];
+  const ofSegments = segmentLengthKeys(storage).map((key, group) =>
+    integers(leads[group]!, 'segment-lengths', key, () => [null]),
+  );
+  return [...ofColumns, ...ofSegments];
 }
 
 export type StoredRecordTensor = RecordTensor & { stored: StoredTensor };

@@ -208,12 +208,6 @@ export class Router {
     return Math.max(0, Math.min(rest, this.caps[routes.buckets[record]!]![dimension]!));
   }
 
-  /** The length that the record keeps on a dimension; on a jagged one, of its longest list. */
-  keptLength(routes: Routes, record: number, dimension: number): number {
-    const length = routes.lengths[dimension]![routes.rows[record]!]!;
-    return this.keptCount(routes, record, dimension, length);
-  }
-
   /** `keptCount` for every record. `lengths` has the length of each row's list. */
   keptLengths(routes: Routes, dimension: number, lengths = routes.lengths[dimension]!): Int32Array {
     const kept = new Int32Array(routes.count);

@@ -3,7 +3,14 @@ import { isText, sizeBytes } from '../columns/dtype.js';
 import { storedTensors, type RecordTensor, type StoredRecordTensor } from './record-tensors.js';
 import { planStorage, type StoredTensor } from './storage.js';
 import { strategyFor } from './strategies/list.js';
-import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from './types.js';
+import {
+  cellsOf,
+  packedGroup,
+  paddedShape,
+  raggedAxes,
+  type Plan,
+  type PlannedColumn,
+} from './types.js';
 
 /** A record's length and two checksums, and the Example's own header. */
 const RECORD_BYTES = 19;
@@ -41,7 +48,8 @@ function countLists(plan: Plan, { column, index }: RecordTensor, axis: number): 
 
 /** What a tensor's values take in all the records. Lengths and ids mostly take a byte each. */
 function payloadBytes(plan: Plan, tensor: StoredRecordTensor, meanValueBytes: number): number {
-  const { records, widths, efficiency, packing } = plan;
+  const { records, buckets, efficiency, packing } = plan;
+  const packedCells = (): number => records * buckets[0]!.widths[packedGroup(tensor.column)!]!;
   const { role, column, index, stored } = tensor;
   const { written, padding } = plan.ledger.columns[index]!;
   const storedPadding = plan.store === 'compact' ? 0 : padding;
@@ -58,10 +66,10 @@ function payloadBytes(plan: Plan, tensor: StoredRecordTensor, meanValueBytes: nu
     case 'segment-lengths':
       return packing!.sequences * 2;
     case 'segment-ids':
-      return records * widths[0]!;
+      return packedCells();
     case 'positions': {
       // A position takes a second byte from 128 on.
-      const cells = records * widths[0]!;
+      const cells = packedCells();
       return cells + Math.max(0, cells * efficiency - 128 * packing!.sequences);
     }
     default:

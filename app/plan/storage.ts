@@ -2,7 +2,7 @@
 // table.
 import { isFloat, isText, type Dtype, type Encoding } from '../columns/dtype.js';
 import { hasOneShape, strategyFor } from './strategies/list.js';
-import { raggedAxes, type PlannedColumn, type Rules } from './types.js';
+import { packedGroup, raggedAxes, type PlannedColumn, type Rules } from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
 export interface StoredTensor {
@@ -31,7 +31,7 @@ export interface StoredColumn {
     /** For each jagged axis, the padded lengths of its lists. */
     rowLengths: { axis: number; name: string }[];
   };
-  /** For a packed column. All packed columns have the same, so only the first one's are stored. */
+  /** For a packed column. The columns of a group have the same, so only the first one's are stored. */
   segments?: { ids: string; positions: string };
 }
 
@@ -43,6 +43,20 @@ export interface Storage {
   compact?: true;
   /** In a pack, the key of its segments' lengths. */
   segmentLengths?: string;
+  /** Where two groups are packed, the key of the segments' lengths in the second. */
+  secondSegmentLengths?: string;
+}
+
+/** For each group of a pack, the key of its segments' lengths. */
+export function segmentLengthKeys({ segmentLengths, secondSegmentLengths }: Storage): string[] {
+  return [segmentLengths, secondSegmentLengths].filter((key) => key !== undefined);
+}
+
+/** For each group of a pack, the index of its first column. */
+export function groupLeads({ columns }: Pick<Rules, 'columns'>): number[] {
+  return [0, 1]
+    .map((group) => columns.findIndex((column) => packedGroup(column) === group))
+    .filter((index) => index >= 0);
 }
 
 /**
@@ -52,10 +66,12 @@ export function recordColumns({
   strategy,
   columns,
 }: Pick<Rules, 'strategy' | 'columns'>): PlannedColumn[] {
+  if (!strategyFor({ strategy }).packs) return columns;
+  const slots = groupLeads({ columns }).length;
   return columns.map((column) =>
-    !strategyFor({ strategy }).packs || column.shape.includes(null)
+    column.shape.includes(null)
       ? column
-      : { ...column, shape: [null, ...column.shape], dimensions: [1, ...column.dimensions] },
+      : { ...column, shape: [null, ...column.shape], dimensions: [slots, ...column.dimensions] },
   );
 }
 
@@ -147,10 +163,12 @@ export function planStorage(
           : undefined,
     };
   });
+  const second = packs ? columns[groupLeads(plan)[1] ?? -1] : undefined;
   return {
     columns: stored,
     sampleWeight: claim('sample_weight'),
     ...(compact && { compact }),
     ...(packs && { segmentLengths: claim('segment_lengths') }),
+    ...(second && { secondSegmentLengths: claim(`${second.name}_segment_lengths`) }),
   };
 }

@@ -91,6 +91,18 @@ export interface Ledger {
    * step.
    */
   steps?: StepLedger[];
+  /** For each column of labels that `chat` made, what a model will be trained on. */
+  trained?: TrainedTokens[];
+}
+
+/** The counts are of what is written, after any cut. */
+export interface TrainedTokens {
+  column: string;
+  tokens: number;
+  trained: number;
+  share: number;
+  /** The rows, or the pieces of divided rows, in which no token is trained on. */
+  rowsWithNone: number;
 }
 
 /** Everything that decides a row's bucket, and which part of the row is kept. */
@@ -132,7 +144,7 @@ export interface Packing {
   /** No packing has fewer packs than this, and `gap` is the share by which this one exceeds it. */
   bound: number;
   gap: number;
-  method: 'best-fit' | 'linear-programme';
+  method: 'best-fit' | 'linear-programme' | 'look-ahead';
   /** The figures are a first estimate, such as the window makes without a solver. */
   provisional?: true;
   /**
@@ -140,6 +152,8 @@ export interface Packing {
    * sequence.
    */
   samples: Histogram[];
+  /** Where two groups are packed, the same packs' lengths in the second. */
+  secondSamples?: Histogram[];
 }
 
 /**
@@ -198,6 +212,20 @@ export function paddedShape(
  */
 export function hasSlots({ packing, columns }: Pick<Plan, 'packing' | 'columns'>): boolean {
   return packing !== undefined && columns.some(({ shape }) => !shape.includes(null));
+}
+
+/** The widths of a pack's one or two groups, and its slots for the columns that do not vary. */
+export function packWidths({ buckets }: Pick<Plan, 'buckets'>): {
+  widths: number[];
+  slots: number;
+} {
+  const { widths } = buckets[0]!;
+  return { widths: widths.slice(0, -1), slots: widths.at(-1)! };
+}
+
+/** The group of a pack that a column belongs to, as its dimension. Undefined if it does not vary. */
+export function packedGroup({ dimensions }: PlannedColumn): number | undefined {
+  return dimensions.find((dimension) => dimension !== null);
 }
 
 /**

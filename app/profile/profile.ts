@@ -2,6 +2,7 @@ import type { DatasetStructure, StepLedger } from '../columns/dataset.js';
 import type { Dtype } from '../columns/dtype.js';
 import { detectGroups } from './groups.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from './histogram.js';
+import { profileLabel, type LabelProfile } from './label-counts.js';
 import { axisKinds, lengthStatistics, shapeOf, varyingAxes } from './length-statistics.js';
 
 export interface AxisProfile {
@@ -42,6 +43,8 @@ export interface Profile {
   groups: string[][];
   /** What each step did, if the job has steps. The rest of the profile describes their output. */
   steps?: StepLedger[];
+  /** Present where there is a label. */
+  label?: LabelProfile;
 }
 
 export function makeProfile(data: DatasetStructure): Profile {
@@ -87,6 +90,7 @@ export function makeProfile(data: DatasetStructure): Profile {
     splits,
     columns,
     ...(data.steps && { steps: data.steps }),
+    ...(data.labels && { label: profileLabel(data, data.labels) }),
     groups: detectGroups(data, statistics, kinds).map((group) =>
       group.map((column) => columns[column]!.name),
     ),

@@ -210,11 +210,13 @@ function* entriesOf(
           lengths[dimension] = Math.max(lengths[dimension]!, longestOn(column, row, ranges, axis));
       return { cells: sizeOf(ranges.slice(-1)), nulls };
     });
+    const groupOf = (index: number): number =>
+      plan.columns[index]!.dimensions.find((own) => own !== null)!;
     const isNullSegment = (index: number): boolean =>
       plan.packing !== undefined &&
       plan.columns[index]!.shape.includes(null) &&
       sizes[index]!.cells === 0 &&
-      lengths[0]! > 0;
+      lengths[groupOf(index)]! > 0;
     const windows = hasNulls && plan.nulls !== 'fill' ? [] : windowsOf(plan, lengths, place);
     const [first] = windows;
     recount.rows[first ? 'kept' : 'dropped']++;
@@ -228,12 +230,16 @@ function* entriesOf(
       const contents = readers.map((read, index) => {
         const planned = plan.columns[index]!;
         if (!isNullSegment(index)) return read(row, window);
-        return nullSegment(planned, sizeOf(keptParts(plan, planned, window, 0, lengths[0]!)));
+        const group = groupOf(index);
+        return nullSegment(
+          planned,
+          sizeOf(keptParts(plan, planned, window, group, lengths[group]!)),
+        );
       });
       for (const [index, { count }] of contents.entries()) {
         recount.columns[index]!.written += count;
         const cells = isNullSegment(index)
-          ? nullSegment(plan.columns[index]!, lengths[0]!).count
+          ? nullSegment(plan.columns[index]!, lengths[groupOf(index)]!).count
           : sizes[index]!.cells;
         if (window.along < 0) recount.columns[index]!.cut += cells - count;
       }

@@ -34,18 +34,20 @@ function holdsOnly(
   );
 }
 
-/** Checks the segment ids and positions that a pack holds. */
+/** Checks the segment ids and positions that a pack holds for one group. */
 function checkSegments(
   { plan, storage }: Manifest,
+  group: number,
   lengths: readonly number[],
   features: Features,
   record: number,
 ): boolean {
-  const keys = storage.columns.find(({ segments }) => segments)!.segments!;
+  const lead = plan.columns.findIndex(({ dimensions }) => dimensions.includes(group));
+  const keys = storage.columns[lead]!.segments!;
   const filler = Array<number>(
     Math.max(
       0,
-      lengths.reduce((cellsLeft, length) => cellsLeft - length, plan.widths[0]!),
+      lengths.reduce((cellsLeft, length) => cellsLeft - length, plan.buckets[0]!.widths[group]!),
     ),
   ).fill(0);
   const matches = (
@@ -76,12 +78,18 @@ function contentsOf(
   place: string,
 ): Content[][] {
   const { plan, storage } = manifest;
-  const segments = plan.packing && features.ints(storage.segmentLengths!, record);
-  const sequences = (segments ?? [0]).map(() => plan.columns.map(() => new Content()));
-  if (segments && !checkSegments(manifest, segments, features, record))
+  const groups = [storage.segmentLengths, storage.secondSegmentLengths]
+    .filter((key) => key !== undefined)
+    .map((key) => features.ints(key, record));
+  const sequences = (groups[0] ?? [0]).map(() => plan.columns.map(() => new Content()));
+  const isSound = (lengths: number[], group: number): boolean =>
+    lengths.length === sequences.length &&
+    checkSegments(manifest, group, lengths, features, record);
+  if (!groups.every(isSound))
     throw new DataError(`${place}: its segment ids or positions do not match its segments.`);
   for (const [index, stored] of storage.columns.entries()) {
-    const { name, shape } = plan.columns[index]!;
+    const { name, shape, dimensions } = plan.columns[index]!;
+    const segments = groups[dimensions.find((own) => own !== null) ?? 0];
     const fail = (problem: string): never => {
       throw new DataError(`${place}: ${quoted(name)} ${problem}.`);
     };

@@ -27,7 +27,7 @@ export function layoutOf(
   const { values, padding, segments } = storage.columns[index]!;
   const slotted = plan.packing !== undefined && !segments;
   const shape = slotted ? [null, ...column.shape] : column.shape;
-  const dimensions = slotted ? [1] : column.dimensions;
+  const dimensions = slotted ? [plan.dimensions.length] : column.dimensions;
   const widths = shape.map(
     (length, axis) => length ?? plan.buckets[bucket]!.widths[dimensions[axis]!]!,
   );

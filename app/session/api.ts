@@ -38,6 +38,13 @@ export interface Listing {
   more: number;
 }
 
+export interface RowCell {
+  text: string;
+  shape?: number[];
+  /** Token ids as text, where that was asked for. */
+  parts?: { text: string; isTrained: boolean }[];
+}
+
 export interface RowPage {
   /** How many rows pass the filter. */
   total: number;
@@ -46,7 +53,7 @@ export interface RowPage {
   columns: string[];
   /** How many further columns were omitted from `columns`. */
   moreColumns: number;
-  rows: { file: string; place: string; cells: { text: string; shape?: number[] }[] }[];
+  rows: { file: string; place: string; cells: RowCell[] }[];
 }
 
 /** A summary of the rows that have been read. It includes columns deselected after the read. */
@@ -63,6 +70,8 @@ export interface Overview {
   tensors?: Manifest['engine']['tensors'];
   /** For each item of `steps`: its settings, with what it learned, and what it did to the rows. */
   steps?: (StepForm & { ledger: StepLedger })[];
+  /** Some column holds token ids, which can be shown as text. */
+  hasTokens: boolean;
   firstRows?: RowPage;
   notices: Notice[];
 }
@@ -133,7 +142,10 @@ export interface JobCalls {
   release: { input: null; output: void };
   assess: { input: { draft: Draft }; output: Assessment };
   losses: { input: { draft: Draft }; output: Plan['losses'] };
-  rows: { input: { draft: Draft; filter: RowFilter; start: number }; output: RowPage };
+  rows: {
+    input: { draft: Draft; filter: RowFilter; start: number; asText?: boolean };
+    output: RowPage;
+  };
   /** Counts the rows in each pair of spans, by x and then by y. */
   joint: { input: { draft: Draft; x: LengthSpan[]; y: LengthSpan[] }; output: number[][] };
   /** The batch at `index` that the loader gives, unshuffled, for one bucket of the first split. */

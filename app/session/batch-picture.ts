@@ -5,9 +5,10 @@ import { IntList } from '../columns/values.js';
 import { firstSplit } from '../plan/element-spec.js';
 import { PackAssigner, shuffleKey } from '../plan/packing/assign.js';
 import { packsOf } from '../plan/packing/pattern.js';
+import { packedSizes } from '../plan/packing/splits.js';
 import { Router, type Routes } from '../plan/route.js';
 import { strategyFor } from '../plan/strategies/list.js';
-import { cellsOf, lastRaggedAxis, paddedShape, padsLeft } from '../plan/types.js';
+import { cellsOf, lastRaggedAxis, packWidths, paddedShape, padsLeft } from '../plan/types.js';
 import type { BatchLine, BatchPicture, Input } from './api.js';
 import { itemText } from './cell-text.js';
 import { columnIndex } from './row-filters.js';
@@ -125,10 +126,12 @@ export function batchPicture(
     let [all, passed, at] = [0, 0, 0];
     for (const structure of dataset.structures()) {
       const routes = own.route(structure);
+      const sizes =
+        packs && packedSizes((group) => own.keptLengths(routes, group), packWidths(plan).widths);
       let column: Column | undefined;
       for (let record = 0; record < routes.count; record++, all++) {
         if (routes.splits[record] !== split || routes.buckets[record] !== bucket) continue;
-        const number = packs?.next(split, own.keptLength(routes, record, 0)) ?? all;
+        const number = packs?.next(split, sizes![record]!) ?? all;
         yield {
           key: plan.shuffle ? shuffleKey(plan.seed, number) : passed++,
           draw: () => ({
@@ -155,7 +158,7 @@ export function batchPicture(
     drawn.get(candidate.key)?.push(candidate.draw());
   }
   const records = [...drawn.values()].map((own) => (patterns ? joinSequences(own) : own[0]!));
-  const slots = patterns && !planned.shape.includes(null) ? plan.buckets[0]!.widths[1]! : 1;
+  const slots = patterns && !planned.shape.includes(null) ? packWidths(plan).slots : 1;
   const width = padded ? (shape[last] ?? 1) * slots : null;
   return {
     total,

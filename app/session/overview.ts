@@ -12,6 +12,7 @@ import { findFiles } from '../sources/files/splits.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { formOf } from '../steps/describe.js';
+import { tokenColumnsOf } from '../steps/tokens/decode.js';
 import { Job } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview } from './api.js';
@@ -35,6 +36,7 @@ export function overviewOf(
     steps: dataset.applied?.steps
       .filter(({ from, isImplied }) => from === 'steps' && !isImplied)
       .map((step) => ({ ...formOf(step), ledger: step.ledger })),
+    hasTokens: tokenColumnsOf(dataset.applied?.steps ?? []).length > 0,
     // The weighted rows of a histogram have no values.
     firstRows: first?.weights ? undefined : rowPage(dataset, 0),
     notices,

@@ -3,6 +3,9 @@ import type { Batch } from '../columns/batch.js';
 import { countRows, type Dataset } from '../columns/dataset.js';
 import { fileOf, placeOf } from '../columns/origin.js';
 import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
+import type { TokenDecoder } from '../steps/tokens/decode.js';
+import { cellReader, type Cell } from '../values/cell.js';
+import { pickRows } from '../values/pick-rows.js';
 import type { RowPage } from './api.js';
 import { itemText } from './cell-text.js';
 import type { RowTest } from './row-filters.js';
@@ -10,6 +13,9 @@ import type { RowTest } from './row-filters.js';
 const PAGE_ROWS = 50;
 const PAGE_COLUMNS = 40;
 const CELL_CHARACTERS = 80;
+const DECODED_TOKENS = 2048;
+
+type RowListener = (shown: RowPage['rows'][number], batch: Batch, row: number) => void;
 
 /** A row's place within its file, such as "line 812", or the name of a file that is one row. */
 export function placeInFile({ origin }: Pick<Batch, 'origin'>, row: number): string {
@@ -44,6 +50,7 @@ export function rowPage(
   start: number,
   test?: RowTest,
   first: readonly string[] = [],
+  onRow?: RowListener,
 ): RowPage {
   const all = [...dataset.columns.keys()];
   const isFirst = (index: number): boolean => first.includes(dataset.columns[index]!.name);
@@ -61,7 +68,12 @@ export function rowPage(
       if (passed >= start && passed < start + PAGE_ROWS) picked.push(row);
       passed++;
     }
-    if (picked.length > 0) rows.push(...showRows(dataset.batchAt(index), picked, shown));
+    const whole = picked.length > 0 && dataset.batchAt(index);
+    if (whole)
+      for (const [at, own] of showRows(whole, picked, shown).entries()) {
+        rows.push(own);
+        onRow?.(own, whole, picked[at]!);
+      }
     if (!test && rows.length === PAGE_ROWS) break;
     index++;
   }
@@ -73,6 +85,30 @@ export function rowPage(
     moreColumns: all.length - shown.length,
     rows,
   };
+}
+
+/** The same page, with the first token ids of each row also as text. */
+export async function decodedPage(
+  decoders: readonly TokenDecoder[],
+  ...[dataset, start, test, first]: Parameters<typeof rowPage>
+): Promise<RowPage> {
+  const found: Parameters<RowListener>[] = [];
+  const page = rowPage(dataset, start, test, first, (...own) => found.push(own));
+  for (const [{ cells }, { columns }, row] of found) {
+    const idsOf = (name?: string): Cell | undefined => {
+      const column = columns.find((own) => own.name === name);
+      const cell = column && cellReader(pickRows(column, Int32Array.of(row)))(0);
+      return Array.isArray(cell) ? cell.slice(0, DECODED_TOKENS) : cell;
+    };
+    for (const decoder of decoders) {
+      const cell = cells[page.columns.indexOf(decoder.ids)];
+      if (!cell) continue;
+      cell.parts = await decoder.decode(idsOf(decoder.ids), idsOf(decoder.labels));
+      if ((cell.shape?.[0] ?? 0) > DECODED_TOKENS)
+        cell.parts?.push({ text: '…', isTrained: false });
+    }
+  }
+  return page;
 }
 
 export function skippedPage({ skippedRows }: Dataset, start: number): RowPage {

@@ -14,6 +14,10 @@ import { listedBytes } from '../plan/size.js';
 import { withDrawnShares, withoutShares } from '../plan/split-draw.js';
 import type { Plan } from '../plan/types.js';
 import { asStructure, distinctShapes, type DistinctShapes } from '../profile/distinct-shapes.js';
+import type { Examples } from '../steps/applied.js';
+import type { Step } from '../steps/kind.js';
+import { tokenDecoders, type TokenDecoder } from '../steps/tokens/decode.js';
+import { Job } from '../system/job.js';
 import { valueAt } from './cell-text.js';
 
 /** Above this `DistinctShapes.work`, collecting the distinct shapes is not worth the memory. */
@@ -55,8 +59,11 @@ export class Selection {
   readonly structure: DatasetStructure;
   readonly valueBytes: Map<string, number>;
   #planned?: { key: string; planned: PlannedRows };
+  readonly #steps: readonly Step[];
+  #decoders?: TokenDecoder[];
 
-  constructor(all: Dataset, columns: readonly string[] | undefined) {
+  constructor(all: Dataset & Pick<Examples, 'applied'>, columns: readonly string[] | undefined) {
+    this.#steps = all.applied?.steps ?? [];
     this.dataset = narrow(all, columns);
     this.distinct = distinctShapes(this.dataset, MOST_WORK);
     this.structure = this.distinct ? asStructure(this.distinct) : this.dataset;
@@ -67,6 +74,10 @@ export class Selection {
   async planner(draft: Draft): Promise<() => PlannedRows> {
     const solver = await solverFor(draft.strategy);
     return () => this.#plan(draft, solver);
+  }
+
+  async decoders(): Promise<TokenDecoder[]> {
+    return (this.#decoders ??= await tokenDecoders(this.#steps, new Job()));
   }
 
   /** The distinct shapes carry no labels, so this takes a pass over all the rows. */

@@ -23,7 +23,7 @@ import { jointCounts } from './joint-counts.js';
 import { peek } from './overview.js';
 import { filesOf, Reading, stampOfJob, type Rows } from './reading.js';
 import { rowTest } from './row-filters.js';
-import { rowPage, skippedPage } from './row-page.js';
+import { decodedPage, rowPage, skippedPage } from './row-page.js';
 import { Selection } from './selection.js';
 
 /**
@@ -126,14 +126,16 @@ export function openSession(): Answers<keyof JobCalls> {
       return assess(selection.structure, draft, selection.valueBytes, planPacks);
     },
     losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),
-    async rows({ draft, filter, start }, { signal }) {
+    async rows({ draft, filter, start, asText }, { signal }) {
       const selection = await selectionFor(draft, signal);
       const { dataset } = selection;
-      if (filter.kind === 'all') return rowPage(dataset, start);
       if (filter.kind === 'skipped') return skippedPage(dataset, start);
-      const planned = await selection.planner(draft);
-      const test = rowTest(dataset, filter, planned);
-      return rowPage(dataset, start, test, columnsOf(filter));
+      const test =
+        filter.kind === 'all'
+          ? undefined
+          : rowTest(dataset, filter, await selection.planner(draft));
+      const decoders = asText ? await explained(() => selection.decoders()) : [];
+      return decodedPage(decoders, dataset, start, test, columnsOf(filter));
     },
     async joint({ draft, x, y }, { signal }) {
       return jointCounts((await selectionFor(draft, signal)).structure, x, y);

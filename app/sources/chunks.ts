@@ -7,9 +7,12 @@ import { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import { Clips, type ReadTable } from './audio/clips.js';
 import { withPartitions } from './files/partitions.js';
+import { takesAnyText } from './files/text-folders.js';
 import { chooseKind } from './kinds.js';
 import { withoutIndex } from './pandas-index.js';
 import type { Chunk, SourceFile } from './source.js';
+import { documentChunks } from './text/documents.js';
+import { parallelChunks, parallelSets } from './text/parallel.js';
 
 const CLIPS_IN_CHUNK = 512;
 
@@ -24,12 +27,42 @@ function checkUnchanged({ path, sizeBytes }: SourceFile, opened: Stats): void {
     throw new DataError(`${path} changed while it was read. Run again once it is whole.`);
 }
 
+interface PlacedChunk {
+  chunk: Chunk;
+  split: string;
+  /** How far into all the files reading has come. */
+  readBytes: number;
+}
+
+/** For the formats in which a row takes one whole file, or lines of several. */
+async function* chunksAcrossFiles(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+): AsyncGenerator<PlacedChunk> {
+  const stats = files.map((file) => statSync(file.path));
+  if (config.format === 'documents')
+    for await (const own of documentChunks(files, config, job))
+      yield { ...own, readBytes: own.chunk.readBytes };
+  let before = 0;
+  for (const set of config.format === 'parallel' ? parallelSets(files) : []) {
+    for await (const chunk of parallelChunks(set, config, job))
+      yield { chunk, split: set[0]!.split, readBytes: before + Math.round(chunk.readBytes) };
+    before += set.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  }
+  for (const [at, file] of files.entries()) checkUnchanged(file, stats[at]!);
+}
+
 export async function* chunksOf(
   files: readonly SourceFile[],
   config: Config,
   job: Job,
   readTable: ReadTable,
-): AsyncGenerator<{ chunk: Chunk; split: string; readBytes: number }> {
+): AsyncGenerator<PlacedChunk> {
+  if (takesAnyText(config)) {
+    yield* chunksAcrossFiles(files, config, job);
+    return;
+  }
   const clips = new Clips(files, config, job, readTable);
   let before = 0;
   for (let next = 0; next < files.length;) {

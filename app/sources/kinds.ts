@@ -2,6 +2,7 @@ import { DataError } from '../base/errors.js';
 import { isCompressed, unzipHead } from '../folder/record-blocks.js';
 import { arrow } from './arrow/arrow.js';
 import { clip } from './audio/clips.js';
+import { conll } from './conll/conll.js';
 import { csv } from './csv/csv.js';
 import { fasta } from './fasta/fasta.js';
 import { json } from './json/json.js';
@@ -14,7 +15,7 @@ import { decoded, gunzipped, isGzip, literalAt, python, readCopy } from './unpac
 import { xlsx } from './xlsx/xlsx.js';
 
 const BINARY_KINDS: readonly SourceKind[] = [parquet, tfrecord, arrow, numpy, xlsx, clip];
-const TEXT_KINDS: readonly SourceKind[] = [python, json, fasta, csv, text];
+const TEXT_KINDS: readonly SourceKind[] = [conll, python, json, fasta, csv, text];
 
 /** Files that people mistake for a source, by their first bytes. */
 const OTHER_FILES: [start: RegExp, what: string][] = [
@@ -79,7 +80,11 @@ const encodedText: Pick<SourceKind, 'read'> = {
 /** Says so where a setting for tables can have no effect on a file. */
 function noticeTableSettings({ file, config, job }: Reading, kind: SourceKind): void {
   const unused = (['missing', 'names', 'sheet'] as const).filter(
-    (key) => config[key] !== undefined && kind !== xlsx && (kind !== csv || key === 'sheet'),
+    (key) =>
+      config[key] !== undefined &&
+      kind !== xlsx &&
+      (kind !== csv || key === 'sheet') &&
+      (kind !== conll || key !== 'names'),
   );
   for (const key of unused)
     job.notice(
@@ -108,7 +113,10 @@ export function chooseKind(reading: Reading): Pick<SourceKind, 'read'> {
     return gzippedText;
   if (!binary && config.encoding) return encodedText;
   const other = binary ? undefined : describeOther(head);
-  const isTable = config.names !== undefined && !/\.(jsonl?|ndjson)$/i.test(name);
+  const isTable =
+    config.names !== undefined &&
+    !/\.(jsonl?|ndjson)$/i.test(name) &&
+    !conll.detect(head, name, config.edition);
   const found = TEXT_KINDS.find((kind) => {
     if (format || isTable) return format ? isNamed(kind) : kind === csv;
     return kind.detect(head, name, config.edition) && (kind !== json || mayBeJson(head, name));

@@ -51,8 +51,10 @@ export interface ReadNeeds {
   onFirstRows?: (first: Dataset, isWhole: boolean) => void | Promise<void>;
   /** Keeps floats parsed from text as float64. They are narrowed after the steps have run. */
   keepsDigits?: boolean;
-  /** The columns that a step will part into lists, and that need no notice for being text. */
-  parted?: readonly string[];
+  /** The columns that a step will separate into lists, and that need no notice for being text. */
+  toSeparate?: readonly string[];
+  /** More columns to read verbatim, where the files have them. */
+  verbatim?: readonly string[];
   sink?: BatchSink;
 }
 
@@ -62,10 +64,12 @@ async function readOnce(
   job: Job,
   overrides: TypeOverrides,
   spill: Spill,
-  { rows: limit = Infinity, onRows, onFirstRows, keepsDigits, parted = [], sink }: ReadNeeds,
+  needs: ReadNeeds,
   readTable: ReadTable,
 ): Promise<Dataset> {
-  const unifier = new SchemaUnifier(config, overrides, keepsDigits);
+  const { rows: limit = Infinity, onRows, onFirstRows, keepsDigits, toSeparate = [], sink } = needs;
+  const verbatim = [...config.verbatim, ...(needs.verbatim ?? [])];
+  const unifier = new SchemaUnifier({ ...config, verbatim }, overrides, keepsDigits);
   const coder = new CategoryCoder(config);
   const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const splitRows = new Map(files.map(({ split }) => [split, 0]));
@@ -96,7 +100,7 @@ async function readOnce(
     chunk.release?.();
     if (bad.error) continue;
     const batch = { ...unified, split, codes: coder.encode(unified) };
-    noticeStrayText(batch, config, parted, job);
+    noticeStrayText(batch, config, toSeparate, job);
     patterns.add(batch, (name) => unifier.traits.traitsOf(name));
     if (batch.rows > 0) {
       const offered = sink && rows > 0 && done >= sink.afterBytes && unsureTypes().length === 0;

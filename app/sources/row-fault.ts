@@ -38,6 +38,7 @@ export function describeFault({ kind, column = '', found, expected }: RowFault):
     encoding: `this is not UTF-8 text. ${ENCODING_REMEDY}`,
     point: `${name} holds ${found}, whose point may separate thousands, since decimals have commas. Save the numbers without it, or leave out --decimal.`,
     letters: `this record's sequence holds ${quoted(found)}, which does not start with a letter. Correct it, and start each record on a line of its own.`,
+    fields: `this line has ${counted(Number(found), 'field')}, where the other words have ${expected}. Correct it, and separate all the fields in the same way.`,
     tuple:
       `this row has ${counted(Number(found), 'item')}, where most have ${expected}. ` +
       'Correct it or, if each row is one list, pass --format json-lists.',

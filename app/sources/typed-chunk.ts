@@ -42,14 +42,14 @@ export function typedChunk(
   };
 }
 
-/** The same for lines of text, of which some are bad. The columns hold the bad rows too. */
+/** The same for lines or files of text, of which some are bad. The columns hold the bad rows too. */
 export function chunkWithFaults(
   columns: readonly ParsedColumn[],
   faults: RowFault[],
-  origin: Origin & { lines: Float64Array },
+  origin: Origin,
   readBytes: number,
 ): Chunk {
-  const rows = origin.lines.length;
+  const rows = (origin.lines ?? origin.files)!.length;
   return {
     ...typedChunk(columns, rows, origin, readBytes),
     parse(options) {

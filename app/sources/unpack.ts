@@ -24,7 +24,10 @@ export async function* readCopy(
   }
 }
 
-export function decoded({ bytes, job }: Reading, encoding: string): Promise<FileBytes> {
+export function decoded(
+  { bytes, job }: Pick<Reading, 'bytes' | 'job'>,
+  encoding: string,
+): Promise<FileBytes> {
   async function* pieces(): AsyncGenerator<Buffer> {
     const decoder = new TextDecoder(encoding, { fatal: true });
     for (let position = 0, line = 1; position < bytes.sizeBytes; position += CHUNK_BYTES) {
@@ -52,7 +55,7 @@ export function isGzip(head: Buffer): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
 }
 
-export function gunzipped({ bytes, job }: Reading): Promise<FileBytes> {
+export function gunzipped({ bytes, job }: Pick<Reading, 'bytes' | 'job'>): Promise<FileBytes> {
   async function* pieces(): AsyncGenerator<Buffer> {
     const gunzip = createGunzip({ chunkSize: 2 ** 18 });
     const damaged = (cause: string): DataError =>

@@ -23,6 +23,8 @@ export class ColumnNames {
   columns: DeclaredColumn[];
   /** The columns whose values a step has asked for, by the names that they had then. */
   readonly namesRead = new Set<string>();
+  /** The names that a step has asked for, and that no column had. */
+  readonly namesMissed = new Set<string>();
   /** Throws for a name that is wrong. Without it the list may be partial, and nothing is wrong. */
   refuse?: (problem: string) => never;
   /** A step has added columns that only its rows will show, so any name may be right. */
@@ -58,6 +60,11 @@ export class ColumnNames {
     }
   }
 
+  /** The same for a column or a struct that the step can do without. */
+  readIfPresent(name: string): void {
+    this.read(...this.names.filter((own) => isWithin(own, name)));
+  }
+
   /** The step gives these columns' values other axes. */
   reshape(...names: string[]): void {
     this.read(...names);
@@ -73,22 +80,35 @@ export class ColumnNames {
 
   /** The step makes new values from a column, under its name. */
   replace(name: string): void {
-    this.read(name);
-    this.#put(name, (own) => own === name);
+    this.exchange([name], [name]);
   }
 
   /** The same, where the fields of a struct may stand for the column, and then become one. */
   replaceStruct(name: string): void {
+    this.merge(this.fieldsOf(name), name);
+  }
+
+  /** The column of this name or, where it is a struct, all its fields. */
+  fieldsOf(name: string): string[] {
     const fields = this.names.filter((own) => isWithin(own, name));
-    this.merge(fields.length === 0 || fields.includes(name) ? [name] : fields, name);
+    return fields.length === 0 || fields.includes(name) ? [name] : fields;
   }
 
   /** The step makes one column in the place of several. */
   merge(parts: readonly string[], name: string): void {
+    this.exchange(parts, [name]);
+  }
+
+  /** The step makes several columns in the place of the first of `parts`, or else after all. */
+  exchange(parts: readonly string[], made: readonly string[]): void {
     this.read(...parts);
-    const merged = new Set(parts);
-    if (!merged.has(name) && this.names.includes(name)) this.#refuseClash(name);
-    this.#put(name, (own) => merged.has(own) || own === name);
+    for (const name of made)
+      if (!parts.includes(name) && this.names.includes(name)) this.#refuseClash(name);
+    const givingWay = new Set([...parts, ...made]);
+    const place = this.names.findIndex((name) => givingWay.has(name));
+    this.columns = this.columns.filter(({ name }) => !givingWay.has(name));
+    const columns = made.map((name) => ({ name }));
+    this.columns.splice(place < 0 ? this.columns.length : place, 0, ...columns);
   }
 
   remove(name: string): void {
@@ -97,8 +117,7 @@ export class ColumnNames {
 
   /** The step makes a new column, after the others. */
   add(name: string): void {
-    if (this.names.includes(name)) this.#refuseClash(name);
-    this.#put(name, (own) => own === name);
+    this.exchange([], [name]);
   }
 
   /** The step gives only these columns, in this order. */
@@ -144,14 +163,8 @@ export class ColumnNames {
     return names.slice(first, last + 1);
   }
 
-  /** A made column takes the place of the first that gives way to it, or else the last place. */
-  #put(name: string, givesWay: (name: string) => boolean): void {
-    const place = this.names.findIndex(givesWay);
-    this.columns = this.columns.filter((column) => !givesWay(column.name));
-    this.columns.splice(place < 0 ? this.columns.length : place, 0, { name });
-  }
-
   #refuseUnknown(name: string): void {
+    this.namesMissed.add(name);
     if (!this.isOpen) this.refuse?.(noSuchColumn(name, this.names));
   }
 

@@ -28,6 +28,22 @@ export function makesColumn(steps: readonly Step[], name: string): boolean {
   });
 }
 
+/**
+ * The columns of the files whose JSON objects a step takes whole. Where another step or `columns`
+ * names one of their keys, they are read as a column for each key, as usual.
+ */
+export function wholeObjectColumns(steps: readonly Step[], { columns = [] }: Config): string[] {
+  const earlier = (at: number): Step[] => steps.slice(0, at);
+  return steps.flatMap(({ kind, settings }, at) =>
+    (kind.wholeObjects?.(settings) ?? []).flatMap((name) => {
+      const source = namesAfter(earlier(at), []).columns.find((own) => own.name === name)?.source;
+      const asRead = source ?? name;
+      const named = [...namesAfter(earlier(at), [asRead]).namesMissed, ...columns];
+      return named.some((own) => own.startsWith(`${asRead}/`)) ? [] : asRead;
+    }),
+  );
+}
+
 /** Tokenizers come last, since the tags that they spread over the tokens must be ids by then. */
 function transformSteps({ transform, columns }: Config, own: readonly Step[]): Step[] {
   const isLast = (name: string): number => Number(transform.get(name)![0]?.kind === 'tokenize');
@@ -51,7 +67,12 @@ function lastToMakeExamples(steps: readonly Step[]): number {
 
 /** Whether the rows must have their splits by the time that they reach this step. */
 export function needsSplits(step: Step): boolean {
-  return isLearning(step) || ['expand', 'gather'].includes(step.kind.primitive);
+  const { kind, settings } = step;
+  return (
+    isLearning(step) ||
+    ['expand', 'gather', 'sample'].includes(kind.primitive) ||
+    kind.makesSeveralRows?.(settings) === true
+  );
 }
 
 /** Whether the shares may be drawn before the step at `index`. */

@@ -30,6 +30,8 @@ export interface StepContext {
   leftOut: string[];
   /** It is empty unless the kind says that it looks ahead. */
   otherSteps: OtherStep[];
+  /** Whether a later step reads the column of this name. The kind must say that it looks ahead. */
+  isReadLater: (name: string) => boolean;
   /** It throws a UsageError where there is no such column. */
   column: (name: string) => ColumnInfo;
   /**

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Fix } from '../base/errors.js';
 import type { Batch, Column } from '../columns/batch.js';
-import type { ColumnInfo, RowSource } from '../columns/dataset.js';
+import type { ColumnInfo, RowSource, StepLedger } from '../columns/dataset.js';
 import { nonEmpty, oneOrMore } from '../config/forms.js';
 import type { ColumnNames } from './column-names.js';
 import type { StepContext } from './context.js';
@@ -18,12 +18,15 @@ export interface Lifecycle<Settings> {
   columns?(names: ColumnNames): void;
   /** What it counts for the ledger, beside the rows that it removes. It is read after `finish`. */
   found?: Record<string, number>;
+  epochs?: StepLedger['epochs'];
+  /** The values that it made and then cut, which count against the budget. */
+  cut?: NonNullable<StepLedger['dropped']>['columns'];
   /** Gives its notices, and returns the settings that it chose or learned, for the pipeline to pin. */
   finish?(): Partial<Settings> | undefined;
   close?(): void;
 }
 
-// The five primitives. The runner counts the rows, leaves out the bad ones, and carries each row's
+// The six primitives. The runner counts the rows, leaves out the bad ones, and carries each row's
 // origin and split along. `firstRow` is the number of the batch's first row at this step, from 0.
 
 export interface MapColumns {
@@ -51,10 +54,13 @@ export interface Expansion {
 }
 
 export interface ExpandRows {
-  /** The ledger's word for the rows that give none, and the end of a sentence that says why. */
-  cause: string;
-  reason: string;
-  expand(batch: Batch, fail: Fail): Expansion;
+  /**
+   * The ledger's word for the rows that give none, and the end of a sentence that says why. A step
+   * under which each sound row gives some has neither.
+   */
+  cause?: string;
+  reason?: string;
+  expand(batch: Batch, fail: Fail): Expansion | Promise<Expansion>;
 }
 
 export interface Gathered {
@@ -86,12 +92,22 @@ export interface DivideRows {
   divide(batch: Batch, split: string, fail: Fail): { rows: Int32Array; columns: Column[] };
 }
 
+export interface SampleRows {
+  /** The ledger's word for the rows that it does not give. */
+  cause: string;
+  /** Reports the bad training rows, which `sample` then does not get. */
+  check(batch: Batch, fail: Fail): void;
+  /** The training rows to give, by their numbers, in any order and with repeats. Other splits stay. */
+  sample(rows: RowsOfSplit): Int32Array;
+}
+
 interface Primitives {
   map: MapColumns;
   keep: KeepRows;
   expand: ExpandRows;
   gather: GatherRows;
   divide: DivideRows;
+  sample: SampleRows;
 }
 
 export type Operation<
@@ -126,6 +142,12 @@ export interface StepKind<
   describeTrainingRows?(settings: Settings): string;
   /** It gathers events into examples, so shares are drawn after it, and nothing may learn before. */
   makesExamples?: boolean;
+  /** With these settings it expands rows, although its primitive is `map`. */
+  makesSeveralRows?(settings: Settings): boolean;
+  /** The columns whose JSON objects it takes whole, as text, and not as a column for each key. */
+  wholeObjects?(settings: Settings): string[];
+  /** The column of token ids that it makes with the tokenizer of its settings, and their labels. */
+  tokenColumns?(settings: Settings): { ids: string; labels?: string };
   /** What it does to a row depends on later rows, although it does not learn. */
   needsAllRows?(settings: Settings): boolean;
   /** It looks at the columns that the other steps name. */
@@ -164,7 +186,7 @@ export function isLearning({ kind, settings }: Step): boolean {
 
 /** Whether it goes through the rows more than once, so that they must be stored first. */
 export function readsStoredRows({ primitive }: StepKind): boolean {
-  return primitive === 'gather' || primitive === 'divide';
+  return ['gather', 'divide', 'sample'].includes(primitive);
 }
 
 /** The column that a step works on, where it has a setting of that name. */

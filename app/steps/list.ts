@@ -1,15 +1,18 @@
 // The kinds of step that a pipeline can name, in the order of the help.
 import { audio } from './audio/audio.js';
 import { logMel } from './audio/log-mel.js';
+import { chat } from './chat/chat.js';
 import type { StepKind } from './kind.js';
 import { dedupe } from './rows/dedupe.js';
 import { derive } from './rows/derive.js';
 import { explode } from './rows/explode.js';
 import { filter } from './rows/filter.js';
 import { join } from './rows/join.js';
+import { mix } from './rows/mix.js';
 import { origin } from './rows/origin.js';
 import { rename } from './rows/rename.js';
 import { select } from './rows/select.js';
+import { concat } from './sequences/concat.js';
 import { fill } from './sequences/fill.js';
 import { holdout } from './sequences/holdout.js';
 import { sequence } from './sequences/sequence.js';
@@ -18,9 +21,11 @@ import { window } from './sequences/window.js';
 import { model } from './tensors/model.js';
 import { normalize } from './tensors/normalize.js';
 import { chars } from './text/chars.js';
+import { multiHot } from './text/multi-hot.js';
 import { separate } from './text/separate.js';
-import { tokenize } from './text/tokenize.js';
+import { template } from './text/template.js';
 import { vocab } from './text/vocab.js';
+import { tokenize } from './tokens/tokenize.js';
 
 export const STEP_KINDS: StepKind[] = [
   select,
@@ -31,6 +36,7 @@ export const STEP_KINDS: StepKind[] = [
   explode,
   join,
   derive,
+  mix,
   sequence,
   holdout,
   stack,
@@ -38,8 +44,12 @@ export const STEP_KINDS: StepKind[] = [
   window,
   chars,
   separate,
+  template,
   vocab,
+  multiHot,
   tokenize,
+  chat,
+  concat,
   normalize,
   audio,
   logMel,

@@ -16,7 +16,7 @@ import { Runner, type RunnerHooks } from './runner/runner.js';
 import { sequence } from './sequences/sequence.js';
 import { unpaddedBy } from './tensors/unpad.js';
 import { findAligned } from './text/aligned.js';
-import { tokenize } from './text/tokenize.js';
+import { tokenize } from './tokens/tokenize.js';
 import { noticeSeparateVocabularies, noticeTextLabel } from './text/vocab-notices.js';
 import { vocab } from './text/vocab.js';
 

@@ -44,7 +44,7 @@ export interface RowFault {
   kind:
     | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
     | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip'
-    | 'time-unit' | 'class-id' | 'outvoted' | 'point' | 'letters';
+    | 'time-unit' | 'class-id' | 'outvoted' | 'point' | 'letters' | 'fields';
   row: number;
   column?: string;
   found: string;

@@ -15,13 +15,12 @@ import tensorflow as tf
 # <spec>
 COMPRESSION = ""
 SAMPLE_WEIGHT = "sample_weight"
-SEGMENT_LENGTHS = "segment_lengths"
 WIDTHS: list[int] = []
 BUCKETS = 1
 SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
 FEATURES: list[dict[str, Any]] = []
 MASKS: list[dict[str, Any]] = []
-SEGMENTS: list[dict[str, str]] = []
+SEGMENTS: list[dict[str, Any]] = []
 # </spec>
 
 _FOLDER = Path(__file__).resolve().parent
@@ -181,13 +180,14 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
             spec[feature["key"]] = tf.io.RaggedFeature(_STORED[feature["encoding"]])
         # </compact>
     # <pack>
-    # <full>
-    for key in SEGMENTS[0]["ids"], SEGMENTS[0]["positions"]:
-        spec[key] = tf.io.FixedLenFeature(WIDTHS, tf.int64)
-    # </full>
-    # <compact>
-    spec[SEGMENT_LENGTHS] = tf.io.RaggedFeature(tf.int64)
-    # </compact>
+    for group in SEGMENTS:
+        # <full>
+        for key in group["ids"][0], group["positions"][0]:
+            spec[key] = tf.io.FixedLenFeature([group["width"]], tf.int64)
+        # </full>
+        # <compact>
+        spec[group["lengths"]] = tf.io.RaggedFeature(tf.int64)
+        # </compact>
     # </pack>
     parsed = tf.io.parse_example(batch, spec)
     rows = tf.size(batch) if batch.shape[0] is None else batch.shape[0]
@@ -208,18 +208,17 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
             out[feature["name"]] = _pad(parsed[feature["key"]], feature, mask, out, bucket)
     # </compact>
     # <pack>
-    # <full>
-    ids, positions = (tf.cast(parsed[SEGMENTS[0][key]], tf.int32) for key in ("ids", "positions"))
-    # </full>
-    # <compact>
-    lengths = tf.cast(parsed[SEGMENT_LENGTHS], tf.int32)
-    real = out[SEGMENTS[0]["mask"]]
-    ids = tf.repeat(tf.ragged.range(lengths.row_lengths()).values + 1, lengths.values)
-    ids = _spread(ids, real, tf.constant(0))
-    positions = _spread(tf.ragged.range(lengths.values).values, real, tf.constant(0))
-    # </compact>
-    for names in SEGMENTS:
-        out[names["ids"]], out[names["positions"]] = ids, positions
+    for group in SEGMENTS:
+        # <full>
+        ids, positions = (tf.cast(parsed[group[key][0]], tf.int32) for key in ("ids", "positions"))
+        # </full>
+        # <compact>
+        lengths, real = tf.cast(parsed[group["lengths"]], tf.int32), out[group["mask"]]
+        ids = tf.repeat(tf.ragged.range(lengths.row_lengths()).values + 1, lengths.values)
+        ids = _spread(ids, real, tf.constant(0))
+        positions = _spread(tf.ragged.range(lengths.values).values, real, tf.constant(0))
+        # </compact>
+        out |= dict.fromkeys(group["ids"], ids) | dict.fromkeys(group["positions"], positions)
     # </pack>
     return out
 

@@ -6,9 +6,16 @@ import {
   recordTensors,
   storedTensors,
 } from '../plan/record-tensors.js';
-import { maskAxes, recordColumns, type StoredTensor } from '../plan/storage.js';
+import { maskAxes, recordColumns, segmentLengthKeys, type StoredTensor } from '../plan/storage.js';
 import { strategyFor } from '../plan/strategies/list.js';
-import { paddedShape, padsLeft, raggedAxes, type PadValue } from '../plan/types.js';
+import {
+  packedGroup,
+  packWidths,
+  paddedShape,
+  padsLeft,
+  raggedAxes,
+  type PadValue,
+} from '../plan/types.js';
 import { scalarOf } from '../values/cast.js';
 import { block, fromTemplate, literal, type Literal } from './python.js';
 
@@ -64,6 +71,19 @@ function masksOf({ plan, storage }: Manifest): Literal[] {
   });
 }
 
+function segmentsOf({ plan, storage }: Manifest): Literal[] {
+  return segmentLengthKeys(storage).map((lengths, group) => {
+    const columns = storage.columns.filter((_, at) => packedGroup(plan.columns[at]!) === group);
+    return {
+      lengths,
+      width: packWidths(plan).widths[group]!,
+      mask: columns[0]!.padding!.mask,
+      ids: columns.map(({ segments }) => segments!.ids),
+      positions: columns.map(({ segments }) => segments!.positions),
+    };
+  });
+}
+
 /** The constants that tell a reader in Python what the shards hold. */
 export function recordSpec(manifest: Manifest): string[] {
   const { plan, shards, storage } = manifest;
@@ -77,12 +97,9 @@ export function recordSpec(manifest: Manifest): string[] {
   const list = (name: string, items: readonly Literal[]): string =>
     `${name}: list[dict[str, Any]] = ${block('[', items.map(literal), ']')}`;
   const padded = strategyFor(plan).pads;
-  const segments = storage.columns.flatMap((column) =>
-    column.segments ? { ...column.segments, mask: column.padding!.mask } : [],
-  );
-  const widths = plan.widths.map(
-    (width, at) => width + (plan.buckets[at]!.widths[plan.second ?? -1] ?? 0),
-  );
+  const widths = plan.packing
+    ? [packWidths(plan).widths.reduce((sum, own) => sum + own)]
+    : plan.widths.map((width, at) => width + (plan.buckets[at]!.widths[plan.second ?? -1] ?? 0));
   return [
     '# By bucket, the tokens in a row.',
     `WIDTHS: list[int] = ${literal(widths)}`,
@@ -93,7 +110,10 @@ export function recordSpec(manifest: Manifest): string[] {
     list('FEATURES', featuresOf(manifest)),
     ...(padded ? [list('MASKS', masksOf(manifest))] : []),
     ...(plan.packing
-      ? [`SEGMENT_LENGTHS = ${literal(storage.segmentLengths!)}`, list('SEGMENTS', segments)]
+      ? [
+          '# For each packed group: its columns have the same ids and positions.',
+          list('SEGMENTS', segmentsOf(manifest)),
+        ]
       : []),
   ];
 }

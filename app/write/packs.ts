@@ -12,8 +12,15 @@ import {
   runningSums,
 } from '../columns/vectors.js';
 import { storedTensors, type Role, type StoredRecordTensor } from '../plan/record-tensors.js';
-import { recordColumns, type Storage, type StoredTensor } from '../plan/storage.js';
-import { cellsOf, paddedShape, padsLeft, type Plan } from '../plan/types.js';
+import { groupLeads, recordColumns, type Storage, type StoredTensor } from '../plan/storage.js';
+import {
+  cellsOf,
+  packedGroup,
+  packWidths,
+  paddedShape,
+  padsLeft,
+  type Plan,
+} from '../plan/types.js';
 import type { Keyed } from '../spill/shuffle-sorter.js';
 import { native, type FeatureColumn, type ParsedColumn } from '../system/native.js';
 import { scalarOf } from '../values/cast.js';
@@ -42,7 +49,9 @@ export function slicePacks({ keys }: Keyed, plan: Plan): Int32Array[] {
     (sum, column) => sum + cellsOf(paddedShape(column, plan.buckets[0]!)),
     0,
   );
-  const most = Math.ceil(SLICE_CELLS / (cells + 2 * plan.widths[0]!));
+  const most = Math.ceil(
+    SLICE_CELLS / (cells + 2 * packWidths(plan).widths.reduce((sum, own) => sum + own)),
+  );
   const edges = runEdges(new Int32Array(keys.buffer));
   return Array.from({ length: Math.ceil((edges.length - 1) / most) }, (_, slice) =>
     edges.subarray(slice * most, (slice + 1) * most + 1),
@@ -105,13 +114,7 @@ export async function packFeatures(
   const byKey = new Map(decoded.columns.map((column) => [column.name, column]));
   const unpackedCells = (tensor: StoredTensor): ReturnType<typeof cellsIn> =>
     cellsIn(byKey.get(tensor.key)!, tensor);
-  const [width, slots] = plan.buckets[0]!.widths as [number, number];
-  const ones = new Int32Array(sequences).fill(1);
-  const lead = plan.columns.findIndex(({ shape }) => shape.includes(null));
-  const leadStarts = unpackedCells(unpacked.columns[lead]!.values).starts;
-  const leadCells = cellsOf(plan.columns[lead]!.shape.map((length) => length ?? 1));
-  const lengths = differences(leadStarts).map((cells) => cells / leadCells);
-  const [tokens, segments] = [differences(pick(runningSums(lengths), firsts)), differences(firsts)];
+  const { widths, slots } = packWidths(plan);
 
   /**
    * The runs that concatenate each pack's sequences along the packed axis. `lines` is the product
@@ -147,12 +150,20 @@ export async function packFeatures(
     }
     return { runs, firstRuns };
   };
-  const packed = { items: lengths, totals: tokens, capacity: width, left: padsLeft(plan, lead) };
-  const slotted = { items: ones, totals: segments, capacity: slots, left: false };
+  const groups = groupLeads(plan).map((lead, group) => {
+    const { starts } = unpackedCells(unpacked.columns[lead]!.values);
+    const itemCells = cellsOf(plan.columns[lead]!.shape.map((length) => length ?? 1));
+    const items = differences(starts).map((cells) => cells / itemCells);
+    const totals = differences(pick(runningSums(items), firsts));
+    return { items, totals, capacity: widths[group]!, left: padsLeft(plan, lead) };
+  });
+  const ones = new Int32Array(sequences).fill(1);
+  const slotted = { items: ones, totals: differences(firsts), capacity: slots, left: false };
   const onePerPack = countUp(packs + 1);
 
   const featureOf = ({ role, column, index, stored }: StoredRecordTensor): FeatureColumn => {
-    const along = storage.columns[index]!.segments ? packed : slotted;
+    const along = groups[packedGroup(plan.columns[index]!) ?? -1] ?? slotted;
+    const lengths = along.items;
     if (role === 'length')
       return intFeature(stored.key, { values: along.totals, ends: onePerPack });
     if (role === 'segment-lengths')
@@ -162,7 +173,7 @@ export async function packFeatures(
         role === 'positions'
           ? { table: countUp(largest(lengths)), starts: new Int32Array(sequences) }
           : idTable(firsts, lengths);
-      return { ...stored, values: valuesOf('int32', table), fill: ZERO, ...join(packed, starts) };
+      return { ...stored, values: valuesOf('int32', table), fill: ZERO, ...join(along, starts) };
     }
     const { shape, dtype, padValue } = column;
     const axis = shape.indexOf(null);

@@ -6,10 +6,11 @@ import { nativeEngine, type Engine } from '../engines/engine.js';
 import { withNullSegments } from '../plan/null-segments.js';
 import { PackAssigner, shuffleKeys } from '../plan/packing/assign.js';
 import type { Pattern } from '../plan/packing/pattern.js';
+import { packedSizes } from '../plan/packing/splits.js';
 import { storedTensors, type StoredRecordTensor } from '../plan/record-tensors.js';
 import { Router, type Routes } from '../plan/route.js';
 import type { Storage } from '../plan/storage.js';
-import type { Plan } from '../plan/types.js';
+import { packWidths, type Plan } from '../plan/types.js';
 import { Sorter } from '../spill/shuffle-sorter.js';
 import { inOrder } from '../system/in-order.js';
 import { scalarOf } from '../values/cast.js';
@@ -147,7 +148,10 @@ export class RecordSource {
       const batch = withNullSegments(read, this.#work.plan, moveValues);
       const routes = router.route(batch);
       const streams = router.streamsOf(routes);
-      const packs = assigner?.assign(routes.splits, router.keptLengths(routes, 0));
+      const packs = assigner?.assign(
+        routes.splits,
+        packedSizes((dimension) => router.keptLengths(routes, dimension), packWidths(plan).widths),
+      );
       const keys = plan.shuffle ? shuffleKeys(plan.seed, routes.count, packs ?? passed) : undefined;
       passed += routes.count;
       const columns = this.writers.map((writer, index) => writer.prepare(batch.columns[index]!));

@@ -1,6 +1,7 @@
 // Sends the records to their shards, and checks them against the plan.
-import { IGNORED_LABEL, SCORED, VALID_SUFFIX } from '../base/conventions.js';
+import { IGNORED_LABEL } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
+import type { ColumnInfo } from '../columns/dataset.js';
 import { runEdges } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
 import { shardsMatchPlan, type Shard } from '../folder/manifest.js';
@@ -32,6 +33,7 @@ export function checkWritten(
   { shards, writers }: Written,
   plan: Plan,
   storage: Storage,
+  infos: readonly ColumnInfo[],
   job: Job,
 ): void {
   const agrees =
@@ -42,8 +44,7 @@ export function checkWritten(
     if (!writers[index]!.holdsPadValue || plan.ledger.columns[index]!.padding === 0) continue;
     // Losses skip this label, so real tokens share it with the padding on purpose.
     if (column.padValue === IGNORED_LABEL) continue;
-    const isMask = column.name === SCORED || column.name.endsWith(VALID_SUFFIX);
-    if (isMask && column.padValue === false) continue;
+    if (infos[index]!.sharesPadValue && !column.padValue) continue;
     job.notice(
       `The pad value ${JSON.stringify(column.padValue)} is also a real value of ${quoted(column.name)}. ` +
         `Tell padding by ${quoted(storage.columns[index]!.padding!.mask)}, not by the value.`,

@@ -118,6 +118,7 @@ export function makeProgram(
     .argument('<source...>', `an output folder, or ${SOURCES}`)
     .option('-n, --rows <N>', 'how many; 10 by default', toNumber)
     .option('--padded', "show an output folder's padding too")
+    .option('--decode', 'show token ids as text, with what is trained on between ⟦ and ⟧')
     .action(async (sources: string[], { json = false, ...flags }: Flags) => {
       const { head } = await import('../../app/calls/head.js');
       const rows = (await head({ ...flags, sources }, options)).map((row) => rowJson(row, json));

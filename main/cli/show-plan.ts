@@ -2,7 +2,13 @@ import { counted, grouped, listed, percent, shapeText, size } from '../../app/ba
 import type { Converted } from '../../app/calls/convert.js';
 import type { Comparison } from '../../app/calls/plan.js';
 import { pythonToLoad } from '../../app/plan/element-spec.js';
-import { describePacking, describeRows, usedCounts, valuesLost } from '../../app/plan/ledger.js';
+import {
+  describePacking,
+  describeRows,
+  describeTrained,
+  usedCounts,
+  valuesLost,
+} from '../../app/plan/ledger.js';
 import { lossTable } from '../../app/plan/losses.js';
 import { recordColumns } from '../../app/plan/storage.js';
 import { hasOneShape, strategyFor } from '../../app/plan/strategies/list.js';
@@ -54,7 +60,7 @@ export function showPlan(plan: Omit<Plan, 'notices'>): string[] {
   }
   if (plan.packing) lines.push('', describePacking(plan));
   if (plan.losses) lines.push('', ...showLosses(plan.losses));
-  return [...lines, '', describeRows(ledger)];
+  return [...lines, '', describeRows(ledger), ...describeTrained(ledger)];
 }
 
 export function showComparison({ plans, refused }: Comparison): string[] {

@@ -5,6 +5,8 @@ import { table } from './text.js';
 
 const BARS = 12;
 const BAR_COLUMNS = 40;
+const MOST_LABELS = 20;
+const LABEL_COLUMNS = 40;
 const EIGHTHS = ' ▏▎▍▌▋▊▉';
 
 function bar(share: number): string {
@@ -54,7 +56,29 @@ function remarks({
     .join(', ');
 }
 
-export function showProfile({ rows, skipped, splits, columns, groups, steps }: Profile): string[] {
+function labelLines({ label, splits }: Profile): string[] {
+  if (!label) return [];
+  const { column, values } = label;
+  const names = splits.length > 1 ? splits.map(({ name }) => name) : [];
+  const rows = values
+    .slice(0, MOST_LABELS)
+    .map(({ value, rows: count, bySplit }) => [
+      '',
+      value.slice(0, LABEL_COLUMNS),
+      ...[count, ...bySplit.slice(0, names.length)].map(grouped),
+      bar(count / values[0]!.rows),
+    ]);
+  const more = values.length - rows.length;
+  return [
+    '',
+    `Values of ${column}`,
+    ...table([['', 'value', 'rows', ...names], ...rows], `llr${'r'.repeat(names.length)}l`),
+    ...(more > 0 ? [`  and ${counted(more, 'rarer value')}. --json lists all.`] : []),
+  ];
+}
+
+export function showProfile(profile: Profile): string[] {
+  const { rows, skipped, splits, columns, groups, steps } = profile;
   const parts =
     splits.length > 1
       ? ` (${splits.map((split) => `${split.name} ${grouped(split.rows)}`).join(', ')})`
@@ -94,6 +118,7 @@ export function showProfile({ rows, skipped, splits, columns, groups, steps }: P
       );
     }
   }
+  lines.push(...labelLines(profile));
   if (
     rows > 1 &&
     columns.some(({ shape }) => shape.length > 0) &&

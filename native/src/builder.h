@@ -33,7 +33,7 @@ struct Hint {
   std::optional<Dtype> dtype;  // What the user asked for; it decides between text and number.
   bool keepsKind = false;      // `dtype` must not convert between text, number and bool.
   bool plain = false;          // Other rows held plain text or bytes, so infer no other type.
-  bool verbatim = false;       // Never parse the text or bytes as lists, numbers or tensors.
+  bool verbatim = false;       // Keep text, bytes and JSON objects as they are written.
 
   bool wantsText() const { return dtype && !keepsKind && isText(*dtype); }
   bool wantsNumbers() const { return dtype && !keepsKind && !isText(*dtype); }

@@ -122,11 +122,19 @@ class RowReader {
       return node.endList();
     }
     if (token.starts_with('{')) {
+      if (node.hint.verbatim) return addWhole(node, value);
       node.beginStruct();
       addFields(node, value);
       return node.endStruct();
     }
     addAtom(node, token);
+  }
+
+  // Keeps an object as its JSON text. Only its brackets are checked here.
+  static void addWhole(Node& node, json::value& value) {
+    std::string_view text = get(value.raw_json());
+    while (isSpace(text.back())) text.remove_suffix(1);
+    node.addText(text);
   }
 
   // Quicker than addAtom. A token is always followed by readable padding.

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { counted, grouped } from '../../app/base/wording.js';
+import { counted, grouped, listed } from '../../app/base/wording.js';
 import { DTYPES } from '../../app/columns/dtype.js';
+import type { LabelProfile } from '../../app/profile/label-counts.js';
 import type { ColumnProfile, Profile } from '../../app/profile/profile.js';
 import { Check, Select, TextField } from '../controls/fields.js';
 import { withDtype, withPadValue, withPartner, withVerbatim } from '../state/column-edits.js';
@@ -10,6 +11,17 @@ import { TransformSettings } from './transform-settings.js';
 
 function bound(value: number): string {
   return Number.isSafeInteger(value) ? grouped(value) : String(Number(value.toPrecision(5)));
+}
+
+const MOST_LABELS = 12;
+
+function LabelCounts({ values }: LabelProfile): ReactNode {
+  const counts = values.map(({ value, rows }) => `${value} in ${counted(rows, 'row')}`);
+  return (
+    <p className="muted" data-figure="labels">
+      {listed(counts, MOST_LABELS)}
+    </p>
+  );
 }
 
 export function ColumnDetails({
@@ -38,6 +50,7 @@ export function ColumnDetails({
         {counted(values, 'value')}
         {range && `, from ${bound(range[0])} to ${bound(range[1])}`}
       </p>
+      {profile.label?.column === name && <LabelCounts {...profile.label} />}
       <TransformSettings name={name} />
       <Select
         setting="dtype"

@@ -45,8 +45,11 @@ function Choice(props: {
 /** Chooses among the columns of single values. */
 function ColumnChoice({ setting, value }: { setting: SettingKey; value?: string }): ReactNode {
   const columns = useStore((state) => profileOf(state)?.columns);
-  const scalars = (columns ?? []).filter(({ shape }) => shape.length === 0).map(({ name }) => name);
-  const names = [...new Set([...scalars, ...(value === undefined ? [] : [value])])];
+  const mostRank = Number(setting === 'label');
+  const fitting = (columns ?? []).filter(({ shape }) => shape.length <= mostRank);
+  const names = [
+    ...new Set([...fitting.map(({ name }) => name), ...(value === undefined ? [] : [value])]),
+  ];
   return <Choice setting={setting} value={value} choices={names.map((name) => [name, name])} />;
 }
 

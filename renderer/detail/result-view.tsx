@@ -2,7 +2,12 @@ import { ArrowLeft, CircleCheck } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { counted, grouped, percent, size } from '../../app/base/wording.js';
 import { pythonToLoad } from '../../app/plan/element-spec.js';
-import { describePacking, describeRows, usedCounts } from '../../app/plan/ledger.js';
+import {
+  describePacking,
+  describeRows,
+  describeTrained,
+  usedCounts,
+} from '../../app/plan/ledger.js';
 import type { Converted } from '../../app/session/api.js';
 import { Code } from '../controls/code.js';
 import { Message } from '../controls/problem-card.js';
@@ -67,6 +72,9 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
 
       <h3 className="eyebrow">Ledger</h3>
       <p data-figure="ledger">{describeRows(ledger)}</p>
+      {describeTrained(ledger).map((text) => (
+        <p key={text}>{text}</p>
+      ))}
       {plan.packing && <p>{describePacking(plan)}</p>}
       {ledger.steps && <StepTable steps={ledger.steps} />}
       <div className="ledger" role="group" aria-label="Values by column" tabIndex={0}>

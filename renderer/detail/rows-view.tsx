@@ -1,12 +1,30 @@
 import { X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import { counted, grouped } from '../../app/base/wording.js';
-import type { RowPage } from '../../app/session/api.js';
+import type { RowCell, RowPage } from '../../app/session/api.js';
+import { Toggle } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { baseName } from '../host/paths.js';
 import { setState, useStore } from '../state/store.js';
 import { useCall, useRowsDraft } from '../state/use-call.js';
 import { Pager } from './pager.js';
+
+function Cell({ text, shape, parts }: RowCell): ReactNode {
+  return (
+    <td className={parts && 'decoded'} title={parts ? undefined : text}>
+      {shape && <span className="badge">{shape.map(grouped).join('×')}</span>}
+      {parts?.map((part, at) =>
+        part.isTrained ? (
+          <mark key={at} title="Trained on">
+            {part.text}
+          </mark>
+        ) : (
+          part.text
+        ),
+      ) ?? text}
+    </td>
+  );
+}
 
 const RowTable = memo(function RowTable(props: { page: RowPage; withFiles: boolean }): ReactNode {
   const { columns, moreColumns, rows } = props.page;
@@ -31,11 +49,8 @@ const RowTable = memo(function RowTable(props: { page: RowPage; withFiles: boole
               {props.withFiles && baseName(file) !== place && `${baseName(file)} `}
               {place}
             </th>
-            {cells.map(({ text, shape }, column) => (
-              <td key={column} title={text}>
-                {shape && <span className="badge">{shape.map(grouped).join('×')}</span>}
-                {text}
-              </td>
+            {cells.map((cell, column) => (
+              <Cell key={column} {...cell} />
             ))}
           </tr>
         ))}
@@ -54,8 +69,10 @@ export function RowsView({ tabs }: { tabs: ReactNode }): ReactNode {
   const byPlan = ['cut', 'dropped', 'divided'].includes(filter.kind);
   const draft = useStore((state) => rowsDraft && (byPlan ? state.draft : rowsDraft));
   const first = overview?.firstRows;
-  const needsHost = first && (listing !== undefined || start > 0);
-  const called = useCall('rows', needsHost && draft ? { draft, filter, start } : undefined);
+  const [wantsText, setWantsText] = useState(false);
+  const asText = wantsText && overview?.hasTokens;
+  const needsHost = first && (listing !== undefined || start > 0 || asText);
+  const called = useCall('rows', needsHost && draft ? { draft, filter, start, asText } : undefined);
   const page = (needsHost && called.output) || first;
   const pending = !!needsHost && called.pending;
 
@@ -64,6 +81,14 @@ export function RowsView({ tabs }: { tabs: ReactNode }): ReactNode {
     <>
       <div className="toolbar">
         {tabs}
+        {overview?.hasTokens && (
+          <Toggle
+            label="As text"
+            title="Show token ids as text, with what is trained on underlined"
+            on={wantsText}
+            onChange={setWantsText}
+          />
+        )}
         {listing && (
           <span className="chip">
             <span className="name">{listing.title}</span>

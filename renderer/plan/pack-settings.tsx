@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { counted, grouped, percent } from '../../app/base/wording.js';
 import { describePacking } from '../../app/plan/ledger.js';
 import { strategyFor } from '../../app/plan/strategies/list.js';
+import { packWidths } from '../../app/plan/types.js';
 import type { Histogram } from '../../app/profile/histogram.js';
 import { TextField } from '../controls/fields.js';
 import { parseSetting } from '../controls/settings.js';
@@ -46,14 +47,17 @@ export function PackSettings(): ReactNode {
       />
       {samples && (
         <figure className="packs" aria-busy={pending}>
-          <div
-            role="img"
-            aria-label={`${counted(samples.length, 'pack')}, evenly spaced among all`}
-          >
-            {samples.map((lengths, at) => (
-              <Pack key={at} lengths={lengths} width={plan.widths[0]!} />
-            ))}
-          </div>
+          {packWidths(plan).widths.map((width, group) => (
+            <div
+              key={group}
+              role="img"
+              aria-label={`${counted(samples.length, 'pack')} of ${plan.dimensions[group]!.members[0]!.column}, evenly spaced among all`}
+            >
+              {(group === 0 ? samples : plan.packing!.secondSamples!).map((lengths, at) => (
+                <Pack key={at} lengths={lengths} width={width} />
+              ))}
+            </div>
+          ))}
           <figcaption className="muted">{describePacking(plan)}</figcaption>
         </figure>
       )}

@@ -37,7 +37,7 @@ export interface Control {
   label: string;
   /** Where the window shows it. */
   place: Place;
-  /** The values to choose from, with their labels; or `columns`, for any scalar column. */
+  /** The values to choose from, with their labels; or `columns`, for a column of the data. */
   choices?: readonly (readonly [value: string | boolean, label: string])[] | 'columns';
   /** What the control shows while the setting has no value. */
   unset?: string;

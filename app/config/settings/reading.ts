@@ -228,7 +228,7 @@ export const READING_SETTINGS = {
   verbatim: setting({
     schema: oneOrMore(z.string()).default([]),
     stage: 'read',
-    help: 'keep these cells or bytes as they are: no lists, numbers or tensors',
+    help: 'keep these cells, bytes or JSON objects as they are written: no lists, numbers, tensors or fields',
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
     control: { label: 'Keep cells verbatim', place: "a column's line", custom: true },
     namesColumns: true,

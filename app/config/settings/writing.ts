@@ -11,7 +11,7 @@ export const WRITING_SETTINGS = {
   label: setting({
     schema: z.string().optional(),
     stage: 'read',
-    help: 'count what cuts and drops cost for each value of this column; one named label or class by default',
+    help: 'count the rows, and what cuts and drops cost, for each value of this column of labels or of lists of labels; one named label or class by default',
     flag: { heading: 'Losses', value: 'COL' },
     control: {
       label: 'Losses by',

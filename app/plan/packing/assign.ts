@@ -64,7 +64,7 @@ export class PackAssigner {
   }
 
   /** The pack number of each sequence, as `next` gives it. */
-  assign(splits: Int32Array, lengths: Int32Array): Float64Array {
+  assign(splits: Int32Array, lengths: Int32Array | Float64Array): Float64Array {
     const packs = new Float64Array(lengths.length);
     for (let at = 0; at < packs.length; at++) packs[at] = this.next(splits[at]!, lengths[at]!);
     return packs;

@@ -1,5 +1,6 @@
 // Decides what each pack holds, from a histogram alone.
 import { countOf, HistogramBuilder, type Histogram } from '../../profile/histogram.js';
+import type { Packing } from '../types.js';
 import { bestFit } from './best-fit.js';
 import { countingBound } from './bound.js';
 import { packsOf, withShortest, type Capacity, type Pattern } from './pattern.js';
@@ -9,7 +10,7 @@ export interface Packed {
   patterns: Pattern[];
   /** No packing of these lengths has fewer packs. */
   bound: number;
-  method: 'best-fit' | 'linear-programme';
+  method: Packing['method'];
   /** There was no solver, and the linear programme might have found fewer packs. */
   provisional: boolean;
 }
@@ -20,10 +21,14 @@ export interface Packed {
  */
 const MOST_LENGTHS = 640;
 const MOST_WIDTH = 8192;
-/** The best-fit result is accepted if it is within both of these margins of the lower bound. */
+/** A packing is accepted if it is within both of these margins of the lower bound. */
 const CLOSE_SHARE = 0.001;
 const CLOSE_PACKS = 1000;
 const FLOAT_SLACK = 1e-9;
+
+export function isClose(packs: number, bound: number): boolean {
+  return packs - bound <= Math.min(CLOSE_PACKS, bound * CLOSE_SHARE);
+}
 
 /**
  * Fills each planned slot, longest first, with the longest remaining sequence that fits. Also
@@ -106,7 +111,8 @@ function byProgramme(
 }
 
 /** Empty sequences take no cells, so they are spread over the slots that are free. */
-function withEmpties(patterns: readonly Pattern[], empties: number, segments: number): Pattern[] {
+export function withEmpties(patterns: Pattern[], empties: number, segments: number): Pattern[] {
+  if (empties === 0) return patterns;
   const free = ({ lengths }: Pattern): number => segments - countOf(lengths);
   const result: Pattern[] = [];
   let [left, packsLeft] = [empties, packsOf(patterns)];
@@ -132,10 +138,10 @@ export function pack(all: Histogram, given: Capacity, solver?: Solver): Packed {
   const histogram = all.filter(([length]) => length > 0);
   const empties = countOf(all) - countOf(histogram);
   const finish = (patterns: Pattern[]): Pattern[] =>
-    empties > 0 ? withEmpties(patterns, empties, capacity.segments) : patterns;
+    withEmpties(patterns, empties, capacity.segments);
   const patterns = finish(bestFit(histogram, capacity));
   const bound = countingBound(all, capacity);
-  const close = packsOf(patterns) - bound <= Math.min(CLOSE_PACKS, bound * CLOSE_SHARE);
+  const close = isClose(packsOf(patterns), bound);
   const plain: Packed = { patterns, bound, method: 'best-fit', provisional: !close && !solver };
   if (close || !solver) return plain;
   const solved = byProgramme(solver, histogram, capacity);

@@ -1,6 +1,9 @@
 import type { Histogram } from '../../profile/histogram.js';
 
-/** A set of identical packs, each holding the sequences that `lengths` counts. */
+/**
+ * A set of identical packs, each holding the sequences that `lengths` counts. Where two groups are
+ * packed, each of its lengths is a `sizeOfPair`.
+ */
 export interface Pattern {
   packs: number;
   lengths: Histogram;

@@ -1,16 +1,24 @@
 // Several rows share a record of one width, and segment ids tell them apart.
-import { DataError } from '../../base/errors.js';
+import { DataError, type Fix } from '../../base/errors.js';
 import { listed, quoted } from '../../base/wording.js';
 import { leaveOut, USE_BUCKETS, type Notice } from '../../config/advice.js';
 import { packsOf } from '../packing/pattern.js';
 import { packSplits } from '../packing/splits.js';
 import type { PlanInput } from '../shapes.js';
-import { hasSlots, raggedAxes, type Plan, type Rules } from '../types.js';
+import { hasSlots, packWidths, raggedAxes, type Plan, type Rules } from '../types.js';
 import { pad } from './pad.js';
 import type { StrategyModule } from './strategy.js';
 
-/** A pack has one axis of segments, so everything that varies must vary along that. */
-function checkPackable({ columns, dimensions }: Rules): void {
+const PAD: Fix = { label: 'Pad', change: { strategy: 'pad' } };
+
+/** A pack has one axis of segments for each of at most two groups, and nothing else may vary. */
+function checkPackable({ columns, dimensions }: Rules, { data }: PlanInput): void {
+  const packed = data.columns.find(({ marksSegments }) => marksSegments);
+  if (packed)
+    throw new DataError(
+      `concat has already packed the rows, and ${quoted(packed.name)} marks their segments. Choose --strategy pad, or remove that step.`,
+      { fixes: [PAD] },
+    );
   const names = columns.map(({ name }) => name);
   const deep = columns.find((column) => raggedAxes(column).length > 1 || column.jagged.length > 0);
   if (deep)
@@ -21,16 +29,14 @@ function checkPackable({ columns, dimensions }: Rules): void {
   if (dimensions.length === 0)
     throw new DataError(
       'No column holds lists, so there is nothing to pack. Choose --strategy pad, or --transform text into tokens.',
-      {
-        fixes: [{ label: 'Pad', change: { strategy: 'pad' } }],
-      },
+      { fixes: [PAD] },
     );
-  if (dimensions.length === 1) return;
+  if (dimensions.length <= 2) return;
   const groups = dimensions.map(({ members }) => members.map(({ column }) => column));
-  const others = groups.slice(1).flat();
+  const others = groups.slice(2).flat();
   throw new DataError(
-    `The lengths of ${listed(groups.map(([lead]) => quoted(lead!)))} vary apart, so they cannot share a pack's segments. ` +
-      'Keep one group with --columns, or choose --strategy bucket, where --bucket-by A,B follows two.',
+    `The lengths of ${listed(groups.map(([lead]) => quoted(lead!)))} vary apart, and a pack takes at most two groups. ` +
+      'Keep two with --columns, or choose --strategy bucket.',
     {
       fixes: [
         USE_BUCKETS,
@@ -75,7 +81,7 @@ export const pack: StrategyModule = {
   packs: true,
   prepare: checkPackable,
   join(rules, { data, config, solver }, { splits, ledger }, [bucket]) {
-    const size = { splits: splits.length, width: bucket!.widths[0]! };
+    const size = { splits: splits.length, widths: [...bucket!.widths] };
     const { patterns, packing } = packSplits(data, rules, size, config, solver);
     for (const [at, split] of splits.entries()) split.records = [packsOf(patterns[at]!)];
     ledger.records = bucket!.records = packsOf(patterns.flat());
@@ -84,7 +90,7 @@ export const pack: StrategyModule = {
   },
   notices: (plan, input) => [...noticeSlots(plan), ...noticeFullPacks(plan, input)],
   pin(plan, { maxSegments }) {
-    const slots = plan.buckets[0]!.widths[1];
+    const { slots } = packWidths(plan);
     return {
       maxSegments,
       segmentSlots: hasSlots(plan) && slots !== maxSegments ? slots : undefined,

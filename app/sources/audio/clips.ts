@@ -9,7 +9,7 @@ import { audioFormat, CLIP_NAME } from '../../media/audio-format.js';
 import { Job } from '../../system/job.js';
 import type { RowFault } from '../../system/native.js';
 import type { Cell } from '../../values/cell.js';
-import { splitOfWord } from '../files/split-names.js';
+import { folderLabels } from '../files/folder-labels.js';
 import { objectText, parseJsonTexts } from '../json/from-text.js';
 import type { Chunk, Reading, SourceFile, SourceKind } from '../source.js';
 
@@ -45,34 +45,11 @@ function stemOf(file: string): string {
   return path.basename(file).replace(CLIP_NAME, '');
 }
 
-function foldersOf(file: string): string[] {
-  return path.resolve(file).split(path.sep).slice(0, -1);
-}
-
-/**
- * Gives each clip's label: its nearest folder that is no split. A folder named "train" is a class
- * like any other where other clips lie as deep, in folders such as "bus" and "tram".
- */
-function folderLabels(clips: readonly string[], edition: number): (file: string) => string {
-  const classDepths = new Set(
-    (edition === 1 ? [] : clips)
-      .map(foldersOf)
-      .filter((folders) => !splitOfWord(folders.at(-1)!))
-      .map(({ length }) => length),
-  );
-  return (file) => {
-    const folders = foldersOf(file);
-    if (classDepths.has(folders.length)) return folders.at(-1)!;
-    return folders.findLast((name) => !splitOfWord(name)) ?? '';
-  };
-}
-
 /**
  * Makes rows of one job's clips, adding columns from metadata tables or labels from folder names.
  */
 export class Clips {
-  readonly #labelled: boolean;
-  readonly #labelOf: (file: string) => string;
+  readonly #labelOf?: (file: string) => string;
   readonly #config: Config;
   readonly #job: Job;
   readonly #readTable: ReadTable;
@@ -80,9 +57,7 @@ export class Clips {
 
   constructor(files: readonly SourceFile[], config: Config, job: Job, readTable: ReadTable) {
     const clips = files.map((file) => file.path).filter((file) => CLIP_NAME.test(file));
-    this.#labelOf = folderLabels(clips, config.edition);
-    const labels = new Set(clips.map(this.#labelOf));
-    this.#labelled = labels.size > 1 || (config.columns?.includes('label') ?? false);
+    this.#labelOf = folderLabels(clips, config);
     this.#config = config;
     this.#job = job;
     this.#readTable = readTable;
@@ -97,11 +72,11 @@ export class Clips {
       const entry = table?.rows.get(absolute) ?? table?.rows.get(stemOf(file));
       if (entry) entry.used = true;
       else if (table) faults.push({ kind: 'unlisted', row, found: '', expected: table.file });
-      const label = this.#labelled && !table;
+      const label = table ? undefined : this.#labelOf?.(file);
       texts.push(
         objectText([
           [AUDIO_COLUMN, JSON.stringify(absolute)],
-          ...(label ? [['label', JSON.stringify(this.#labelOf(file))] as const] : []),
+          ...(label === undefined ? [] : [['label', JSON.stringify(label)] as const]),
           ...(entry?.members ?? []),
         ]),
       );

@@ -50,14 +50,14 @@ function offerMissing(
 export function noticeStrayText(
   { rows, origin, columns }: ParsedBatch,
   config: Config,
-  parted: readonly string[],
+  toSeparate: readonly string[],
   job: Job,
 ): void {
   for (const { name, reading, levels, values } of columns) {
     const kind = `stray text in ${name}`;
     if (reading !== 'plain' || levels.length > 0 || values.dtype !== 'string' || !origin.lines)
       continue;
-    if (parted.includes(name) || job.hasNoticed(kind)) continue;
+    if (toSeparate.includes(name) || job.hasNoticed(kind)) continue;
     const valueAt = valueReader(values);
     const textAt = (row: number): string => valueAt(row) as string;
     const sample = Array.from({ length: Math.min(rows, SAMPLE_ROWS) }, (_, row) =>

@@ -8,6 +8,7 @@ import { CLIP_NAME } from '../../media/audio-format.js';
 import { FileBytes } from '../../system/file-bytes.js';
 import type { Job } from '../../system/job.js';
 import { CLIP_TABLE } from '../audio/clips.js';
+import { conll, CONLL_NAME } from '../conll/conll.js';
 import { FASTA_NAME } from '../fasta/fasta.js';
 import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
@@ -15,6 +16,12 @@ import { XLSX_NAME } from '../xlsx/xlsx.js';
 import { indexOf } from './folder-index.js';
 import { sortNaturally, type Listed } from './listed.js';
 import { findGap, isCacheFile, refuseRepeats } from './overlaps.js';
+import {
+  chooseTexts,
+  suggestTextFormat,
+  takesAnyText,
+  type ListingSettings,
+} from './text-folders.js';
 
 const TABLE_NAME = /\.(jsonl?|ndjson|csv|tsv|tab|parquet|pq|tfrec\w*)([-.].*)?$/i;
 const TEXT_NAME = /(?<!readme|licen[cs]e)\.(txt|text)(\.gz)?$/i;
@@ -26,6 +33,7 @@ const OTHER_KINDS = [
   /\.(arrows?|feather|ipc)$/i,
   /\.np[yz]$/i,
   CLIP_NAME,
+  CONLL_NAME,
   TEXT_NAME,
   FASTA_NAME,
   XLSX_NAME,
@@ -63,11 +71,13 @@ async function kindOf(file: string): Promise<number> {
   bytes.close();
   const isJson = /^\s*(\[\s*)?(\{\s*"|\[[-\d"])/.test(bytes.head.toString('latin1', 0, 256));
   if (isJson || [parquet, tfrecord].some((kind) => kind.detect(bytes.head, file))) return 0;
-  return other < 0 ? -1 : other + 1;
+  if (other >= 0) return other + 1;
+  // CoNLL-2003 calls its files eng.train and eng.testa.
+  return conll.detect(bytes.head, file) ? OTHER_KINDS.indexOf(CONLL_NAME) + 1 : -1;
 }
 
 /** Every file below `top`, or where a folder has an index, the files that it lists. */
-async function findBelow(top: string, job: Job): Promise<Found[]> {
+async function findBelow(top: string, job: Job, kindOfFile: typeof kindOf): Promise<Found[]> {
   const found: Found[] = [];
   const seen = new Set<string>();
   const tfdsFolders = new Map<string, string>();
@@ -96,11 +106,18 @@ async function findBelow(top: string, job: Job): Promise<Found[]> {
       if (stats.isDirectory() && UNFINISHED.test(name))
         job.notice(`Left out ${entry}, which is from a write that did not finish.`);
       else if (stats.isDirectory() && !isOutputFolder(entry)) await walk(entry);
-      else found.push({ path: entry, kind: stats.isFile() ? await kindOf(entry) : -1 });
+      else found.push({ path: entry, kind: stats.isFile() ? await kindOfFile(entry) : -1 });
     }
   };
   await walk(top);
   return found;
+}
+
+async function findTexts(top: string, settings: ListingSettings, job: Job): Promise<Found[]> {
+  const found = await findBelow(top, job, () => Promise.resolve(0));
+  const files = found.filter(({ kind }) => kind === 0).map((file) => file.path);
+  const chosen = new Set(chooseTexts(files, settings));
+  return found.map((file) => ({ path: file.path, kind: chosen.has(file.path) ? 0 : -1 }));
 }
 
 /** Whether a table is, or may be, a list of the files of these names. It then leads to them by itself. */
@@ -132,7 +149,11 @@ async function chooseKind(files: readonly Found[]): Promise<number | undefined> 
   return next;
 }
 
-export async function listFolder(top: string, job: Job): Promise<Listed[]> {
+export async function listFolder(
+  top: string,
+  settings: ListingSettings,
+  job: Job,
+): Promise<Listed[]> {
   if (isOutputFolder(top)) {
     const { shards } = await readManifest(top);
     return shards.map(({ name, split }) => ({
@@ -141,7 +162,9 @@ export async function listFolder(top: string, job: Job): Promise<Listed[]> {
       format: 'hemline',
     }));
   }
-  const found = await findBelow(top, job);
+  const found = takesAnyText(settings)
+    ? await findTexts(top, settings, job)
+    : await findBelow(top, job, kindOf);
   // The clips' metadata table is read along with the clips, not as a source of its own.
   const hasClips = found.some((file) => CLIP_NAME.test(file.path));
   const candidates = sortNaturally(found).filter(
@@ -151,8 +174,12 @@ export async function listFolder(top: string, job: Job): Promise<Listed[]> {
   const files = candidates.filter(({ kind }) => kind === best);
   const leftOut = listed(candidates.filter(({ kind }) => kind !== best).map((file) => file.path));
   if (files.length === 0) {
+    const advice = settings.format
+      ? undefined
+      : suggestTextFormat(candidates.map((own) => own.path));
     throw new DataError(
-      `${top} holds no file that Hemline reads${leftOut && `, only ${leftOut}`}. Name another folder, or name the files themselves.`,
+      `${top} holds no file that Hemline reads${leftOut && `, only ${leftOut}`}. ${advice?.text ?? 'Name another folder, or name the files themselves.'}`,
+      { fixes: advice?.fixes },
     );
   }
   const paths = files.filter(({ isIndexed }) => !isIndexed).map((file) => file.path);

@@ -7,9 +7,14 @@ import { inputPath, isAddress } from '../../system/local-path.js';
 import { listFolder } from './folder-files.js';
 import { sortNaturally, type Listed } from './listed.js';
 import { refuseRepeats } from './overlaps.js';
+import type { ListingSettings } from './text-folders.js';
 
 /** The files of a source: a file, a folder or, where no such path exists, a glob. */
-export async function listSource(given: string, job: Job): Promise<Listed[]> {
+export async function listSource(
+  given: string,
+  settings: ListingSettings,
+  job: Job,
+): Promise<Listed[]> {
   const source = inputPath(given);
   if (!existsSync(source)) {
     if (isAddress(source))
@@ -38,7 +43,7 @@ export async function listSource(given: string, job: Job): Promise<Listed[]> {
     }
     const files = new Map<string, Listed>();
     for (const match of sortNaturally(matches.map((name) => ({ path: name }))))
-      for (const file of await listSource(match.path, job)) files.set(file.path, file);
+      for (const file of await listSource(match.path, settings, job)) files.set(file.path, file);
     refuseRepeats([...files.keys()]);
     return [...files.values()];
   }
@@ -49,5 +54,5 @@ export async function listSource(given: string, job: Job): Promise<Listed[]> {
       `${source} is a pipe or a device, which cannot be read twice. Save it to a file.`,
     );
   }
-  return listFolder(source, job);
+  return listFolder(source, settings, job);
 }

@@ -1,5 +1,6 @@
 // Decides which split each file belongs to.
 import { existsSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { TRAINING_SPLIT } from '../../base/conventions.js';
 import { DataError, HemlineError, UsageError } from '../../base/errors.js';
 import { counted, listed } from '../../base/wording.js';
@@ -12,11 +13,20 @@ import type { Listed } from './listed.js';
 import { findGap, findRepeat } from './overlaps.js';
 import { partitionsOf } from './partitions.js';
 import { splitsByKey } from './split-keys.js';
-import { splitsByName } from './split-names.js';
+import { splitsByName, type NamedSplits } from './split-names.js';
+import { suggestTextFormat } from './text-folders.js';
+
+/** A document's own name may be any words, so it counts only if all the names tell splits. */
+function namedSplits(files: readonly string[], { edition, format }: Config): NamedSplits {
+  const named = splitsByName(files, edition);
+  if (format !== 'documents' || named.splits.every(Boolean)) return named;
+  const unnamed = files.map((file, at) => path.join(path.dirname(file), String(at)));
+  return splitsByName(unnamed, edition);
+}
 
 function detectSplits(files: readonly string[], config: Config, job: Job): string[] {
   const { splits, doubtful } =
-    config.splitByName && files.length > 1 ? splitsByName(files, config.edition) : { splits: [] };
+    config.splitByName && files.length > 1 ? namedSplits(files, config) : { splits: [] };
   const names = new Set(splits.filter((split) => split !== undefined));
   const unnamed = files.filter((_, index) => splits[index] === undefined);
   if (names.size < 2) {
@@ -55,12 +65,12 @@ function noticeOverlaps(files: readonly Listed[], job: Job): void {
 /** A pipeline names its files, so that it repeats its job. This tells of those that have come since. */
 async function noticeNewFiles(
   isRead: (realPath: string) => boolean,
-  { foundIn }: Config,
+  config: Config,
   job: Job,
 ): Promise<void> {
-  for (const place of foundIn.filter((own) => existsSync(own) || /[*?[{]/.test(own))) {
+  for (const place of config.foundIn.filter((own) => existsSync(own) || /[*?[{]/.test(own))) {
     try {
-      const now = (await listSource(place, new Job())).map((file) => file.path);
+      const now = (await listSource(place, config, new Job())).map((file) => file.path);
       const added = now.filter((file) => !isRead(realpathSync(file)));
       if (added.length > 0)
         job.notice(
@@ -84,7 +94,7 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
   const list = async (sources: readonly string[], split?: string): Promise<Listed[]> => {
     const files: Listed[] = [];
     for (const source of sources) {
-      for (const file of await listSource(source, job)) {
+      for (const file of await listSource(source, config, job)) {
         const real = realpathSync(file.path);
         const owner = owners.get(real);
         if (!owners.has(real)) {
@@ -111,6 +121,8 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
   if (rest.length + placed.length === 0)
     throw new UsageError('There is nothing to read. Name a file, a folder or a glob.');
   noticeOverlaps([...rest, ...placed], job);
+  const advice = !config.format && suggestTextFormat([...rest, ...placed].map((own) => own.path));
+  if (advice) job.notice(advice);
   await noticeNewFiles((real) => owners.has(real), config, job);
 
   const partitions = partitionsOf([...rest, ...placed], config, job).values();

@@ -8,7 +8,7 @@ import { SKIP_BAD_ROWS } from '../../config/advice.js';
 import type { Config } from '../../config/schema.js';
 import { countNulls } from '../../profile/row-shapes.js';
 import { SKIP_REMEDY } from '../../sources/row-fault.js';
-import type { Fail } from '../kind.js';
+import type { Fail, Lifecycle } from '../kind.js';
 
 /** The bad rows of one batch. A row's first problem is the one that counts. */
 export class Faults {
@@ -88,8 +88,8 @@ export class RowAccount {
     }
   }
 
-  ledger(kind: string, found?: Record<string, number>): StepLedger {
-    const columns = [...this.#values.values()].filter(({ dropped }) => dropped > 0);
+  ledger(kind: string, { found, epochs, cut = [] }: Lifecycle<unknown> = {}): StepLedger {
+    const columns = [...this.#values.values(), ...cut].filter(({ dropped }) => dropped > 0);
     return {
       kind,
       rowsIn: this.rowsIn,
@@ -99,6 +99,7 @@ export class RowAccount {
         dropped: { rows: this.#droppedRows, columns },
       }),
       ...(found && { found }),
+      ...(epochs && { epochs }),
     };
   }
 }

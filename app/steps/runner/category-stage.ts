@@ -31,7 +31,7 @@ export function categoryStage(
 ): Stage {
   for (const setting of settings)
     if (config[setting] !== undefined) checkCategoryColumn(setting, config[setting], columns());
-  const coder = new CategoryCoder(config, settings);
+  const coder = new CategoryCoder(config, settings, columns());
   const counts = { rowsIn: 0, rowsOut: 0 };
   return {
     columns,

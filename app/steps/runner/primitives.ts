@@ -14,7 +14,7 @@ export interface Bookkeeping {
 }
 
 /** About how much a step makes at once. */
-const SLICE_BYTES = 2 ** 22;
+export const SLICE_BYTES = 2 ** 22;
 
 /** One path may become an hour of audio, so slices start small and grow with what the step has made. */
 class SliceSize {
@@ -89,14 +89,15 @@ export async function* expandRows(
   const size = new SliceSize();
   for await (const batch of batches) {
     const faults = new Faults();
-    const expansion = step.expand(batch, faults.fail);
+    const expansion = await step.expand(batch, faults.fail);
     const sound = account.settle(batch, faults);
     const counts = expansion.counts.map((count, row) => (sound[row] ? count : 0));
-    account.drop(
-      batch,
-      placesOfSet(sound.map((own, row) => Number(own && counts[row] === 0))),
-      step.cause,
-    );
+    if (step.cause !== undefined)
+      account.drop(
+        batch,
+        placesOfSet(sound.map((own, row) => Number(own && counts[row] === 0))),
+        step.cause,
+      );
     if (expansion.itemsCut) {
       const itemsCut = expansion.itemsCut.map((items, row) => (counts[row] ? items : 0));
       account.cut(batch.columns.filter(isReshaped), itemsCut);

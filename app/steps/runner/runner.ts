@@ -259,6 +259,7 @@ export class Runner {
       otherSteps: step.kind.looksAhead
         ? otherStepsOf(this.#steps, index, step, this.#columnNames())
         : [],
+      isReadLater: (name) => namesAfter(this.#steps.slice(index + 1), [name]).namesRead.has(name),
       column: (name) => {
         const info = rows.columnsHere().find((own) => own.name === name);
         if (!info) throw refusal(step, config, noSuchColumn(name, this.#columnNames()));

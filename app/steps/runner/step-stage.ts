@@ -23,6 +23,7 @@ import { divideRows } from './divide.js';
 import { gatherRows } from './gather.js';
 import { OutputColumns } from './output-columns.js';
 import { expandRows, keepSomeRows, mapColumns, passColumns } from './primitives.js';
+import { sampleRows } from './sample.js';
 import type { Stage } from './stream.js';
 
 export interface StageParts {
@@ -68,6 +69,7 @@ export function stepStage(parts: StageParts): Stage {
     if ('map' in operation) return mapColumns(operation, batches, bookkeeping);
     if ('keep' in operation) return keepSomeRows(operation, batches, bookkeeping);
     if ('gather' in operation) return gatherRows(operation, parts.stored, bookkeeping, job);
+    if ('sample' in operation) return sampleRows(operation, parts.stored, bookkeeping, job);
     if ('divide' in operation) return divideRows(operation, parts.stored, bookkeeping);
     return expandRows(operation, batches, bookkeeping, declared);
   }
@@ -92,7 +94,7 @@ export function stepStage(parts: StageParts): Stage {
       const learned = operation?.finish?.();
       if (account.firstDropped !== undefined && operation && 'reason' in operation)
         job.notice(
-          `${labelOf(step!)} dropped ${counted(account.removed[operation.cause]!, 'row')}, as ${operation.reason}. The first is ${account.firstDropped}.`,
+          `${labelOf(step!)} dropped ${counted(account.removed[operation.cause!]!, 'row')}, as ${operation.reason}. The first is ${account.firstDropped}.`,
         );
       const skipped = account.removed.skipped ?? 0;
       const applied = examples.applied!;
@@ -101,7 +103,7 @@ export function stepStage(parts: StageParts): Stage {
             ...applied.steps,
             {
               ...withSettings(step, learned),
-              ledger: account.ledger(step.kind.name, operation?.found),
+              ledger: account.ledger(step.kind.name, operation),
             },
           ]
         : withSkipped(applied.steps, skipped);

@@ -160,7 +160,7 @@ async function prepareFill(
           ...(dtype !== info.dtype && narrowingFor([info])),
         },
       ],
-      [name + VALID_SUFFIX, axes],
+      [name + VALID_SUFFIX, { ...axes, sharesPadValue: true }],
     ]),
     map(batch, fail) {
       const column = withNullItems(columnIn(batch, name), itemLength);

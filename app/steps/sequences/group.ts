@@ -16,6 +16,7 @@ export function findGroup(
   rows: Dataset,
   lead: string | undefined,
   context: StepContext,
+  keepsOthers = true,
 ): ColumnInfo[] {
   const { columns } = rows;
   const statistics = lengthStatistics(rows, 'error');
@@ -46,7 +47,7 @@ export function findGroup(
   const group = groups.flat().find((own) => own.some(({ name }) => name === lead));
   if (!group) throw context.unfit(context.column(lead), 'lists');
   const others = groups[0].filter((own) => own !== group).flat();
-  if (others.length > 0)
+  if (keepsOthers && others.length > 0)
     context.job.notice(
       `${context.label} leaves ${namesOf(others)} whole, as those lists are not as long as the ones of ${quoted(lead)} in every row.`,
     );

@@ -104,7 +104,7 @@ function divideLists(starts: Starts, group: readonly ColumnInfo[], endsOf: EndFi
   return {
     found,
     traits: new Map<string, Partial<ColumnInfo>>([
-      [SCORED, { marksScored: true, sequenceAxes: ['varying'] }],
+      [SCORED, { marksScored: true, sharesPadValue: true, sequenceAxes: ['varying'] }],
       ...group.map(({ name, sequenceAxes = [] }): [string, Partial<ColumnInfo>] => [
         name,
         { sequenceAxes: ['varying', ...sequenceAxes.slice(1)], ends: undefined },

@@ -1,22 +1,8 @@
 import * as z from 'zod';
-import { MAX_RANK } from '../../base/limits.js';
-import { quoted, shellWord } from '../../base/wording.js';
 import { columnIn } from '../../columns/batch.js';
-import type { ColumnInfo } from '../../columns/dataset.js';
 import { IntList } from '../../columns/values.js';
-import type { StepContext } from '../context.js';
 import { columnName, defineStep } from '../kind.js';
-
-/** The column of text that a step turns into lists. */
-export function textToPart(name: string, context: StepContext): ColumnInfo {
-  const info = context.column(name);
-  if (info.rank === MAX_RANK)
-    throw context.refusal(`lists may be nested at most ${MAX_RANK} deep.`);
-  if (info.dtype === 'string') return info;
-  throw context.refusal(
-    `${quoted(name)} holds ${'lists of '.repeat(info.rank)}${info.dtype}, and this step needs text. Choose another column or, if its cells only look like numbers or lists, pass --verbatim ${shellWord(name)}.`,
-  );
-}
+import { textColumn } from './text-column.js';
 
 export const chars = defineStep({
   name: 'chars',
@@ -27,7 +13,7 @@ export const chars = defineStep({
   shorthand: 'column',
   columns: (names, { column }) => names.replace(column),
   prepare: ({ column: name }, context) => ({
-    traits: new Map([[name, { sequenceAxes: textToPart(name, context).sequenceAxes }]]),
+    traits: new Map([[name, { sequenceAxes: textColumn(name, context).sequenceAxes }]]),
     map(batch) {
       const { levels, valid, values } = columnIn(batch, name);
       const { data, offsets } = values;

@@ -9,7 +9,7 @@ import { retype } from '../../values/asked-dtype.js';
 import { valueReader } from '../../values/cell.js';
 import { checkValues } from '../check-values.js';
 import { columnName, defineStep, type Fail } from '../kind.js';
-import { textToPart } from './chars.js';
+import { textColumn } from './text-column.js';
 
 function isSpace(byte: number): boolean {
   return byte === 32 || (byte >= 9 && byte <= 13);
@@ -116,7 +116,7 @@ export const separate = defineStep({
   shorthand: 'column',
   columns: (names, { column }) => names.replace(column),
   prepare({ column: name, by = ' ', dtype = 'string' }, context) {
-    const { sequenceAxes } = textToPart(name, context);
+    const { sequenceAxes } = textColumn(name, context);
     // Like all floats from text, these keep their digits while the steps run. How many float32
     // would round is not known yet. Any `rounded` above zero has them counted after the last step.
     const narrows = isFloat(dtype) && dtype !== 'float64';

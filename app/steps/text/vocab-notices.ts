@@ -19,10 +19,15 @@ export function noticeTextLabel(columns: readonly ColumnInfo[], job: Job): void 
 }
 
 /** Warns of a class whose value usually means that a row has no label. */
-export function noticeEmptyClasses(column: string, values: readonly string[], job: Job): void {
+export function noticeEmptyClasses(
+  column: string,
+  values: readonly string[],
+  job: Job,
+  step: string,
+): void {
   for (const value of ['-1', ''].filter((own) => values.includes(own)))
     job.notice({
-      text: `${quoted(column)}: vocab made a class of ${value || 'the empty string'}, which often means that there is no label. If so, remove those rows first, with a step such as filter.`,
+      text: `${quoted(column)}: ${step} made a class of ${value || 'the empty string'}, which often means that there is no label. If so, remove those rows first, with a step such as filter.`,
       column,
     });
 }

@@ -3,12 +3,11 @@ import * as z from 'zod';
 import { IGNORED_LABEL } from '../../base/conventions.js';
 import { DataError } from '../../base/errors.js';
 import { counted, grouped, listed, quoted } from '../../base/wording.js';
-import { columnIn, descend, type Column } from '../../columns/batch.js';
+import { columnIn, type Column } from '../../columns/batch.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import { valueReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
 import {
   COLUMN_LIST_HELP,
@@ -19,35 +18,14 @@ import {
   type Operation,
 } from '../kind.js';
 import { holdsTags } from './aligned.js';
+import { countTrainingValues, eachValue, inOrder } from './training-values.js';
 import { readMapping, type Mapping } from './vocab-file.js';
 import { noticeEmptyClasses } from './vocab-notices.js';
 
 /** The largest vocabulary to learn. It is well below the 2^24 entries that a Map can hold. */
 const MOST_VALUES = 2 ** 22;
 
-/** `rows` has a byte for each row, and only those with 1 are visited. */
-function eachValue(
-  column: Column,
-  rows: Uint8Array,
-  visit: (text: string, at: number, row: number) => void,
-): void {
-  const { levels, valid } = column;
-  const valueAt = valueReader(column.values);
-  for (let row = 0; row < rows.length; row++) {
-    const end = rows[row] ? descend(levels, row + 1, 0, levels.length) : 0;
-    for (let at = descend(levels, row, 0, levels.length); at < end; at++)
-      if (valid?.[at] !== 0) visit(String(valueAt(at)), at, row);
-  }
-}
-
 const IGNORED = String(IGNORED_LABEL);
-
-/** Integers sort by their values, and all stand together where "0" would among the other strings. */
-function inOrder(a: string, b: string): number {
-  const [first, second] = [a, b].map((text) => (/^-?\d+$/.test(text) ? '0' : text));
-  if (first !== second) return first! < second! ? -1 : 1;
-  return Number(a) - Number(b) || (a < b ? -1 : 1);
-}
 
 /**
  * Learns a vocabulary from the training rows. Classes (scalars or aligned tags) are numbered from 0
@@ -63,17 +41,8 @@ async function learn(names: readonly string[], context: StepContext): Promise<Ma
   );
   const areWords =
     !areLabels && infos.some((info) => info.rank > 0 && !holdsTags(rows, info.name, context));
-  const counts = new Map<string, number>();
-  for (const { batch, isTraining } of await context.trainingRows()) {
-    for (const own of names)
-      eachValue(columnIn(batch, own), isTraining, (text) =>
-        counts.set(text, (counts.get(text) ?? 0) + 1),
-      );
-    if (counts.size > MOST_VALUES)
-      throw new DataError(
-        `${name} has over ${counted(MOST_VALUES, 'distinct value')}. Give vocab a file of those to keep, or use tokenize.`,
-      );
-  }
+  const remedy = 'Give vocab a file of those to keep, or use tokenize.';
+  const counts = await countTrainingValues(names, context, MOST_VALUES, remedy);
   if (areLabels) counts.delete(IGNORED);
   if (counts.size === 0)
     throw new DataError(
@@ -82,7 +51,7 @@ async function learn(names: readonly string[], context: StepContext): Promise<Ma
   const values = [...counts.keys()].toSorted(
     (a, b) => (areWords ? counts.get(b)! - counts.get(a)! : 0) || inOrder(a, b),
   );
-  if (!areWords) noticeEmptyClasses(names[0]!, values, context.job);
+  if (!areWords) noticeEmptyClasses(names[0]!, values, context.job, 'vocab');
   return areWords ? { values, first: 2, unknown: 1 } : { values, first: 0, unknown: 'error' };
 }
 

@@ -83,7 +83,7 @@ function firstCause(error: unknown): unknown {
 }
 
 /**
- * Fetches one of a model's JSON files. Returns `absent` if the model lacks it, and `unknown` if a
+ * Fetches one of a model's files. Returns `absent` if the model lacks it, and `unknown` if a
  * mirror does not say whether it is the file or the model that is missing.
  */
 export async function fetchFromHub(
@@ -112,8 +112,10 @@ export async function fetchFromHub(
   if (code === 'EntryNotFound') return 'absent';
   if (answer.status === 404 && !code) return 'unknown';
   if (answer.status !== 200) throw new DataError(explainRefusal(model, answer));
+  const text = new TextDecoder().decode(answer.bytes);
   try {
-    JSON.parse(new TextDecoder().decode(answer.bytes));
+    // A chat template is the only file that is not JSON, and it is no web page either.
+    if (file.endsWith('.json') || /^\s*<(!doctype|html)/i.test(text)) JSON.parse(text);
   } catch {
     throw failure("the answer is not JSON, and may be a network's login page");
   }

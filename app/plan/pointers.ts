@@ -1,0 +1,39 @@
+// An answer's positions are single numbers, which a layout writes as they are. They stay right only
+// while each token stays at its place in its row.
+import { DataError, type Fix } from '../base/errors.js';
+import { quoted } from '../base/wording.js';
+import type { ColumnInfo } from '../columns/dataset.js';
+import { strategyFor } from './strategies/list.js';
+import type { Ledger, Rules } from './types.js';
+
+function refusal({ name }: ColumnInfo, cause: string, remedy: string, fix: Fix): DataError {
+  return new DataError(
+    `The answers' positions count from the first token of ${quoted(name)}, and would be wrong ${cause}. ${remedy}.`,
+    { fixes: [fix] },
+  );
+}
+
+/** Throws if the layout would move or cut the tokens that positions point at. */
+export function checkPointers(columns: readonly ColumnInfo[], rules: Rules, ledger: Ledger): void {
+  const { pads, packs } = strategyFor(rules);
+  for (const [index, column] of columns.entries()) {
+    if (!column.isPointedInto) continue;
+    if (packs)
+      throw refusal(column, 'in a pack', 'Choose --strategy bucket or pad', {
+        label: 'Use buckets',
+        change: { strategy: 'bucket' },
+      });
+    if (pads && rules.padSide === 'left')
+      throw refusal(column, 'under left padding', 'Choose --pad-side right', {
+        label: 'Pad on the right',
+        change: { padSide: 'right' },
+      });
+    if (ledger.columns[index]!.cut + ledger.rows.divided > 0)
+      throw refusal(
+        column,
+        'in a row that is cut or split',
+        'Raise --length, and give the length to the step tokenize, whose overlap keeps every token',
+        { label: 'Drop long rows', change: { overflow: 'drop' } },
+      );
+  }
+}
