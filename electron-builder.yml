@@ -31,7 +31,7 @@ files:
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/lib/!(napi-v8)'
   - '!**/node_modules/tokenizers/tokenizers.!(${platform}-${arch}*).node'
   - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*}'
-  # The little that is used of the Hub's client is in dist/bin.
+  # Jinja, and the little that is used of the Hub's client, are in dist/bin.
   - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
   # So is the reader of workbooks.
   - '!**/node_modules/{read-excel-file,fflate,saxen,unzipper-esm,worker-f,node-int64}/**'

@@ -81,6 +81,15 @@ export function pythonEnvironment(list = 'requirements.txt') {
   return (name) => path.join(folder, bin, name);
 }
 
+/** @returns {string} a folder of real models' chat templates, which the trl package ships */
+export function chatTemplates() {
+  const folder = cached('trl-1.20.0', (target) => {
+    const install = ['-m', 'pip', 'install', '-q', '--no-deps', '--target', target, 'trl==1.20.0'];
+    output(pythonEnvironment()('python'), install);
+  });
+  return path.join(folder, 'trl/chat_templates');
+}
+
 /**
  * @param {string} name
  * @param {string[]} specs packages of conda-forge

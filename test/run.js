@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import {
+  chatTemplates,
   chromiumPath,
   clangPath,
   javaHome,
@@ -121,6 +122,7 @@ if (!fix) {
   process.env.HEMLINE_PYTHON = python('python');
   process.env.HEMLINE_TORCH_PYTHON = pythonEnvironment('requirements-torch.txt')('python');
   process.env.HEMLINE_SPARK_PYTHON = pythonEnvironment('requirements-spark.txt')('python');
+  process.env.HEMLINE_CHAT_TEMPLATES = chatTemplates();
   process.env.JAVA_HOME = javaHome();
   // The Vitest tests leave each folder that they write here, and TensorFlow then reads them all.
   process.env.HEMLINE_WRITTEN = path.join(scratch, 'written');
@@ -156,6 +158,7 @@ if (!fix) {
     const jobs = path.join(SHARED, 'cases/jobs.py');
     check('Whole jobs that change rows', [python('python'), jobs, 'rows']);
     check('Whole jobs on tables', [python('python'), jobs, 'tables']);
+    check('Whole jobs on text', [python('python'), jobs, 'text']);
   } else {
     console.log('\nThere is no ../shared, so the checks on its data were skipped.');
   }

@@ -112,7 +112,7 @@ function keyBeforeLastStep(readingKey: string, steps: readonly Step[], config: C
   );
   const isSeen =
     earlier.some(({ kind }) => kind.looksAhead) &&
-    (columnOfStep(last) !== undefined || earlier.some(({ kind }) => kind.wholeObjects));
+    (columnOfStep(last) !== undefined || earlier.some(({ kind }) => 'wholeObjects' in kind));
   return fingerprint([
     readingKey,
     stampOfSteps(earlier),

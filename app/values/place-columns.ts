@@ -18,7 +18,7 @@ export class PlaceColumns {
   #first?: Places;
 
   /** NaN stands for a number that the row's file does not have. */
-  encode({ columns: _, ...places }: Batch): Column {
+  encode({ columns: _columns, ...places }: Batch): Column {
     this.#first ??= places;
     const { rows, origin, codes } = places;
     const files = countUp(rows).map((row) => {

@@ -86,7 +86,7 @@ function segmentsOf({ plan, storage }: Manifest): Literal[] {
 
 /** The constants that tell a reader in Python what the shards hold. */
 export function recordSpec(manifest: Manifest): string[] {
-  const { plan, shards, storage } = manifest;
+  const { plan, shards } = manifest;
   const splits = plan.splits.map(({ name: split }) => {
     const own = shards.filter((shard) => shard.split === split);
     const rows = own.map(

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { counted, grouped, percent } from '../../app/base/wording.js';
 import { describePacking } from '../../app/plan/ledger.js';
 import { strategyFor } from '../../app/plan/strategies/list.js';
@@ -47,17 +47,22 @@ export function PackSettings(): ReactNode {
       />
       {samples && (
         <figure className="packs" aria-busy={pending}>
-          {packWidths(plan).widths.map((width, group) => (
-            <div
-              key={group}
-              role="img"
-              aria-label={`${counted(samples.length, 'pack')} of ${plan.dimensions[group]!.members[0]!.column}, evenly spaced among all`}
-            >
-              {(group === 0 ? samples : plan.packing!.secondSamples!).map((lengths, at) => (
-                <Pack key={at} lengths={lengths} width={width} />
-              ))}
-            </div>
-          ))}
+          {packWidths(plan).widths.map((width, group, { length: groups }) => {
+            const name = plan.dimensions[group]!.members[0]!.column;
+            return (
+              <Fragment key={group}>
+                {groups > 1 && <span className="muted">{name}</span>}
+                <div
+                  role="img"
+                  aria-label={`${counted(samples.length, 'pack')} of ${name}, evenly spaced among all`}
+                >
+                  {(group === 0 ? samples : plan.packing!.secondSamples!).map((lengths, at) => (
+                    <Pack key={at} lengths={lengths} width={width} />
+                  ))}
+                </div>
+              </Fragment>
+            );
+          })}
           <figcaption className="muted">{describePacking(plan)}</figcaption>
         </figure>
       )}

@@ -9,6 +9,7 @@ import { benchLoader } from './loader.js';
 import { ROUNDS } from './measure.js';
 import { benchScale, benchStrategies } from './scale.js';
 import { benchTables } from './tables.js';
+import { benchText } from './text.js';
 import { benchTransforms } from './transforms.js';
 import { benchWindow } from './window.js';
 
@@ -38,6 +39,7 @@ try {
   if (isChosen('strategies')) await benchStrategies(bench);
   if (isChosen('scale')) benchScale(bench);
   if (isChosen('tables')) await benchTables(bench);
+  if (isChosen('text')) await benchText(bench);
   if (isChosen('loader')) benchLoader(bench);
   if (isChosen('transforms')) await benchTransforms(bench);
   if (isChosen('plans')) await benchPlans(bench);

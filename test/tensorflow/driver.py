@@ -110,3 +110,12 @@ def unbatched(batches):
         columns = {name: as_lists(tensor) for name, tensor in batch.items()}
         rows += [dict(zip(columns, values)) for values in zip(*columns.values())]
     return rows
+
+
+def heads(jobs):
+    """For each job's settings: its `rows` after the steps and its `notices`, or its `error`."""
+    lines = "".join(json.dumps(job, default=str) + "\n" for job in jobs)
+    command = ["node", ROOT / "test/tensorflow/heads.js"]
+    done = subprocess.run(command, input=lines, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.split("\n") if line]

@@ -48,7 +48,7 @@ def check_tfds(folder):
                     row[name] = real_cells(row[name], row[padding["mask"]], column, folder)
                 for row in read:
                     row[name] = leaves(row[name])
-        names = set(read[0]) - {storage.get("segmentLengths")}
+        names = set(read[0]) - {storage.get("segmentLengths"), storage.get("secondSegmentLengths")}
         assert as_bag({k: row[k] for k in names} for row in read) == as_bag(
             {k: row[k] for k in names} for row in loaded
         )

@@ -72,7 +72,7 @@ export class PairStock {
   }
 
   /**
-   * The item that fits the free cells at the least `cost` for what it leaves free. The cost must not
+   * An item that fits the free cells, at about the least `cost` for what it leaves free. The cost must not
    * fall as more is left. One sequence of `reserved` does not count as being in stock.
    */
   bestWithin(
@@ -82,7 +82,8 @@ export class PairStock {
     reserved?: Item,
   ): Item | undefined {
     let [best, least]: [Item | undefined, number] = [undefined, Infinity];
-    for (let row = countUpTo(this.#firsts, first) - 1; row >= 0; row--) {
+    // The nearest rows are all searched, and the further ones at growing steps.
+    for (let row = countUpTo(this.#firsts, first) - 1, tried = 0; row >= 0; row--) {
       const { seconds, items } = this.#rows[row]!;
       this.steps++;
       if (seconds[0]! > second) continue;
@@ -92,6 +93,7 @@ export class PairStock {
       if (items[at] === reserved && reserved!.count === 1 && --at < 0) continue;
       const own = cost(left, second - seconds[at]!);
       if (own < least) [best, least] = [items[at], own];
+      row -= tried++ >> 2;
     }
     return best;
   }

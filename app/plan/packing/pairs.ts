@@ -5,13 +5,15 @@ import { mix } from '../../profile/mix.js';
 import { countingBound } from './bound.js';
 import { isClose, pack, withEmpties, type Packed } from './pack.js';
 import { pairOfSize, PairStock, type Item, type Pair } from './pair-stock.js';
-import { packsOf, type Pattern } from './pattern.js';
+import { packsOf, type Capacity, type Pattern } from './pattern.js';
 import type { Solver } from './programme.js';
 
 /** The search is limited by work and never by time, so that every machine makes the same plan. */
-const STEPS = { full: 6e7, estimate: 2e5 };
+const STEPS = { full: 3e7, estimate: 2e5 };
 const MOST_CANDIDATES = 64;
 const MOST_ATTEMPTS = 24;
+/** Only at a wider gap is a better bound worth the time that the linear programme takes. */
+const WIDE_GAP = 0.01;
 /** Makes the cost of free cells rise in the group that has some to spare as well, to break ties. */
 const TIE_BREAK = 1e-3;
 
@@ -106,17 +108,43 @@ export function lengthsInGroup(
 }
 
 /**
- * `all` counts the sequences by `sizeOfPair`. Any packing of both groups is also a packing of each,
- * so a bound for either group alone holds. Without a solver, the search is only a short one.
+ * A lower bound on the number of packs, from `boundOf` for one group. Any packing of both groups is
+ * also a packing of each, and of the sum of both. A sequence that fits beside no other is set aside.
  */
+function lowerBound(
+  sizes: Histogram,
+  widths: Pair,
+  segments: number,
+  boundOf: (lengths: Histogram, capacity: Capacity) => number,
+): number {
+  const shortest = [0, 1].map((group) => lengthsInGroup(sizes, widths, group)[0]?.[0] ?? 0);
+  const sharing = sizes.filter(([size]) =>
+    pairOfSize(size, widths).every((length, group) => length + shortest[group]! <= widths[group]!),
+  );
+  // Each length is scaled to the wider group and rounded down, so that all that fits still does.
+  const scale = Math.max(...widths);
+  const sums = new HistogramBuilder();
+  for (const [size, count] of sharing) {
+    const [first, second] = pairOfSize(size, widths);
+    sums.add(
+      Math.floor((first * scale) / widths[0]) + Math.floor((second * scale) / widths[1]),
+      count,
+    );
+  }
+  const bounds = [
+    ...widths.map((width, group) =>
+      boundOf(lengthsInGroup(sharing, widths, group), { width, segments }),
+    ),
+    boundOf(sums.build(), { width: 2 * scale, segments }),
+  ];
+  return countOf(sizes) - countOf(sharing) + Math.max(...bounds);
+}
+
+/** `all` counts the sequences by `sizeOfPair`. Without a solver, the search is only a short one. */
 export function packPairs(all: Histogram, widths: Pair, most: number, solver?: Solver): Packed {
   const segments = Math.min(most, Math.max(1, countOf(all)));
   const histogram = all.filter(([size]) => size > 0);
-  const groups = widths.map((width, group) => ({
-    lengths: lengthsInGroup(all, widths, group),
-    capacity: { width, segments },
-  }));
-  let bound = Math.max(...groups.map((own) => countingBound(own.lengths, own.capacity)));
+  let bound = lowerBound(all, widths, segments, countingBound);
   let patterns: Pattern[] | undefined;
   let stepsLeft = solver ? STEPS.full : STEPS.estimate;
   for (let seed = 0, used = 0; seed < MOST_ATTEMPTS && used <= stepsLeft; seed++) {
@@ -129,8 +157,8 @@ export function packPairs(all: Histogram, widths: Pair, most: number, solver?: S
     stepsLeft -= used = stock.steps;
   }
   const packs = packsOf(patterns!);
-  for (const { lengths, capacity } of solver ? groups : [])
-    if (!isClose(packs, bound)) bound = Math.max(bound, pack(lengths, capacity, solver).bound);
+  if (solver && packs > bound * (1 + WIDE_GAP))
+    bound = lowerBound(all, widths, segments, (...own) => pack(...own, solver).bound);
   const provisional = !solver && !isClose(packs, bound);
   return { patterns: patterns!, bound, method: 'look-ahead', provisional };
 }

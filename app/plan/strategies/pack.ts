@@ -1,6 +1,6 @@
 // Several rows share a record of one width, and segment ids tell them apart.
 import { DataError, type Fix } from '../../base/errors.js';
-import { listed, quoted } from '../../base/wording.js';
+import { listed, percent, quoted } from '../../base/wording.js';
 import { leaveOut, USE_BUCKETS, type Notice } from '../../config/advice.js';
 import { packsOf } from '../packing/pattern.js';
 import { packSplits } from '../packing/splits.js';
@@ -9,6 +9,7 @@ import { hasSlots, packWidths, raggedAxes, type Plan, type Rules } from '../type
 import { pad } from './pad.js';
 import type { StrategyModule } from './strategy.js';
 
+const UNEVEN_GROUPS = 0.6;
 const PAD: Fix = { label: 'Pad', change: { strategy: 'pad' } };
 
 /** A pack has one axis of segments for each of at most two groups, and nothing else may vary. */
@@ -76,6 +77,23 @@ function noticeFullPacks({ packing, records, efficiency }: Plan, { config }: Pla
   return [{ text, fixes: [{ label: 'Look for padding', change: { unpad: true } }] }];
 }
 
+/** Warns if one of two groups fills its packs while the other is mostly padding. */
+function noticeUnevenGroups({ dimensions, columns, ledger }: Plan): Notice[] {
+  const [full, empty] = dimensions
+    .map(({ members: [lead] }) => {
+      const { written, padding } =
+        ledger.columns[columns.findIndex(({ name }) => name === lead!.column)]!;
+      return { name: quoted(lead!.column), share: written / (written + padding) };
+    })
+    .toSorted((a, b) => b.share - a.share);
+  if (!empty || empty.share >= full!.share * UNEVEN_GROUPS) return [];
+  return [
+    {
+      text: `The packs are ${percent(full!.share)} full in ${full!.name}, but only ${percent(empty.share)} in ${empty.name}. Raise the --length of the first, or lower that of the second.`,
+    },
+  ];
+}
+
 export const pack: StrategyModule = {
   ...pad,
   packs: true,
@@ -88,7 +106,11 @@ export const pack: StrategyModule = {
     bucket!.widths.push(config.segmentSlots ?? config.maxSegments ?? packing.segments);
     return { patterns, packing };
   },
-  notices: (plan, input) => [...noticeSlots(plan), ...noticeFullPacks(plan, input)],
+  notices: (plan, input) => [
+    ...noticeSlots(plan),
+    ...noticeFullPacks(plan, input),
+    ...noticeUnevenGroups(plan),
+  ],
   pin(plan, { maxSegments }) {
     const { slots } = packWidths(plan);
     return {

@@ -82,7 +82,7 @@ function checkContent(message: Message, place: string): void {
   if (Array.isArray(content) && isParts(parts)) message.set('content', parts);
   else if (other)
     throw new BadChat(
-      `${place} has a part of the type ${quoted(String((other as JsonObject).get('type') as string))}, and only text can be tokenized. Remove the part.`,
+      `${place} has a part of the type ${JSON.stringify((other as JsonObject).get('type') ?? null)}, and only text can be tokenized. Remove the part.`,
     );
   // A tool may answer with any JSON.
   else if (message.get('role') !== 'tool')

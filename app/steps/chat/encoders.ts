@@ -7,10 +7,11 @@ import type { Fail } from '../kind.js';
 import type { Span } from '../tokens/answers.js';
 import { encodeEach, specialEnds } from '../tokens/encode.js';
 import type { LoadedTokenizer } from '../tokens/load-tokenizer.js';
+import { WordCache } from '../tokens/word-cache.js';
 import { chatReader } from './chat-rows.js';
 import type { ChatTemplate, Remark } from './chat-template.js';
 import { BadChat, isAssistant } from './conversation.js';
-import { labelsOf } from './labels.js';
+import { idsAndLabels } from './labels.js';
 import type { ChatSettings } from './settings.js';
 
 export interface EncodedChat {
@@ -25,14 +26,16 @@ export type ChatEncoder = (batch: Batch, fail: Fail) => Promise<EncodedChat[]>;
 
 export function templateEncoder(
   settings: ChatSettings,
-  { tokenizer, addedTokens }: LoadedTokenizer,
+  loaded: LoadedTokenizer,
   template: ChatTemplate,
 ): ChatEncoder {
+  const { tokenizer, addedTokens } = loaded;
+  const words = new WordCache(loaded);
   const addedIds = new Set([...addedTokens].map((token) => tokenizer.tokenToId(token)));
   const { marks } = template;
   type Text = Pick<EncodedChat, 'row' | 'remarks'> & { text: string; spans: Span[] };
 
-  function* texts(batch: Batch, fail: Fail): Generator<Text> {
+  function* texts(batch: Batch, fail: Fail): Generator<Text & { edges: number[] }> {
     const chatAt = chatReader(batch, settings);
     for (let row = 0; row < batch.rows; row++) {
       try {
@@ -48,7 +51,7 @@ export function templateEncoder(
           if (settings.eos) turns.at(-1)!.end = (own.text += stop).length;
           else own.remarks.push('with-last-turn-open');
         }
-        yield own;
+        yield { ...own, edges: own.spans.flatMap(({ start, end }) => [start, end]) };
       } catch (error) {
         if (!(error instanceof BadChat)) throw error;
         fail(row, error.message);
@@ -58,10 +61,9 @@ export function templateEncoder(
 
   return async (batch, fail) => {
     const chats: EncodedChat[] = [];
-    await encodeEach(tokenizer, texts(batch, fail), ({ row, text, spans, remarks }, encoding) => {
-      const ids = new Int32Array(encoding.getIds());
-      const labels = marks ? labelsOf(ids, text, spans, encoding, (id) => addedIds.has(id)) : ids;
-      chats.push({ row, ids, labels, remarks });
+    await words.encodeEach(texts(batch, fail), ({ row, spans, remarks }, parts) => {
+      const { ids, labels } = idsAndLabels(parts, spans, (id) => addedIds.has(id));
+      chats.push({ row, ids, labels: marks ? labels : ids, remarks });
     });
     return chats;
   };

@@ -2,6 +2,7 @@
 import type { Encoding } from 'tokenizers';
 import { IGNORED_LABEL } from '../../base/conventions.js';
 import type { Span } from '../tokens/answers.js';
+import type { Part } from '../tokens/word-cache.js';
 
 /** The tokenizer counts code points, where JavaScript counts two units for some. */
 function inCodePoints(text: string, spans: readonly Span[]): readonly Span[] {
@@ -31,7 +32,7 @@ function tokenAt(encoding: Encoding, place: number, count: number): number {
  * A token is trained on if it holds any character of a span, since the model must write it to get
  * that character. `isAdded` tells the tokens that are matched whole, such as a turn's header.
  */
-export function labelsOf(
+function labelsOfPart(
   ids: Int32Array,
   text: string,
   spans: readonly Span[],
@@ -50,4 +51,39 @@ export function labelsOf(
     labels.set(ids.subarray(first, last + 1), first);
   }
   return labels;
+}
+
+/** The ids of a text's parts, and their labels: -100 outside the spans, which rise. */
+export function idsAndLabels(
+  parts: readonly Part[],
+  spans: readonly Span[],
+  isAdded: (id: number) => boolean,
+): { ids: Int32Array; labels: Int32Array } {
+  const ids = new Int32Array(parts.reduce((count, part) => count + part.ids.length, 0));
+  const labels = new Int32Array(ids.length);
+  let [at, next] = [0, 0];
+  for (const { start, text, ids: own, encoding } of parts) {
+    while (next < spans.length && spans[next]!.end <= start) next++;
+    if (text === undefined) {
+      const isTrained = next < spans.length && spans[next]!.start <= start;
+      for (let token = 0; token < own.length; token++, at++) {
+        ids[at] = own[token]!;
+        labels[at] = isTrained ? own[token]! : IGNORED_LABEL;
+      }
+      continue;
+    }
+    const inside = spans
+      .filter((span) => span.end > start && span.start < start + text.length)
+      .map((span) => ({
+        start: Math.max(0, span.start - start),
+        end: Math.min(text.length, span.end - start),
+      }));
+    ids.set(own, at);
+    labels.set(
+      labelsOfPart(ids.subarray(at, at + own.length), text, inside, encoding!, isAdded),
+      at,
+    );
+    at += own.length;
+  }
+  return { ids, labels };
 }

@@ -11,6 +11,8 @@ export interface Opener {
   text: string;
   /** The rest of the generation prompt, such as `<think>`, in pieces. A turn may lack it. */
   prefill: string[];
+  /** It ends every turn of the user or of a tool, whether or not the assistant is next. */
+  endsOtherTurn: boolean;
 }
 
 export interface TurnMarks {
@@ -79,16 +81,25 @@ class Probe {
   }
 }
 
-/** `gaps` are what the template puts between the turn at `index` and an answer to it. */
-function openerAfter(probe: Probe, index: number, gaps: string[][]): Opener {
+/**
+ * `gaps` are what the template puts between the turn at `index` and an answer to it. `endsAnswers`
+ * tells the special tokens that also follow an answer.
+ */
+function openerAfter(
+  probe: Probe,
+  index: number,
+  gaps: string[][],
+  endsAnswers: (piece: string) => boolean,
+): Opener {
   const prompt = probe.after(index, index + 1, true);
   const end = commonStart(prompt, ...gaps).length;
-  // Some templates open the assistant's turn as they close the one before, and add no more later.
   const closing = commonStart(probe.after(index, index + 1), prompt).length;
-  const start = prompt.slice(closing, end).join('').trim() ? closing : 0;
+  // Some templates open the assistant's turn as they close the one before, and add no more later.
+  const endsOtherTurn = !prompt.slice(closing, end).join('').trim();
+  const start = endsOtherTurn ? Number(endsAnswers(prompt[0]!)) : closing;
   const text = prompt.slice(start, end).join('').trimStart();
   if (!text) throw new TemplateError("nothing in its text marks the start of the assistant's turn");
-  return { text, prefill: prompt.slice(end) };
+  return { text, prefill: prompt.slice(end), endsOtherTurn };
 }
 
 function optional<Result>(work: () => Result): Result | undefined {
@@ -114,7 +125,9 @@ export function findTurnMarks(render: RenderChat, addedTokens: ReadonlySet<strin
     probeOf(user(), turn('assistant', { reasoning_content: 'text' })).after(0, 2),
   );
   const gaps = [plain.after(0, 4), plain.after(2, 4), ...(thinking ? [thinking] : [])];
-  const opener = openerAfter(plain, 2, gaps);
+  const between = plain.after(1, 4);
+  const endsAnswers = (own: string): boolean => isSpecial(own) && between.includes(own);
+  const opener = openerAfter(plain, 2, gaps, endsAnswers);
 
   /** What follows the last turn, less a generation prompt that the template adds unasked. */
   const ending = (probe: Probe, index: number): string[] =>
@@ -124,15 +137,14 @@ export function findTurnMarks(render: RenderChat, addedTokens: ReadonlySet<strin
       .split(opener.text)[0]!
       .match(piece) ?? [];
   /** Where the text after a turn differs by whether another follows, each has its own stop. */
-  const stopsOf = (between: string[], last: string[], closesTurns: boolean): string[] => {
-    const shared = commonStart(between, last);
+  const stopsOf = (middle: string[], last: string[], closesTurns: boolean): string[] => {
+    const shared = commonStart(middle, last);
     const closing = closesTurns ? shared.findLast(isSpecial) : undefined;
     if (closing) return [closing];
-    return [between, last].flatMap((own) => own.slice(shared.length).find(isSpecial) ?? []);
+    return [middle, last].flatMap((own) => own.slice(shared.length).find(isSpecial) ?? []);
   };
   const last = ending(plain, 3);
-  const leavesLastTurnOpen = !last.some(isSpecial);
-  const between = plain.after(1, 4);
+  const leavesLastTurnOpen = !plain.after(3, 4).some(isSpecial);
   const stops = stopsOf(between, last, true);
   if (!between.includes(stops[0]!))
     throw new TemplateError("no special token ends the assistant's turn");
@@ -148,7 +160,7 @@ export function findTurnMarks(render: RenderChat, addedTokens: ReadonlySet<strin
       stops.push(...stopsOf(toResult, atEnd, closesCalls).filter((own) => !stops.includes(own)));
     const toAnswer = [tools.after(2, 4), tools.after(2, 5)];
     if (!toAnswer.every((own) => own.join('').includes(opener.text)))
-      marks.openers.push(openerAfter(tools, 2, toAnswer));
+      marks.openers.push(openerAfter(tools, 2, toAnswer, endsAnswers));
   });
   return marks;
 }

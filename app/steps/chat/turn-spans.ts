@@ -52,17 +52,20 @@ export class TurnFinder {
     const spans: Found[] = [];
     for (let opener = matchFrom(this.#opener, text, 0); opener;) {
       const [opening, own] = [opener.index, opener[0]];
+      const { prefill, endsOtherTurn } = this.marks.openers.find((other) => other.text === own)!;
       let start = opening + own.length;
       const stop = matchFrom(this.#stop, text, start);
-      opener = matchFrom(this.#opener, text, start);
-      // Where the end of a user's turn serves as the opener, another user's turn may follow it.
-      if (opener && opener.index < (stop?.index ?? text.length)) continue;
+      const end = stop?.index ?? text.length;
+      opener = matchFrom(this.#opener, text, endsOtherTurn ? start : end);
+      // Such an opener may be followed by another turn of the user, or by another tool's result.
+      const isBeforeResult = end === start && stop?.[0] !== this.marks.stops[0];
+      if (endsOtherTurn && ((opener && opener.index < end) || isBeforeResult)) continue;
       if (!stop && !(this.marks.leavesLastTurnOpen && isAssistant(messages.at(-1)!))) break;
-      for (const piece of this.marks.openers.find((other) => other.text === own)!.prefill) {
+      for (const piece of prefill) {
         if (!text.startsWith(piece, start)) break;
         start += piece.length;
       }
-      spans.push({ opening, start, end: stop ? stop.index + stop[0].length : text.length });
+      spans.push({ opening, start, end: end + (stop?.[0].length ?? 0) });
     }
     const count = messages.filter(isAssistant).length;
     const turns = spans.length > count ? joinNeighbours(spans, text) : spans;

@@ -4,11 +4,12 @@ import type { Column } from '../../columns/batch.js';
 import type { Dtype } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import { inOrder } from '../../system/in-order.js';
+import { tuning } from '../../system/tuning.js';
 
 /** The text in one call of the tokenizer, in characters. */
-const CALL_CHARACTERS = 2 ** 16;
-/** The tokenizer has its own threads. They go on with the later calls while a result is read. */
-const CALLS_AT_ONCE = 3;
+const CALL_CHARACTERS = 2 ** 18;
+/** The tokenizer has its own threads. They go on with the next call while a result is read. */
+const CALLS_AT_ONCE = 2;
 
 function* callsOf<Item extends { text: string }>(items: Iterable<Item>): Generator<Item[]> {
   let [call, characters]: [Item[], number] = [[], 0];
@@ -32,8 +33,13 @@ export async function encodeEach<Item extends { text: string }>(
     const texts = call.map(({ text }) => text);
     return { call, encodings: await tokenizer.encodeBatch(texts, { addSpecialTokens: false }) };
   });
-  for await (const { call, encodings } of results)
+  for await (const { call, encodings } of results) {
     for (const [at, item] of call.entries()) use(item, encodings[at]!);
+    // Only the collector frees an encoding, which holds a string for each token. Freed late, they
+    // leave the heap in fragments, and the tokenizer runs a fifth slower.
+    encodings.length = 0;
+    tuning.collectGarbage?.('minor');
+  }
 }
 
 /** The special tokens that a tokenizer puts before and after one text. */

@@ -26,6 +26,8 @@ export interface LoadedTokenizer {
   config: TokenizerConfig;
   /** These are matched whole, before any text is split. */
   addedTokens: Set<string>;
+  /** A word's ids depend on nothing beyond the cuts that its pre-tokenizer makes around it. */
+  hasLocalRules: boolean;
   /** The tokenizer's pad id or, if it has none, its end-of-text id, as is usual for GPT-2. */
   padId?: number;
   /** The special tokens by name, such as `eos_token`. It may have to read another file. */
@@ -38,9 +40,9 @@ export interface LoadedTokenizer {
   pinned(): TokenizerSettings;
 }
 
-function parsed<Content>(text: string | undefined, name: string, path: string): Content {
+function parsed(text: string | undefined, name: string, path: string): object {
   try {
-    return { ...JSON.parse(text ?? '{}') } as Content;
+    return { ...JSON.parse(text ?? '{}') } as object;
   } catch (error) {
     throw new DataError(
       `The ${name} of ${path} is not JSON (${reasonOf(error)}). Write it again with the tokenizer's save_pretrained.`,
@@ -57,10 +59,26 @@ function usualTokens({ added_tokens: added = [] }: TokenizerJson): Record<string
   );
 }
 
+/** It holds for byte-level BPE, unless an added token or the normalizer could reach across a space. */
+function hasLocalRules(file: TokenizerJson): boolean {
+  const { model, normalizer, pre_tokenizer: first, added_tokens: added = [] } = file;
+  const cutters = first?.pretokenizers ?? (first ? [first] : []);
+  return (
+    model?.type === 'BPE' &&
+    !model.dropout &&
+    (normalizer?.normalizers ?? (normalizer ? [normalizer] : [])).every(
+      ({ type }) => type === 'NFC',
+    ) &&
+    cutters.at(-1)?.type === 'ByteLevel' &&
+    cutters.every(({ type }) => ['Split', 'Digits', 'ByteLevel'].includes(type)) &&
+    !added.some(({ content }) => /[A-Za-z.,]( |$)/.test(content))
+  );
+}
+
 export async function loadTokenizer(given: TokenizerSettings, job: Job): Promise<LoadedTokenizer> {
   const files = await TokenizerFiles.find(given, job);
   const readJson = async <Content>(name: string): Promise<Content> =>
-    parsed(await files.read(name), name, given.path);
+    parsed(await files.read(name), name, given.path) as Content;
   const notATokenizer = (error: unknown): DataError =>
     new DataError(
       `${given.path} is no tokenizer.json (${reasonOf(error)}). Write one with the tokenizer's save_pretrained.`,
@@ -109,6 +127,7 @@ export async function loadTokenizer(given: TokenizerSettings, job: Job): Promise
     files,
     config,
     addedTokens: new Set(file.added_tokens?.map(({ content }) => content)),
+    hasLocalRules: hasLocalRules(file),
     padId: ownPadId ?? idOf(end),
     specialTokens,
     async endId() {

@@ -15,12 +15,14 @@ interface AddedToken {
 interface Stage {
   type: string;
   pretokenizers?: Stage[];
+  normalizers?: Stage[];
   [option: string]: unknown;
 }
 
 export interface TokenizerJson {
   padding?: { pad_id: number } | null;
   added_tokens?: AddedToken[];
+  model?: Stage;
   normalizer?: Stage | null;
   pre_tokenizer?: Stage | null;
 }
@@ -126,7 +128,9 @@ export async function applyConfig(
 ): Promise<boolean> {
   const rules = (): string =>
     JSON.stringify([file.normalizer, file.pre_tokenizer, file.added_tokens ?? []], (_, value) =>
-      value?.constructor === Object ? Object.entries(value as object).toSorted() : value,
+      value?.constructor === Object
+        ? Object.entries(value as object).toSorted(([a], [b]) => (a < b ? -1 : 1))
+        : value,
     );
   const before = rules();
   file.added_tokens = withAddedTokens(file, config);

@@ -222,11 +222,11 @@ test.each([
   ],
   [
     [
-      { a: [1], b: [1, 2] },
-      { a: [1, 2], b: [1] },
+      { a: [1], b: [1, 2], c: [] },
+      { a: [1, 2], b: [1], c: [1] },
     ],
     {},
-    /"a", "b" vary apart.*--columns.*--strategy bucket/,
+    /"a", "b", "c" vary apart.*--columns.*--strategy bucket/,
   ],
   [
     [
@@ -251,7 +251,7 @@ test.each([
 
 test('a comparison goes on without pack where that is refused', async () => {
   const { plans, refused } = await compare({
-    sources: jsonl({ a: [1], b: [1, 2] }, { a: [1, 2], b: [1] }),
+    sources: jsonl({ a: [1], b: [1, 2], c: [] }, { a: [1, 2], b: [1], c: [1] }),
   });
   expect(plans.map(({ strategy }) => strategy)).toEqual(['pad', 'bucket', 'ragged']);
   expect(refused).toEqual([{ strategy: 'pack', reason: expect.stringContaining('vary apart') }]);

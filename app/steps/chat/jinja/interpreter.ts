@@ -43,7 +43,7 @@ export interface Node {
 const SILENT_STATEMENTS = new Set(['Set', 'Macro', 'Comment']);
 const STRIP_METHODS = new Set<unknown>(['strip', 'lstrip', 'rstrip']);
 const TEXT_FILTERS = new Set(['upper', 'lower', 'capitalize', 'title', 'replace', 'indent']);
-const LIST_FILTERS = new Set(['list', 'selectattr', 'rejectattr', 'map', 'sort', 'unique']);
+const LIST_FILTERS = new Set(['list', 'selectattr', 'rejectattr', 'map', 'sort']);
 const NOTHING = makeString('');
 
 /** A node of a new type around another. The library looks only inside nodes of its own classes. */
@@ -150,7 +150,7 @@ export class PythonInterpreter extends Base {
   }
 
   #filter(node: Node, scope: Environment): Value {
-    const { callee = node.filter, args = [] } = node.filter;
+    const { callee = node.filter, args = [] } = node.filter as Partial<Node>;
     const name = callee.value as string;
     const operand = this.evaluate(node.operand, scope);
     const first = (): Value => this.evaluate(args[0], scope);
@@ -167,6 +167,13 @@ export class PythonInterpreter extends Base {
         );
       case 'join':
         return makeString(this.#items(operand).map(textOf).join(textOf(first())));
+      case 'unique': {
+        const isExact = args.some(({ key }) => key?.value === 'case_sensitive');
+        const keyOf = (item: Value): string =>
+          isExact ? textOf(item) : textOf(item).toLowerCase();
+        const items = this.#items(operand);
+        return makeList(items.filter((item, at) => items.map(keyOf).indexOf(keyOf(item)) === at));
+      }
       case 'items':
         return isUndefined(operand) ? makeList([]) : byLibrary(operand);
       case 'tojson': {
@@ -176,6 +183,12 @@ export class PythonInterpreter extends Base {
         ]);
         return makeString(jsonText(operand, new Map(options as [string, Value][])));
       }
+    }
+    if ((name === 'select' || name === 'reject') && args[0]?.value === 'in') {
+      const others = this.#items(this.evaluate(args[1], scope));
+      const isKept = (item: Value): boolean =>
+        others.some((other) => areEqual(item, other)) === (name === 'select');
+      return makeList(this.#items(operand).filter(isKept));
     }
     if (name === 'map' && args[0]?.type === 'StringLiteral') {
       const filter = { type: 'Identifier', value: args[0].value } as Node;

@@ -3,7 +3,7 @@ import { Environment, Template } from '@huggingface/jinja';
 import { messageOf } from '../../../base/errors.js';
 import type { Json } from '../json.js';
 import { markBlocks, PythonInterpreter, type Node } from './interpreter.js';
-import { fromJson } from './values.js';
+import { DICT, fromJson } from './values.js';
 
 /** The template could not be parsed, or it failed or refused on some variables. */
 export class TemplateError extends Error {}
@@ -15,9 +15,9 @@ const LONGEST_RANGE = 100_000;
 
 function range(...bounds: number[]): number[] {
   const [start, stop, step = 1] = bounds.length === 1 ? [0, bounds[0]] : bounds;
-  const length = Math.max(0, Math.ceil((stop! - start!) / step));
+  const length = Math.max(0, Math.ceil((stop! - start) / step));
   if (!(length <= LONGEST_RANGE)) throw new Error('a range is too long');
-  return Array.from({ length }, (_, at) => start! + at * step);
+  return Array.from({ length }, (_, at) => start + at * step);
 }
 
 function strftime(date: Date, format: string): string {
@@ -48,6 +48,13 @@ function strftime(date: Date, format: string): string {
   });
 }
 
+/** Jinja reads every line end as a line feed. The library knows `is true`, but not `is sameas true`. */
+function parsable(source: string): string {
+  return source
+    .replace(/\r\n?/g, '\n')
+    .replace(/ (is|is not) sameas[ (]+(true|false|none)\b(?:(?<=\(\w+)\))?/g, ' $1 $2');
+}
+
 function asTemplateError<Result>(work: () => Result): Result {
   try {
     return work();
@@ -63,12 +70,17 @@ export function compileTemplate(
   now: Date,
 ): Render {
   const program = asTemplateError(() =>
-    markBlocks(new Template(source.replace(/\r\n?/g, '\n')).parsed as unknown as Node),
+    markBlocks(new Template(parsable(source)).parsed as unknown as Node),
   );
   const dates = new Map<string, string>();
   const globals = new Environment();
   const builtIn = {
-    ...{ true: true, false: false, none: null, True: true, False: false, None: null },
+    true: true,
+    false: false,
+    none: null,
+    True: true,
+    False: false,
+    None: null,
     range,
     raise_exception(message: string): never {
       throw new Error(message);
@@ -79,10 +91,11 @@ export function compileTemplate(
     },
   };
   for (const [name, value] of Object.entries(builtIn)) globals.set(name, value);
+  globals.setVariable('dict', DICT as never);
   const scopeOf = (variables: Record<string, Json>, outer: Environment): Environment => {
     const scope = new Environment(outer);
     for (const [name, json] of Object.entries(variables))
-      scope.setVariable(name, fromJson(json) as Parameters<Environment['setVariable']>[1]);
+      scope.setVariable(name, fromJson(json) as never);
     return scope;
   };
   const shared = scopeOf(constants, globals);

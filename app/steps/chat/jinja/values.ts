@@ -25,6 +25,11 @@ export const makeMapping = makerFor({});
 const makeFloat = makerFor(0.5);
 const NONE = makerFor(null)(null);
 
+/** Python's `dict`. Its keyword arguments come as one more mapping. */
+export const DICT = makerFor(() => null)((mappings: Value[]) =>
+  makeMapping(new Map(mappings.flatMap(({ value }) => [...(value as Map<string, Value>)]))),
+);
+
 export function fromJson(json: Json): Value {
   if (typeof json === 'string') return makeString(json);
   if (json instanceof Map) {
