@@ -30,11 +30,11 @@ files:
   # On Windows its installer leaves a second copy of the library here.
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/lib/!(napi-v8)'
   - '!**/node_modules/tokenizers/tokenizers.!(${platform}-${arch}*).node'
-  - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*}'
+  - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*,@img/*musl*/**}'
   # Jinja, and the little that is used of the Hub's client, are in dist/bin.
   - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
-  # So is the reader of workbooks.
-  - '!**/node_modules/{read-excel-file,fflate,saxen,unzipper-esm,worker-f,node-int64}/**'
+  # So are the readers of workbooks, XML and BMP.
+  - '!**/node_modules/{@rgrove/parse-xml,bmp-ts,read-excel-file,fflate,saxen,unzipper-esm,worker-f,node-int64}/**'
   # A model for enhancing speech.
   - '!**/node_modules/@wasm-audio-decoders/opus-ml/**'
   # The audio decoders' bundles for browsers.
@@ -51,7 +51,7 @@ asarUnpack:
   - '**/*.{node,so,dll,dylib,py}'
   - '**/node_modules/@tensorflow/tfjs-node-gpu/deps/**'
   # Under the LGPL, a user must be able to replace these.
-  - '**/node_modules/{mpg123-decoder,codec-parser}/**'
+  - '**/node_modules/{mpg123-decoder,codec-parser,@img/sharp-*}/**'
 extraResources:
   - LICENSE
 

@@ -44,6 +44,7 @@
         "src/list-cell.cc",
         "src/number.cc",
         "src/plain-list.cc",
+        "src/resize.cc",
         "src/table-rows.cc",
         "src/tensor-proto.cc",
         "src/values.cc",

@@ -159,6 +159,7 @@ if (!fix) {
     check('Whole jobs that change rows', [python('python'), jobs, 'rows']);
     check('Whole jobs on tables', [python('python'), jobs, 'tables']);
     check('Whole jobs on text', [python('python'), jobs, 'text']);
+    check('Whole jobs on images', [python('python'), jobs, 'images']);
   } else {
     console.log('\nThere is no ../shared, so the checks on its data were skipped.');
   }

@@ -25,7 +25,7 @@ async function resultOf(
   const where = device ? ({ engine: 'tensorflow', device } as const) : {};
   await convert({ sources, output, overwrite: true, steps, ...where }, { signal });
   const written = await head({ sources: output, rows: rows.length, padded: true }, { signal });
-  return written.flatMap((row) => (row.get('x') as unknown[]).flat().map(Number));
+  return written.flatMap((row) => (row.get('x') as unknown[]).flat(2).map(Number));
 }
 
 /** Infinity where a value is missing or is not a number. */

@@ -127,10 +127,37 @@ function model(folder: string): Sample {
   };
 }
 
+/** Halves a picture of noise, so each new pixel is its four nearest lines and columns, by 1:3:3:1. */
+function image(): Sample {
+  const size = 16;
+  const pixels = noise(size * size, 6, 127).map((value) => Math.round(value + 127));
+  const weightOf = (place: number, old: number): number =>
+    Math.max(0, 2 - Math.abs(old - 0.5 - place * 2));
+  const share = (place: number, old: number): number =>
+    weightOf(place, old) / sum(size, (own) => weightOf(place, own));
+  const expected = times((size / 2) ** 2, (at) =>
+    sum(
+      size * size,
+      (old) =>
+        pixels[old]! *
+        share(Math.floor(at / (size / 2)), Math.floor(old / size)) *
+        share(at % (size / 2), old % size),
+    ),
+  );
+  const rows = [times(size, (line) => pixels.slice(line * size, (line + 1) * size))];
+  return {
+    rows,
+    steps: [{ image: { column: 'x', longest: size / 2, gray: true } }],
+    expected,
+    tolerance: 1,
+  };
+}
+
 /** Each is given the folder that its files will be in. */
 export const SAMPLES: Record<string, (folder: string) => Sample> = {
   gather,
   'log-mel': logMel,
   normalize,
   model,
+  image,
 };

@@ -16,10 +16,16 @@ export function profile(settings: Settings, options?: JobOptions): Promise<Profi
   return explained(async () => {
     const config = parseConfig(settings);
     const job = new Job(options, config.threads);
-    return withDataset(await findFiles(config, job), config, job, { values: false }, (dataset) => ({
-      ...makeProfile(dataset),
-      skippedRows: dataset.skippedRows,
-      notices: job.notices,
-    }));
+    return withDataset(
+      await findFiles(config, job),
+      config,
+      job,
+      { values: false, skipsPixels: true },
+      (dataset) => ({
+        ...makeProfile(dataset),
+        skippedRows: dataset.skippedRows,
+        notices: job.notices,
+      }),
+    );
   });
 }

@@ -36,7 +36,12 @@ export async function checkSources(
   options: JobOptions,
 ): Promise<number> {
   const saved = await readPipeline(path.join(folder, PIPELINE_FILE));
-  const config = parseConfig(await changePipeline(saved, { sources }));
+  // The two engines round resized images differently, so the one that ran then runs now.
+  const engine = manifest.engine.images;
+  const config = parseConfig({
+    ...(await changePipeline(saved, { sources })),
+    ...(engine && { engine }),
+  });
   // The notices of reading were given when the folder was written.
   const job = new Job({ ...options, onNotice: undefined });
   const files = await findFiles(config, job);

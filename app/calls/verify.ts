@@ -10,7 +10,8 @@ import {
   type Shard,
 } from '../folder/manifest.js';
 import { readManifest } from '../folder/read-manifest.js';
-import { damage, readShard } from '../folder/shard-records.js';
+import { damage } from '../folder/shard-features.js';
+import { readShard } from '../folder/shard-records.js';
 import type { Ledger } from '../plan/types.js';
 import { readWithPython } from '../proof/python.js';
 import { inOrder } from '../system/in-order.js';

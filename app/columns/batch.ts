@@ -1,4 +1,5 @@
 import type { Dtype } from './dtype.js';
+import { evennessOf } from './even-level.js';
 import type { Origin } from './origin.js';
 import type { Values } from './values.js';
 import { countUp, differences, pick } from './vectors.js';
@@ -62,7 +63,10 @@ export function splitsOf(batch: Batch<Structure>, names: readonly string[]): Int
 /** Follows item `index` of level `from` down to the first of its items in level `to`. */
 export function descend(levels: readonly Level[], index: number, from: number, to: number): number {
   let at = index;
-  for (let level = from; level < to; level++) at = levels[level]!.offsets[at]!;
+  for (let level = from; level < to; level++) {
+    const even = level > 1 && evennessOf(levels[level]!);
+    at = even ? at * even.length : levels[level]!.offsets[at]!;
+  }
   return at;
 }
 
@@ -74,12 +78,13 @@ export function itemsOfRow(levels: readonly Level[], row: number, level: number)
 /** Where each row's items on `level` start, and the end of the last. */
 export function rowStarts(levels: readonly Level[], rows: number, level: number): Int32Array {
   if (level === 0) return countUp(rows + 1);
-  return levels
-    .slice(1, level)
-    .reduce(
-      (starts, { offsets }) => pick(offsets, starts),
-      levels[0]!.offsets.subarray(0, rows + 1),
-    );
+  return levels.slice(1, level).reduce(
+    (starts, own) => {
+      const even = evennessOf(own);
+      return even ? starts.map((start) => start * even.length) : pick(own.offsets, starts);
+    },
+    levels[0]!.offsets.subarray(0, rows + 1),
+  );
 }
 
 /** `itemsOfRow` for every row. */

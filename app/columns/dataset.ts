@@ -45,7 +45,11 @@ export interface ColumnInfo extends Traits {
   /** Other columns hold positions in its lists, so a layout may not move or cut its items. */
   isPointedInto?: boolean;
   /** The column holds the paths of files, which a step of this kind has yet to decode. */
-  undecoded?: 'audio';
+  undecoded?: 'audio' | 'image';
+  /** It holds boxes, in the pixels of the upright images in this column. */
+  boxesOf?: string;
+  /** It stands for images of so many channels, of which only the sizes were read. */
+  channelsOfSizes?: number;
   /**
    * These floats were text, and are float64 only while the steps run. Afterwards they get this
    * dtype or, under `auto`, the one that reading would choose for the values that are left.

@@ -31,6 +31,8 @@ export interface Traits {
   classNames?: string[];
   /** In hertz, for a column of audio samples. */
   sampleRate?: number;
+  /** The step `image` made it, so its last axes are height, width and channels. */
+  isImage?: boolean;
   /** The name of each place on the last axis. */
   features?: string[];
   /** The pad value, unless the user gives another. */

@@ -5,6 +5,12 @@ import { plainObject, writtenAs } from './forms.js';
 const positive = z.number().positive();
 const rate = z.int().min(1000).max(768_000);
 
+const side = z
+  .int()
+  .min(1)
+  .max(2 ** 16)
+  .optional();
+
 const from = rate.optional().describe('the sample rate of a column of samples, in hertz');
 
 const learned = z
@@ -47,6 +53,16 @@ export const TRANSFORM_SETTINGS = {
     low: z.number().min(0).optional().describe('in hertz; 80 by default'),
     high: positive.optional().describe('in hertz; 47.5% of the rate by default'),
     power: z.literal([1, 2]).optional().describe('2 takes the power spectrum'),
+  },
+  image: {
+    longest: side.describe('shrink each image until no side has more pixels than this'),
+    height: side.describe('in pixels; without width, the width follows the aspect'),
+    width: side.describe('in pixels; without height, the height follows the aspect'),
+    gray: z.boolean().optional().describe('give one channel in place of three'),
+    boxes: z
+      .union([z.string(), z.literal(false)])
+      .optional()
+      .describe('the column of boxes to scale with the images; boxes by default'),
   },
   normalize: {
     mean: z.array(z.number()).min(1).optional().describe('of each feature'),
@@ -100,6 +116,7 @@ const SCHEMAS = [
   schemaOf('model'),
   schemaOf('vocab'),
   schemaOf('tokenize'),
+  schemaOf('image'),
 ] as const;
 
 export const TRANSFORM_KINDS = SCHEMAS.map(({ shape }) => shape.kind.value);

@@ -18,7 +18,7 @@ export const JSON_FORMATS = [
 export const FORMATS = [
   ...JSON_FORMATS, 'csv', 'tsv', 'csv-lists', 'parquet', 'tfrecord', 'tfds', 'hemline', 'arrow',
   'numpy-rows', 'numpy-example', 'audio', 'text', 'python', 'fasta', 'xlsx', 'conll', 'parallel',
-  'documents',
+  'documents', 'images', 'coco', 'voc',
 ] as const;
 
 /** Ends the last of a table's `names` where that column takes the rest of the line. */

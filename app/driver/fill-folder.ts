@@ -9,7 +9,7 @@ import { encodeSettings } from '../config/yaml.js';
 import { realTarget } from '../folder/destination.js';
 import { checksumOfText } from '../folder/edits.js';
 import {
-  FORMAT,
+  formatOf,
   LOADER_FILE,
   MANIFEST_FILE,
   PIPELINE_FILE,
@@ -144,13 +144,14 @@ export async function fillFolder(
   const { applied } = dataset;
   const pinned = applied && (await import('./pin-steps.js')).pinSteps(applied, relative);
   const manifest: Manifest = {
-    format: FORMAT,
+    format: formatOf(storage),
     hemline: packageInfo.version,
     name,
     engine: {
       name: engine.name,
       device: engine.device,
       ...(applied?.tensors && { tensors: applied.tensors }),
+      ...(applied?.resizer && { images: applied.resizer }),
       nativeColumns: dataset.columns.flatMap((column, index) => {
         const reason = engine.refusal(column, plan.columns[index]!.padValue);
         return reason === undefined ? [] : { name: column.name, reason };

@@ -8,12 +8,12 @@ import { isSelected } from '../columns/names.js';
 import { fingerprint } from '../config/forms.js';
 import type { Config } from '../config/schema.js';
 import { keysWhere } from '../config/settings/table.js';
-import { AUDIO_COLUMN } from '../sources/audio/clips.js';
 import { readDataset, type ReadNeeds } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { checkNames } from '../steps/check-names.js';
 import { compileSteps, namesAfter, wholeObjectColumns } from '../steps/compile.js';
+import { withImageShapes } from '../steps/images/sizes-only.js';
 import { columnOfStep, isLearning, readsStoredRows, type Step } from '../steps/kind.js';
 import { filesOf } from '../steps/parse.js';
 import { runSteps } from '../steps/run.js';
@@ -21,14 +21,18 @@ import { isCodedOnReading } from '../steps/runner/category-stage.js';
 import { separate } from '../steps/text/separate.js';
 import { Job } from '../system/job.js';
 import { readTable } from '../sources/read-table.js';
-import { readingConfig, withTraits, type StepEffects } from './reading-config.js';
+import {
+  readingConfig,
+  withTraits,
+  type MediaSources,
+  type StepEffects,
+} from './reading-config.js';
 import { readingKeyOf, stampOf, type OpenNeeds } from './row-cache.js';
 
 export interface Opening {
   files: readonly SourceFile[];
   config: Config;
-  /** The files are audio clips, which are read as their paths. */
-  hasClips: boolean;
+  media: MediaSources;
   /** Columns to read beside the chosen ones. */
   extra: readonly string[];
 }
@@ -45,7 +49,7 @@ export function stampOfSteps(steps: readonly Step[]): string {
   return stampOf(files.toSorted().map((path) => ({ path })));
 }
 
-export function effectsOf(config: Config, hasClips: boolean): StepEffects {
+export function effectsOf(config: Config, { medium }: MediaSources = {}): StepEffects {
   const steps = compileSteps(config);
   const made = namesAfter(steps, config.dtype.keys()).columns.filter(
     ({ name, source }) => source !== name,
@@ -54,7 +58,7 @@ export function effectsOf(config: Config, hasClips: boolean): StepEffects {
     replaced: new Set([
       ...made.map(({ name }) => name),
       ...config.transform.keys(),
-      ...(hasClips ? [AUDIO_COLUMN] : []),
+      ...(medium ? [medium] : []),
     ]),
     codedLater: CATEGORY_SETTINGS.filter((setting) => !isCodedOnReading(setting, config, steps)),
   };
@@ -131,10 +135,10 @@ async function readAndRun(
   opening: Opening,
   steps: readonly Step[],
   job: Job,
-  { cache, onRows, ...needs }: OpenNeeds,
+  { cache, onRows, skipsPixels, ...needs }: OpenNeeds,
 ): Promise<Examples> {
-  const { files, config, hasClips, extra } = opening;
-  const effects = effectsOf(config, hasClips);
+  const { files, config, media, extra } = opening;
+  const effects = effectsOf(config, media);
   const reading = readingConfig(config, effects, extra);
   const check = (read: readonly string[], leftOut: readonly string[]): void =>
     checkNames(steps, config, read, leftOut);
@@ -159,13 +163,15 @@ async function readAndRun(
     read.close();
     throw error;
   }
-  const columns = read.columns.map((info) => withTraits(info, config, effects, hasClips));
+  const columns = read.columns.map((info) => withTraits(info, config, effects, media));
   const examples = await runSteps({ ...read, columns }, steps, config, job, {
-    onRows,
+    skipsPixels,
+    onRows: onRows && ((soFar) => onRows(() => withImageShapes(soFar()))),
     beforeLastStep:
-      cache &&
-      ((make) =>
-        cache.rows('before the last step', keyBeforeLastStep(key, steps, config), job, make)),
+      cache && !skipsPixels
+        ? (make) =>
+            cache.rows('before the last step', keyBeforeLastStep(key, steps, config), job, make)
+        : undefined,
   });
   try {
     // The steps that have run also name the columns that only their rows could show.
@@ -176,7 +182,7 @@ async function readAndRun(
     throw error;
   }
   const auxiliary = reading.columns?.filter((name) => !isSelected(name, config.columns)) ?? [];
-  return { ...examples, leftOut: [...new Set([...read.leftOut, ...auxiliary])] };
+  return { ...withImageShapes(examples), leftOut: [...new Set([...read.leftOut, ...auxiliary])] };
 }
 
 /** With `rows`, it first tries whether the start of the files gives that many. The caller closes the result. */

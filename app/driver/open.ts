@@ -8,7 +8,8 @@ import { isSelected } from '../columns/names.js';
 import { narrow } from '../columns/narrow.js';
 import { changesRows, skipsUnevenRows, type Config } from '../config/schema.js';
 import { AUDIO_HEAD_BYTES, audioFormat } from '../media/audio-format.js';
-import { isClip } from '../sources/chunks.js';
+import { annotationFormatOf } from '../sources/images/annotation-files.js';
+import { mediumOfFile } from '../sources/media/media.js';
 import { readDataset } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
@@ -17,18 +18,19 @@ import { Job } from '../system/job.js';
 import { inheritedBy } from './inherited.js';
 import { checkLeftOutNames } from './left-out-names.js';
 import { readTable } from '../sources/read-table.js';
-import { NO_EFFECTS, readingConfig } from './reading-config.js';
+import { NO_EFFECTS, readingConfig, type MediaSources } from './reading-config.js';
 import { readingKeyOf, type OpenNeeds } from './row-cache.js';
 import { timeNotices } from './time-notices.js';
 
 const NOTICED_SKIPS = 5;
 
-async function holdsClips(files: readonly SourceFile[], config: Config): Promise<boolean> {
-  if (files.some((file) => isClip(file, config))) return true;
-  return (
-    audioFormat(await buffer(createReadStream(files[0]!.path, { end: AUDIO_HEAD_BYTES }))) !==
-    undefined
-  );
+export async function mediaOf(files: readonly SourceFile[], config: Config): Promise<MediaSources> {
+  if (files.some((file) => annotationFormatOf(file, config)))
+    return { medium: 'image', areAnnotated: true };
+  const named = files.find((file) => mediumOfFile(file, config));
+  if (named) return { medium: mediumOfFile(named, config) };
+  const head = await buffer(createReadStream(files[0]!.path, { end: AUDIO_HEAD_BYTES }));
+  return { medium: audioFormat(head) && 'audio' };
 }
 
 function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
@@ -58,7 +60,7 @@ export async function leftOutMasksAndLengths(
   job: Job,
 ): Promise<string[]> {
   if (!config.columns) return [];
-  const effects = changesRows(config) ? (await loadSteps()).effectsOf(config, false) : NO_EFFECTS;
+  const effects = changesRows(config) ? (await loadSteps()).effectsOf(config) : NO_EFFECTS;
   const reading = readingConfig(config, effects);
   const first = await readDataset(
     files,
@@ -111,14 +113,14 @@ export async function openDataset(
   job: Job,
   needs: OpenNeeds,
 ): Promise<Examples> {
-  const hasClips = await holdsClips(files, config);
+  const media = await mediaOf(files, config);
   const inherited = await inheritedBy(files, config, job);
   const extra = config.unpad ? await leftOutMasksAndLengths(files, config, job) : [];
   const asRead =
-    hasClips || changesRows(config) ? undefined : await openEvenRows(files, config, job, needs);
+    media.medium || changesRows(config) ? undefined : await openEvenRows(files, config, job, needs);
   const dataset =
     asRead ??
-    (await (await loadSteps()).openWithSteps({ files, config, hasClips, extra }, job, needs));
+    (await (await loadSteps()).openWithSteps({ files, config, media, extra }, job, needs));
   try {
     if (needs.rows === undefined) checkLeftOutNames(dataset, config);
   } catch (error) {

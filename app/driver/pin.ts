@@ -6,6 +6,7 @@ import { fingerprint } from '../config/forms.js';
 import { writtenSettings, type Config, type Settings } from '../config/schema.js';
 import { keysWhere, SETTING_KEYS, type SettingKey } from '../config/settings/table.js';
 import { shapeSettingText } from '../config/values.js';
+import { codecOf } from '../plan/images.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
 import type { Examples } from '../steps/applied.js';
@@ -134,7 +135,7 @@ export function pinSettings(
     length: new Map(ragged.map((column) => [column.name, pinnedLength(plan, column)])),
     overflow: plan.overflow,
     ...strategyFor(plan).pin?.(plan, config),
-    store: plan.store,
+    store: codecOf(config) ?? plan.store,
     padValue: new Map(
       (plan.packing ? columns : [...ragged, ...valid]).map(({ name, padValue }) => [
         name,

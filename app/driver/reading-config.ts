@@ -6,7 +6,13 @@ import { isFloat } from '../columns/dtype.js';
 import { isSelected } from '../columns/names.js';
 import { mapValues } from '../config/forms.js';
 import type { Config } from '../config/schema.js';
-import { AUDIO_COLUMN } from '../sources/audio/clips.js';
+import type { Medium } from '../sources/media/media.js';
+
+/** Where the files are clips, images or annotations, a column of this name holds paths. */
+export interface MediaSources {
+  medium?: Medium;
+  areAnnotated?: boolean;
+}
 
 /** What the steps mean for reading. A job without any has the defaults. */
 export interface StepEffects {
@@ -67,9 +73,17 @@ export function withTraits(
   info: ColumnInfo,
   config: Config,
   { replaced }: StepEffects,
-  hasClips: boolean,
+  { medium, areAnnotated }: MediaSources,
 ): ColumnInfo {
-  if (hasClips && info.name === AUDIO_COLUMN) return { ...info, undecoded: 'audio' };
+  if (info.name === medium) return { ...info, undecoded: medium };
+  // The number of boxes varies, even where these images all have the same.
+  if (areAnnotated && info.rank > 0)
+    return {
+      ...info,
+      sequenceAxes: ['varying'],
+      sharesPadValue: info.dtype !== 'string',
+      boxesOf: info.rank === 2 ? medium : undefined,
+    };
   const asked = replaced.has(info.name) ? undefined : config.dtype.get(info.name);
   return info.narrowsTo && asked && isFloat(asked) ? { ...info, narrowsTo: asked } : info;
 }

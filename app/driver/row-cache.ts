@@ -16,6 +16,8 @@ export interface OpenNeeds extends Pick<
   'values' | 'rows' | 'memoryBytes' | 'onRows' | 'sink'
 > {
   cache?: RowCache;
+  /** Images then have the shapes that their headers state, and no values. */
+  skipsPixels?: boolean;
 }
 
 /** Each holds one data set, so the cache takes at most two copies of the data in temporary files. */

@@ -14,7 +14,7 @@ import {
   type Shard,
 } from '../folder/manifest.js';
 import { recordBlocks } from '../folder/record-blocks.js';
-import { damage } from '../folder/shard-records.js';
+import { damage } from '../folder/shard-features.js';
 import { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import { partsFor, recordSpec } from '../write/loader.js';

@@ -25,6 +25,7 @@ BUCKETS = 1
 SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
 FEATURES: list[dict[str, Any]] = []
 MASKS: list[dict[str, Any]] = []
+IMAGES: list[dict[str, Any]] = []
 SEGMENTS: list[dict[str, Any]] = []
 # </spec>
 
@@ -182,6 +183,10 @@ def _example(stored: dict[str, list[memoryview]], bucket: int) -> dict[str, Any]
         values = _flat(stored[feature["key"]], feature["encoding"], feature["dtype"])
         shape = [-1] if "pad" in feature else feature["shapes"][bucket]
         out[feature["name"]] = values.reshape(shape)
+    # <images>
+    for image in IMAGES:
+        out[image["name"]] = _decode_image(out[image["name"]].item(), image, bucket)
+    # </images>
     reals = [_real(out, mask, mask["shapes"][bucket]) for mask in MASKS]
     for mask, real in zip(MASKS, reals):
         out[mask["name"]] = real.any(tuple(set(range(real.ndim)) - set(mask["axes"])))
@@ -219,6 +224,20 @@ def _real(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> Any:
 
 
 # </padded>
+# <images>
+def _decode_image(file: bytes, image: dict[str, Any], bucket: int) -> Any:
+    """Decodes an image file, which needs Pillow, and pads it."""
+    from io import BytesIO
+
+    from PIL import Image
+
+    pixels = np.atleast_3d(np.asarray(Image.open(BytesIO(file))))
+    spare = np.subtract(image["shapes"][bucket], pixels.shape)
+    sides = [(count, 0) if image["left"] else (0, count) for count in spare]
+    return np.pad(pixels, sides, constant_values=image["pad"])
+
+
+# </images>
 # <ragged>
 def _example(stored: dict[str, list[memoryview]], bucket: int) -> dict[str, Any]:  # type: ignore[no-redef]
     out = {}

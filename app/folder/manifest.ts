@@ -7,6 +7,8 @@ import type { Storage } from '../plan/storage.js';
 import type { Ledger, Plan, PlannedColumn } from '../plan/types.js';
 
 export const FORMAT = 1;
+/** Format 2 adds image files inside the records, and only a folder with some is in it. */
+export const FORMAT_WITH_IMAGE_FILES = 2;
 export const MANIFEST_FILE = 'manifest.json';
 export const PIPELINE_FILE = 'pipeline.yaml';
 export const LOADER_FILE = 'loader.py';
@@ -39,7 +41,7 @@ export interface Unpadded {
 }
 
 export interface Manifest {
-  format: typeof FORMAT;
+  format: typeof FORMAT | typeof FORMAT_WITH_IMAGE_FILES;
   /** The version that wrote it. */
   hemline: string;
   name: string;
@@ -50,6 +52,8 @@ export interface Manifest {
     nativeColumns: { name: string; reason: string }[];
     /** Where the tensor transforms ran, if there were any. */
     tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
+    /** What resized the images, if any were. */
+    images?: 'native' | 'tensorflow';
   };
   compression: Config['compression'];
   /** The paths are relative to the folder. */
@@ -72,6 +76,10 @@ export interface Manifest {
   notices: string[];
   /** The checksums of the loader and the pipeline as they were written, which show an edit. */
   checksums?: Record<string, string>;
+}
+
+export function formatOf({ columns }: Storage): Manifest['format'] {
+  return columns.some(({ values }) => values.codec) ? FORMAT_WITH_IMAGE_FILES : FORMAT;
 }
 
 /** Whether the shards hold, in each split and bucket, as many records as the plan says. */

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { DataError, messageOf } from '../base/errors.js';
 import { DTYPES } from '../columns/dtype.js';
-import { FORMAT, MANIFEST_FILE, type Manifest } from './manifest.js';
+import { FORMAT, FORMAT_WITH_IMAGE_FILES, MANIFEST_FILE, type Manifest } from './manifest.js';
 import { recoverFolder } from './staging.js';
 
 const count = z.int().min(0);
@@ -14,6 +14,7 @@ const tensor = z.object({
   key: z.string(),
   dtype: z.enum(DTYPES),
   encoding: z.enum(['int64', 'float', 'bytes', 'raw']),
+  codec: z.enum(['png', 'jpeg']).optional(),
   shapeKey: z.string().optional(),
   rowLengthKeys: z.array(z.string()).optional(),
 });
@@ -97,9 +98,9 @@ export async function readManifest(folder: string): Promise<Manifest> {
   }
   const format = manifest?.format;
   if (typeof format !== 'number') throw damaged('it names no format');
-  if (format !== FORMAT) {
+  if (format !== FORMAT && format !== FORMAT_WITH_IMAGE_FILES) {
     throw new DataError(
-      `${folder} is in format ${format}, and this Hemline knows format ${FORMAT}. Update Hemline.`,
+      `${folder} is in format ${format}, and this Hemline knows formats ${FORMAT} and ${FORMAT_WITH_IMAGE_FILES}. Update Hemline.`,
     );
   }
   const issue = readable.safeParse(manifest).error?.issues[0];

@@ -1,7 +1,6 @@
 // Reads an output folder's records back, and checks each against the manifest.
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { isText, sizeBytes } from '../columns/dtype.js';
 import { takeValues } from '../columns/take.js';
@@ -17,15 +16,11 @@ import {
   type PlannedColumn,
 } from '../plan/types.js';
 import { FileBytes } from '../system/file-bytes.js';
-import { native, type ParsedColumn } from '../system/native.js';
+import type { ParsedColumn } from '../system/native.js';
 import { castValues } from '../values/cast.js';
 import { cellReader, type Cell } from '../values/cell.js';
 import type { Manifest, Shard } from './manifest.js';
-import { recordBlocks } from './record-blocks.js';
-
-export function damage(place: string, problem: string): DataError {
-  return new DataError(`${place}: ${problem}. Copy the folder again, or run its pipeline.yaml.`);
-}
+import { damage, shardFeatures } from './shard-features.js';
 
 /** The shape and cell counts of one column in one record. */
 export interface Extents {
@@ -214,17 +209,8 @@ export async function* readShard(
     throw damage(file, "its bucket is not in the manifest's plan");
   const bytes = await FileBytes.open(file, stats.size);
   try {
-    for await (const block of recordBlocks(bytes)) {
-      const placeOf = (record: number): string => `${file} record ${block.firstRecord + record}`;
-      const { columns, faults } = await native().decodeExamples(
-        block.bytes,
-        { hints: [] },
-        block.spans,
-        true,
-      );
-      if (faults[0]) throw damage(placeOf(faults[0].row), 'this is not an Example like the others');
-      yield new RecordGroup(manifest, shard, columns, block.spans.length / 2, placeOf);
-    }
+    for await (const { columns, count, placeOf } of shardFeatures(bytes, manifest.storage))
+      yield new RecordGroup(manifest, shard, columns, count, placeOf);
   } finally {
     bytes.close();
   }

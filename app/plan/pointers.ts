@@ -1,23 +1,30 @@
-// An answer's positions are single numbers, which a layout writes as they are. They stay right only
-// while each token stays at its place in its row.
+// An answer's positions and a box's corners are numbers, which a layout writes as they are. They stay
+// right only while each token or pixel stays at its place in its row.
 import { DataError, type Fix } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { strategyFor } from './strategies/list.js';
 import type { Ledger, Rules } from './types.js';
 
-function refusal({ name }: ColumnInfo, cause: string, remedy: string, fix: Fix): DataError {
-  return new DataError(
-    `The answers' positions count from the first token of ${quoted(name)}, and would be wrong ${cause}. ${remedy}.`,
-    { fixes: [fix] },
-  );
+function refusal(
+  { name, isImage }: ColumnInfo,
+  cause: string,
+  remedy: string,
+  fix: Fix,
+): DataError {
+  const counting = isImage
+    ? 'The boxes count from the corner'
+    : "The answers' positions count from the first token";
+  return new DataError(`${counting} of ${quoted(name)}, and would be wrong ${cause}. ${remedy}.`, {
+    fixes: [fix],
+  });
 }
 
-/** Throws if the layout would move or cut the tokens that positions point at. */
+/** Throws if the layout would move or cut the tokens or pixels that positions point at. */
 export function checkPointers(columns: readonly ColumnInfo[], rules: Rules, ledger: Ledger): void {
   const { pads, packs } = strategyFor(rules);
   for (const [index, column] of columns.entries()) {
-    if (!column.isPointedInto) continue;
+    if (!column.isPointedInto && !columns.some(({ boxesOf }) => boxesOf === column.name)) continue;
     if (packs)
       throw refusal(column, 'in a pack', 'Choose --strategy bucket or pad', {
         label: 'Use buckets',
@@ -32,7 +39,9 @@ export function checkPointers(columns: readonly ColumnInfo[], rules: Rules, ledg
       throw refusal(
         column,
         'in a row that is cut or split',
-        'Raise --length, and give the length to the step tokenize, whose overlap keeps every token',
+        column.isImage
+          ? 'Raise --length, and give the size to the step image, which scales the boxes too'
+          : 'Raise --length, and give the length to the step tokenize, whose overlap keeps every token',
         { label: 'Drop long rows', change: { overflow: 'drop' } },
       );
   }

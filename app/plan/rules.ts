@@ -2,12 +2,13 @@
 // widths that are still to be chosen from the data.
 import { IGNORED_LABEL } from '../base/conventions.js';
 import { DataError, UsageError } from '../base/errors.js';
-import { quoted } from '../base/wording.js';
+import { quoted, shellWord } from '../base/wording.js';
 import { leaveOut, PART_GROUPS } from '../config/advice.js';
 import { splitShares, underStrategy, type Config } from '../config/schema.js';
 import type { Length, Strategy } from '../config/values.js';
 import { longestOf, meanOf, percentileOf, type Histogram } from '../profile/histogram.js';
 import { axesOfKind, shapeOf, varyingAxes, type AxisKind } from '../profile/length-statistics.js';
+import { checkCodec, imageBucketAxes, imageStorageOf } from './images.js';
 import { widthFor } from './optimal-widths.js';
 import { choosePadValues } from './pad-values.js';
 import {
@@ -29,9 +30,17 @@ function refuseNulls({ data, statistics }: PlanInput): void {
     )
     .toSorted((a, b) => a.row - b.row);
   if (!first) return;
+  // A Hugging Face image has a null path wherever it has bytes.
+  const struct = first.name.replace(/\/path$/, '');
+  const isImage = data.columns.some(
+    ({ name, dtype }) => name === `${struct}/bytes` && dtype === 'bytes',
+  );
   throw new DataError(
     `${first.place}: ${quoted(first.name)} has a null or missing ${first.list ? 'list' : 'value'}, ` +
-      'which no tensor can hold. Choose --nulls fill or --nulls drop, or leave the column out with --columns.',
+      'which no tensor can hold. Choose --nulls fill or --nulls drop, or leave the column out with --columns.' +
+      (isImage
+        ? ` If ${quoted(struct)} holds images, decode them with --step ${shellWord(`image: ${struct}`)}.`
+        : ''),
     {
       fixes: [
         { label: 'Fill the nulls', change: { nulls: 'fill' } },
@@ -109,6 +118,7 @@ function planColumns(
     name,
     dtype,
     ...(ends && { ends }),
+    ...imageStorageOf(data.columns[column]!, config),
     shape: shapeOf(kinds[column]!),
     jagged: axesOfKind(kinds[column]!, 'jagged'),
     dimensions: dimensions[column]!,
@@ -162,12 +172,13 @@ function checkDraw(config: Config): void {
 export function makeRules(input: PlanInput, strategy: Strategy): Rules {
   const { data, statistics } = input;
   const config = underStrategy(input.config, strategy);
-  const { pads, packs } = strategyFor({ strategy });
+  const { pads, packs, hasBuckets } = strategyFor({ strategy });
   const context = { ...input, config };
   if (config.nulls === 'error') refuseNulls(context);
   const kinds = chooseKinds(context, packs);
   const tied = tieAxes(context, kinds);
   const columns = planColumns(context, kinds, tied, packs);
+  checkCodec(columns, strategy, config);
 
   const lengths = tied.map(([first]) => statistics[first![0]]!.axes[first![1]]!.lengths);
   const asked = tied.map((members) => askedLength(context, kinds, members));
@@ -180,7 +191,9 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
   });
 
   const names = columns.map(({ name }) => name);
-  const [named = [], other] = bucketAxes(config.bucketBy, names).map((text) =>
+  const isOpen = hasBuckets && config.bucketBy === undefined && !config.widths;
+  const axes = isOpen ? imageBucketAxes(columns) : bucketAxes(config.bucketBy, names);
+  const [named = [], other] = axes.map((text) =>
     findDimensions(context, columns, text, 'bucket-by'),
   );
   const candidates = lengths.map((histogram, dimension): Histogram =>
@@ -190,7 +203,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
   );
   const main = named.length === 1 ? named[0]! : mostWasteful(columns, candidates, limits);
   const second = other?.find((dimension) => dimension !== main) ?? null;
-  if (other?.length && second === null)
+  if (other?.length && second === null && !isOpen)
     throw new UsageError(
       `bucket-by: the two in ${config.bucketBy} vary together. Name one of them.`,
       {
@@ -211,7 +224,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
     strategy,
     overflow: config.overflow ?? (config.overlap > 0 ? 'split' : cuts ? 'keep-start' : 'error'),
     overlap: config.overlap,
-    store: pads ? config.store : 'padded',
+    store: pads && config.store !== 'padded' ? 'compact' : 'padded',
     shuffle: config.shuffle || packs,
     nulls: config.nulls,
     padSide: config.padSide,

@@ -23,7 +23,11 @@ export function listedBytes(value: bigint | Uint8Array): number {
   return value < 0n ? 10 : Math.ceil(value.toString(2).length / 7);
 }
 
-function cellBytes({ dtype, encoding }: StoredTensor, listed: () => number): number {
+/** About what a photograph's file takes for each byte of its pixels. */
+const CODEC_SHARES = { png: 0.6, jpeg: 0.2 };
+
+function cellBytes({ dtype, encoding, codec }: StoredTensor, listed: () => number): number {
+  if (codec) return CODEC_SHARES[codec];
   return encoding === 'raw' || encoding === 'float' ? sizeBytes(dtype) : listed();
 }
 

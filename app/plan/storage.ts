@@ -2,7 +2,13 @@
 // table.
 import { isFloat, isText, type Dtype, type Encoding } from '../columns/dtype.js';
 import { hasOneShape, strategyFor } from './strategies/list.js';
-import { packedGroup, raggedAxes, type PlannedColumn, type Rules } from './types.js';
+import {
+  packedGroup,
+  raggedAxes,
+  type ImageCodec,
+  type PlannedColumn,
+  type Rules,
+} from './types.js';
 
 /** One tensor on disk. The keys beside `key` are TFDS's ways of keeping a shape. */
 export interface StoredTensor {
@@ -11,6 +17,8 @@ export interface StoredTensor {
   dtype: Dtype;
   key: string;
   encoding: Encoding;
+  /** The raw bytes are pixels, and the record holds them as an image file of this kind. */
+  codec?: ImageCodec;
   /** The key of the feature that holds the length of every axis. */
   shapeKey?: string;
   /** The keys that hold the list lengths on axis 1, 2 and so on, down to the last that varies. */
@@ -88,11 +96,21 @@ function storeTensor(
   claim: (key: string) => string,
 ): StoredTensor {
   const ragged = raggedAxes(column);
+  const image = dtype === 'uint8' ? column.image : undefined;
+  if (image && image !== 'raw')
+    return {
+      name,
+      dtype,
+      key: name,
+      encoding: 'raw',
+      codec: image,
+      shapeKey: claim(`${name}/shape`),
+    };
   const listed = isText(dtype)
     ? 'bytes'
     : dtype === 'float32'
       ? 'float'
-      : isFloat(dtype)
+      : isFloat(dtype) || image
         ? 'raw'
         : 'int64';
   const jagged = !layout.isPadded && column.jagged.length > 0;

@@ -8,6 +8,8 @@ import type { Histogram } from '../profile/histogram.js';
 /** A number that JSON cannot hold exactly, such as NaN or a long integer, is kept as a string. */
 export type PadValue = string | number | boolean;
 
+export type ImageCodec = 'png' | 'jpeg';
+
 export interface PlannedColumn {
   name: string;
   dtype: Dtype;
@@ -20,6 +22,8 @@ export interface PlannedColumn {
   padValue: PadValue;
   /** Its nulls are filled, and the loader says which values are real. */
   valid: boolean;
+  /** It holds images, which are stored as their bytes or as files. */
+  image?: 'raw' | ImageCodec;
   /** How many special tokens open and close each list. A cut keeps them. */
   ends?: [opening: number, closing: number];
 }
@@ -111,7 +115,7 @@ export interface Rules {
   overflow: Overflow;
   /** Under `overflow: split`, how many items each piece repeats from the one before. */
   overlap: number;
-  store: Config['store'];
+  store: 'padded' | 'compact';
   shuffle: boolean;
   nulls: Config['nulls'];
   padSide: Config['padSide'];

@@ -1,5 +1,13 @@
 // Measures the list lengths and the nulls in each row of a batch.
-import { countByRow, rowStarts, validityAt, type Batch, type Structure } from '../columns/batch.js';
+import {
+  countByRow,
+  itemsByRow,
+  rowStarts,
+  validityAt,
+  type Batch,
+  type Structure,
+} from '../columns/batch.js';
+import { evennessOf } from '../columns/even-level.js';
 import { differences } from '../columns/vectors.js';
 
 /** The length of an axis in a row that has no list there. */
@@ -48,7 +56,15 @@ export function measureAxes(
   { empty, dropped }: NullReading,
   axes = levels.length,
 ): AxisLengths[] {
-  return levels.slice(0, axes).map(({ offsets, valid }, axis) => {
+  return levels.slice(0, axes).map((level, axis) => {
+    const even = evennessOf(level);
+    if (even) {
+      const longest = itemsByRow(levels, rows, axis).map((lists, row) =>
+        lists > 0 && !dropped?.[row] ? even.length : NO_LIST,
+      );
+      return { longest, firstJagged: -1 };
+    }
+    const { offsets, valid } = level;
     const lengths = differences(offsets);
     const starts = axis > 0 ? rowStarts(levels, rows, axis) : undefined;
     if (!empty) valid?.forEach((isValid, list) => isValid || (lengths[list] = NO_LIST));

@@ -11,21 +11,24 @@ import type { Job } from '../system/job.js';
 import { DIGEST_BYTES, digestOf, type Entry } from './entry.js';
 import { expectedEntries, type Recount } from './expected.js';
 import { foundEntries } from './found.js';
+import { withLossyImages } from './lossy-images.js';
 
 type Side = () => AsyncIterable<Entry[]> | Iterable<Entry[]>;
 
 /** A record in the sorter is an entry's digest followed by the entry's index. */
 const RECORD_BYTES = DIGEST_BYTES + 8;
 const GROUP = 2048;
+const GROUP_CELLS = 2 ** 23;
 /** How many unmatched records are searched for the closest match to the first unmatched row. */
 const MOST_CANDIDATES = 256;
 
 function* inGroups(entries: Iterable<Entry>): Generator<Entry[]> {
-  let group: Entry[] = [];
+  let [group, cells]: [Entry[], number] = [[], 0];
   for (const entry of entries) {
-    if (group.push(entry) < GROUP) continue;
+    for (const { count } of entry.contents) cells += count;
+    if (group.push(entry) < GROUP && cells < GROUP_CELLS) continue;
     yield group;
-    group = [];
+    [group, cells] = [[], 0];
   }
   yield group;
 }
@@ -180,7 +183,8 @@ export async function compareWithSource(
     columns: plan.columns.map(() => ({ read: 0, written: 0, cut: 0, dropped: 0 })),
   });
   let recount = newCount();
-  const rows: Side = () => inGroups(expectedEntries(manifest, dataset, (recount = newCount())));
+  const rows: Side = () =>
+    withLossyImages(manifest, inGroups(expectedEntries(manifest, dataset, (recount = newCount()))));
   const records: Side = () => foundEntries(folder, manifest);
   const sequences = plan.packing?.sequences ?? ledger.records;
   const report = (before: number) => (count: number) =>

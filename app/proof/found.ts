@@ -6,9 +6,8 @@ import { quoted } from '../base/wording.js';
 import { sizeBytes } from '../columns/dtype.js';
 import type { Values } from '../columns/values.js';
 import type { Manifest } from '../folder/manifest.js';
-import { recordBlocks } from '../folder/record-blocks.js';
+import { shardFeatures } from '../folder/shard-features.js';
 import { FileBytes } from '../system/file-bytes.js';
-import { native } from '../system/native.js';
 import { scalarOf } from '../values/cast.js';
 import { Content, type Entry } from './entry.js';
 import { Features } from './features.js';
@@ -144,12 +143,10 @@ export async function* foundEntries(folder: string, manifest: Manifest): AsyncGe
     const file = await FileBytes.open(path.join(folder, name), bytes);
     const stream = `${split} ${bucket}`;
     try {
-      for await (const block of recordBlocks(file)) {
-        const features = new Features(
-          (await native().decodeExamples(block.bytes, { hints: [] }, block.spans, true)).columns,
-        );
-        yield Array.from({ length: block.spans.length / 2 }, (_, record) => {
-          const place = `${file.path} record ${block.firstRecord + record}`;
+      for await (const { columns, count, placeOf } of shardFeatures(file, manifest.storage)) {
+        const features = new Features(columns);
+        yield Array.from({ length: count }, (_, record) => {
+          const place = placeOf(record);
           return contentsOf(manifest, pads, bucket, features, record, place).map(
             (contents, segment) => ({
               stream,

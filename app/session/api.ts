@@ -6,6 +6,7 @@ import type { Health } from '../calls/doctor.js';
 import type { Exported, ExportKind } from '../calls/export.js';
 import type { Verified } from '../calls/verify.js';
 import type { StepLedger } from '../columns/dataset.js';
+import type { Size } from '../columns/images.js';
 import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
 import type { Draft } from '../config/draft.js';
 import type { Manifest } from '../folder/manifest.js';
@@ -38,11 +39,18 @@ export interface Listing {
   more: number;
 }
 
+/** A small copy of an image. Its size and its boxes are in the pixels of the image itself. */
+export interface Thumbnail extends Size {
+  small: Size & { rgb: Uint8Array };
+  boxes: { corners: number[]; name: string }[];
+}
+
 export interface RowCell {
   text: string;
   shape?: number[];
   /** Token ids as text, where that was asked for. */
   parts?: { text: string; isTrained: boolean }[];
+  thumbnail?: Thumbnail;
 }
 
 export interface RowPage {
@@ -107,7 +115,15 @@ export interface BatchPicture {
   width: number | null;
   padSide: 'left' | 'right';
   padText: string;
-  records: { place: string; lines: BatchLine[]; moreLines: number }[];
+  /** The size that images are padded to. */
+  frame?: Size;
+  records: {
+    place: string;
+    lines: BatchLine[];
+    moreLines: number;
+    /** For a column of images: the whole one, and the part of it that the record keeps. */
+    image?: { thumbnail: Thumbnail; kept: Size & { top: number; left: number } };
+  }[];
 }
 
 /** Answered by the host's own process. */

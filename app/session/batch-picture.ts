@@ -1,6 +1,7 @@
 // One batch of one column, as the router lays it out.
 import { counted } from '../base/wording.js';
-import type { Column } from '../columns/batch.js';
+import type { Batch } from '../columns/batch.js';
+import { holdsImages } from '../columns/images.js';
 import { IntList } from '../columns/values.js';
 import { firstSplit } from '../plan/element-spec.js';
 import { PackAssigner, shuffleKey } from '../plan/packing/assign.js';
@@ -14,11 +15,13 @@ import { itemText } from './cell-text.js';
 import { columnIndex } from './row-filters.js';
 import { placeInFile } from './row-page.js';
 import type { PlannedRows } from './selection.js';
+import { thumbnailOf } from './thumbnail.js';
 
 const MOST_LINES = 48;
 /** How many values in one picture get their text. The rest are drawn as cells without text. */
 const MOST_TEXTS = 4096;
 const ITEM_CHARACTERS = 12;
+const THUMBNAIL_PIXELS = 160;
 
 /** A pack's lines, from those of its sequences. */
 function joinSequences(sequences: BatchPicture['records']): BatchPicture['records'][number] {
@@ -61,10 +64,11 @@ export function batchPicture(
   );
 
   function draw(
-    column: Column,
+    batch: Batch,
     routes: Routes,
     record: number,
   ): { lines: BatchLine[]; moreLines: number } {
+    const column = batch.columns[index]!;
     const lines: BatchLine[] = [];
     let moreLines = 0;
     const textOf = (level: number, item: number): string => {
@@ -115,6 +119,29 @@ export function batchPicture(
     return { lines, moreLines };
   }
 
+  // A pack of images is drawn as cells, as any other pack is.
+  const drawsImages = holdsImages(dataset.columns[index]!) && !patterns;
+  function drawImage(
+    batch: Batch,
+    routes: Routes,
+    record: number,
+  ): Omit<BatchPicture['records'][number], 'place'> {
+    const thumbnail = thumbnailOf(
+      dataset.columns,
+      batch,
+      index,
+      routes.rows[record]!,
+      THUMBNAIL_PIXELS,
+    );
+    if (!thumbnail) return { lines: [], moreLines: 0 };
+    const along = (axis: number, length: number): [start: number, count: number] => [
+      router.keptStart(routes, record, planned.dimensions[axis]!, length),
+      router.keptCount(routes, record, planned.dimensions[axis]!, length),
+    ];
+    const [[top, height], [left, width]] = [along(0, thumbnail.height), along(1, thumbnail.width)];
+    return { lines: [], moreLines: 0, image: { thumbnail, kept: { top, left, height, width } } };
+  }
+
   const total = plan.splits[split]!.records[bucket]!;
   const wanted = Math.min(size, total - batchIndex * size);
   /**
@@ -128,14 +155,14 @@ export function batchPicture(
       const routes = own.route(structure);
       const sizes =
         packs && packedSizes((group) => own.keptLengths(routes, group), packWidths(plan).widths);
-      let column: Column | undefined;
+      let batch: Batch | undefined;
       for (let record = 0; record < routes.count; record++, all++) {
         if (routes.splits[record] !== split || routes.buckets[record] !== bucket) continue;
         const number = packs?.next(split, sizes![record]!) ?? all;
         yield {
           key: plan.shuffle ? shuffleKey(plan.seed, number) : passed++,
           draw: () => ({
-            ...draw((column ??= dataset.batchAt(at).columns[index]!), routes, record),
+            ...(drawsImages ? drawImage : draw)((batch ??= dataset.batchAt(at)), routes, record),
             place: placeInFile(structure, routes.rows[record]!),
           }),
         };
@@ -165,6 +192,7 @@ export function batchPicture(
     width,
     padSide: padded && padsLeft(plan, index) ? 'left' : 'right',
     padText,
+    frame: drawsImages && padded ? { height: shape[0]!, width: shape[1]! } : undefined,
     records,
   };
 }

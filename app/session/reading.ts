@@ -6,7 +6,7 @@ import type { Notice } from '../config/advice.js';
 import { readingKey, readingSettings, type Draft } from '../config/draft.js';
 import { fingerprint } from '../config/forms.js';
 import { parseConfig, skipsUnevenRows, type Config } from '../config/schema.js';
-import { openDataset } from '../driver/open.js';
+import { mediaOf, openDataset } from '../driver/open.js';
 import { stampOfSteps } from '../driver/open-with-steps.js';
 import { stampOf, type RowCache } from '../driver/row-cache.js';
 import { findFiles } from '../sources/files/splits.js';
@@ -14,6 +14,7 @@ import { readHistogram } from '../sources/histogram-file.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { compileSteps } from '../steps/compile.js';
+import { image } from '../steps/images/image.js';
 import { Job, type Progress } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview, Update } from './api.js';
@@ -58,6 +59,13 @@ async function histogramRows(files: readonly SourceFile[]): Promise<OpenDataset>
     },
     close: () => undefined,
   };
+}
+
+async function decodesImages(files: readonly SourceFile[], config: Config): Promise<boolean> {
+  return (
+    compileSteps(config).some(({ kind }) => kind === image) ||
+    (await mediaOf(files, config)).medium === 'image'
+  );
 }
 
 export class Reading {
@@ -137,13 +145,34 @@ export class Reading {
       const end = performance.now();
       overviewAt = end + Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_WAIT_FACTOR);
     };
+    // The chart comes from the images' headers, and stays while their pixels are decoded.
+    const showsSizes = !draft.histogram && (await decodesImages(files, config));
+    if (showsSizes) {
+      const trial = new Job({ signal: job.signal, onProgress }, threads);
+      const sizes = await openDataset(files, config, trial, {
+        values: true,
+        skipsPixels: true,
+        onRows,
+        cache,
+      });
+      try {
+        this.onUpdate?.({ progress: progress!, overview: overviewNow(sizes) });
+      } finally {
+        sizes.close();
+      }
+    }
     const dataset: Examples = draft.histogram
       ? await histogramRows(files)
-      : await openDataset(files, config, job, { values: true, onRows, cache });
+      : await openDataset(files, config, job, {
+          values: true,
+          onRows: showsSizes ? undefined : onRows,
+          cache,
+        });
     const overview = overviewNow(dataset);
     try {
       if (
         !draft.histogram &&
+        !showsSizes &&
         !draft.unpad &&
         draft.unpadBy.size + draft.steps.length + draft.transform.size === 0
       )

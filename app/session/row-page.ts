@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Batch } from '../columns/batch.js';
 import { countRows, type Dataset } from '../columns/dataset.js';
+import { holdsImages } from '../columns/images.js';
 import { fileOf, placeOf } from '../columns/origin.js';
 import { measureAxes, NO_LIST } from '../profile/row-shapes.js';
 import type { TokenDecoder } from '../steps/tokens/decode.js';
@@ -9,10 +10,12 @@ import { pickRows } from '../values/pick-rows.js';
 import type { RowPage } from './api.js';
 import { itemText } from './cell-text.js';
 import type { RowTest } from './row-filters.js';
+import { thumbnailOf } from './thumbnail.js';
 
 const PAGE_ROWS = 50;
 const PAGE_COLUMNS = 40;
 const CELL_CHARACTERS = 80;
+const THUMBNAIL_PIXELS = 96;
 const DECODED_TOKENS = 2048;
 
 type RowListener = (shown: RowPage['rows'][number], batch: Batch, row: number) => void;
@@ -23,18 +26,27 @@ export function placeInFile({ origin }: Pick<Batch, 'origin'>, row: number): str
   return placeOf(origin, row).slice(file.length + 1) || path.basename(file);
 }
 
-function showRows(batch: Batch, rows: readonly number[], shown: number[]): RowPage['rows'] {
+function showRows(
+  { columns: infos }: Dataset,
+  batch: Batch,
+  rows: readonly number[],
+  shown: number[],
+): RowPage['rows'] {
   const columns = shown.map((index) => {
     const column = batch.columns[index]!;
-    return { column, axes: measureAxes(column, batch.rows, {}) };
+    return { index, column, axes: measureAxes(column, batch.rows, {}) };
   });
   return rows.map((row) => ({
     file: fileOf(batch.origin, row),
     place: placeInFile(batch, row),
-    cells: columns.map(({ column, axes }) => {
+    cells: columns.map(({ index, column, axes }) => {
       const shape = axes.map(({ longest }) => longest[row]!).filter((size) => size !== NO_LIST);
       return {
-        text: itemText(column, 0, row, CELL_CHARACTERS),
+        text:
+          holdsImages(infos[index]!) && shape.length > 0
+            ? ''
+            : itemText(column, 0, row, CELL_CHARACTERS),
+        thumbnail: thumbnailOf(infos, batch, index, row, THUMBNAIL_PIXELS),
         shape: shape.length > 0 ? shape : undefined,
       };
     }),
@@ -70,7 +82,7 @@ export function rowPage(
     }
     const whole = picked.length > 0 && dataset.batchAt(index);
     if (whole)
-      for (const [at, own] of showRows(whole, picked, shown).entries()) {
+      for (const [at, own] of showRows(dataset, whole, picked, shown).entries()) {
         rows.push(own);
         onRow?.(own, whole, picked[at]!);
       }

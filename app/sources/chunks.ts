@@ -2,23 +2,22 @@
 import { statSync, type Stats } from 'node:fs';
 import { DataError } from '../base/errors.js';
 import type { Config } from '../config/schema.js';
-import { CLIP_NAME } from '../media/audio-format.js';
 import { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
-import { Clips, type ReadTable } from './audio/clips.js';
 import { withPartitions } from './files/partitions.js';
 import { takesAnyText } from './files/text-folders.js';
+import type { AnnotatedRows } from './images/annotated-rows.js';
+import { annotationFormatOf } from './images/annotation-files.js';
 import { chooseKind } from './kinds.js';
+import { MediaFiles, type ReadTable } from './media/media-files.js';
+import { mediumOfFile } from './media/media.js';
 import { withoutIndex } from './pandas-index.js';
 import type { Chunk, SourceFile } from './source.js';
 import { documentChunks } from './text/documents.js';
 import { parallelChunks, parallelSets } from './text/parallel.js';
 
-const CLIPS_IN_CHUNK = 512;
-
-export function isClip({ path }: SourceFile, { format }: Config): boolean {
-  return format === 'audio' || (format === undefined && CLIP_NAME.test(path));
-}
+/** The first chunks are small, so that a look at the first rows decodes few files. */
+const FILES_IN_CHUNK = { least: 8, most: 512 };
 
 /** Throws if the file changed during the read, since the rows could then mix two versions of it. */
 function checkUnchanged({ path, sizeBytes }: SourceFile, opened: Stats): void {
@@ -53,6 +52,15 @@ async function* chunksAcrossFiles(
   for (const [at, file] of files.entries()) checkUnchanged(file, stats[at]!);
 }
 
+/** The code for annotations is loaded only by a job that has some. */
+async function annotatedRowsFor(
+  files: readonly SourceFile[],
+  config: Config,
+): Promise<AnnotatedRows | undefined> {
+  if (!files.some((file) => annotationFormatOf(file, config))) return undefined;
+  return new (await import('./images/annotated-rows.js')).AnnotatedRows();
+}
+
 export async function* chunksOf(
   files: readonly SourceFile[],
   config: Config,
@@ -63,15 +71,32 @@ export async function* chunksOf(
     yield* chunksAcrossFiles(files, config, job);
     return;
   }
-  const clips = new Clips(files, config, job, readTable);
+  const media = {
+    audio: new MediaFiles('audio', files, config, job, readTable),
+    image: new MediaFiles('image', files, config, job, readTable),
+  };
+  const annotated = await annotatedRowsFor(files, config);
+  const formatOf = (file: SourceFile) =>
+    annotationFormatOf(file, config) ?? mediumOfFile(file, config);
   let before = 0;
   for (let next = 0; next < files.length;) {
     const file = files[next]!;
-    const { split } = file;
-    if (isClip(file, config)) {
-      const run = files.slice(next, next + CLIPS_IN_CHUNK);
-      const end = run.findIndex((other) => other.split !== split || !isClip(other, config));
-      const chunk = await clips.chunk(end < 0 ? run : run.slice(0, end));
+    const [{ split }, format] = [file, formatOf(file)];
+    if (format === 'coco') {
+      const { cocoChunks } = await import('./images/coco.js');
+      for await (const chunk of cocoChunks(file, annotated!, job))
+        yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
+      [next, before] = [next + 1, before + file.sizeBytes];
+      continue;
+    }
+    if (format) {
+      const count = Math.min(FILES_IN_CHUNK.most, FILES_IN_CHUNK.least + next);
+      const offered = files.slice(next, next + count);
+      const end = offered.findIndex((other) => other.split !== split || formatOf(other) !== format);
+      const run = end < 0 ? offered : offered.slice(0, end);
+      const chunk = await (format === 'voc'
+        ? (await import('./images/voc.js')).vocChunk(run, annotated!, config)
+        : media[format].chunk(run));
       next += chunk.rows;
       yield { chunk, split, readBytes: (before += chunk.readBytes) };
       continue;
@@ -84,7 +109,7 @@ export async function* chunksOf(
     const opened = statSync(file.path);
     const bytes = await FileBytes.open(file.path, file.sizeBytes);
     try {
-      const reading = { file, bytes, config, job, clips };
+      const reading = { file, bytes, config, job, clips: media.audio };
       for await (const read of chooseKind(reading).read(reading)) {
         const chunk = withoutIndex(withPartitions(read, file), config, job);
         yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
@@ -98,6 +123,8 @@ export async function* chunksOf(
     checkUnchanged(file, opened);
     before += file.sizeBytes;
   }
-  for await (const chunk of clips.missing(job))
-    yield { chunk, split: files[0]!.split, readBytes: before };
+  annotated?.announce(job);
+  for (const own of Object.values(media))
+    for await (const chunk of own.missing(job))
+      yield { chunk, split: files[0]!.split, readBytes: before };
 }

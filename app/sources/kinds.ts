@@ -1,7 +1,8 @@
 import { DataError } from '../base/errors.js';
 import { isCompressed, unzipHead } from '../folder/record-blocks.js';
+import { imageFormat } from '../media/image-format.js';
 import { arrow } from './arrow/arrow.js';
-import { clip } from './audio/clips.js';
+import { clip } from './audio/clip.js';
 import { conll } from './conll/conll.js';
 import { csv } from './csv/csv.js';
 import { fasta } from './fasta/fasta.js';
@@ -57,6 +58,8 @@ const OTHER_FILES: [start: RegExp, what: string][] = [
 function describeOther(head: Buffer): string | undefined {
   if (isCompressed(head) && unzipHead(head))
     return 'is compressed, and is neither text nor a TFRecord. Unpack it first.';
+  if (imageFormat(head))
+    return 'is an image, though its name does not say so. Pass --format images.';
   const start = head.toString('latin1', 0, 256);
   return OTHER_FILES.find(([pattern]) => pattern.test(start))?.[1];
 }

@@ -2,7 +2,7 @@
 import { isFloat } from '../columns/dtype.js';
 import { placeOf } from '../columns/origin.js';
 import { parseConfig } from '../config/schema.js';
-import type { ReadTable } from './audio/clips.js';
+import type { ReadTable } from './media/media-files.js';
 import { findFiles } from './files/splits.js';
 import { floatText } from './json/from-text.js';
 import { readDataset } from './read.js';

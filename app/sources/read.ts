@@ -11,7 +11,7 @@ import type { Job } from '../system/job.js';
 import { CategoryCoder } from '../values/category-codes.js';
 import type { ColumnType } from '../values/column-type.js';
 import { freeValues } from '../values/free.js';
-import type { ReadTable } from './audio/clips.js';
+import type { ReadTable } from './media/media-files.js';
 import { BadRows } from './bad-rows.js';
 import { chunksOf } from './chunks.js';
 import { noticeStrayText } from './csv/stray-text.js';

@@ -5,7 +5,7 @@ import type { Format } from '../config/values.js';
 import type { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import type { Parsed, ReadOptions, RowFault } from '../system/native.js';
-import type { Clips } from './audio/clips.js';
+import type { MediaFiles } from './media/media-files.js';
 
 export interface SourceFile {
   path: string;
@@ -50,7 +50,7 @@ export interface Reading {
   bytes: FileBytes;
   config: Config;
   job: Job;
-  clips: Clips;
+  clips: MediaFiles;
 }
 
 export interface SourceKind {

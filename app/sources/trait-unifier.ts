@@ -119,7 +119,7 @@ export class TraitUnifier {
   #mergeLayoutTraits(
     name: string,
     { traits, file: first }: { traits: Traits; file: string },
-    { sampleRate, padValue, ends }: Traits,
+    { sampleRate, padValue, ends, isImage }: Traits,
     file: string,
   ): void {
     if (sampleRate && (traits.sampleRate ??= sampleRate) !== sampleRate)
@@ -132,6 +132,7 @@ export class TraitUnifier {
         `${first} pads ${quoted(name)} with ${JSON.stringify(traits.padValue)}, and ${file} with ${JSON.stringify(padValue)}.`,
       );
     if (ends?.join() !== traits.ends?.join()) traits.ends = undefined;
+    if (isImage) traits.isImage = true;
   }
 
   /** The pipeline's unit, or else the finest of any file. */

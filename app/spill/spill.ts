@@ -1,5 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
-import type { Batch } from '../columns/batch.js';
+import type { Batch, Level } from '../columns/batch.js';
+import { evenLevel, evennessOf, type Evenness } from '../columns/even-level.js';
 import { numbersFrom, type Origin } from '../columns/origin.js';
 import { bytesOf } from '../columns/values.js';
 import type { ParsedColumn } from '../system/native.js';
@@ -32,6 +33,23 @@ function withoutValues(batch: ParsedBatch): ParsedBatch {
   return { ...batch, columns };
 }
 
+function serializeStructure(batch: ParsedBatch): Buffer {
+  const columns = withoutValues(batch).columns.map((column) => ({
+    ...column,
+    levels: column.levels.map((level) => evennessOf(level) ?? level),
+  }));
+  return serialize({ ...batch, columns });
+}
+
+function deserializeStructure(bytes: Uint8Array): ParsedBatch {
+  const batch = deserialize(bytes) as ParsedBatch;
+  for (const column of batch.columns)
+    column.levels = column.levels.map((level: Level | Evenness) =>
+      'lists' in level ? evenLevel(level) : level,
+    );
+  return batch;
+}
+
 /** Where the rows are on consecutive lines, as a table's mostly are, only the first need be kept. */
 function firstOfConsecutive(lines: Float64Array | undefined): number | undefined {
   if (!lines) return undefined;
@@ -56,7 +74,7 @@ function sizeOf({ rows, columns }: ParsedBatch): number {
     values.data,
     values.offsets,
     valid,
-    ...levels.map(({ offsets }) => offsets),
+    ...levels.map((level) => (evennessOf(level) ? undefined : level.offsets)),
   ]);
   return arrays.reduce((sum, array) => sum + 256 + (array?.byteLength ?? 0), rows * 16);
 }
@@ -89,7 +107,7 @@ export class Spill {
     const origin = firstLine === undefined ? batch.origin : { ...batch.origin, lines: undefined };
     this.#entries.push({
       firstLine,
-      structure: this.#file.append(serialize(withoutValues({ ...batch, origin }))),
+      structure: this.#file.append(serializeStructure({ ...batch, origin })),
       values: batch.columns.map(({ values: { data, offsets } }) => ({
         data: this.#file.append(data),
         offsets: offsets && this.#file.append(bytesOf(offsets)),
@@ -110,7 +128,7 @@ export class Spill {
   read(index: number, withValues: boolean): ParsedBatch {
     const entry = this.#entries[index]!;
     if ('batch' in entry) return entry.batch;
-    const batch = deserialize(this.#file.read(entry.structure)) as ParsedBatch;
+    const batch = deserializeStructure(this.#file.read(entry.structure));
     if (entry.firstLine !== undefined)
       batch.origin = withLinesFrom(batch.origin, entry.firstLine, batch.rows);
     for (const [column, { values }] of withValues ? batch.columns.entries() : []) {

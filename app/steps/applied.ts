@@ -15,6 +15,7 @@ export interface Applied {
   steps: AppliedStep[];
   /** Where the tensor steps ran. */
   tensors?: Manifest['engine']['tensors'];
+  resizer?: Manifest['engine']['images'];
 }
 
 export interface Examples extends OpenDataset {

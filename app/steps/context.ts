@@ -32,6 +32,8 @@ export interface StepContext {
   otherSteps: OtherStep[];
   /** Whether a later step reads the column of this name. The kind must say that it looks ahead. */
   isReadLater: (name: string) => boolean;
+  /** Whether only the shapes of the column that it makes are needed, by the caller and by later steps. */
+  isShapeEnough: (name: string) => boolean;
   /** It throws a UsageError where there is no such column. */
   column: (name: string) => ColumnInfo;
   /**

@@ -19,6 +19,8 @@ export interface Lifecycle<Settings> {
   /** What it counts for the ledger, beside the rows that it removes. It is read after `finish`. */
   found?: Record<string, number>;
   epochs?: StepLedger['epochs'];
+  /** What it resizes images with, for the manifest. */
+  resizer?: 'native' | 'tensorflow';
   /** The values that it made and then cut, which count against the budget. */
   cut?: NonNullable<StepLedger['dropped']>['columns'];
   /** Gives its notices, and returns the settings that it chose or learned, for the pipeline to pin. */
@@ -30,6 +32,8 @@ export interface Lifecycle<Settings> {
 // origin and split along. `firstRow` is the number of the batch's first row at this step, from 0.
 
 export interface MapColumns {
+  /** Where a row's result may be very large: how many of these rows the next `map` gets. */
+  rowsToTake?(batch: Batch): Promise<number>;
   /** The columns that it makes, with a row for each of the batch's. A bad row may hold anything. */
   map(batch: Batch, fail: Fail, firstRow: number): Column[] | Promise<Column[]>;
 }

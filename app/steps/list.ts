@@ -2,6 +2,7 @@
 import { audio } from './audio/audio.js';
 import { logMel } from './audio/log-mel.js';
 import { chat } from './chat/chat.js';
+import { image } from './images/image.js';
 import type { StepKind } from './kind.js';
 import { dedupe } from './rows/dedupe.js';
 import { derive } from './rows/derive.js';
@@ -53,6 +54,7 @@ export const STEP_KINDS: StepKind[] = [
   normalize,
   audio,
   logMel,
+  image,
   model,
 ];
 

@@ -20,7 +20,7 @@ import { tokenize } from './tokens/tokenize.js';
 import { noticeSeparateVocabularies, noticeTextLabel } from './text/vocab-notices.js';
 import { vocab } from './text/vocab.js';
 
-export interface RunOptions {
+export interface RunOptions extends Pick<RunnerHooks, 'skipsPixels'> {
   /** Called for each finished batch. Until it returns, `soFar` gives the rows that are finished. */
   onRows?: (soFar: () => Dataset) => void;
   /** Gives the rows that reach the last step: from a cache, or else from `make`. */
@@ -100,7 +100,7 @@ export async function runSteps(
   compiled: readonly Step[],
   config: Config,
   job: Job,
-  { onRows, beforeLastStep }: RunOptions,
+  { onRows, beforeLastStep, skipsPixels }: RunOptions,
 ): Promise<Examples> {
   const steps = config.steps.length > 0 ? compiled : withTagsAsRead(compiled, read, config);
   const shared = new SharedDataset<Examples>({
@@ -108,7 +108,7 @@ export async function runSteps(
     applied: { sourceColumns: read.columns, steps: [] },
   });
   const makeRunner = (start: Examples, hooks?: RunnerHooks): Runner =>
-    new Runner(start, steps, config, job, hooks);
+    new Runner(start, steps, config, job, { ...hooks, skipsPixels });
   const runFrom = (first: number) => async (runner: Runner) => {
     await runner.addSteps(first, steps.length);
     await runner.addEnd();

@@ -43,8 +43,8 @@ export interface RowFault {
   // prettier-ignore
   kind:
     | 'mixed' | 'axes' | 'misfit' | 'range' | 'duplicate' | 'limit' | 'json' | 'encoding'
-    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-clip'
-    | 'time-unit' | 'class-id' | 'outvoted' | 'point' | 'letters' | 'fields';
+    | 'tuple' | 'list' | 'stray-list' | 'elided' | 'message' | 'cells' | 'columns' | 'unlisted' | 'no-file'
+    | 'time-unit' | 'class-id' | 'outvoted' | 'point' | 'letters' | 'fields' | 'annotation';
   row: number;
   column?: string;
   found: string;
@@ -213,6 +213,15 @@ interface Addon {
   ): void;
   /** Copies the items that `order` names into `buffer`. An item has 1, 2, 4 or 8 bytes. */
   gatherItems(bytes: Uint8Array, itemBytes: number, order: Int32Array, buffer: Uint8Array): void;
+  /** app/media/resize.ts wraps it. */
+  resizePixels(
+    pixels: Uint8Array,
+    width: number,
+    channels: number,
+    across: Record<'firsts' | 'weights', Int32Array>,
+    down: Record<'firsts' | 'weights', Int32Array>,
+    buffer: Uint8Array,
+  ): Promise<void>;
   /** The rows' indices, sorted by their first word, then by the next. Equal rows keep their order. */
   orderByWords(words: readonly Int32Array[]): Int32Array;
   /** `KeyTable` in app/spill wraps these three. */

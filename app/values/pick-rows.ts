@@ -7,6 +7,7 @@ import {
   type Structure,
 } from '../columns/batch.js';
 import { sizeBytes } from '../columns/dtype.js';
+import { evenLevel, evennessOf } from '../columns/even-level.js';
 import { originOfRows } from '../columns/origin.js';
 import { bytesOf, type Values } from '../columns/values.js';
 import { pick, plus, runningSums, sum } from '../columns/vectors.js';
@@ -66,7 +67,15 @@ export function pickRanges(column: Column, starts: Int32Array, ends: Int32Array)
   const shapes =
     column.shapes && pickBytes(bytesOf(column.shapes), 4 * column.levels.length, { starts, ends });
   let ranges = { starts, ends };
-  const levels = column.levels.map(({ offsets, valid }) => {
+  const levels = column.levels.map((own) => {
+    const even = evennessOf(own);
+    if (even) {
+      const lists = sum(lengthsOf(ranges));
+      const below = (places: Int32Array): Int32Array => places.map((place) => place * even.length);
+      ranges = { starts: below(ranges.starts), ends: below(ranges.ends) };
+      return evenLevel({ ...even, lists });
+    }
+    const { offsets, valid } = own;
     const level = { offsets: pickOffsets(offsets, ranges), valid: pickValidity(valid, ranges) };
     ranges = itemsBelow(offsets, ranges);
     return level;

@@ -12,6 +12,7 @@ import { strategyFor } from '../plan/strategies/list.js';
 import { cellsOf, paddedShape, raggedAxes, type Plan, type PlannedColumn } from '../plan/types.js';
 import { native, type Cells, type FeatureColumn } from '../system/native.js';
 import { castValues, scalarOf } from '../values/cast.js';
+import type { ImageFeature } from './encode-images.js';
 import { place, type Placement, type RecordInts } from './placement.js';
 
 export const ZERO = valuesOf('int32', Int32Array.of(0));
@@ -107,7 +108,7 @@ export class ColumnWriter {
   }
 
   /** `records` are indices into `routes`, and `source` comes from `prepare`. */
-  features(source: Column, router: Router, routes: Routes, records: Int32Array): FeatureColumn[] {
+  features(source: Column, router: Router, routes: Routes, records: Int32Array): ImageFeature[] {
     const [plan, column] = [this.#plan, this.#column];
     const rank = column.shape.length;
     const padded = this.#isPadded && plan.store !== 'compact';
@@ -137,15 +138,16 @@ export class ColumnWriter {
           )
         : listLengths.get(axis)!;
     const tensorFeatures = (
-      { dtype, key, encoding, shapeKey, rowLengthKeys }: StoredTensor,
+      { dtype, key, encoding, codec, shapeKey, rowLengthKeys }: StoredTensor,
       cells: Cells,
-    ): FeatureColumn[] => [
+    ): ImageFeature[] => [
       {
         ...cells,
         key,
         encoding,
         values: encoding === 'raw' ? castValues(cells.values, dtype) : cells.values,
         cellsPerString: rowLengthKeys && block,
+        images: codec && { codec, shapes },
       },
       ...(shapeKey === undefined ? [] : [intFeature(shapeKey, storedShapes())]),
       ...(rowLengthKeys ?? []).map((lengthKey, level) =>

@@ -20,6 +20,7 @@ BUCKETS = 1
 SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
 FEATURES: list[dict[str, Any]] = []
 MASKS: list[dict[str, Any]] = []
+IMAGES: list[dict[str, Any]] = []
 SEGMENTS: list[dict[str, Any]] = []
 # </spec>
 
@@ -199,6 +200,10 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
         # </compact>
         values = _decode(parsed[feature["key"]], feature)
         out[feature["name"]] = tf.reshape(values, [rows, *feature["shapes"][bucket]])
+    # <images>
+    for image in IMAGES:
+        out[image["name"]] = _decode_images(out[image["name"]], image, image["shapes"][bucket])
+    # </images>
     for mask in MASKS:
         out[mask["name"]] = _mask(out, mask, mask["shapes"][bucket])
     # <compact>
@@ -242,6 +247,24 @@ def _mask(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> tf.Ten
 
 
 # </padded>
+# <images>
+def _decode_images(files: tf.Tensor, image: dict[str, Any], shape: list[int]) -> tf.Tensor:
+    """Decodes a batch of image files, and pads each to `shape`."""
+
+    def decode(file: tf.Tensor) -> tf.Tensor:
+        if image["codec"] == "png":
+            pixels = tf.io.decode_png(file, shape[2])
+        else:
+            pixels = tf.io.decode_jpeg(file, shape[2], dct_method="INTEGER_ACCURATE")
+        sides = [shape - tf.shape(pixels), [0, 0, 0]]
+        paddings = tf.stack(sides if image["left"] else sides[::-1], 1)
+        return tf.pad(pixels, paddings, constant_values=tf.constant(image["pad"], tf.uint8))
+
+    decoded = tf.map_fn(_traced_as_is(decode), files, fn_output_signature=tf.uint8)
+    return tf.ensure_shape(decoded, [files.shape[0], *shape])
+
+
+# </images>
 # <compact>
 def _spread(items: tf.Tensor, real: tf.Tensor, pad: tf.Tensor) -> tf.Tensor:
     """Puts the items, in order, where `real` is true, and `pad` elsewhere."""

@@ -43,6 +43,8 @@ function featuresOf({ plan, storage }: Manifest): Literal[] {
           row_lengths: stored.rowLengthKeys ?? [],
         };
       const shapes = plan.buckets.map((bucket) => shapeFor(paddedShape(column, bucket)));
+      if (stored.codec)
+        return { ...feature, dtype: 'string', encoding: 'bytes', shapes: shapes.map(() => []) };
       const mask = maskNumbers.get(index);
       if (!storage.compact || mask === undefined || !holdsCells(tensor))
         return { ...feature, shapes };
@@ -53,6 +55,20 @@ function featuresOf({ plan, storage }: Manifest): Literal[] {
         mask,
       };
     });
+}
+
+function imagesOf({ plan, storage }: Manifest): Literal[] {
+  return plan.columns.flatMap((column, index) => {
+    const { codec } = storage.columns[index]!.values;
+    if (!codec) return [];
+    return {
+      name: column.name,
+      codec,
+      shapes: plan.buckets.map((bucket) => paddedShape(column, bucket)),
+      pad: Number(column.padValue),
+      left: padsLeft(plan, index),
+    };
+  });
 }
 
 function masksOf({ plan, storage }: Manifest): Literal[] {
@@ -109,6 +125,7 @@ export function recordSpec(manifest: Manifest): string[] {
     padded ? '# What a record holds, with its shape in each bucket.' : '# What a record holds.',
     list('FEATURES', featuresOf(manifest)),
     ...(padded ? [list('MASKS', masksOf(manifest))] : []),
+    ...(imagesOf(manifest).length > 0 ? [list('IMAGES', imagesOf(manifest))] : []),
     ...(plan.packing
       ? [
           '# For each packed group: its columns have the same ids and positions.',
@@ -124,6 +141,7 @@ export function partsFor({ plan, storage }: Manifest): string[] {
     strategyFor(plan).pads ? 'padded' : 'ragged',
     storage.compact ? 'compact' : 'full',
     ...(plan.packing ? ['pack'] : []),
+    ...(storage.columns.some(({ values }) => values.codec) ? ['images'] : []),
   ];
 }
 

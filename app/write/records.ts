@@ -15,6 +15,7 @@ import { Sorter } from '../spill/shuffle-sorter.js';
 import { inOrder } from '../system/in-order.js';
 import { scalarOf } from '../values/cast.js';
 import { pickRows } from '../values/pick-rows.js';
+import { withImagesEncoded } from './encode-images.js';
 import { Encoder, type Records } from './encode.js';
 import { ColumnWriter } from './features.js';
 import { packFeatures, slicePacks, type PackSlice } from './packs.js';
@@ -169,6 +170,8 @@ export class RecordSource {
       const features = this.writers.flatMap((writer, index) =>
         writer.features(columns[index]!, router, routes, records),
       );
+      for (const [at, feature] of features.entries())
+        if (feature.images) features[at] = await withImagesEncoded(feature);
       const encoded = await this.#encoder.encode(features, records.length);
       slice.onDone();
       return { ...encoded, keys: keys && pick(keys, records), streams: pick(streams, records) };

@@ -14,15 +14,23 @@ import { paddedShape } from '../plan/types.js';
 
 const CLASSES = 'tensorflow_datasets.core.features';
 
+function shapeMessage(shape: Shape): object {
+  return { dimensions: shape.map((length) => String(length ?? -1)) };
+}
+
 function tensor(dtype: string, shape: Shape, raw = false): object {
-  const dimensions = shape.map((length) => String(length ?? -1));
   return {
     pythonClassName: `${CLASSES}.tensor_feature.Tensor`,
-    tensor: { shape: { dimensions }, dtype, encoding: raw ? 'bytes' : 'none' },
+    tensor: { shape: shapeMessage(shape), dtype, encoding: raw ? 'bytes' : 'none' },
   };
 }
 
-function featureOf({ dtype, encoding, rowLengthKeys }: StoredTensor, shape: Shape): object {
+function featureOf({ dtype, encoding, codec, rowLengthKeys }: StoredTensor, shape: Shape): object {
+  if (codec)
+    return {
+      pythonClassName: `${CLASSES}.image_feature.Image`,
+      image: { shape: shapeMessage(shape), dtype, encodingFormat: codec },
+    };
   const depth = rowLengthKeys ? rowLengthKeys.length + 1 : 0;
   let feature = tensor(isText(dtype) ? 'string' : dtype, shape.slice(depth), encoding === 'raw');
   for (let level = 0; level < depth; level++)

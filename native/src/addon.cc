@@ -14,6 +14,7 @@
 #include "key-table.h"
 #include "lines.h"
 #include "number.h"
+#include "resize.h"
 #include "task.h"
 
 #ifdef __GLIBC__
@@ -163,6 +164,24 @@ Napi::Value jsGatherRanges(Call call) {
   gatherRanges(readBytes(call[0]), call[1].As<Napi::Number>().Uint32Value(), readInts(call[2]),
                readInts(call[3]), readWritable(call[4]));
   return call.Env().Undefined();
+}
+
+Napi::Value jsResizePixels(Call call) {
+  const auto readFilter = [](Napi::Value value) {
+    const auto filter = value.As<Napi::Object>();
+    return Filter{readInts(filter.Get("firsts")), readInts(filter.Get("weights"))};
+  };
+  const std::string_view pixels = readBytes(call[0]);
+  const size_t width = call[1].As<Napi::Number>().Uint32Value();
+  const size_t channels = call[2].As<Napi::Number>().Uint32Value();
+  const std::span<char> out = readWritable(call[5]);
+  return runTask(
+      call, pixels.size() + out.size(),
+      [=, across = readFilter(call[3]), down = readFilter(call[4])] {
+        resizePixels(pixels, width, channels, across, down, out);
+        return true;
+      },
+      [](Napi::Env env, bool) { return env.Undefined(); });
 }
 
 Napi::Value jsGatherItems(Call call) {
@@ -316,6 +335,7 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("gatherPieces", jsGatherPieces);
   add("gatherRanges", jsGatherRanges);
   add("gatherItems", jsGatherItems);
+  add("resizePixels", jsResizePixels);
   add("orderByWords", jsOrderByWords);
   add("openKeyTable", jsOpenKeyTable);
   add("numberKeys", jsNumberKeys);

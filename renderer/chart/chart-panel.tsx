@@ -86,7 +86,7 @@ function zoomed(
 function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] }): ReactNode {
   const layout = useLayout(track);
   const [size, measure] = useSize();
-  const [wantsHeat, setWantsHeat] = useState(false);
+  const [wantsHeat, setWantsHeat] = useState<boolean>();
   const [logRows, setLogRows] = useState(false);
   // The log scale and the zoom are reset when another track is shown.
   const [own, setOwn] = useState<{ of: string; log?: boolean; zoom?: Range }>({ of: track.label });
@@ -109,7 +109,7 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
     others.find(({ label }) => label === otherLabel) ??
     others.find(({ column }) => column === track.column) ??
     others[0];
-  const heat = wantsHeat && other;
+  const heat = (wantsHeat ?? track.isImageSide) && other;
   const chart = { layout, view, logRows };
 
   return (

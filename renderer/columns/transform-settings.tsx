@@ -15,6 +15,7 @@ type Kind = Transform['kind'];
 const HINTS: Record<Kind, string> = {
   audio: '16000,mono',
   'log-mel': 'bands=80,hop=10',
+  image: 'longest=256',
   normalize: 'from training rows',
   model: 'folder or model.json',
   vocab: 'from training rows',

@@ -13,6 +13,7 @@ import { planOf, useStore } from '../state/store.js';
 import { useTracks } from '../state/tracks.js';
 import { useCall } from '../state/use-call.js';
 import { BatchGrid } from './batch-grid.js';
+import { BatchImages } from './batch-images.js';
 import { Pager } from './pager.js';
 
 const SIZES = ['4', '8', '16', '32', '64'];
@@ -58,12 +59,13 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
   const note = draft?.histogram
     ? 'A histogram has lengths, but no rows.'
     : (problem?.message ?? (output?.total === 0 ? 'This bucket has no records.' : undefined));
+  const hasImages = output?.records.some(({ image }) => image);
   const ofBucket = buckets.length > 1 ? ` in bucket ${bucket}` : '';
   return (
     <>
       <div className="toolbar">
         {tabs}
-        <Check label="Show values" checked={showValues} onChange={setShowValues} />
+        {!hasImages && <Check label="Show values" checked={showValues} onChange={setShowValues} />}
         {batches > 0 && (
           <Pager
             noun="batch"
@@ -85,6 +87,8 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
         >
           {note ? (
             <p className="blank muted">{note}</p>
+          ) : output && hasImages ? (
+            <BatchImages picture={output} />
           ) : (
             output &&
             size && <BatchGrid picture={output} pixels={size.width} showValues={showValues} />

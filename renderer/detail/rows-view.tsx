@@ -8,11 +8,13 @@ import { baseName } from '../host/paths.js';
 import { setState, useStore } from '../state/store.js';
 import { useCall, useRowsDraft } from '../state/use-call.js';
 import { Pager } from './pager.js';
+import { RowThumbnail } from './thumbnail.js';
 
-function Cell({ text, shape, parts }: RowCell): ReactNode {
+function Cell({ text, shape, parts, thumbnail }: RowCell): ReactNode {
   return (
     <td className={parts && 'decoded'} title={parts ? undefined : text}>
       {shape && <span className="badge">{shape.map(grouped).join('×')}</span>}
+      {thumbnail && <RowThumbnail image={thumbnail} />}
       {parts?.map((part, at) =>
         part.isTrained ? (
           <mark key={at} title="Trained on">

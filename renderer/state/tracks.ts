@@ -20,10 +20,12 @@ export interface Track {
   jagged: boolean;
   /** Nothing in the column varies, so it is left as it is unless it is given a length. */
   fixed: boolean;
+  /** It is the height or the width of images in which both vary. */
+  isImageSide: boolean;
 }
 
 export function tracksOfColumn(
-  { name: column, shape, lengths }: ColumnProfile,
+  { name: column, dtype, shape, lengths }: ColumnProfile,
   rows: number,
   axes: Draft['axes'],
 ): Track[] {
@@ -41,6 +43,7 @@ export function tracksOfColumn(
       histogram: own?.histogram ?? [[shape[axis]!, rows]],
       jagged: own?.jagged ?? false,
       fixed,
+      isImageSide: dtype === 'uint8' && shape.length === 3 && varying.join() === '0,1',
     };
   });
 }

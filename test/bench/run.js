@@ -4,6 +4,7 @@ import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { linkBinding, output, pythonEnvironment, SHARED } from '../environment.js';
 import { benchConvert, WORKLOADS } from './convert.js';
+import { benchImages } from './images.js';
 import { benchPlans, benchTraining } from './layout.js';
 import { benchLoader } from './loader.js';
 import { ROUNDS } from './measure.js';
@@ -40,6 +41,7 @@ try {
   if (isChosen('scale')) benchScale(bench);
   if (isChosen('tables')) await benchTables(bench);
   if (isChosen('text')) await benchText(bench);
+  if (isChosen('images')) await benchImages(bench);
   if (isChosen('loader')) benchLoader(bench);
   if (isChosen('transforms')) await benchTransforms(bench);
   if (isChosen('plans')) await benchPlans(bench);

@@ -62,9 +62,9 @@ export const WRITING_SETTINGS = {
     written: shardSizeText,
   }),
   store: setting({
-    schema: z.enum(['padded', 'compact']).default('padded'),
+    schema: z.enum(['padded', 'compact', 'png', 'jpeg']).default('padded'),
     stage: 'layout',
-    help: 'compact keeps the padding off the disk, and the loader adds it',
+    help: 'compact keeps the padding off the disk, and the loader adds it; png and jpeg also store images as files of that kind',
     flag: { heading: 'Layout', value: 'how' },
     control: {
       label: 'Store',
@@ -72,6 +72,8 @@ export const WRITING_SETTINGS = {
       choices: [
         ['padded', 'With padding'],
         ['compact', 'Compact, padded on loading'],
+        ['png', 'Compact, with images as PNG'],
+        ['jpeg', 'Compact, with images as JPEG'],
       ],
     },
   }),

@@ -7,14 +7,16 @@ import { readManifest } from '../../folder/read-manifest.js';
 import { CLIP_NAME } from '../../media/audio-format.js';
 import { FileBytes } from '../../system/file-bytes.js';
 import type { Job } from '../../system/job.js';
-import { CLIP_TABLE } from '../audio/clips.js';
 import { conll, CONLL_NAME } from '../conll/conll.js';
 import { FASTA_NAME } from '../fasta/fasta.js';
+import { METADATA_TABLE } from '../media/media.js';
 import { parquet } from '../parquet/parquet.js';
 import { tfrecord } from '../tfrecord/tfrecord.js';
 import { XLSX_NAME } from '../xlsx/xlsx.js';
 import { indexOf } from './folder-index.js';
+import { chooseImages } from './image-folders.js';
 import { sortNaturally, type Listed } from './listed.js';
+import { namesAny } from './names-any.js';
 import { findGap, isCacheFile, refuseRepeats } from './overlaps.js';
 import {
   chooseTexts,
@@ -120,17 +122,6 @@ async function findTexts(top: string, settings: ListingSettings, job: Job): Prom
   return found.map((file) => ({ path: file.path, kind: chosen.has(file.path) ? 0 : -1 }));
 }
 
-/** Whether a table is, or may be, a list of the files of these names. It then leads to them by itself. */
-async function namesAny(table: string, names: ReadonlySet<string>): Promise<boolean> {
-  const bytes = await FileBytes.open(table, statSync(table).size);
-  bytes.close();
-  if (bytes.head.includes(0)) return true;
-  return bytes.head
-    .toString()
-    .split(/[\t\r\n"',;|/\\]+/)
-    .some((word) => names.has(word));
-}
-
 /** The kind of the highest priority, unless that is only a few small tables, such as classes.csv. */
 async function chooseKind(files: readonly Found[]): Promise<number | undefined> {
   const kinds = [...new Set(files.map(({ kind }) => kind))].filter((kind) => kind >= 0);
@@ -165,10 +156,14 @@ export async function listFolder(
   const found = takesAnyText(settings)
     ? await findTexts(top, settings, job)
     : await findBelow(top, job, kindOf);
+  const images = takesAnyText(settings)
+    ? undefined
+    : await chooseImages(top, sortNaturally(found), settings, job);
+  if (images) return images.map((file) => ({ ...file, top }));
   // The clips' metadata table is read along with the clips, not as a source of its own.
   const hasClips = found.some((file) => CLIP_NAME.test(file.path));
   const candidates = sortNaturally(found).filter(
-    (file) => !hasClips || !CLIP_TABLE.test(path.basename(file.path)),
+    (file) => !hasClips || !METADATA_TABLE.test(path.basename(file.path)),
   );
   const best = await chooseKind(candidates);
   const files = candidates.filter(({ kind }) => kind === best);

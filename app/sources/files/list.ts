@@ -4,6 +4,7 @@ import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import type { Job } from '../../system/job.js';
 import { inputPath, isAddress } from '../../system/local-path.js';
+import { detectAnnotations } from '../images/annotation-files.js';
 import { listFolder } from './folder-files.js';
 import { sortNaturally, type Listed } from './listed.js';
 import { refuseRepeats } from './overlaps.js';
@@ -48,7 +49,7 @@ export async function listSource(
     return [...files.values()];
   }
   const stats = statSync(source);
-  if (stats.isFile()) return [{ path: source }];
+  if (stats.isFile()) return [{ path: source, format: await detectAnnotations(source, settings) }];
   if (!stats.isDirectory()) {
     throw new DataError(
       `${source} is a pipe or a device, which cannot be read twice. Save it to a file.`,

@@ -1,7 +1,7 @@
 // Infers splits from the names of files and folders.
 import path from 'node:path';
 import { TRAINING_SPLIT } from '../../base/conventions.js';
-import { CLIP_NAME } from '../../media/audio-format.js';
+import { isOneExample } from '../media/media.js';
 
 const SPLIT_WORDS = new Map([
   ['train', TRAINING_SPLIT],
@@ -37,7 +37,7 @@ export function splitOfWord(word: string): string | undefined {
   return SPLIT_WORDS.get(word.toLowerCase());
 }
 
-function splitsIn(name: string): Set<string> {
+export function splitsIn(name: string): Set<string> {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -80,17 +80,17 @@ function foldersOfSplits(paths: readonly Part[][]): Set<string> {
 
 /**
  * The part of each path that decides its split: the innermost that stands among other splits, or
- * else the outermost that names one. A clip's own name, which may be any words, never goes first.
+ * else the outermost that names one. An example's own name, which may be any words, never goes first.
  */
 function decidingParts(files: readonly string[], paths: readonly Part[][]): (Part | undefined)[] {
   const names = paths.map((parts) => parts.at(-1)!);
-  const hasClips = files.some((file) => CLIP_NAME.test(file));
+  const areExamples = files.some(isOneExample);
   const named = new Set(names.map(({ split }) => split));
-  if (!hasClips && named.size > 1 && !named.has(undefined)) return names;
+  if (!areExamples && named.size > 1 && !named.has(undefined)) return names;
   const folders = foldersOfSplits(paths);
   return paths.map(
     (parts) =>
-      (hasClips ? parts.slice(0, -1) : parts).findLast(({ parent }) => folders.has(parent)) ??
+      (areExamples ? parts.slice(0, -1) : parts).findLast(({ parent }) => folders.has(parent)) ??
       parts.find(({ split }) => split),
   );
 }
@@ -101,7 +101,7 @@ function decidingParts(files: readonly string[], paths: readonly Part[][]): (Par
  */
 function withVariants(parts: readonly (Part | undefined)[]): (string | undefined)[] {
   const variantOf = ({ name }: Part): string =>
-    CLIP_NAME.test(name) ? '' : (QUALIFIED.exec(name)?.[1]?.toLowerCase() ?? '');
+    isOneExample(name) ? '' : (QUALIFIED.exec(name)?.[1]?.toLowerCase() ?? '');
   const variants = new Map<string | undefined, Set<string>>();
   for (const part of parts.filter((own) => own !== undefined))
     variants.set(part.split, (variants.get(part.split) ?? new Set<string>()).add(variantOf(part)));
@@ -131,7 +131,7 @@ export function splitsByName(files: readonly string[], edition: number): NamedSp
   const deciding = decidingParts(files, paths);
   const doubtful = paths.findIndex(
     (parts, at) =>
-      !CLIP_NAME.test(files[at]!) &&
+      !isOneExample(files[at]!) &&
       parts.some(({ split }) => split && split !== deciding[at]?.split),
   );
   return { splits: withVariants(deciding), doubtful: doubtful < 0 ? undefined : doubtful };

@@ -15,7 +15,7 @@ const MOSTLY = 0.9;
 const MANY_FILES = 20;
 
 /** The settings that decide which of a folder's files are read. */
-export type ListingSettings = Pick<Config, 'format' | 'encoding'>;
+export type ListingSettings = Pick<Config, 'format' | 'encoding' | 'edition'>;
 
 export function takesAnyText({ format }: ListingSettings): boolean {
   return format === 'documents' || format === 'parallel';

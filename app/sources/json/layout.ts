@@ -52,7 +52,7 @@ async function skim(bytes: FileBytes, start: TextPosition, opener: string): Prom
 }
 
 /** The members of the object at `start`, or nothing where they are too many to be columns. */
-async function skimMembers(
+export async function skimMembers(
   bytes: FileBytes,
   start: TextPosition,
 ): Promise<{ members: Member[]; end: TextPosition } | undefined> {

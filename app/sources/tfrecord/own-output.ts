@@ -6,7 +6,8 @@ import type { Traits } from '../../columns/traits.js';
 import type { Manifest } from '../../folder/manifest.js';
 import { readManifest } from '../../folder/read-manifest.js';
 import { columnsOf } from '../../folder/record-columns.js';
-import { damage, readShard } from '../../folder/shard-records.js';
+import { damage } from '../../folder/shard-features.js';
+import { readShard } from '../../folder/shard-records.js';
 import { strategyFor } from '../../plan/strategies/list.js';
 import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';
@@ -14,7 +15,7 @@ import { typedChunk } from '../typed-chunk.js';
 /** A column that was not padded says nothing of its pad value, unless a step gave it one. */
 function traitsIn({ schema, plan }: Manifest): Map<string, Traits> {
   return new Map(
-    plan.columns.map(({ name, shape, valid, padValue, ends }, index) => {
+    plan.columns.map(({ name, shape, valid, padValue, ends, image }, index) => {
       const { timeUnit, classNames, sampleRate } = schema[index]!;
       const wasPadded = strategyFor(plan).pads && (valid || shape.includes(null));
       return [
@@ -23,6 +24,7 @@ function traitsIn({ schema, plan }: Manifest): Map<string, Traits> {
           timeUnit,
           classNames,
           sampleRate,
+          isImage: image && true,
           padValue: wasPadded || padValue ? padValue : undefined,
           // The pieces of a divided row do not each have the special tokens.
           ends: plan.overflow === 'split' ? undefined : ends,

@@ -1,19 +1,18 @@
 // The clips of a column, whether it holds their paths, their files' bytes or their samples.
 import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import { codeOf, UsageError } from '../../base/errors.js';
 import { grouped, quoted, shellWord } from '../../base/wording.js';
 import { columnIn, type Batch } from '../../columns/batch.js';
 import type { Tensor } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { isFloat, isText } from '../../columns/dtype.js';
-import { fileOf } from '../../columns/origin.js';
 import { stepText } from '../../config/step-item.js';
 import { BrokenClip, ClipDecoder, ForeignClip, type Clip } from '../../media/decode-audio.js';
 import { inOrder } from '../../system/in-order.js';
 import { numbersOf } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
+import { describeUnreadable, fileColumns, fileReader } from '../file-cells.js';
 import type { Fail } from '../kind.js';
 import { tensorsOf } from '../tensors/row-tensors.js';
 import { guessPart, partCutter, type Part } from './clip-part.js';
@@ -102,12 +101,8 @@ export function clipColumn(
   assumed?: number,
 ): ClipColumn {
   const { columnsRead, unfit, job } = context;
-  const field = (key: string): ColumnInfo | undefined =>
-    columnsRead.find((info) => info.name === `${name}/${key}` && !info.untyped);
-  const inStruct = field('array')
-    ? [field('array')!]
-    : [field('bytes'), field('path')].filter((info) => info !== undefined);
-  const holders = inStruct.length > 0 ? inStruct : [context.column(name)];
+  const array = columnsRead.find((info) => info.name === `${name}/array` && !info.untyped);
+  const holders = array ? [array] : fileColumns(context, name);
   const first = holders[0]!;
   const isSamples = !isText(first.dtype);
   const [low = 0, high = 0] = first.range ?? [];
@@ -116,7 +111,7 @@ export function clipColumn(
   if (isSamples && !isFloat(first.dtype) && (low < -(2 ** 15) || high >= 2 ** 15))
     throw unfit(first, 'floats or 16-bit integers');
   const rate = isSamples ? rateOf(context, first, kind, from, assumed) : 0;
-  if (inStruct.length > 0)
+  if (first.name !== name)
     job.notice({
       text: `The fields of ${quoted(name)} became one column, of its ${kind}.`,
       column: name,
@@ -158,36 +153,16 @@ export function clipColumn(
     batch: Batch,
     fail: Fail,
   ): AsyncGenerator<(Clip & { label: string }) | undefined> {
-    const readers = holders.map((holder) => cellReader(columnIn(batch, holder.name)));
+    const fileAt = fileReader(batch, holders, name, 'clip');
     const loads = inOrder(Array(batch.rows).keys(), FILES_AT_ONCE, async (row) => {
-      const cell = readers.map((cellAt) => cellAt(row)).find((own) => own !== null) as
-        string | Uint8Array | undefined;
-      if (typeof cell !== 'string')
-        return {
-          row,
-          label: `the clip in ${quoted(name)}`,
-          bytes: cell && Buffer.from(cell.buffer),
-        };
-      // A path is relative to the file that holds it.
-      const source = fileOf(batch.origin, row);
-      const file = path.resolve(path.dirname(source), cell);
-      const label =
-        file === path.resolve(source) ? 'this clip' : `the clip ${quoted(cell.slice(0, 200))}`;
-      return {
-        row,
-        label,
-        bytes: await load(file),
-      };
+      const { label, file, bytes } = fileAt(row);
+      return { row, label, bytes: file === undefined ? bytes : await load(file) };
     });
     for await (const { row, label, bytes } of loads) {
       let clip: Clip | undefined;
       try {
         if (typeof bytes !== 'string') clip = bytes && (await decode(bytes));
-        else
-          fail(
-            row,
-            `${label} ${bytes === 'ENOENT' ? 'does not exist' : `cannot be opened (${bytes})`}. Correct the path, which is relative to this file.`,
-          );
+        else fail(row, `${label} ${describeUnreadable(bytes)}`);
       } catch (error) {
         if (!(error instanceof BrokenClip)) throw error;
         const remedy =

@@ -37,7 +37,11 @@ export async function* mapColumns(
   const size = new SliceSize();
   for await (const batch of batches) {
     for (let start = 0; start < batch.rows;) {
-      const slice = keepRows(batch, countFrom(start, Math.min(size.rows, batch.rows - start)));
+      const offered = keepRows(batch, countFrom(start, Math.min(size.rows, batch.rows - start)));
+      const slice = keepRows(
+        offered,
+        countFrom(0, (await step.rowsToTake?.(offered)) ?? offered.rows),
+      );
       const faults = new Faults();
       const made = await step.map(slice, faults.fail, account.rowsIn);
       size.learn(slice.rows, made);

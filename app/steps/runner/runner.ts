@@ -31,6 +31,8 @@ export interface RunnerHooks {
   onSkip?: (row: SkippedRow) => void;
   /** Hears how many rows the training files had when a step learned from them. */
   onLearn?: (rows: number) => void;
+  /** The caller looks at the shapes of images, and never at their pixels. */
+  skipsPixels?: boolean;
 }
 
 function* withTrainingFlags(dataset: Dataset): Generator<{ batch: Batch; isTraining: Uint8Array }> {
@@ -260,6 +262,14 @@ export class Runner {
         ? otherStepsOf(this.#steps, index, step, this.#columnNames())
         : [],
       isReadLater: (name) => namesAfter(this.#steps.slice(index + 1), [name]).namesRead.has(name),
+      isShapeEnough: (name) => {
+        const after = namesAfter(this.#steps.slice(step.isImplied ? index : index + 1), [name]);
+        const isUntouched = after.columns.some(
+          (own) => own.name === name && own.source === name && !own.isReshaped,
+        );
+        const regroups = this.#steps.slice(index).some(({ kind }) => kind.primitive === 'gather');
+        return !!this.#hooks.skipsPixels && isUntouched && !regroups && !after.namesRead.has(name);
+      },
       column: (name) => {
         const info = rows.columnsHere().find((own) => own.name === name);
         if (!info) throw refusal(step, config, noSuchColumn(name, this.#columnNames()));

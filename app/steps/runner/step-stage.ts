@@ -111,7 +111,7 @@ export function stepStage(parts: StageParts): Stage {
         ...examples,
         skipped: examples.skipped + skipped,
         skippedRows: [...examples.skippedRows, ...account.skippedRows].slice(0, MOST_LISTED_SKIPS),
-        applied: { ...applied, steps },
+        applied: { ...applied, steps, resizer: operation?.resizer ?? applied.resizer },
       };
     },
     close: () => operation?.close?.(),

@@ -10,6 +10,11 @@ export class TemplateError extends Error {}
 
 export type Render = (variables: Record<string, Json>) => string;
 
+/** The library does not export the classes of its values, so their types are described here. */
+function define(scope: { setVariable(name: string, value: unknown): unknown }, name: string, value: unknown): void {
+  scope.setVariable(name, value);
+}
+
 /** As in Jinja's sandbox. */
 const LONGEST_RANGE = 100_000;
 
@@ -91,11 +96,11 @@ export function compileTemplate(
     },
   };
   for (const [name, value] of Object.entries(builtIn)) globals.set(name, value);
-  globals.setVariable('dict', DICT as never);
+  define(globals, 'dict', DICT);
   const scopeOf = (variables: Record<string, Json>, outer: Environment): Environment => {
     const scope = new Environment(outer);
     for (const [name, json] of Object.entries(variables))
-      scope.setVariable(name, fromJson(json) as never);
+      define(scope, name, fromJson(json));
     return scope;
   };
   const shared = scopeOf(constants, globals);

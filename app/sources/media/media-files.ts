@@ -1,25 +1,33 @@
-// Audio files as rows. The column `audio` holds each clip's path, which a transform then decodes.
+// Clips or images as rows. A column holds each file's path, which a step then decodes.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
 import type { Config } from '../../config/schema.js';
 import { TABLE_SETTINGS } from '../../config/settings/reading.js';
-import { audioFormat, CLIP_NAME } from '../../media/audio-format.js';
 import { Job } from '../../system/job.js';
 import type { RowFault } from '../../system/native.js';
 import type { Cell } from '../../values/cell.js';
 import { folderLabels } from '../files/folder-labels.js';
 import { objectText, parseJsonTexts } from '../json/from-text.js';
-import type { Chunk, Reading, SourceFile, SourceKind } from '../source.js';
+import type { Chunk, SourceFile } from '../source.js';
+import { MEDIA, type Medium } from './media.js';
 
-export const AUDIO_COLUMN = 'audio';
-export const CLIP_TABLE = /^metadata\.(csv|tsv|jsonl|json|parquet)$/i;
 const TABLE_NAMES = ['csv', 'tsv', 'jsonl', 'json', 'parquet'].map(
   (ending) => `metadata.${ending}`,
 );
-const NAME_COLUMNS = ['file_name', 'filename', 'file', 'path', 'fname', 'id', 'column0'];
-/** How many folders above a clip its metadata file may be. */
+const NAME_COLUMNS = [
+  'file_name',
+  'filename',
+  'file',
+  'path',
+  'fname',
+  'id',
+  'image',
+  'image_id',
+  'column0',
+];
+/** How many folders above a file its metadata file may be. */
 const TABLE_LEVELS = 3;
 
 /**
@@ -37,27 +45,33 @@ interface TableRow {
 
 interface Table {
   file: string;
-  /** Keyed by the clip's absolute path or, if the table gives no folder, by its file stem. */
+  /** Keyed by the file's absolute path or, if the table gives no folder, by its file stem. */
   rows: Map<string, { place: string; members: [string, string][]; used: boolean }>;
 }
 
-function stemOf(file: string): string {
-  return path.basename(file).replace(CLIP_NAME, '');
-}
-
 /**
- * Makes rows of one job's clips, adding columns from metadata tables or labels from folder names.
+ * Makes rows of one job's clips or images, adding columns from metadata tables or labels from folder names.
  */
-export class Clips {
+export class MediaFiles {
+  readonly #medium: Medium;
   readonly #labelOf?: (file: string) => string;
   readonly #config: Config;
   readonly #job: Job;
   readonly #readTable: ReadTable;
   readonly #tables = new Map<string, Promise<Table> | undefined>();
 
-  constructor(files: readonly SourceFile[], config: Config, job: Job, readTable: ReadTable) {
-    const clips = files.map((file) => file.path).filter((file) => CLIP_NAME.test(file));
-    this.#labelOf = folderLabels(clips, config);
+  constructor(
+    medium: Medium,
+    files: readonly SourceFile[],
+    config: Config,
+    job: Job,
+    readTable: ReadTable,
+  ) {
+    const paths = files
+      .map((file) => file.path)
+      .filter((file) => MEDIA[medium].name.test(file) || config.format === 'images');
+    this.#medium = medium;
+    this.#labelOf = folderLabels(paths, config);
     this.#config = config;
     this.#job = job;
     this.#readTable = readTable;
@@ -69,13 +83,19 @@ export class Clips {
     for (const [row, { path: file }] of files.entries()) {
       const absolute = path.resolve(file);
       const table = await this.#tableFor(path.dirname(absolute), TABLE_LEVELS);
-      const entry = table?.rows.get(absolute) ?? table?.rows.get(stemOf(file));
+      const entry = table?.rows.get(absolute) ?? table?.rows.get(this.#stemOf(file));
       if (entry) entry.used = true;
-      else if (table) faults.push({ kind: 'unlisted', row, found: '', expected: table.file });
+      else if (table)
+        faults.push({
+          kind: 'unlisted',
+          row,
+          found: MEDIA[this.#medium].noun,
+          expected: table.file,
+        });
       const label = table ? undefined : this.#labelOf?.(file);
       texts.push(
         objectText([
-          [AUDIO_COLUMN, JSON.stringify(absolute)],
+          [this.#medium, JSON.stringify(absolute)],
           ...(label === undefined ? [] : [['label', JSON.stringify(label)] as const]),
           ...(entry?.members ?? []),
         ]),
@@ -97,29 +117,32 @@ export class Clips {
   }
 
   /**
-   * Handles the metadata rows that matched no clip. A row whose clip does not exist is a bad row. A
-   * row whose clip exists but is not among the sources only causes a notice.
+   * Handles the metadata rows that matched no file. A row whose file does not exist is a bad row. A
+   * row whose file exists but is not among the sources only causes a notice.
    */
   async *missing(job: Job): AsyncGenerator<Chunk> {
+    const { noun } = MEDIA[this.#medium];
     const tables = await Promise.all([...this.#tables.values()].filter((own) => own !== undefined));
     for (const { file, rows } of new Set(tables)) {
       const unused = [...rows].filter(([, { used }]) => !used);
       if (unused.length === 0) continue;
       const present = new Set(
-        readdirSync(path.dirname(file), { recursive: true, encoding: 'utf8' }).map(stemOf),
+        readdirSync(path.dirname(file), { recursive: true, encoding: 'utf8' }).map((own) =>
+          this.#stemOf(own),
+        ),
       );
-      const gone = unused.filter(([clip]) =>
-        path.isAbsolute(clip) ? !existsSync(clip) : !present.has(clip),
+      const gone = unused.filter(([key]) =>
+        path.isAbsolute(key) ? !existsSync(key) : !present.has(key),
       );
       if (unused.length > gone.length)
         job.notice(
-          `Left out ${counted(unused.length - gone.length, 'row')} of ${file}, whose clips are not among the sources.`,
+          `Left out ${counted(unused.length - gone.length, 'row')} of ${file}, whose ${noun}s are not among the sources.`,
         );
-      const faults = gone.map(([clip], row): RowFault => ({
-        kind: 'no-clip',
+      const faults = gone.map(([key], row): RowFault => ({
+        kind: 'no-file',
         row,
-        found: path.basename(clip),
-        expected: '',
+        found: path.basename(key),
+        expected: noun,
       }));
       const origin = { file, files: gone.map(([, { place }]) => place) };
       if (gone.length > 0)
@@ -130,6 +153,10 @@ export class Clips {
           parse: () => Promise.resolve({ columns: [], faults, unwanted: [] }),
         };
     }
+  }
+
+  #stemOf(file: string): string {
+    return path.basename(file).replace(MEDIA[this.#medium].name, '');
   }
 
   #tableFor(folder: string, levels: number): Promise<Table> | undefined {
@@ -180,7 +207,7 @@ export class Clips {
     const key = NAME_COLUMNS.find((name) => rows[0]!.cells.has(name)) ?? this.#config.names?.[0];
     if (!key)
       throw new DataError(
-        `${file} has no column file_name, to say which clip each row is of. Add one, or move the file away.`,
+        `${file} has no column file_name, to say which ${MEDIA[this.#medium].noun} each row is of. Add one, or move the file away.`,
       );
     const table: Table = { file, rows: new Map() };
     for (const { place, cells } of rows) {
@@ -188,28 +215,16 @@ export class Clips {
         ? (cells.get(key)!.value as string)
         : cells.get(key)!.json;
       const hasFolder = /[/\\]/.test(given) || existsSync(path.join(path.dirname(file), given));
-      const clip = hasFolder
+      const named = hasFolder
         ? path.resolve(path.dirname(file), given.replaceAll('\\', '/'))
-        : stemOf(given);
-      if (table.rows.has(clip))
+        : this.#stemOf(given);
+      if (table.rows.has(named))
         throw new DataError(`${place}: ${quoted(given)} is listed twice. Keep one of its rows.`);
       const members = [...cells]
-        .filter(([name]) => name !== key && name !== AUDIO_COLUMN)
+        .filter(([name]) => name !== key && name !== this.#medium)
         .map(([name, { json }]): [string, string] => [name, json]);
-      table.rows.set(clip, { place, members, used: false });
+      table.rows.set(named, { place, members, used: false });
     }
     return table;
   }
 }
-
-/**
- * For audio that is recognized only by its content. Files with an audio extension bypass this and
- * are read many to a chunk, in `chunksOf`.
- */
-export const clip: SourceKind = {
-  formats: ['audio'],
-  detect: (head) => audioFormat(head) !== undefined,
-  async *read({ file, clips }: Reading) {
-    yield await clips.chunk([file]);
-  },
-};

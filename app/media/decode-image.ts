@@ -1,0 +1,86 @@
+// An image as upright 8-bit pixels. docs/images.md has the rules for each kind of colour.
+import type { Pixels, Size } from '../columns/images.js';
+import { imageFormat } from './image-format.js';
+import { BrokenImage, DAMAGED, uprightSize, type ImageHeader } from './image-header.js';
+import { pipelineOf, pixelsOf, sharp, type Pipeline } from './image-library.js';
+
+/** A photograph with more pixels is shrunk while it is decoded, to this many times the wanted size. */
+const LARGE = { pixels: 2 ** 22, times: 4 };
+
+/** The size is the one that the image will be given afterwards. */
+export interface Wanted extends Size {
+  gray?: boolean;
+}
+
+/** Red, green and blue from the four inks, with no colour profile. */
+function fromInks(image: Pixels): Pixels {
+  const inks = image.data;
+  const data = new Uint8Array((inks.length / 4) * 3);
+  for (let from = 0, to = 0; from < inks.length; from += 4)
+    for (let ink = 0; ink < 3; ink++)
+      data[to++] = ((255 - inks[from + ink]!) * (255 - inks[from + 3]!)) / 255 + 0.5;
+  return { ...image, channels: 3, data };
+}
+
+/** The luma of ITU-R 601, as Pillow and TensorFlow compute it. */
+function toGray(image: Pixels): Pixels {
+  const colours = image.data;
+  const data = new Uint8Array(colours.length / 3);
+  for (let from = 0, to = 0; to < data.length; from += 3)
+    data[to++] =
+      (19_595 * colours[from]! +
+        38_470 * colours[from + 1]! +
+        7471 * colours[from + 2]! +
+        2 ** 15) >>
+      16;
+  return { ...image, channels: 1, data };
+}
+
+async function finish(pipeline: Pipeline, header: ImageHeader, wanted: Wanted): Promise<Pixels> {
+  const { width, height } = uprightSize(header);
+  if (header.hasAlpha) pipeline.flatten({ background: '#fff' });
+  if (header.isCmyk) pipeline.pipelineColourspace('cmyk');
+  const [across, down] = [wanted.width * LARGE.times, wanted.height * LARGE.times];
+  if (width * height > LARGE.pixels && across < width && down < height)
+    // Its fast way leaves patterns in fine detail.
+    pipeline.resize(across, down, { fit: 'fill', kernel: 'linear', fastShrinkOnLoad: false });
+  const found = await pixelsOf(pipeline.toColourspace(header.isCmyk ? 'cmyk' : 'srgb'));
+  const colours = header.isCmyk ? fromInks(found) : found;
+  return wanted.gray ? toGray(colours) : colours;
+}
+
+/** Pixels of 1 to 4 channels, of which the last of 2 or 4 is alpha. */
+export function convertPixels(image: Pixels, wanted: Wanted): Promise<Pixels> {
+  const header = { ...image, orientation: 1, hasAlpha: image.channels % 2 === 0 };
+  return finish(pipelineOf(image), header, wanted);
+}
+
+/** libvips does not read BMP. */
+async function decodeBmp(bytes: Buffer, header: ImageHeader, wanted: Wanted): Promise<Pixels> {
+  const { decode } = await import('bmp-ts');
+  const { data } = decode(bytes, { toRGBA: true, maxResolutionInMP: Infinity });
+  if (!header.hasAlpha) for (let at = 3; at < data.length; at += 4) data[at] = 255;
+  return convertPixels({ ...header, channels: 4, data }, wanted);
+}
+
+/** `hasFlaws` says that the decoder complained of the file, and still gave all its pixels. */
+export async function decodeImage(
+  bytes: Buffer,
+  header: ImageHeader,
+  wanted: Wanted,
+): Promise<Pixels & { hasFlaws?: boolean }> {
+  const decode = (failOn: 'warning' | 'error'): Promise<Pixels> => {
+    const options = { failOn, autoOrient: true, ignoreIcc: true, limitInputPixels: false };
+    return finish(sharp()(bytes, options), header, wanted);
+  };
+  try {
+    if (imageFormat(bytes) === 'BMP') return await decodeBmp(bytes, header, wanted);
+    return await decode('warning').catch(async () => ({
+      ...(await decode('error')),
+      hasFlaws: true,
+    }));
+  } catch {
+    // The library's own words are left out, since its threads mix theirs up.
+    throw new BrokenImage(DAMAGED);
+  }
+}
