@@ -29,6 +29,8 @@ files:
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/**/*{.h,.lib,_test.js}'
   # On Windows its installer leaves a second copy of the library here.
   - '!**/node_modules/@tensorflow/tfjs-node-gpu/lib/!(napi-v8)'
+  - '!**/node_modules/@julusian/jpeg-turbo/{src,CMakeLists.txt}'
+  - '!**/node_modules/@julusian/jpeg-turbo/prebuilds/!(jpeg-turbo-${platform}-${arch})'
   - '!**/node_modules/tokenizers/tokenizers.!(${platform}-${arch}*).node'
   - '!**/node_modules/{tokenizers/*-musl.node,@duckdb/*-musl/*,@antoniomuso/*-musl/*,@img/*musl*/**}'
   # Jinja, and the little that is used of the Hub's client, are in dist/bin.

@@ -1,8 +1,9 @@
 // An image as upright 8-bit pixels. docs/images.md has the rules for each kind of colour.
 import type { Pixels, Size } from '../columns/images.js';
+import { BufferPool } from '../system/buffer-pool.js';
 import { imageFormat } from './image-format.js';
 import { BrokenImage, DAMAGED, uprightSize, type ImageHeader } from './image-header.js';
-import { pipelineOf, pixelsOf, sharp, type Pipeline } from './image-library.js';
+import { jpegTurbo, pipelineOf, pixelsOf, sharp, type Pipeline } from './image-library.js';
 
 /** A photograph with more pixels is shrunk while it is decoded, to this many times the wanted size. */
 const LARGE = { pixels: 2 ** 22, times: 4 };
@@ -10,6 +11,18 @@ const LARGE = { pixels: 2 ** 22, times: 4 };
 /** The size is the one that the image will be given afterwards. */
 export interface Wanted extends Size {
   gray?: boolean;
+}
+
+export interface Decoded extends Pixels {
+  /** The decoder complained of the file, and still gave all its pixels. */
+  hasFlaws?: boolean;
+  /** Lets a later image use the memory of `data`. It need not be called. */
+  release?: () => void;
+}
+
+/** New memory for each photograph would cost the collector a pass for every few. */
+export function decodingBuffers(): BufferPool {
+  return new BufferPool(LARGE.pixels * 3);
 }
 
 /** Red, green and blue from the four inks, with no colour profile. */
@@ -63,15 +76,48 @@ async function decodeBmp(bytes: Buffer, header: ImageHeader, wanted: Wanted): Pr
   return convertPixels({ ...header, channels: 4, data }, wanted);
 }
 
-/** `hasFlaws` says that the decoder complained of the file, and still gave all its pixels. */
+/**
+ * Most photographs are upright JPEG files that will be shrunk. libjpeg-turbo decodes those in a third
+ * of the time that libvips takes, and the small errors of its faster transform matter little there.
+ */
+function suitsJpegTurbo(
+  { width, height, orientation, isCmyk }: ImageHeader,
+  wanted: Wanted,
+): boolean {
+  const isShrunk = wanted.width < width && wanted.height < height;
+  return isShrunk && orientation === 1 && !isCmyk && width * height <= LARGE.pixels;
+}
+
+/** Undefined for a file with any flaw, which libvips then judges. */
+async function decodeSoundJpeg(
+  bytes: Buffer,
+  { width, height }: Size,
+  pool: BufferPool,
+): Promise<Decoded | undefined> {
+  const { decompress, FORMAT_RGB: format } = jpegTurbo();
+  const buffer = pool.take();
+  try {
+    const { data } = await decompress(bytes, buffer, { format });
+    if (data.length !== width * height * 3) return undefined;
+    return { width, height, channels: 3, data, release: () => pool.give(buffer) };
+  } catch {
+    return undefined;
+  }
+}
+
 export async function decodeImage(
   bytes: Buffer,
   header: ImageHeader,
   wanted: Wanted,
-): Promise<Pixels & { hasFlaws?: boolean }> {
+  pool: BufferPool,
+): Promise<Decoded> {
+  const isPlain = imageFormat(bytes) === 'JPEG' && suitsJpegTurbo(header, wanted);
+  const plain = isPlain ? await decodeSoundJpeg(bytes, header, pool) : undefined;
+  if (plain) return wanted.gray ? toGray(plain) : plain;
+  const library = sharp();
   const decode = (failOn: 'warning' | 'error'): Promise<Pixels> => {
     const options = { failOn, autoOrient: true, ignoreIcc: true, limitInputPixels: false };
-    return finish(sharp()(bytes, options), header, wanted);
+    return finish(library(bytes, options), header, wanted);
   };
   try {
     if (imageFormat(bytes) === 'BMP') return await decodeBmp(bytes, header, wanted);

@@ -37,6 +37,29 @@ function bmpHeader(bytes: Buffer): ImageHeader {
   return { width, height, orientation: 1, hasAlpha };
 }
 
+/** Most JPEG files have neither EXIF nor inks. Asking libvips would add a third to their time. */
+function plainJpegHeader(bytes: Buffer): ImageHeader | undefined {
+  const [frames, exif] = [[0xc0, 0xc1, 0xc2], 0xe1];
+  let header: ImageHeader | undefined;
+  for (
+    let at = 2;
+    at + 10 < bytes.length && bytes[at] === 0xff;
+    at += 2 + bytes.readUInt16BE(at + 2)
+  ) {
+    const marker = bytes[at + 1]!;
+    if (marker === exif || marker === 0xff) break;
+    // The pixels start here.
+    if (marker === 0xda) return header;
+    if (frames.includes(marker) && bytes[at + 4] === 8 && bytes[at + 9]! <= 3)
+      header = {
+        height: bytes.readUInt16BE(at + 5),
+        width: bytes.readUInt16BE(at + 7),
+        orientation: 1,
+      };
+  }
+  return undefined;
+}
+
 async function libraryHeader(bytes: Buffer): Promise<ImageHeader> {
   const found = await sharp()(bytes, { limitInputPixels: false, failOn: 'none' }).metadata();
   return {
@@ -59,11 +82,11 @@ export async function readHeader(bytes: Buffer): Promise<ImageHeader> {
       `is ${other ? `${other}, and ` : ''}no JPEG, PNG, WebP, GIF or BMP file. Fetch it again, or convert it to PNG.`,
     );
   }
+  let header = format === 'JPEG' ? plainJpegHeader(bytes) : undefined;
   // A library that does not load is no fault of the image.
-  sharp();
-  let header: ImageHeader;
+  if (!header) sharp();
   try {
-    header = format === 'BMP' ? bmpHeader(bytes) : await libraryHeader(bytes);
+    header ??= format === 'BMP' ? bmpHeader(bytes) : await libraryHeader(bytes);
   } catch {
     throw new BrokenImage(DAMAGED);
   }

@@ -32,8 +32,11 @@ export interface Lifecycle<Settings> {
 // origin and split along. `firstRow` is the number of the batch's first row at this step, from 0.
 
 export interface MapColumns {
-  /** Where a row's result may be very large: how many of these rows the next `map` gets. */
-  rowsToTake?(batch: Batch): Promise<number>;
+  /**
+   * For a step that works ahead through a batch, and whose rows may be very large. It yields how many
+   * rows the next `map` gets.
+   */
+  slicesOf?(batch: Batch): AsyncIterable<number>;
   /** The columns that it makes, with a row for each of the batch's. A bad row may hold anything. */
   map(batch: Batch, fail: Fail, firstRow: number): Column[] | Promise<Column[]>;
 }

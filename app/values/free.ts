@@ -12,6 +12,10 @@ export function freeValues(columns: readonly { values: Values }[]): void {
   for (const array of columns.flatMap(({ values: { data, offsets } }) =>
     offsets ? [data, offsets] : [data],
   ))
-    if (array.byteLength >= LEAST_BYTES && array.byteLength === array.buffer.byteLength)
-      native().free(array.buffer);
+    freeArray(array);
+}
+
+export function freeArray(array: ArrayBufferView): void {
+  if (array.byteLength >= LEAST_BYTES && array.byteLength === array.buffer.byteLength)
+    native().free(array.buffer);
 }

@@ -5,9 +5,14 @@ import path from 'node:path';
 
 /** @typedef {{dependencies?: object, optionalDependencies?: object, peerDependencies?: object}} Entry */
 
+/** An addon lists these for a system where it has to be compiled. */
+const BUILD_TOOLS = ['cmake-js', 'node-addon-api'];
+
 /** @param {Entry} [entry] */
 const needsOf = ({ dependencies, optionalDependencies, peerDependencies } = {}) =>
-  Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
+  Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }).filter(
+    (name) => !BUILD_TOOLS.includes(name),
+  );
 
 /** @param {string} folder */
 const nameOf = (folder) => folder.replace(/.*node_modules\//, '');

@@ -2,6 +2,15 @@
 
 /** @type {Partial<Record<string, {name: string, license: string, notice: string}[]>>} */
 export const COMPILED_IN = {
+  '@julusian/jpeg-turbo': [
+    {
+      name: 'libjpeg-turbo',
+      license: 'IJG AND BSD-3-Clause',
+      notice:
+        'Copyright (C) D. R. Commander and others\n' +
+        'This software is based in part on the work of the Independent JPEG Group.',
+    },
+  ],
   '@nozbe/simdjson': [
     {
       name: "PyTorch's detection of instruction sets",

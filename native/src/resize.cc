@@ -38,9 +38,20 @@ void filterAcross(const uint8_t* line, const Filter& filter, size_t taps, uint8_
   }
 }
 
-VECTOR_LOOP void addLine(int32_t* __restrict sums, const uint8_t* __restrict line, size_t count,
-                         int32_t weight) {
-  for (size_t index = 0; index < count; index++) sums[index] += line[index] * weight;
+// Two lines are added in each pass, which halves the loads and stores of the sums.
+VECTOR_LOOP void filterDown(const uint8_t* __restrict lines, size_t lineBytes,
+                            const int32_t* weights, size_t taps, int32_t* __restrict sums,
+                            uint8_t* __restrict out) {
+  std::fill_n(sums, lineBytes, kHalf);
+  for (size_t tap = 0; tap < taps; tap += 2, lines += 2 * lineBytes) {
+    const bool hasNext = tap + 1 < taps;
+    const int32_t weight = weights[tap];
+    const int32_t nextWeight = hasNext ? weights[tap + 1] : 0;
+    const uint8_t* next = hasNext ? lines + lineBytes : lines;
+    for (size_t index = 0; index < lineBytes; index++)
+      sums[index] += lines[index] * weight + next[index] * nextWeight;
+  }
+  for (size_t index = 0; index < lineBytes; index++) out[index] = rounded(sums[index]);
 }
 
 }  // namespace
@@ -55,24 +66,18 @@ void resizePixels(std::string_view pixels, size_t width, size_t channels, const 
   const size_t height = pixels.size() / width / channels;
   const size_t acrossTaps = tapsOf(across, width);
   const size_t downTaps = tapsOf(down, height);
-  // A ring of the lines that the next new line needs.
-  std::vector<uint8_t> ring(downTaps * lineBytes);
-  const auto slotOf = [&](size_t line) { return ring.data() + line % downTaps * lineBytes; };
-  std::vector<int32_t> sums(lineBytes);
-  const auto* old = reinterpret_cast<const uint8_t*>(pixels.data());
+  const size_t oldBytes = width * channels;
+  std::vector<int32_t> sums(oldBytes);
+  std::vector<uint8_t> line(oldBytes);
   auto* end = reinterpret_cast<uint8_t*>(out.data());
   const int32_t* weights = down.weights.data();
-  size_t filtered = 0;
-  for (const int32_t start : down.firsts) {
-    const auto first = static_cast<size_t>(start);
-    for (; filtered < first + downTaps; filtered++) {
-      (channels == 1 ? filterAcross<1> : filterAcross<3>)(old + filtered * width * channels, across,
-                                                          acrossTaps, slotOf(filtered));
-    }
-    std::ranges::fill(sums, kHalf);
-    for (size_t tap = 0; tap < downTaps; tap++)
-      addLine(sums.data(), slotOf(first + tap), lineBytes, *weights++);
-    end = std::ranges::transform(sums, end, rounded).out;
+  for (const int32_t first : down.firsts) {
+    const auto* old =
+        reinterpret_cast<const uint8_t*>(pixels.data()) + static_cast<size_t>(first) * oldBytes;
+    filterDown(old, oldBytes, weights, downTaps, sums.data(), line.data());
+    (channels == 1 ? filterAcross<1> : filterAcross<3>)(line.data(), across, acrossTaps, end);
+    weights += downTaps;
+    end += lineBytes;
   }
 }
 

@@ -13,7 +13,7 @@ struct Filter {
   std::span<const int32_t> weights;
 };
 
-// Filters pixels of one or three bytes across, rounds them, and filters them down into `out`.
+// Filters pixels of one or three bytes down, rounds them, and filters them across into `out`.
 void resizePixels(std::string_view pixels, size_t width, size_t channels, const Filter& across,
                   const Filter& down, std::span<char> out);
 

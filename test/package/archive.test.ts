@@ -55,6 +55,7 @@ describe('what is in it', () => {
       `node_modules/@duckdb/node-bindings-${system}/libduckdb.so`,
       expect.stringMatching(`@img/sharp-libvips-${system}/lib/libvips-cpp.so`),
       expect.stringMatching(`@img/sharp-${system}/lib/.*node$`),
+      expect.stringMatching(`@julusian/jpeg-turbo/prebuilds/jpeg-turbo-${system}/.*node$`),
       `${BINDING}/deps/lib/libtensorflow.so`,
       `${BINDING}/deps/lib/libtensorflow.so.2`,
       `${BINDING}/deps/lib/libtensorflow.so.2.9.1`,
@@ -110,7 +111,8 @@ describe('what is in it', () => {
       await new (await import('@wasm-audio-decoders/ogg-vorbis')).OggVorbisDecoder().ready;
       await new (await import('ogg-opus-decoder')).OggOpusDecoder().ready;
       await import('lz4-napi');
-      (await import('node:module')).createRequire(process.cwd() + '/')('sharp');
+      const require = (await import('node:module')).createRequire(process.cwd() + '/');
+      for (const name of ['sharp', '@julusian/jpeg-turbo']) require(name);
       const highs = await (await import('highs')).default();
       console.log(highs.solve('Maximize\\n obj: x\\nSubject To\\n c: x <= 3\\nEnd').ObjectiveValue);`;
     const node = [process.execPath, '--input-type=module', '-e', script];

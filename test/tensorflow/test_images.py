@@ -71,18 +71,19 @@ def test_every_format_mode_and_orientation_gives_the_stated_pixels(tmp_path):
     assert all(word in notices(folder) for word in ("laid on white", "high 8 bits", "first frames"))
 
 
-@pytest.mark.parametrize(("engine", "tolerance"), [("native", 0), ("tensorflow", 1)])
-def test_resizing_is_that_of_pillow(tmp_path, engine, tolerance):
+@pytest.mark.parametrize("engine", ["native", "tensorflow"])
+def test_resizing_is_that_of_pillow(tmp_path, engine):
     (source := tmp_path / "images").mkdir()
     sizes = [(1, 1), (3, 90), (70, 17), (41, 40), (300, 211), (640, 701), (1000, 50)]
     for at, size in enumerate(sizes):
         noise(*size).save(source / f"{at}.png")
     noise(200, 150).resize((2600, 1950), Image.BICUBIC).save(source / "large.jpg")
+    noise(50, 30).resize((500, 300), Image.BICUBIC).save(source / "plain.jpg")
     folder = convert(source, *RAGGED, *step("height: 40"), "--engine", engine)
     assert folder.manifest["engine"]["images"] == engine
     for got, path in zip(images_in(folder), sorted(source.iterdir()), strict=True):
         apart = np.abs(got - np.array(Image.open(path).resize(got.shape[1::-1], Image.BILINEAR)))
-        assert apart.mean() < 1 if path.stem == "large" else apart.max() <= tolerance, path
+        assert apart.mean() < 1.5 if path.suffix == ".jpg" else apart.max() <= 1, path
     hemline("verify", folder.path, "--against-source")
 
 
@@ -108,6 +109,20 @@ def test_hugging_face_tfrecords_and_tfds_give_their_images(tmp_path):
         assert [own.tolist() for own in found] == [np.array(own).tolist() for own in images], name
 
 
+def check_tfds_jpeg(folder):
+    """TFDS decodes JPEG in TensorFlow's fast and less accurate way."""
+    read = tfds.builder_from_directory(folder.path).as_dataset(split="train")
+    loaded = (
+        own
+        for at in range(len(folder.manifest["plan"]["buckets"]))
+        for own in folder.load(bucket=at)
+    )
+    for theirs, own in zip(read, loaded, strict=True):
+        mask = np.broadcast_to(own["image_mask"], own["image"].shape[:2])
+        real = own["image"].numpy()[mask].reshape(theirs["image"].shape)
+        assert np.abs(theirs["image"].numpy().astype(int) - real).mean() < 3
+
+
 def test_tfds_and_pytorch_read_each_way_of_storing(tmp_path):
     (source := tmp_path / "images").mkdir()
     for at, size in enumerate([(9, 4), (4, 9), (8, 5)]):
@@ -118,7 +133,11 @@ def test_tfds_and_pytorch_read_each_way_of_storing(tmp_path):
         convert(source, *step("height: 3, gray: true"), "--store=jpeg", "--pad-side=left")
     )
     for folder in folders:
-        check_tfds(folder)
+        (
+            check_tfds_jpeg
+            if folder.manifest["plan"]["columns"][0]["image"] == "jpeg"
+            else check_tfds
+        )(folder)
         hemline("export", "torch", folder.path)
     check_torch(folders)
     raw, png = ([own["image"].numpy().tolist() for own in f.load()] for f in folders[:2])

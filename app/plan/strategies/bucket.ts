@@ -30,6 +30,7 @@ function chooseWidths(rules: Rules, { data, config }: PlanInput): void {
 function noticeAxes(plan: Plan, { config: { bucketBy } }: PlanInput): Notice[] {
   const { main, second, dimensions, columns } = plan;
   if (main === null) return [{ text: 'No column varies in length, so there is one bucket.' }];
+  if (bucketBy === undefined && second !== null) return [];
   if (dimensions.length > 1 && bucketBy === undefined) {
     const name = quoted(dimensionName(plan, dimensions[main]!));
     const text = `The buckets follow ${name}, which padding wastes most on. --bucket-by names another axis.`;

@@ -5,6 +5,7 @@ import { DataError } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
 import { readManifest } from '../../folder/read-manifest.js';
 import { CLIP_NAME } from '../../media/audio-format.js';
+import { IMAGE_NAME } from '../../media/image-format.js';
 import { FileBytes } from '../../system/file-bytes.js';
 import type { Job } from '../../system/job.js';
 import { conll, CONLL_NAME } from '../conll/conll.js';
@@ -66,6 +67,7 @@ export function isOutputFolder(folder: string): boolean {
 async function kindOf(file: string): Promise<number> {
   const name = path.basename(file);
   if (METADATA.test(name)) return -1;
+  if (IMAGE_NAME.test(name)) return -1;
   if (TABLE_NAME.test(name)) return 0;
   const other = OTHER_KINDS.findIndex((pattern) => pattern.test(name));
   if (other >= 0 && OTHER_KINDS[other] !== TEXT_NAME) return other + 1;

@@ -46,7 +46,7 @@ interface TableRow {
 interface Table {
   file: string;
   /** Keyed by the file's absolute path or, if the table gives no folder, by its file stem. */
-  rows: Map<string, { place: string; members: [string, string][]; used: boolean }>;
+  rows: Map<string, { place: string; name: string; members: [string, string][]; used: boolean }>;
 }
 
 /**
@@ -138,10 +138,10 @@ export class MediaFiles {
         job.notice(
           `Left out ${counted(unused.length - gone.length, 'row')} of ${file}, whose ${noun}s are not among the sources.`,
         );
-      const faults = gone.map(([key], row): RowFault => ({
+      const faults = gone.map(([, { name }], row): RowFault => ({
         kind: 'no-file',
         row,
-        found: path.basename(key),
+        found: name,
         expected: noun,
       }));
       const origin = { file, files: gone.map(([, { place }]) => place) };
@@ -223,7 +223,7 @@ export class MediaFiles {
       const members = [...cells]
         .filter(([name]) => name !== key && name !== this.#medium)
         .map(([name, { json }]): [string, string] => [name, json]);
-      table.rows.set(named, { place, members, used: false });
+      table.rows.set(named, { place, name: path.basename(given), members, used: false });
     }
     return table;
   }

@@ -1,5 +1,5 @@
 // The images of a column, whether it holds their paths, their files' bytes or their pixels.
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { codeOf } from '../../base/errors.js';
 import { quoted } from '../../base/wording.js';
 import { columnIn, type Batch } from '../../columns/batch.js';
@@ -7,23 +7,29 @@ import type { Tensor } from '../../columns/builder.js';
 import { isInteger, isText } from '../../columns/dtype.js';
 import { holdsImages, pixelsAt, type Pixels } from '../../columns/images.js';
 import { isNullRow, tensorAt } from '../../columns/rows.js';
-import { convertPixels, decodeImage, type Wanted } from '../../media/decode-image.js';
+import {
+  convertPixels,
+  decodeImage,
+  decodingBuffers,
+  type Decoded,
+  type Wanted,
+} from '../../media/decode-image.js';
 import {
   BrokenImage,
   readFileHeader,
   readHeader,
   type ImageHeader,
 } from '../../media/image-header.js';
+import type { BufferPool } from '../../system/buffer-pool.js';
 import { native } from '../../system/native.js';
+import { freeArray } from '../../values/free.js';
 import type { StepContext } from '../context.js';
 import { describeUnreadable, fileColumns, fileReader, type FileCell } from '../file-cells.js';
 
 export interface OpenImage {
   header: ImageHeader;
-  /** The memory that it holds until it is decoded. */
-  sizeBytes: number;
   /** It gives a row's problem in place of throwing. */
-  decode(wanted: Wanted): Promise<(Pixels & { hasFlaws?: boolean }) | string>;
+  decode(wanted: Wanted): Promise<Decoded | string>;
 }
 
 /** Gives a row's image, undefined for a null, or a sentence that says what is wrong with it. */
@@ -40,16 +46,19 @@ function problemOf(label: string, error: unknown): string {
 async function openFile(
   { label, file, bytes: given }: FileCell,
   isHeaderEnough: boolean,
+  pool: BufferPool,
 ): ReturnType<ImageOpener> {
   if (!given && file === undefined) return undefined;
   try {
-    const bytes = given ?? (isHeaderEnough ? undefined : await readFile(file!));
+    // The threads that would read the file are busy decoding.
+    const bytes = given ?? (isHeaderEnough ? undefined : readFileSync(file!));
     const header = await (bytes ? readHeader(bytes) : readFileHeader(file!));
     return {
       header,
-      sizeBytes: bytes?.length ?? 0,
       decode: (wanted) =>
-        decodeImage(bytes!, header, wanted).catch((error: unknown) => problemOf(label, error)),
+        decodeImage(bytes!, header, wanted, pool)
+          .catch((error: unknown) => problemOf(label, error))
+          .finally(() => freeArray(bytes!)),
     };
   } catch (error) {
     return problemOf(label, error);
@@ -72,7 +81,6 @@ function openPixels(
   return (
     image && {
       header: { ...image, orientation: 1, hasAlpha: image.channels % 2 === 0 },
-      sizeBytes: 0,
       decode: (wanted) => convertPixels(image, wanted),
     }
   );
@@ -85,11 +93,11 @@ export function imageOpeners(
   isHeaderEnough: boolean,
 ): (batch: Batch) => ImageOpener {
   const holders = fileColumns(context, name);
-  const first = holders[0]!;
+  const [first, pool] = [holders[0]!, decodingBuffers()];
   if (isText(first.dtype) && first.rank === 0)
     return (batch) => {
       const fileAt = fileReader(batch, holders, name, 'image');
-      return (row) => openFile(fileAt(row), isHeaderEnough);
+      return (row) => openFile(fileAt(row), isHeaderEnough, pool);
     };
   if (!isInteger(first.dtype) || first.rank < 2 || first.rank > 3)
     throw context.unfit(first, "paths, image files' bytes, or pixels from 0 to 255");

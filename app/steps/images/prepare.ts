@@ -8,8 +8,10 @@ import { placeOf } from '../../columns/origin.js';
 import { uprightSize } from '../../media/image-header.js';
 import { resizePixels } from '../../media/resize.js';
 import { inOrder } from '../../system/in-order.js';
+import { freeArray } from '../../values/free.js';
 import type { StepContext } from '../context.js';
 import type { Operation } from '../kind.js';
+import { SLICE_BYTES } from '../runner/primitives.js';
 import { chooseBoxes, noticeOtherBoxes, scaleBoxes } from './boxes.js';
 import { Findings } from './findings.js';
 import { imageOpeners, type OpenImage } from './image-column.js';
@@ -18,8 +20,7 @@ import { sizeColumn } from './sizes-only.js';
 import { resizeOnBinding, resizesOnBinding } from './tensor-resize.js';
 
 const FILES_AT_ONCE = 4;
-/** A slice ends once its files and its new images take this much. */
-const SLICE_BYTES = 2 ** 24;
+const SLICE_ROWS = 512;
 /** The images that are decoded at once have about this many pixels together. */
 const PIXELS_AT_ONCE = 50_000_000;
 
@@ -39,7 +40,14 @@ export function resizedSize(
 
 type Sized = OpenImage & { size: Size };
 
-function count({ header, size }: Sized, findings: Findings, place: () => string): void {
+interface Done extends Pick<Sized, 'header' | 'size'> {
+  pixels?: Pixels;
+  hasFlaws?: boolean;
+  /** Frees the pixels, once they are in a column. */
+  release?: () => void;
+}
+
+function count({ header, size, hasFlaws }: Done, findings: Findings, place: () => string): void {
   const upright = uprightSize(header);
   if (size.width !== upright.width || size.height !== upright.height)
     findings.add('resized', place);
@@ -47,6 +55,7 @@ function count({ header, size }: Sized, findings: Findings, place: () => string)
   if (header.hasAlpha) findings.add('with-alpha', place);
   if (header.has16Bits) findings.add('with-16-bits', place);
   if (header.isAnimated) findings.add('animated', place);
+  if (hasFlaws) findings.add('with-flaws', place);
 }
 
 export async function prepareImage(
@@ -90,19 +99,28 @@ export async function prepareImage(
     return `${quoted(name)} would be ${grouped(size.width)} x ${grouped(size.height)}, which is past the limit of ${MAX_ROW_BYTES / 2 ** 20} MiB a row. Give the step a smaller size, as in longest: 4096.`;
   }
 
-  async function decode(image: Sized): ReturnType<OpenImage['decode']> {
-    const { size } = image;
+  async function decode(image: Sized): Promise<Done | string> {
+    const { header, size } = image;
+    if (isHeaderEnough) return { header, size };
     const whole = await image.decode({ ...size, gray });
-    if (typeof whole === 'string' || (whole.width === size.width && whole.height === size.height))
-      return whole;
-    const resized = tensors
+    if (typeof whole === 'string') return whole;
+    const done = { header, size, hasFlaws: whole.hasFlaws };
+    if (whole.width === size.width && whole.height === size.height)
+      return { ...done, pixels: whole };
+    const pixels = tensors
       ? resizeOnBinding(tensors, whole, size)
       : await resizePixels(whole, size);
-    return { ...whole, ...resized };
+    whole.release?.();
+    return { ...done, pixels, release: () => freeArray(pixels.data) };
+  }
+
+  function atOnce(image: OpenImage | string | undefined): number {
+    const pixels = typeof image === 'object' ? image.header.width * image.header.height : 1;
+    return Math.max(1, Math.min(job.threads * 3, Math.floor(PIXELS_AT_ONCE / pixels)));
   }
 
   /** The rows of the slice that comes next, each as its image or its problem. */
-  let opened: (Sized | string | undefined)[] = [];
+  let ready: (Done | string | undefined)[] = [];
   return {
     traits,
     found: findings.counts,
@@ -110,49 +128,44 @@ export async function prepareImage(
     columns(names) {
       if (boxes !== undefined) names.replace(boxes);
     },
-    async rowsToTake(batch) {
-      let bytes = 0;
-      opened = [];
-      for await (const found of inOrder(
-        Array(batch.rows).keys(),
-        FILES_AT_ONCE,
-        openerFor(batch),
-      )) {
+    async *slicesOf(batch) {
+      const opened = inOrder(Array(batch.rows).keys(), FILES_AT_ONCE, openerFor(batch));
+      const results = inOrder(opened, atOnce, async (found) => {
         const image = typeof found === 'object' ? withSize(found) : found;
-        opened.push(image);
-        if (typeof image === 'object' && !isHeaderEnough)
-          bytes += image.sizeBytes + image.size.width * image.size.height * channels;
-        if (bytes >= SLICE_BYTES && opened.length >= Math.min(job.threads, 2)) break;
-      }
-      return opened.length;
-    },
-    async map(batch, fail) {
-      const atOnce = (image: Sized | string | undefined): number => {
-        const { width = 1, height = 1 } = typeof image === 'object' ? image.header : {};
-        return Math.max(
-          1,
-          Math.min(job.threads + 1, Math.floor(PIXELS_AT_ONCE / (width * height))),
-        );
-      };
-      const results = inOrder(opened, atOnce, async (image) =>
-        typeof image === 'object' && !isHeaderEnough ? decode(image) : image,
-      );
-      const [sound, made]: [(Sized | undefined)[], (Pixels | undefined)[]] = [[], []];
+        return typeof image === 'object' ? decode(image) : image;
+      });
+      let bytes = 0;
       for await (const result of results) {
-        const row = made.length;
-        const place = (): string => placeOf(batch.origin, row);
-        const isSound = typeof result === 'object';
-        if (typeof result === 'string') fail(row, result);
-        sound.push(isSound ? (opened[row] as Sized) : undefined);
-        made.push(isSound && 'data' in result ? result : undefined);
-        if (isSound) count(sound[row]!, findings, place);
-        if (isSound && 'hasFlaws' in result) findings.add('with-flaws', place);
+        ready.push(result);
+        bytes += typeof result === 'object' ? (result.pixels?.data.length ?? 0) : 0;
+        if (bytes < SLICE_BYTES && ready.length < SLICE_ROWS) continue;
+        yield ready.length;
+        bytes = 0;
       }
-      const sizes = sound.map((own) => own?.size);
-      return [
-        isHeaderEnough ? sizeColumn(name, sizes) : imageColumn(name, made, channels),
-        ...(boxesInfo ? [scaleBoxes(batch, boxesInfo, sound, findings, fail)] : []),
+      if (ready.length > 0) yield ready.length;
+    },
+    map(batch, fail) {
+      const images = ready.map((result, row) => {
+        if (typeof result === 'string') fail(row, result);
+        else if (result) count(result, findings, () => placeOf(batch.origin, row));
+        return typeof result === 'string' ? undefined : result;
+      });
+      ready = [];
+      const made = [
+        isHeaderEnough
+          ? sizeColumn(
+              name,
+              images.map((own) => own?.size),
+            )
+          : imageColumn(
+              name,
+              images.map((own) => own?.pixels),
+              channels,
+            ),
+        ...(boxesInfo ? [scaleBoxes(batch, boxesInfo, images, findings, fail)] : []),
       ];
+      for (const own of images) own?.release?.();
+      return made;
     },
     finish() {
       findings.announce(context, name);

@@ -20,6 +20,11 @@ export const SLICE_BYTES = 2 ** 22;
 class SliceSize {
   rows = 2;
 
+  *slicesOf({ rows }: Batch): Generator<number> {
+    for (let left = rows, next = 0; left > 0; left -= next)
+      yield (next = Math.min(this.rows, left));
+  }
+
   learn(rows: number, made: readonly Column[]): void {
     const bytes = made.reduce((total, { values }) => total + values.data.length, 0);
     this.rows = Math.max(
@@ -36,12 +41,9 @@ export async function* mapColumns(
 ): AsyncGenerator<Batch> {
   const size = new SliceSize();
   for await (const batch of batches) {
-    for (let start = 0; start < batch.rows;) {
-      const offered = keepRows(batch, countFrom(start, Math.min(size.rows, batch.rows - start)));
-      const slice = keepRows(
-        offered,
-        countFrom(0, (await step.rowsToTake?.(offered)) ?? offered.rows),
-      );
+    let start = 0;
+    for await (const rows of step.slicesOf?.(batch) ?? size.slicesOf(batch)) {
+      const slice = keepRows(batch, countFrom(start, rows));
       const faults = new Faults();
       const made = await step.map(slice, faults.fail, account.rowsIn);
       size.learn(slice.rows, made);

@@ -94,7 +94,9 @@ describe('bad images', () => {
     ['a header past the limit', () => claiming(50_000), /claims 50,000 x 50,000 pixels/],
   ])('%s is a bad row by name', async (_, make, problem) => {
     const sources = folderOf({ 'a.png': await png(3, 2), 'bad.jpg': await make() });
-    await expect(rowsOf(sources)).rejects.toThrow(/bad\.jpg: this image/);
+    // An image that will be shrunk may take another decoder.
+    for (const steps of [[], step({ longest: 2 })])
+      await expect(rowsOf(sources, { steps })).rejects.toThrow(/bad\.jpg: this image/);
     const { skippedRows, ledger } = await convert({
       sources,
       output: newOutput(),
