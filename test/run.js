@@ -1,8 +1,10 @@
 // `npm test`: installs what is missing, then runs every check. With --format, rewrites the files.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import {
   chatTemplates,
   chromiumPath,
@@ -42,25 +44,45 @@ const python = pythonEnvironment();
 const totals = { passed: 0, failed: 0 };
 
 /**
- * Runs one check. It counts as one test, or as those in the JUnit file `report`.
- * @param {string} title
- * @param {string[]} command
+ * Counts a check as one test, or as those in the JUnit file `report`.
+ * @param {number | null} status
  * @param {string} [report]
  */
-function check(title, [program = '', ...args], report) {
-  console.log(`\n== ${title}`);
-  const { status } = spawnSync(program, args, { stdio: 'inherit' });
+function count(status, report) {
   const xml = report && existsSync(report) ? readFileSync(report, 'utf8') : '<testcase ';
   const cases = xml
     .split('<testcase ')
     .slice(1)
-    .filter((text) => !text.includes('<skipped'));
+    .filter((own) => !own.includes('<skipped'));
   const failed = Math.max(
-    cases.filter((text) => /<(failure|error)\b/.test(text)).length,
+    cases.filter((own) => /<(failure|error)\b/.test(own)).length,
     status === 0 ? 0 : 1,
   );
   totals.failed += failed;
   totals.passed += Math.max(0, cases.length - failed);
+}
+
+/** @type {(title: string, command: string[], report?: string) => void} */
+function check(title, [program = '', ...args], report) {
+  console.log(`\n== ${title}`);
+  count(spawnSync(program, args, { stdio: 'inherit' }).status, report);
+}
+
+/**
+ * The same for checks that run beside others. Each prints only once it has ended.
+ * @param {[title: string, command: string[], report?: string][]} checks
+ */
+async function checkQuietly(checks) {
+  for (const [title, [program = '', ...args], report] of checks) {
+    const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+    const [out, errors] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ]);
+    console.log(`\n== ${title}\n${errors}${out.trimEnd()}`);
+    count(child.exitCode, report);
+  }
 }
 
 /** @type {(script: string, ...args: string[]) => string[]} */
@@ -149,20 +171,26 @@ if (!fix) {
   process.env.PATH += path.delimiter + packagingTools();
   check('The workflow', ['actionlint', '.github/workflows/build.yml']);
   const packages = path.join(scratch, 'packages.xml');
-  check('The packages', vitestOn('test/package/vitest.config.ts', packages), packages);
-
-  check('The fuzzers, briefly', [process.execPath, 'test/fuzz/run.js', '--quick']);
-
+  /** @type {[string, string[]][]} */
+  const others = [['The fuzzers, briefly', [process.execPath, 'test/fuzz/run.js', '--quick']]];
   if (existsSync(SHARED) || process.env.HEMLINE_REQUIRE_SHARED) {
-    check('The five founding problems', [python('python'), path.join(SHARED, 'cases/check.py')]);
-    const jobs = path.join(SHARED, 'cases/jobs.py');
-    check('Whole jobs that change rows', [python('python'), jobs, 'rows']);
-    check('Whole jobs on tables', [python('python'), jobs, 'tables']);
-    check('Whole jobs on text', [python('python'), jobs, 'text']);
-    check('Whole jobs on images', [python('python'), jobs, 'images']);
+    others.push([
+      'The five founding problems',
+      [python('python'), path.join(SHARED, 'cases/check.py')],
+    ]);
+    for (const group of ['rows', 'tables', 'text', 'images'])
+      others.push([
+        `Whole jobs: ${group}`,
+        [python('python'), path.join(SHARED, 'cases/jobs.py'), group],
+      ]);
   } else {
     console.log('\nThere is no ../shared, so the checks on its data were skipped.');
   }
+  // The packages mostly wait for npm, which leaves a core for the others.
+  await Promise.all([
+    checkQuietly([['The packages', vitestOn('test/package/vitest.config.ts', packages), packages]]),
+    checkQuietly(others),
+  ]);
   rmSync(scratch, { recursive: true, force: true });
 }
 

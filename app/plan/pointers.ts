@@ -23,8 +23,11 @@ function refusal(
 /** Throws if the layout would move or cut the tokens or pixels that positions point at. */
 export function checkPointers(columns: readonly ColumnInfo[], rules: Rules, ledger: Ledger): void {
   const { pads, packs } = strategyFor(rules);
-  for (const [index, column] of columns.entries()) {
-    if (!column.isPointedInto && !columns.some(({ boxesOf }) => boxesOf === column.name)) continue;
+  for (const [index, info] of columns.entries()) {
+    // A later step, such as normalize, may have made new values of the same shape.
+    const hasBoxes = columns.some(({ boxesOf }) => boxesOf === info.name);
+    if (!info.isPointedInto && !hasBoxes) continue;
+    const column = { ...info, isImage: info.isImage ?? hasBoxes };
     if (packs)
       throw refusal(column, 'in a pack', 'Choose --strategy bucket or pad', {
         label: 'Use buckets',

@@ -20,6 +20,7 @@ export function warmUp(): void {
     histogram,
     jagged: false,
     fixed: false,
+    isImageSide: false,
   };
   const scale = lengthScale([0, 50], false, 500);
   const root = createRoot(document.createElement('div'));

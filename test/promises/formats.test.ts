@@ -1,4 +1,5 @@
-// The folders in format-1/ were written by releases, from rows.jsonl. They are never written again.
+// The folders in format-1/ were written by releases, from rows.jsonl, and the one in format-2/ from
+// its images. They are never written again.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -47,16 +48,23 @@ describe.each(readdirSync(FIXTURES).filter((name) => name !== 'rows.jsonl'))('%s
   });
 });
 
+test('a folder of format 2 gives the images that it was made from', async () => {
+  const top = folderOf();
+  cpSync(path.join(FIXTURES, '../format-2'), top, { recursive: true });
+  await submit(path.join(top, 'png'));
+  expect(await rowsOf(path.join(top, 'png'))).toEqual(await rowsOf(path.join(top, 'images')));
+});
+
 test('a newer format is refused by name, by all that open a folder', async () => {
   const folder = copyOf('pad');
   const manifest = path.join(folder, 'manifest.json');
-  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('"format": 1', '"format": 2'));
+  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('"format": 1', '"format": 3'));
   for (const open of [
     () => verify(folder),
     () => head({ sources: folder }),
     () => convert({ sources: folder, output: newOutput() }),
   ])
     await expect(open()).rejects.toThrow(
-      'is in format 2, and this Hemline knows format 1. Update Hemline.',
+      'is in format 3, and this Hemline knows formats 1 and 2. Update Hemline.',
     );
 });

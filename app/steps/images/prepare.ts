@@ -81,6 +81,7 @@ export async function prepareImage(
   const findings = new Findings();
   const traits = new Map<string, Partial<ColumnInfo>>().set(name, {
     isImage: true,
+    isPointedInto: boxes !== undefined,
     sharesPadValue: true,
     sequenceAxes: [settings.height, settings.width].map((side) => (side ? 'fixed' : 'varying')),
     channelsOfSizes: isHeaderEnough ? channels : undefined,

@@ -66,8 +66,8 @@ test.each<[string, (folder: Folder) => void, RegExp]>([
   ],
   [
     'a newer format',
-    ({ edit }) => edit((manifest) => Object.assign(manifest, { format: 2 })),
-    /in format 2.*Update Hemline/,
+    ({ edit }) => edit((manifest) => Object.assign(manifest, { format: 3 })),
+    /in format 3.*Update Hemline/,
   ],
 ])('finds %s', async (_, damage, message) => {
   const { output, shards } = await converted(

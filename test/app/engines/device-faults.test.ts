@@ -108,8 +108,8 @@ test('any other fault of the device ends the job, even one that skips bad rows',
 
 describe('doctor --full', () => {
   test.each([
-    ['the binding', {}, ['gather', 'log-mel', 'normalize', 'model']],
-    ['wasm', { HEMLINE_TENSORFLOW_DIR: folderOf() }, ['log-mel', 'normalize', 'model']],
+    ['the binding', {}, ['gather', 'log-mel', 'normalize', 'model', 'image']],
+    ['wasm', { HEMLINE_TENSORFLOW_DIR: folderOf() }, ['log-mel', 'normalize', 'model', 'image']],
   ])('passes on %s, with a time for each check', (_, env, names) => {
     const { status: exit, stdout } = hemline(['doctor', '--full'], env);
     const passed = [...stdout.matchAll(/^ *(\S+) +ok +[\d,]+ ms on /gm)].map(([, name]) => name);
