@@ -84,7 +84,8 @@ async function readAnnotations(bytes: FileBytes, job: Job): Promise<Image[]> {
   const images = await readImages(bytes, list('images')!);
   const classes = new Map<string, string>();
   for await (const items of itemsOf(bytes, list('categories')))
-    for (const [{ id, name = id }] of items) classes.set(String(id), String(name));
+    // A category without a name goes by its id.
+    for (const [{ id, name }] of items) classes.set(String(id), String(name || id));
 
   const [unread, strays] = [new Set<string>(), [] as string[]];
   for await (const items of itemsOf(bytes, list('annotations'))) {

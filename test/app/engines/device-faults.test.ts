@@ -121,6 +121,7 @@ describe('doctor --full', () => {
     ['ComplexAbs', 'log-mel'],
     ['Sub', 'normalize'],
     ['Conv2D', 'model'],
+    ['BatchMatMulV2', 'image'],
   ])('a wrong result of %s fails %s', async (broken, name) => {
     vi.spyOn(backend, 'executeSingleOutput').mockImplementation((op, attributes, inputs) => {
       const result = execute(op, attributes, inputs);

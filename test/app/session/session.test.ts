@@ -13,6 +13,7 @@ import { FileBytes } from '../../../app/system/file-bytes.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
 import { newOutput, rowsOf, shardBytes } from '../../support/calls.js';
 import { fileOf, jsonl, manyLines } from '../../support/files.js';
+import { png } from '../../support/images.js';
 
 function opened(sources: string, settings: Settings = {}) {
   const session = openSession();
@@ -26,6 +27,15 @@ function opened(sources: string, settings: Settings = {}) {
 }
 
 describe('reading', () => {
+  test('the sizes of images are reported before any is decoded', async () => {
+    const cut = (await png(300, 200)).subarray(0, 200);
+    const updates: Update<'read'>[] = [];
+    const reading = opened(fileOf('a.png', cut)).read({}, (update) => updates.push(update));
+    await expect(reading).rejects.toThrow('cut short');
+    const [image] = updates.findLast((update) => update.overview)!.overview!.profile.columns;
+    expect(image.lengths.map(({ max }) => max)).toEqual([200, 300]);
+  });
+
   test('columns and rows are reported before the file has been read', async () => {
     const { text, count } = manyLines('{"x":[1,2,3]}');
     const updates: Update<'read'>[] = [];

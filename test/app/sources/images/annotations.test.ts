@@ -58,6 +58,12 @@ describe('COCO', () => {
       expect(await boxesIn(sources)).toEqual([[BOX]]);
   });
 
+  test('a category without a name goes by its id', async () => {
+    const notes = coco({ name: 'a.png', boxes: [BOX] }).replace('"cat"', 'null');
+    const [row] = await rowsOf(folderOf({ 'a.png': image, 'a.json': notes }));
+    expect(row.classes).toEqual(['7']);
+  });
+
   test('each split finds its own images, where their names repeat', async () => {
     const sources = folderOf({
       'annotations/instances_train2017.json': coco({ name: '1.png', size: SIZE, boxes: [BOX] }),

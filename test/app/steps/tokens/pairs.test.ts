@@ -1,4 +1,6 @@
 // test/tensorflow/test_pairs.py compares real tokenizers with transformers.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { plan } from '../../../../app/index.js';
 import { converted, rowsOf } from '../../../support/calls.js';
@@ -73,4 +75,19 @@ test('a first text that leaves no room to move on is a bad row', async () => {
   await expect(rowsOf(source, { steps: spans({ length: 6, overlap: 2 }) })).rejects.toThrow(
     'line 1: "q" has 4 tokens',
   );
+});
+
+test('a pipeline that pins tokenizer.json alone keeps the ids of that file alone', async () => {
+  const path = letterTokenizer({
+    added_tokens_decoder: { 132: { content: '<x>', special: true } },
+  });
+  const sha256 = createHash('sha256')
+    .update(readFileSync(`${path}/tokenizer.json`))
+    .digest('hex');
+  const idsWith = async (more: object) =>
+    (
+      await rowsOf(jsonl({ t: '<x>' }), { steps: [{ tokenize: { path, column: 't', ...more } }] })
+    )[0].t;
+  expect(await idsWith({})).toEqual([132]);
+  expect(await idsWith({ sha256 })).toEqual([63, 123, 65]);
 });
