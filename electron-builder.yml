@@ -37,6 +37,8 @@ files:
   - '!**/node_modules/{@huggingface/*,gearhash-jit,undici/docs}/**'
   # So are the readers of workbooks, XML and BMP.
   - '!**/node_modules/{@rgrove/parse-xml,bmp-ts,read-excel-file,fflate,saxen,unzipper-esm,worker-f,node-int64}/**'
+  # sharp's sources, and its second build, as ES modules.
+  - '!**/node_modules/sharp/{src,install,dist/*.mjs}'
   # A model for enhancing speech.
   - '!**/node_modules/@wasm-audio-decoders/opus-ml/**'
   # The audio decoders' bundles for browsers.
@@ -50,7 +52,7 @@ asar:
   smartUnpack: false
 asarUnpack:
   # The system loads these, and Python runs one of the scripts.
-  - '**/*.{node,so,dll,dylib,py}'
+  - '**/*.{node,so,so.*,dll,dylib,py}'
   - '**/node_modules/@tensorflow/tfjs-node-gpu/deps/**'
   # Under the LGPL, a user must be able to replace these.
   - '**/node_modules/{mpg123-decoder,codec-parser,@img/sharp-*}/**'

@@ -5,8 +5,8 @@ import path from 'node:path';
 
 /** @typedef {{dependencies?: object, optionalDependencies?: object, peerDependencies?: object}} Entry */
 
-/** An addon lists these for a system where it has to be compiled. */
-const BUILD_TOOLS = ['cmake-js', 'node-addon-api'];
+/** Other packages list these to compile an addon, for their own commands, or for their types. */
+const BUILD_TOOLS = ['cmake-js', 'node-addon-api', 'yargs', '@types/node-fetch'];
 
 /** @param {Entry} [entry] */
 const needsOf = ({ dependencies, optionalDependencies, peerDependencies } = {}) =>

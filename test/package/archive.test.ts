@@ -40,7 +40,8 @@ describe('what is in it', () => {
       `app.asar has ${archiveMb.toFixed(1)} MB, and ${unpackedMb.toFixed(1)} MB lie beside it.`,
     );
     expect(archiveMb).toBeLessThan(25);
-    expect(unpackedMb).toBeLessThan(120);
+    // Of these, DuckDB takes 96 and libvips 19.
+    expect(unpackedMb).toBeLessThan(130);
     const strays = /\.(map|ts|cc|cpp)$|^(test|main|dist\/(app|main))\/|\/(node-gyp|core-js|zod)\//;
     expect(filesIn('app.asar').filter((file) => strays.test(file))).toEqual([]);
   });
@@ -55,7 +56,8 @@ describe('what is in it', () => {
       `node_modules/@duckdb/node-bindings-${system}/libduckdb.so`,
       expect.stringMatching(`@img/sharp-libvips-${system}/lib/libvips-cpp.so`),
       expect.stringMatching(`@img/sharp-${system}/lib/.*node$`),
-      expect.stringMatching(`@julusian/jpeg-turbo/prebuilds/jpeg-turbo-${system}/.*node$`),
+      expect.stringMatching(`jpeg-turbo-${system}/libturbojpeg.so`),
+      expect.stringMatching(`jpeg-turbo-${system}/.*node$`),
       `${BINDING}/deps/lib/libtensorflow.so`,
       `${BINDING}/deps/lib/libtensorflow.so.2`,
       `${BINDING}/deps/lib/libtensorflow.so.2.9.1`,

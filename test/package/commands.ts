@@ -7,6 +7,7 @@ import { convert, verify, type Settings } from '../../app/index.js';
 import { ROOT } from '../environment.js';
 import { newOutput, shardBytes } from '../support/calls.js';
 import { fileOf, folderOf, jsonl, wav } from '../support/files.js';
+import { picture, png } from '../support/images.js';
 import type { User } from './user.js';
 
 export const SENTENCES = path.join(ROOT, 'examples/sentences.jsonl');
@@ -46,6 +47,12 @@ export function testCommands(user: User): void {
     expect(await user.json(['verify', output, '--against-source'])).toEqual(
       await verify(output, { againstSource: true }),
     );
+  });
+
+  test('it decodes images with both of its libraries', async () => {
+    const files = { 'a.png': await png(20, 10), 'b.jpg': await picture(30, 40).jpeg().toBuffer() };
+    const step = 'image: {column: image, longest: 8}';
+    await expectConversion(user, folderOf(files), { step }, { steps: [step] });
   });
 
   test('it reads Parquet, and tokenizes CSV', async () => {

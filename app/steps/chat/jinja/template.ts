@@ -11,7 +11,11 @@ export class TemplateError extends Error {}
 export type Render = (variables: Record<string, Json>) => string;
 
 /** The library does not export the classes of its values, so their types are described here. */
-function define(scope: { setVariable(name: string, value: unknown): unknown }, name: string, value: unknown): void {
+function define(
+  scope: { setVariable(name: string, value: unknown): unknown },
+  name: string,
+  value: unknown,
+): void {
   scope.setVariable(name, value);
 }
 
@@ -99,8 +103,7 @@ export function compileTemplate(
   define(globals, 'dict', DICT);
   const scopeOf = (variables: Record<string, Json>, outer: Environment): Environment => {
     const scope = new Environment(outer);
-    for (const [name, json] of Object.entries(variables))
-      define(scope, name, fromJson(json));
+    for (const [name, json] of Object.entries(variables)) define(scope, name, fromJson(json));
     return scope;
   };
   const shared = scopeOf(constants, globals);
