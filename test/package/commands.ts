@@ -52,7 +52,8 @@ export function testCommands(user: User): void {
   test('it decodes images with both of its libraries', async () => {
     const files = { 'a.png': await png(20, 10), 'b.jpg': await picture(30, 40).jpeg().toBuffer() };
     const step = 'image: {column: image, longest: 8}';
-    await expectConversion(user, folderOf(files), { step }, { steps: [step] });
+    const { schema } = await expectConversion(user, folderOf(files), { step }, { steps: [step] });
+    expect(schema).toMatchObject([{ name: 'image', dtype: 'uint8', shape: [null, null, 3] }]);
   });
 
   test('it reads Parquet, and tokenizes CSV', async () => {
