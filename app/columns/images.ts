@@ -1,5 +1,5 @@
 // Images as a column: uint8 [height, width, channels] in each row.
-import { descend, type Column, type Level, type Structure } from './batch.js';
+import { descend, itemsOfRow, type Column, type Level, type Structure } from './batch.js';
 import type { ColumnInfo } from './dataset.js';
 import { evenLevel } from './even-level.js';
 import { IntList } from './values.js';
@@ -52,9 +52,11 @@ export function imageColumn(
 
 /** A view of one row's pixels, or undefined if it has none. */
 export function pixelsAt({ levels, values }: Column, row: number): Pixels | undefined {
-  const [height, pixels, cells] = [1, 2, 3].map(
-    (level) => descend(levels, row + 1, 0, level) - descend(levels, row, 0, level),
-  ) as [number, number, number];
+  const [height, pixels, cells] = [1, 2, 3].map((level) => itemsOfRow(levels, row, level)) as [
+    number,
+    number,
+    number,
+  ];
   const start = descend(levels, row, 0, 3);
   if (cells === 0 || values.data.length === 0) return undefined;
   const data = values.data.subarray(start, start + cells);

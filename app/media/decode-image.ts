@@ -20,18 +20,18 @@ export interface Decoded extends Pixels {
   release?: () => void;
 }
 
-/** New memory for each photograph would cost the collector a pass for every few. */
+/** Buffers are reused, since a new one for each photograph makes garbage collection frequent. */
 export function decodingBuffers(): BufferPool {
   return new BufferPool(LARGE.pixels * 3);
 }
 
-/** Red, green and blue from the four inks, with no colour profile. */
-function fromInks(image: Pixels): Pixels {
-  const inks = image.data;
-  const data = new Uint8Array((inks.length / 4) * 3);
-  for (let from = 0, to = 0; from < inks.length; from += 4)
-    for (let ink = 0; ink < 3; ink++)
-      data[to++] = ((255 - inks[from + ink]!) * (255 - inks[from + 3]!)) / 255 + 0.5;
+/** No colour profile is applied. */
+function cmykToRgb(image: Pixels): Pixels {
+  const cmyk = image.data;
+  const data = new Uint8Array((cmyk.length / 4) * 3);
+  for (let from = 0, to = 0; from < cmyk.length; from += 4)
+    for (let channel = 0; channel < 3; channel++)
+      data[to++] = ((255 - cmyk[from + channel]!) * (255 - cmyk[from + 3]!)) / 255 + 0.5;
   return { ...image, channels: 3, data };
 }
 
@@ -49,23 +49,27 @@ function toGray(image: Pixels): Pixels {
   return { ...image, channels: 1, data };
 }
 
-async function finish(pipeline: Pipeline, header: ImageHeader, wanted: Wanted): Promise<Pixels> {
+async function runPipeline(
+  pipeline: Pipeline,
+  header: ImageHeader,
+  wanted: Wanted,
+): Promise<Pixels> {
   const { width, height } = uprightSize(header);
   if (header.hasAlpha) pipeline.flatten({ background: '#fff' });
   if (header.isCmyk) pipeline.pipelineColourspace('cmyk');
   const [across, down] = [wanted.width * LARGE.times, wanted.height * LARGE.times];
   if (width * height > LARGE.pixels && across < width && down < height)
-    // Its fast way leaves patterns in fine detail.
+    // sharp's fastShrinkOnLoad leaves moiré patterns in fine detail.
     pipeline.resize(across, down, { fit: 'fill', kernel: 'linear', fastShrinkOnLoad: false });
   const found = await pixelsOf(pipeline.toColourspace(header.isCmyk ? 'cmyk' : 'srgb'));
-  const colours = header.isCmyk ? fromInks(found) : found;
+  const colours = header.isCmyk ? cmykToRgb(found) : found;
   return wanted.gray ? toGray(colours) : colours;
 }
 
 /** Pixels of 1 to 4 channels, of which the last of 2 or 4 is alpha. */
 export function convertPixels(image: Pixels, wanted: Wanted): Promise<Pixels> {
   const header = { ...image, orientation: 1, hasAlpha: image.channels % 2 === 0 };
-  return finish(pipelineOf(image), header, wanted);
+  return runPipeline(pipelineOf(image), header, wanted);
 }
 
 /** libvips does not read BMP. */
@@ -78,7 +82,7 @@ async function decodeBmp(bytes: Buffer, header: ImageHeader, wanted: Wanted): Pr
 
 /**
  * Most photographs are upright JPEG files that will be shrunk. libjpeg-turbo decodes those in a third
- * of the time that libvips takes, and the small errors of its faster transform matter little there.
+ * of the time that libvips takes, and the small errors of its fast DCT matter little there.
  */
 function suitsJpegTurbo(
   { width, height, orientation, isCmyk }: ImageHeader,
@@ -117,7 +121,7 @@ export async function decodeImage(
   const library = sharp();
   const decode = (failOn: 'warning' | 'error'): Promise<Pixels> => {
     const options = { failOn, autoOrient: true, ignoreIcc: true, limitInputPixels: false };
-    return finish(library(bytes, options), header, wanted);
+    return runPipeline(library(bytes, options), header, wanted);
   };
   try {
     if (imageFormat(bytes) === 'BMP') return await decodeBmp(bytes, header, wanted);

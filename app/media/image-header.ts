@@ -37,7 +37,7 @@ function bmpHeader(bytes: Buffer): ImageHeader {
   return { width, height, orientation: 1, hasAlpha };
 }
 
-/** Most JPEG files have neither EXIF nor inks. Asking libvips would add a third to their time. */
+/** Most JPEG files have no EXIF and are not CMYK. Their header is read here, faster than by libvips. */
 function plainJpegHeader(bytes: Buffer): ImageHeader | undefined {
   const [frames, exif] = [[0xc0, 0xc1, 0xc2], 0xe1];
   let header: ImageHeader | undefined;

@@ -191,8 +191,8 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
   });
 
   const names = columns.map(({ name }) => name);
-  const isOpen = hasBuckets && config.bucketBy === undefined && !config.widths;
-  const axes = isOpen ? imageBucketAxes(columns) : bucketAxes(config.bucketBy, names);
+  const choosesAxes = hasBuckets && config.bucketBy === undefined && !config.widths;
+  const axes = choosesAxes ? imageBucketAxes(columns) : bucketAxes(config.bucketBy, names);
   const [named = [], other] = axes.map((text) =>
     findDimensions(context, columns, text, 'bucket-by'),
   );
@@ -203,7 +203,7 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
   );
   const main = named.length === 1 ? named[0]! : mostWasteful(columns, candidates, limits);
   const second = other?.find((dimension) => dimension !== main) ?? null;
-  if (other?.length && second === null && !isOpen)
+  if (other?.length && second === null && !choosesAxes)
     throw new UsageError(
       `bucket-by: the two in ${config.bucketBy} vary together. Name one of them.`,
       {

@@ -112,6 +112,7 @@ export function recordSpec(manifest: Manifest): string[] {
   });
   const list = (name: string, items: readonly Literal[]): string =>
     `${name}: list[dict[str, Any]] = ${block('[', items.map(literal), ']')}`;
+  const images = imagesOf(manifest);
   const padded = strategyFor(plan).pads;
   const widths = plan.packing
     ? [packWidths(plan).widths.reduce((sum, own) => sum + own)]
@@ -125,7 +126,7 @@ export function recordSpec(manifest: Manifest): string[] {
     padded ? '# What a record holds, with its shape in each bucket.' : '# What a record holds.',
     list('FEATURES', featuresOf(manifest)),
     ...(padded ? [list('MASKS', masksOf(manifest))] : []),
-    ...(imagesOf(manifest).length > 0 ? [list('IMAGES', imagesOf(manifest))] : []),
+    ...(images.length > 0 ? [list('IMAGES', images)] : []),
     ...(plan.packing
       ? [
           '# For each packed group: its columns have the same ids and positions.',

@@ -42,7 +42,7 @@ function Choice(props: {
   );
 }
 
-/** Chooses among the columns of single values. */
+/** Chooses among the columns of single values. A label may also be a column of lists. */
 function ColumnChoice({ setting, value }: { setting: SettingKey; value?: string }): ReactNode {
   const columns = useStore((state) => profileOf(state)?.columns);
   const mostRank = Number(setting === 'label');

@@ -2,7 +2,7 @@
 import { useMemo, type ReactNode } from 'react';
 import type { Thumbnail } from '../../app/session/api.js';
 
-function addressOf({ width, height, rgb }: Thumbnail['small']): string {
+function dataUrlOf({ width, height, rgb }: Thumbnail['small']): string {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const pixels = new ImageData(width, height);
   pixels.data.fill(255);
@@ -13,7 +13,7 @@ function addressOf({ width, height, rgb }: Thumbnail['small']): string {
 
 /** It goes inside an svg element. */
 export function ImageAndBoxes({ width, height, small, boxes }: Thumbnail): ReactNode {
-  const address = useMemo(() => addressOf(small), [small]);
+  const address = useMemo(() => dataUrlOf(small), [small]);
   return (
     <>
       <image href={address} width={width} height={height} preserveAspectRatio="none" />

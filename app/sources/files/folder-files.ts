@@ -16,7 +16,7 @@ import { tfrecord } from '../tfrecord/tfrecord.js';
 import { XLSX_NAME } from '../xlsx/xlsx.js';
 import { indexOf } from './folder-index.js';
 import { chooseImages } from './image-folders.js';
-import { sortNaturally, type Listed } from './listed.js';
+import { sortNaturally, totalBytes, type Listed } from './listed.js';
 import { namesAny } from './names-any.js';
 import { findGap, isCacheFile, refuseRepeats } from './overlaps.js';
 import {
@@ -66,8 +66,7 @@ export function isOutputFolder(folder: string): boolean {
  */
 async function kindOf(file: string): Promise<number> {
   const name = path.basename(file);
-  if (METADATA.test(name)) return -1;
-  if (IMAGE_NAME.test(name)) return -1;
+  if (METADATA.test(name) || IMAGE_NAME.test(name)) return -1;
   if (TABLE_NAME.test(name)) return 0;
   const other = OTHER_KINDS.findIndex((pattern) => pattern.test(name));
   if (other >= 0 && OTHER_KINDS[other] !== TEXT_NAME) return other + 1;
@@ -133,8 +132,7 @@ async function chooseKind(files: readonly Found[]): Promise<number | undefined> 
     files.filter((file) => file.kind === kind),
   ) as [Found[], Found[]];
   if (others.length <= tables.length || tables.some(({ isIndexed }) => isIndexed)) return best;
-  const bytesOf = (own: Found[]): number =>
-    own.reduce((sum, file) => sum + statSync(file.path).size, 0);
+  const bytesOf = (own: Found[]): number => totalBytes(own.map((file) => file.path));
   const factor = OUTWEIGHS[OTHER_KINDS[next - 1] === CLIP_NAME ? 'clips' : 'others'];
   if (bytesOf(others) <= factor * bytesOf(tables)) return best;
   const names = new Set(others.map((file) => path.basename(file.path)));
@@ -155,16 +153,15 @@ export async function listFolder(
       format: 'hemline',
     }));
   }
-  const found = takesAnyText(settings)
-    ? await findTexts(top, settings, job)
-    : await findBelow(top, job, kindOf);
-  const images = takesAnyText(settings)
-    ? undefined
-    : await chooseImages(top, sortNaturally(found), settings, job);
+  const readsText = takesAnyText(settings);
+  const found = sortNaturally(
+    readsText ? await findTexts(top, settings, job) : await findBelow(top, job, kindOf),
+  );
+  const images = readsText ? undefined : await chooseImages(top, found, settings, job);
   if (images) return images.map((file) => ({ ...file, top }));
   // The clips' metadata table is read along with the clips, not as a source of its own.
   const hasClips = found.some((file) => CLIP_NAME.test(file.path));
-  const candidates = sortNaturally(found).filter(
+  const candidates = found.filter(
     (file) => !hasClips || !METADATA_TABLE.test(path.basename(file.path)),
   );
   const best = await chooseKind(candidates);

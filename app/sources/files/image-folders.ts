@@ -1,6 +1,5 @@
 // Whether a folder's data is its images, with or without annotations. A folder of tables may hold a
 // few plots, and a folder of images a list of its classes.
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
@@ -8,7 +7,7 @@ import { IMAGE_NAME } from '../../media/image-format.js';
 import type { Job } from '../../system/job.js';
 import { chooseAnnotations } from '../images/annotation-files.js';
 import { METADATA_TABLE } from '../media/media.js';
-import type { Listed } from './listed.js';
+import { totalBytes, type Listed } from './listed.js';
 import { namesAny } from './names-any.js';
 import type { ListingSettings } from './text-folders.js';
 
@@ -16,10 +15,6 @@ import type { ListingSettings } from './text-folders.js';
 const MANY_IMAGES = 20;
 /** They must also be this many times as many as the other files, and hold this many times the bytes. */
 const OUTWEIGHS = { files: 2, bytes: 20 };
-
-function bytesOf(files: readonly string[]): number {
-  return files.reduce((sum, file) => sum + statSync(file).size, 0);
-}
 
 async function areTheData(
   images: readonly string[],
@@ -38,7 +33,7 @@ async function areTheData(
   const hasTable = naming.some((file) => !/\.txt$/i.test(file));
   const outweigh =
     images.length > OUTWEIGHS.files * others.length &&
-    bytesOf(images) > OUTWEIGHS.bytes * bytesOf([...others]);
+    totalBytes(images) > OUTWEIGHS.bytes * totalBytes(others);
   if (areMany && outweigh && !hasTable) return true;
   if (areMany)
     job.notice({

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Format } from '../../config/values.js';
 
@@ -22,4 +23,8 @@ export function sortNaturally<Item extends Listed>(files: readonly Item[]): Item
 /** A split's name as another tool gave it, in the characters that a shard's name may have. */
 export function splitName(name: string): string {
   return name.replace(/\W/g, '_').replace(/^all$/, 'all_');
+}
+
+export function totalBytes(files: readonly string[]): number {
+  return files.reduce((sum, file) => sum + statSync(file).size, 0);
 }

@@ -84,7 +84,7 @@ function withImageSets(files: readonly Listed[], job: Job): Listed[] {
   return placed;
 }
 
-/** The annotation files among all of a folder's, with their format. There are none without any. */
+/** The COCO or VOC files among a folder's `paths`, each with its format. The list may be empty. */
 export async function chooseAnnotations(
   paths: readonly string[],
   settings: Pick<Config, 'format' | 'edition'>,

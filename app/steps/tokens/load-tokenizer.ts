@@ -8,6 +8,7 @@ import type { Job } from '../../system/job.js';
 import {
   applyConfig,
   namedTokens,
+  stagesOf,
   type TokenizerConfig,
   type TokenizerJson,
 } from './tokenizer-config.js';
@@ -26,8 +27,8 @@ export interface LoadedTokenizer {
   config: TokenizerConfig;
   /** These are matched whole, before any text is split. */
   addedTokens: Set<string>;
-  /** A word's ids depend on nothing beyond the cuts that its pre-tokenizer makes around it. */
-  hasLocalRules: boolean;
+  /** A word that the pre-tokenizer splits off gets the same ids, whatever text surrounds it. */
+  encodesWordsIndependently: boolean;
   /** The tokenizer's pad id or, if it has none, its end-of-text id, as is usual for GPT-2. */
   padId?: number;
   /** The special tokens by name, such as `eos_token`. It may have to read another file. */
@@ -59,18 +60,18 @@ function usualTokens({ added_tokens: added = [] }: TokenizerJson): Record<string
   );
 }
 
-/** It holds for byte-level BPE, unless an added token or the normalizer could reach across a space. */
-function hasLocalRules(file: TokenizerJson): boolean {
-  const { model, normalizer, pre_tokenizer: first, added_tokens: added = [] } = file;
-  const cutters = first?.pretokenizers ?? (first ? [first] : []);
+/** True for byte-level BPE, unless an added token or the normalizer could reach across a space. */
+function encodesWordsIndependently(file: TokenizerJson): boolean {
+  const { model, normalizer, added_tokens: added = [] } = file;
+  const preTokenizers = stagesOf(file.pre_tokenizer);
   return (
     model?.type === 'BPE' &&
     !model.dropout &&
     (normalizer?.normalizers ?? (normalizer ? [normalizer] : [])).every(
       ({ type }) => type === 'NFC',
     ) &&
-    cutters.at(-1)?.type === 'ByteLevel' &&
-    cutters.every(({ type }) => ['Split', 'Digits', 'ByteLevel'].includes(type)) &&
+    preTokenizers.at(-1)?.type === 'ByteLevel' &&
+    preTokenizers.every(({ type }) => ['Split', 'Digits', 'ByteLevel'].includes(type)) &&
     !added.some(({ content }) => /[A-Za-z.,]( |$)/.test(content))
   );
 }
@@ -127,7 +128,7 @@ export async function loadTokenizer(given: TokenizerSettings, job: Job): Promise
     files,
     config,
     addedTokens: new Set(file.added_tokens?.map(({ content }) => content)),
-    hasLocalRules: hasLocalRules(file),
+    encodesWordsIndependently: encodesWordsIndependently(file),
     padId: ownPadId ?? idOf(end),
     specialTokens,
     async endId() {

@@ -75,7 +75,7 @@ function withAddedTokens(file: TokenizerJson, config: TokenizerConfig): AddedTok
   return [...tokens.values()];
 }
 
-function stagesOf(stage: Stage | null | undefined): Stage[] {
+export function stagesOf(stage: Stage | null | undefined): Stage[] {
   return stage?.pretokenizers ?? (stage ? [stage] : []);
 }
 

@@ -1,5 +1,5 @@
-// Most of a text is words that have come before. Where a tokenizer always cuts before such a word,
-// its ids are looked up, which is several times as fast as encoding it again.
+// Most of a text is words that have come before. Where a tokenizer always splits such a word off,
+// the word's ids are looked up, which is several times as fast as encoding it again.
 import type { Encoding } from 'tokenizers';
 import { encodeEach } from './encode.js';
 import type { LoadedTokenizer } from './load-tokenizer.js';
@@ -13,20 +13,23 @@ const MOST_WORDS = 2 ** 17;
 export interface Part {
   start: number;
   ids: number[];
-  /** Words whose ids were looked up have neither. */
+  /** A part whose ids came from the cache has no `text` and no `encoding`. */
   text?: string;
   encoding?: Encoding;
 }
 
-/** Whether the tokenizer's own first cuts include those around each plain word. */
-async function cutsAtWords({ tokenizer, hasLocalRules }: LoadedTokenizer): Promise<boolean> {
-  if (!hasLocalRules) return false;
+/** Whether the pre-tokenizer splits the text before and after each plain word. */
+async function splitsAtWords({
+  tokenizer,
+  encodesWordsIndependently,
+}: LoadedTokenizer): Promise<boolean> {
+  if (!encodesWordsIndependently) return false;
   const encoding = await tokenizer.encode(PROBE, null, { addSpecialTokens: false });
-  const isCutAt = (space: number): boolean =>
+  const isSplitAt = (space: number): boolean =>
     encoding.charToWord(space - 1) !== encoding.charToWord(space + 1) &&
     encoding.charToWord(space - 1) !== encoding.charToWord(space);
   return [...PROBE.matchAll(PLAIN_WORD)].every(
-    ({ index, 0: word }) => isCutAt(index) && isCutAt(index + word.length),
+    ({ index, 0: word }) => isSplitAt(index) && isSplitAt(index + word.length),
   );
 }
 
@@ -48,7 +51,7 @@ export class WordCache {
     items: Iterable<Item>,
     use: (item: Item, parts: Part[]) => void,
   ): Promise<void> {
-    const isUsable = (this.#isUsable ??= await cutsAtWords(this.#loaded));
+    const isUsable = (this.#isUsable ??= await splitsAtWords(this.#loaded));
     const known = this.#ids;
     type Unknown = { text: string; part: Part; isWord: boolean; onDone?: () => void };
 
