@@ -1,5 +1,5 @@
 // The plain controls. Each applies its value at once, or for text on Enter and on leaving it.
-import { useId, useState, type ReactNode } from 'react';
+import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { messageOf } from '../../app/base/errors.js';
 import { flagOf, SETTINGS, type SettingKey } from '../../app/config/settings/table.js';
 
@@ -56,6 +56,12 @@ export function TextInput({
   const [edit, setEdit] = useState<{ of: string; text: string; error?: string }>();
   // A change from elsewhere, such as a drag, replaces what was being typed.
   if (edit && edit.of !== value && !keepsTypedText) setEdit(undefined);
+  const input = useRef<HTMLInputElement>(null);
+  // A new value ends the selection, so what is typed next would be appended and not replace it.
+  useLayoutEffect(() => {
+    const field = input.current!;
+    if (keepsTypedText && field === document.activeElement && field.value === value) field.select();
+  }, [value, keepsTypedText]);
   const commit = (): void => {
     if (!edit) return;
     try {
@@ -69,6 +75,7 @@ export function TextInput({
     <>
       <input
         {...naming}
+        ref={input}
         type="text"
         autoComplete="off"
         spellCheck={false}

@@ -181,6 +181,17 @@ test('a path that is being typed outlasts the arrival of the first listing', asy
   expect(await window.field('Path').inputValue()).toMatch(/.data$/);
 });
 
+test('a selected path is still replaced by typing once the first listing has arrived', async () => {
+  const { window, page, hold } = await served({ 'data/tagged.jsonl': TAGGED }, { holds: true });
+  const release = hold('browse');
+  await window.button('Open').click();
+  await window.field('Path').selectText();
+  release();
+  await window.button(/^data/).waitFor();
+  await page.keyboard.type('data');
+  expect(await window.field('Path').inputValue()).toBe('data');
+});
+
 test('a dropped folder keeps its splits, and a share can be held out', async () => {
   const { window, page } = await served();
   const data = folderOf({
