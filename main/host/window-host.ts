@@ -12,8 +12,6 @@ import type {
   Converted,
   HostEvent,
   Input,
-  JobCalls,
-  Output,
   Progress,
   Request,
 } from '../../app/session/api.js';
@@ -24,6 +22,7 @@ import { Jobs, type Spawn } from '../jobs/jobs.js';
 import { browse } from './browse.js';
 import { describeDraft, openPaths, pipelineText } from './drafts.js';
 import { writeExample } from './examples.js';
+import { forwardedCalls } from './forwarded-calls.js';
 import type { Memory } from './memory.js';
 import { Places } from './places.js';
 
@@ -119,10 +118,6 @@ export class WindowHost {
     const { memory, desktop, spawn } = this.#platform;
     const places = this.#places;
     const short = (paths: string[]): string[] => paths.map((file) => places.short(file));
-    const forward =
-      <Name extends keyof JobCalls>(name: Name) =>
-      (input: Input<Name>, options: CallOptions<Name>): Promise<Output<Name>> =>
-        this.#jobs.call(name, input, options);
     return {
       start: () => ({
         version: packageInfo.version,
@@ -159,19 +154,11 @@ export class WindowHost {
         }),
       reveal: (input) => desktop?.reveal(places.absolute(input.path)),
 
-      peek: forward('peek'),
+      ...forwardedCalls(this.#jobs),
       read: (input, options) => {
         if (input.draft.transform.size > 0) this.#useDevice(input.draft);
         return this.#jobs.call('read', input, options);
       },
-      release: forward('release'),
-      assess: forward('assess'),
-      losses: forward('losses'),
-      rows: forward('rows'),
-      joint: forward('joint'),
-      batch: forward('batch'),
-      verify: forward('verify'),
-      export: forward('export'),
       convert: (input, options) =>
         (this.#conversion = this.#convert(input, options).finally(() => {
           this.#conversion = undefined;

@@ -1,0 +1,2 @@
+/** The examples that the welcome page offers. */
+export type ExampleName = 'token-ids' | 'tagged-words' | 'frames' | 'matrices';
