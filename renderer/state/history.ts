@@ -34,8 +34,21 @@ export function beginGesture(): (edit: (draft: Draft) => Draft) => void {
   };
 }
 
-export function change(edit: Partial<Draft> | ((draft: Draft) => Draft)): void {
-  beginGesture()(typeof edit === 'function' ? edit : (draft) => ({ ...draft, ...edit }));
+/** The gesture of the latest `change`, and the settings that it left. */
+let latest: { move: ReturnType<typeof beginGesture>; draft?: Draft } | undefined;
+
+/**
+ * Makes one undo step. With `continues`, as for the repeats of a held key, the edit joins the step
+ * of the change just before it.
+ */
+export function change(
+  edit: Partial<Draft> | ((draft: Draft) => Draft),
+  { continues = false } = {},
+): void {
+  const { draft } = getState();
+  const move = continues && latest && latest.draft === draft ? latest.move : beginGesture();
+  move(() => (typeof edit === 'function' ? edit(draft!) : { ...draft!, ...edit }));
+  latest = { move, draft: getState().draft };
 }
 
 export function readAgain(): void {
