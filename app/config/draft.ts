@@ -11,19 +11,25 @@ import {
   underStrategy,
   writtenSettings,
   type Config,
+  type Overflow,
   type Settings,
 } from './schema.js';
 import { keysWhere, SETTING_KEYS } from './settings/table.js';
+import { stepsOffAmong, type DraftSteps } from './step-lines.js';
 import { HISTOGRAM_AXES, type Strategy } from './values.js';
 
 /**
  * A draft may contradict itself, since it is edited one setting at a time. It keeps its bucket and
  * pack settings under any strategy, so that the window can compare the strategies.
  */
-export interface Draft extends Config {
+export interface Draft extends Config, Pick<DraftSteps, 'stepsOff'> {
   strategy: Strategy;
   /** The one source is a file of `length,count`, which can be planned for but not converted. */
   histogram: boolean;
+  /** The overflow that moving the line turned on. Unlike a chosen one, it is turned off again. */
+  lineOverflow?: Overflow;
+  /** The bucket edges that the line has been moved below. They return when it is moved back. */
+  passedEdges?: number[];
 }
 
 export function toDraft(settings: Settings, where?: string): Draft {
@@ -104,7 +110,7 @@ export function withFix(draft: Draft, { change: settings, forget, firstSteps }: 
   if (forget) return without(draft, forget);
   const { dtype, verbatim, transform } = settings;
   const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
-  return {
+  const next = {
     ...draft,
     ...Object.fromEntries(Object.keys(settings).map((key) => [key, parsed[key as keyof Draft]])),
     ...(dtype && {
@@ -115,4 +121,5 @@ export function withFix(draft: Draft, { change: settings, forget, firstSteps }: 
     ...(firstSteps && { steps: [...firstSteps, ...draft.steps] }),
     ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
   };
+  return { ...next, stepsOff: stepsOffAmong(next.steps, draft) };
 }

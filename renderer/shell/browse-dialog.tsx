@@ -5,6 +5,7 @@ import { counted, size } from '../../app/base/wording.js';
 import { TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { Modal } from '../controls/modal.js';
+import { Message } from '../controls/problem-card.js';
 import { host } from '../host/connection.js';
 import { namedFiles } from '../host/upload.js';
 import { openFiles } from '../state/opening.js';
@@ -82,7 +83,11 @@ export function BrowseDialog(props: {
         aria-busy={pending}
         tabIndex={0}
       >
-        {problem && <li className="lost-text note">{problem.message}</li>}
+        {problem && (
+          <li className="lost-text note">
+            <Message text={problem.message} />
+          </li>
+        )}
         {output && entries.length === 0 && (
           <li className="muted note">There is nothing to choose in here.</li>
         )}

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { problemOfCall } from '../../app/session/channel.js';
 import { Code } from '../controls/code.js';
 import { Modal } from '../controls/modal.js';
+import { Message } from '../controls/problem-card.js';
 import { bridge, host } from '../host/connection.js';
 import { download } from '../host/save.js';
 import { closeDialog, useDraft } from '../state/store.js';
@@ -19,7 +20,11 @@ export function ExportDialog(): ReactNode {
     );
   return (
     <Modal title="Export" onClose={closeDialog}>
-      {problem && <p role="alert">{problem.message}</p>}
+      {problem && (
+        <p role="alert">
+          <Message text={problem.message} />
+        </p>
+      )}
       {output && !draft.histogram && (
         <>
           <h3 className="eyebrow">pipeline.yaml</h3>
@@ -33,7 +38,7 @@ export function ExportDialog(): ReactNode {
               <Download size={14} /> {bridge ? 'Save…' : 'Download'}
             </button>
             <span className="muted" role="status">
-              {status || 'Open it here to come back to these settings.'}
+              <Message text={status || 'Open it here to come back to these settings.'} />
             </span>
           </div>
         </>
