@@ -39,7 +39,7 @@ function noticeSkips({ skipped, skippedRows }: Dataset, job: Job): void {
     notice(`Skipped ${place}: ${problem}`);
   if (skipped > NOTICED_SKIPS)
     notice(
-      `Skipped ${counted(skipped, 'row')} in all. They are listed in manifest.json, and by profile --json.`,
+      `Skipped ${counted(skipped, 'row')} in all. They are listed in manifest.json, and by \`hemline profile --json\`.`,
     );
 }
 

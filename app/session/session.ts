@@ -1,6 +1,5 @@
 // Answers a window's calls about its data. Every call carries all the settings, so the only state
 // here is a cache, and a new process can take over from one that crashed.
-import path from 'node:path';
 import { DataError } from '../base/errors.js';
 import { convertFrom } from '../calls/convert-from.js';
 import { doctor } from '../calls/doctor.js';
@@ -13,7 +12,6 @@ import { fingerprint } from '../config/forms.js';
 import { writtenColumns } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
 import { RowCache } from '../driver/row-cache.js';
-import { PIPELINE_FILE } from '../folder/manifest.js';
 import { assess } from '../plan/assess.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { explained } from '../system/os-errors.js';
@@ -154,8 +152,7 @@ export function openSession(): Answers<keyof JobCalls> {
     },
     verify: ({ folder, againstSource, python }, { signal, onUpdate }) =>
       verify(folder, { againstSource, python: python === true, signal, onProgress: onUpdate }),
-    export: ({ kind, folder }, { signal }) =>
-      exportPlan(kind, path.join(folder, PIPELINE_FILE), {}, { signal }),
+    export: ({ kind, folder }, { signal }) => exportPlan(kind, folder, {}, { signal }),
     doctor: (input, { signal, onUpdate }) =>
       doctor({ full: input?.full, signal, onProgress: onUpdate }),
   };

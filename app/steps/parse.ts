@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { UsageError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { isPlainObject, type ByName } from '../config/forms.js';
+import { plainIssue } from '../config/plain-issues.js';
 import { entriesOf, type StepItem } from '../config/step-item.js';
 import { decodeYaml } from '../config/yaml.js';
 import type { Step, StepKind } from './kind.js';
@@ -48,7 +49,7 @@ function parseStep(item: StepItem, index: number, prefix: string): Step {
       `${place}: there is no kind of step ${quoted(name)}. There are: ${STEP_KINDS.map((own) => own.name).join(', ')}.`,
     );
   const given = fullForm(kind, value);
-  const { data, error } = kind.settings.safeParse(given);
+  const { data, error } = kind.settings.safeParse(given, { error: plainIssue });
   if (error)
     throw new UsageError(
       `${place} (${name}): ${describeIssue(kind, error.issues[0]!, given)}. An example is '${kind.examples[0]}'.`,

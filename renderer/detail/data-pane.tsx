@@ -70,7 +70,7 @@ export function DataPane(): ReactNode {
     conversion.phase === 'done' && !upload ? conversion : undefined,
   );
   const hasEarlier = useStore(({ past }) => past.at(-1) !== undefined);
-  if (problem) {
+  if (problem && !done) {
     return (
       <main className="pane data-pane centred">
         <ProblemCard

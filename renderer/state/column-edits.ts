@@ -84,6 +84,12 @@ export function withUnpadRule(draft: Draft, name: string, rule?: string): Draft 
 
 export function withTransforms(draft: Draft, name: string, steps: Transform[]): Draft {
   if (fingerprint(steps) === fingerprint(draft.transform.get(name) ?? [])) return draft;
+  const kinds = (chain: Transform[] = []): string => chain.map(({ kind }) => kind).join();
+  // Another tokenizer, or other settings of a transform, leave the column's axes as they were.
+  if (kinds(steps) === kinds(draft.transform.get(name))) {
+    const axes = draft.axes && withEntry(draft.axes, name);
+    return { ...draft, transform: withEntry(draft.transform, name, steps), axes };
+  }
   // If the column has a `shape`, its dtype says how to read the raw bytes, so it is kept.
   const next = remade(draft.shape.has(name) ? draft : withDtype(draft, name), name);
   return {
