@@ -10,12 +10,14 @@ export { compare, plan, type Comparison, type PlanSettings } from './calls/plan.
 export { profile, type ProfileResult } from './calls/profile.js';
 export { readPipeline } from './calls/pipeline.js';
 export { run } from './calls/run.js';
+export { suggest, type Suggested, type SuggestSettings } from './calls/suggest.js';
 export { verify, type Verified, type VerifyOptions } from './calls/verify.js';
 export type { Cell } from './values/cell.js';
 export type { StepLedger } from './columns/dataset.js';
 export type { StepItem } from './config/step-item.js';
 export type { Dtype } from './columns/dtype.js';
 export type { Settings } from './config/schema.js';
+export type { Suggestion } from './config/suggestion.js';
 export type { Format, Strategy } from './config/values.js';
 export type { Transform } from './config/transforms.js';
 export { linkTensorflow } from './engines/link.js';

@@ -9,7 +9,8 @@ import { folderOf } from './support/files.js';
 // prettier-ignore
 const LAYERS = [
   'base', 'columns', 'config', 'profile', 'plan', 'system', 'values', 'spill', 'media', 'engines',
-  'audit', 'folder', 'sources', 'steps', 'write', 'proof', 'driver', 'export', 'calls', 'session',
+  'audit', 'folder', 'sources', 'steps', 'write', 'proof', 'driver', 'export', 'suggest', 'calls',
+  'session',
 ];
 const WRITERS_CODE = ['profile', 'plan', 'engines', 'write'];
 const pairs = LAYERS.flatMap((own, place) =>

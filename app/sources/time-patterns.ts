@@ -16,9 +16,9 @@ const FIRST_COLUMNS = 24;
 /** How many rows of each batch are looked at for their order. */
 const ROWS_OF_BATCH = 32;
 const LEAST_ROWS = 6;
-const TIME_NAME =
+export const TIME_NAME =
   /(^|[^a-z])(time(stamp|step)?|date(time)?|ts|t|cycles?|step|hour|day|frame|(created|updated).?at)(.?(s|ms|utc|idx|id))?$/;
-const KEY_NAME =
+export const KEY_NAME =
   /^(user|uid|customer|client|visitor|account|member|session|patient|subject|stay|unit|engine|machine|device|sensor|station|store|series|case|trip|track)([^a-z]?(id|no|nr|number|name))?$/;
 
 interface Sampled {
@@ -30,7 +30,8 @@ interface Sampled {
   mayBeKey: boolean;
 }
 
-function numberOf(cell: Cell): number {
+/** A number as it is, an ISO 8601 time in seconds, and NaN for anything else. */
+export function numberOf(cell: Cell): number {
   if (typeof cell === 'string') return instantOf(cell)?.seconds ?? NaN;
   return typeof cell === 'number' || typeof cell === 'bigint' ? Number(cell) : NaN;
 }
@@ -40,7 +41,7 @@ function cellsOf(column: Column, rows: Int32Array): Cell[] {
   return Array.from(rows, (_, row) => cellAt(row));
 }
 
-function plainName(name: string): string {
+export function plainName(name: string): string {
   return name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase();
 }
 

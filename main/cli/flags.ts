@@ -4,6 +4,7 @@ import { helpLine } from '../../app/config/help.js';
 import type { Settings } from '../../app/config/schema.js';
 import type { Flag } from '../../app/config/settings/declaration.js';
 import { flagOf, keysWhere, SETTINGS, type SettingKey } from '../../app/config/settings/table.js';
+import { SOURCE_KEYS } from '../../app/config/suggestion.js';
 
 function optionFor(key: SettingKey): Option {
   const { heading, value, syntax, short } = SETTINGS[key].flag!;
@@ -22,6 +23,10 @@ function optionsUnder(...headings: Flag['heading'][]): (() => Option)[] {
 }
 
 export const READING = optionsUnder('Reading');
+/** The part of `READING` that says how the files are read. It is not listed under that heading. */
+export const SOURCE = [...SOURCE_KEYS, 'split' as const]
+  .filter((key) => SETTINGS[key].flag)
+  .map((key) => () => Object.assign(optionFor(key), { helpGroupHeading: undefined }));
 export const LAYOUT = optionsUnder('Layout', 'Losses');
 export const WRITING = optionsUnder('Writing');
 

@@ -12,7 +12,7 @@ import { packageInfo } from '../../app/system/installation.js';
 import { Job, type JobOptions } from '../../app/system/job.js';
 import { native } from '../../app/system/native.js';
 import { cellJson } from '../../app/values/cell.js';
-import { LAYOUT, READING, WRITING, type Flags } from './flags.js';
+import { LAYOUT, READING, SOURCE, WRITING, type Flags } from './flags.js';
 import { relaunchForLibrary } from './relaunch.js';
 import { showAudit } from './show-audit.js';
 import { showHealth } from './show-health.js';
@@ -25,6 +25,7 @@ const SOURCES = SETTINGS.sources.help;
 const EXAMPLES = `
 Examples:
   hemline train.jsonl
+  hemline suggest clicks.csv
   hemline profile train.jsonl
   hemline plan train.jsonl --length p99
   hemline convert train.jsonl -o out --strategy bucket --buckets 4
@@ -68,6 +69,16 @@ export function makeProgram(
   ): void => print(json ? [JSON.stringify(result)] : show(result));
 
   addWindowCommands(program, options, print);
+
+  command('suggest', 'say which job the data seems to be for, and give its pipeline', SOURCE)
+    .argument('<source...>', SOURCES)
+    .option('--tokenizer <PATH>', 'a file, a folder or a Hub name, for the jobs that need one')
+    .action(async (sources: string[], { json, ...flags }: Flags & { tokenizer?: string }) => {
+      const { suggest } = await import('../../app/calls/suggest.js');
+      const { asPipelines, showSuggested } = await import('./show-suggested.js');
+      const suggested = await suggest({ ...flags, sources }, options);
+      print(json ? [JSON.stringify(asPipelines(suggested))] : showSuggested(suggested));
+    });
 
   command('profile', 'show the columns, their lengths and their nulls', READING)
     .argument('<source...>', SOURCES)

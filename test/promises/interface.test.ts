@@ -67,6 +67,12 @@ async function offered(): Promise<string[]> {
     convert: { ...result, plan: undefined, storage: undefined },
     verify: await library.verify(result.output, { againstSource: true }),
     audit: await library.audit({ sources }),
+    suggest: {
+      suggestions: (await library.suggest({ sources })).suggestions.map((own) => ({
+        ...own,
+        settings: undefined,
+      })),
+    },
     exportPlan: await library.exportPlan('schema'),
   };
   return [
