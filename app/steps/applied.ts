@@ -6,6 +6,9 @@ import type { Step } from './kind.js';
 /** Its settings hold all that it chose and learned. */
 export interface AppliedStep extends Step {
   ledger: StepLedger;
+  /** The columns that it got, and the names of those whose values it made or reshaped. */
+  input: ColumnInfo[];
+  changed: string[];
 }
 
 export interface Applied {

@@ -19,7 +19,7 @@ export type Role = (typeof ROLES)[number];
 /** ShareGPT's role for a turn whose text is a tool call, as JSON. */
 const CALL_ROLE = 'function_call';
 // prettier-ignore
-const OTHER_NAMES = new Map<string, Role>(Object.entries({
+export const OTHER_NAMES = new Map<string, Role>(Object.entries({
   human: 'user', prompter: 'user',
   gpt: 'assistant', chatgpt: 'assistant', bard: 'assistant', bing: 'assistant', model: 'assistant',
   bot: 'assistant', chatbot: 'assistant', ai: 'assistant', [CALL_ROLE]: 'assistant',

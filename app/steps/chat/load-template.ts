@@ -19,7 +19,7 @@ function templateIn(
   return (hasTools ? named('tool_use') : undefined) ?? named('default');
 }
 
-async function sourceOf(
+export async function templateSource(
   { template }: ChatSettings,
   { files, config }: LoadedTokenizer,
   hasTools: boolean,
@@ -42,7 +42,7 @@ export async function loadTemplate(
   loaded: LoadedTokenizer,
   hasTools: boolean,
 ): Promise<ChatTemplate | undefined> {
-  const source = await sourceOf(settings, loaded, hasTools);
+  const source = await templateSource(settings, loaded, hasTools);
   if (source === undefined) return undefined;
   const variables = parseJson(JSON.stringify(settings.variables ?? {})) as JsonObject;
   const constants: Record<string, Json> = {

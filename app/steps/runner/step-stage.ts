@@ -104,6 +104,10 @@ export function stepStage(parts: StageParts): Stage {
             {
               ...withSettings(step, learned),
               ledger: account.ledger(step.kind.name, operation),
+              input: parts.input(),
+              changed: declared
+                .filter((own) => own.source === undefined || own.isReshaped)
+                .map(({ name }) => name),
             },
           ]
         : withSkipped(applied.steps, skipped);

@@ -10,7 +10,7 @@ import { columnName, defineStep } from '../kind.js';
 const FIELD = /(\{\{|\}\}|\{[^{}]+\}|[{}])/;
 
 /** Text, and the names of the columns that stand within it. */
-function partsOf(text: string): (string | { name: string })[] {
+export function templateParts(text: string): (string | { name: string })[] {
   return text.split(FIELD).map((part, at) => {
     if (at % 2 === 0) return part;
     return part.length === 2 ? part[0]! : { name: part.slice(1, -1) };
@@ -18,7 +18,7 @@ function partsOf(text: string): (string | { name: string })[] {
 }
 
 function namesIn(text: string): string[] {
-  return partsOf(text).flatMap((part) => (typeof part === 'string' ? [] : part.name));
+  return templateParts(text).flatMap((part) => (typeof part === 'string' ? [] : part.name));
 }
 
 export const template = defineStep({
@@ -46,7 +46,7 @@ export const template = defineStep({
     else names.add(into);
   },
   prepare({ into, text, null: forNull }, context) {
-    const parts = partsOf(text);
+    const parts = templateParts(text);
     for (const info of namesIn(text).map(context.column))
       if (info.rank > 0 || info.dtype === 'bytes')
         throw context.unfit(info, 'text or single numbers');

@@ -39,6 +39,8 @@ export interface LoadedTokenizer {
   noticePad(column: string): void;
   /** The settings that the pipeline pins. Call it once all the files have been read. */
   pinned(): TokenizerSettings;
+  /** tokenizer.json as its config amends it. */
+  json(): string;
 }
 
 function parsed(text: string | undefined, name: string, path: string): object {
@@ -97,11 +99,12 @@ export async function loadTokenizer(given: TokenizerSettings, job: Job): Promise
   const modelType = async (): Promise<string | undefined> =>
     (await readJson<{ model_type?: string }>('config.json')).model_type;
   const isAmended = followsConfig && (await applyConfig(file, config, modelType));
+  const json = (): string => (isAmended ? JSON.stringify(file) : text);
 
   const library = createRequire(import.meta.url)('tokenizers') as { Tokenizer: typeof Tokenizer };
   let tokenizer: Tokenizer;
   try {
-    tokenizer = library.Tokenizer.fromString(isAmended ? JSON.stringify(file) : text);
+    tokenizer = library.Tokenizer.fromString(json());
   } catch (error) {
     throw notATokenizer(error);
   }
@@ -145,6 +148,7 @@ export async function loadTokenizer(given: TokenizerSettings, job: Job): Promise
           column,
         });
     },
+    json,
     pinned: () => ({ ...files.pinned, ...(!followsConfig && { checksums: undefined }) }),
   };
 }
