@@ -1,6 +1,7 @@
 // The settings of each transform, and their short form, KIND[:ARG].
 import * as z from 'zod';
 import { plainObject, writtenAs } from './forms.js';
+import { toNumber } from './settings/flag-syntax.js';
 
 const positive = z.number().positive();
 const rate = z.int().min(1000).max(768_000);
@@ -143,7 +144,7 @@ function fromText(text: string): object {
   if (TAKE_A_PATH.includes(kind)) return { kind, path: argument };
   const entries = argument.split(',').map((part) => {
     const [key = '', value] = part.trim().split('=');
-    if (value !== undefined) return [key, Number(value)];
+    if (value !== undefined) return [key, toNumber(value)];
     return /^\d+$/.test(key) ? ['rate', Number(key)] : [key, true];
   });
   return { ...Object.fromEntries(entries), kind };

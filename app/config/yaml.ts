@@ -1,14 +1,33 @@
-import { Document, isScalar, isSeq, parse, visit } from 'yaml';
+import { Document, isScalar, isSeq, parse, parseDocument, visit } from 'yaml';
 import { messageOf, UsageError } from '../base/errors.js';
+import { findSplitNumber, oneNumberOrTwo } from './number-lists.js';
 import type { Settings } from './schema.js';
 import { flagName } from './settings/table.js';
 
 export const COMMA_REMEDY = 'Within braces, put quotes around a value that holds a comma';
 
+/** YAML reads [512, 1,024] as three numbers, of which two are not meant. */
+function refuseSplitNumbers(text: string, where: string): void {
+  if (!findSplitNumber(text)) return;
+  visit(parseDocument(text), {
+    Seq(_, { items }) {
+      const ranges = items.map((item) =>
+        isScalar(item) && typeof item.value === 'number' ? item.range : undefined,
+      );
+      for (const [at, range] of ranges.entries()) {
+        const next = ranges[at + 1];
+        const digits = range && next && findSplitNumber(text.slice(range[0], next[1]));
+        if (digits) throw new UsageError(`${where}: ${oneNumberOrTwo(digits)}.`);
+      }
+    },
+  });
+}
+
 /** Mappings become Maps, and integers beyond 2^53 bigints. `where` names the text in errors. */
 export function decodeYaml(text: string, where: string): unknown {
   const narrow = (_: unknown, value: unknown): unknown =>
     typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  refuseSplitNumbers(text, where);
   try {
     return parse(text, narrow, { intAsBigInt: true, mapAsMap: true, stringKeys: true });
   } catch (error) {

@@ -1,6 +1,7 @@
 // How a flag's text becomes a setting, and back. The config's schema checks the values afterwards.
 import { UsageError } from '../../base/errors.js';
 import type { PerColumn } from '../forms.js';
+import { splitNumbers } from '../number-lists.js';
 
 /** `Given` is what `parse` collects, and `Checked` is what the schema makes of it. */
 export interface FlagSyntax<Given = unknown, Checked = unknown> {
@@ -30,7 +31,7 @@ export const NUMBER: FlagSyntax<number | string, number> = {
 };
 
 export const NUMBERS: FlagSyntax<(number | string)[], number[]> = {
-  parse: (text) => text.split(',').map(toNumber),
+  parse: (text) => splitNumbers(text).map(toNumber),
   spell: (values) => [values.join()],
 };
 
