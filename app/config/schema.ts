@@ -2,6 +2,7 @@
 import type * as z from 'zod';
 import { UsageError } from '../base/errors.js';
 import { fingerprint } from './forms.js';
+import { plainIssue } from './plain-issues.js';
 import {
   configSchema,
   flagName,
@@ -80,6 +81,14 @@ export function underStrategy<Own extends Config>(config: Own, strategy: Strateg
   return { ...config, ...Object.fromEntries(others.map((key) => [key, DEFAULTS[key]])), strategy };
 }
 
+/**
+ * Whether `buckets` has anything to decide. Given widths fix the count, except on two axes, where
+ * they are of the first and the second is still to be divided.
+ */
+export function takesBucketCount({ widths, bucketBy, otherWidths }: Config): boolean {
+  return !widths || (!otherWidths && !!bucketBy?.includes(','));
+}
+
 function contradiction(config: Config): string | undefined {
   const { strategy, widths, multipleOf } = config;
   const total = splitShares(config).reduce((sum, [, part]) => sum + part, 0);
@@ -94,9 +103,10 @@ function contradiction(config: Config): string | undefined {
   }
   if (config.overlap > 0 && (config.overflow ?? 'split') !== 'split')
     return `overlap does nothing with --overflow ${config.overflow}. Choose --overflow split.`;
-  if (widths && config.buckets !== undefined) return 'Give buckets or widths, not both.';
+  if (config.buckets !== undefined && !takesBucketCount(config))
+    return 'Give buckets or widths, not both.';
   if (stray)
-    return `widths: ${stray} is not a multiple of ${multipleOf}. Change it or multiple-of.`;
+    return `widths: ${stray} is not a multiple of ${multipleOf}. Change it or --multiple-of.`;
   if ([...(config.otherWidths?.values() ?? [])].some((row) => row.length !== widths?.length)) {
     return 'other-widths: each list needs a width for each of widths. Mend or remove the key.';
   }
@@ -109,7 +119,7 @@ function contradiction(config: Config): string | undefined {
 /** Checks settings. `where` names their file in a message. */
 export function parseConfig(settings: Settings, where?: string): Config {
   const prefix = where === undefined ? '' : `${where}: `;
-  const { data, error } = configSchema.safeParse(settings);
+  const { data, error } = configSchema.safeParse(settings, { error: plainIssue });
   if (error) {
     const issue = error.issues[0]!;
     if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {

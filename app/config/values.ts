@@ -26,6 +26,7 @@ export const REST_MARK = '...';
 
 /** The longest that any axis can be padded to. */
 export const MAX_WIDTH = 2 ** 27;
+export const MOST_BUCKETS = 1024;
 
 /** The only column of a `length,count` file. It is ragged even if the file has just one length. */
 export const HISTOGRAM_COLUMN = 'sequence';

@@ -1,7 +1,7 @@
 // Buckets in two dimensions: the first is cut into strips, and each strip along the second.
 import type { DatasetStructure } from '../columns/dataset.js';
 import type { Config } from '../config/schema.js';
-import { percentileOf, type Histogram } from '../profile/histogram.js';
+import { HistogramBuilder, longestOf, percentileOf, type Histogram } from '../profile/histogram.js';
 import { eachBatch, keptLengths } from './kept-lengths.js';
 import {
   COSTS,
@@ -102,4 +102,48 @@ export function gridWidths(
   )
     pairs.unshift(...strip.seconds.map((width): Pair => [strip.first, width]));
   return pairs;
+}
+
+/**
+ * The same, where `rules.widths` already gives the strips. Each strip has one bucket at least, and
+ * each further bucket goes to the strip in which it saves most. That is the optimum, since a strip
+ * saves less with each bucket that it gets.
+ */
+export function stripWidths(
+  data: DatasetStructure,
+  rules: Rules,
+  buckets: number,
+  { multipleOf, bucketCost }: Config,
+): Pair[] {
+  const { main, second, widths } = rules;
+  const builders = widths.map(() => new HistogramBuilder());
+  for (const { lengthsOn, weights } of eachBatch(data, rules)) {
+    const seconds = lengthsOn(second!);
+    lengthsOn(main!).forEach((x, record) =>
+      builders[widths.findIndex((edge) => edge >= x)]!.add(
+        seconds[record]!,
+        weights?.[record] ?? 1,
+      ),
+    );
+  }
+  const histograms = builders.map((builder) => builder.build());
+  const longest = Math.max(...histograms.map(longestOf));
+  const spare = Math.max(0, buckets - widths.length);
+  const costOf = costOfPair(rules, bucketCost);
+  // Each strip's choices, by rising count of buckets. The first is the one that it has so far.
+  const strips = histograms.map((lengths, at) => {
+    if (lengths.length === 0) return [{ seconds: [widthFor(longest, multipleOf)], cost: 0 }];
+    const cost = (width: number): number => costOf([widths[at]!, width]);
+    return optimalWidthsByCount(lengths, 1 + spare, multipleOf, cost).map((seconds) => ({
+      seconds,
+      cost: totalCost(lengths, seconds, cost),
+    }));
+  });
+  for (let given = 0; given < spare; given++) {
+    const savings = strips.map(([now, next]) => now!.cost - (next ?? now!).cost);
+    const most = Math.max(...savings);
+    if (most <= 0) break;
+    strips[savings.indexOf(most)]!.shift();
+  }
+  return strips.flatMap(([now], at) => now!.seconds.map((width): Pair => [widths[at]!, width]));
 }

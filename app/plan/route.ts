@@ -19,6 +19,11 @@ const OVERFLOW_FIXES: Fix[] = [
   { label: 'Split long rows', change: { overflow: 'split' } },
 ];
 
+const FREE_WIDTHS: Fix = {
+  label: 'Take these widths from the data',
+  change: { otherWidths: undefined },
+};
+
 /** A batch's records, in the order of their rows. A dropped row has none, a divided one several. */
 export interface Routes {
   count: number;
@@ -271,12 +276,12 @@ export class Router {
       column.shape.length === 1
         ? `${grouped(length)} values`
         : `length ${grouped(length)}${axis > 0 || raggedAxes(column).length > 1 ? ` on axis ${axis}` : ''}`;
-    const setting =
-      cap < this.#limits[dimension]!
-        ? "the pipeline's other-widths"
-        : dimension === main && cap === widths.at(-1)
-          ? '--widths and --length'
-          : '--length';
+    const isPinned = cap < this.#limits[dimension]!;
+    const setting = isPinned
+      ? "the pipeline's other-widths"
+      : dimension === main && cap === widths.at(-1)
+        ? '--widths and --length'
+        : '--length';
     const choice =
       overflow === 'split'
         ? 'another --overflow, since split divides a row along one axis only'
@@ -284,7 +289,12 @@ export class Router {
     return new DataError(
       `${placeOf(batch.origin, row)}: ${quoted(column.name)} has ${found}, over the length ${grouped(cap)}. ` +
         `Raise ${setting}, or choose ${choice}.`,
-      { fixes: OVERFLOW_FIXES.filter(({ change }) => change.overflow !== overflow) },
+      {
+        fixes: [
+          ...OVERFLOW_FIXES.filter(({ change }) => change.overflow !== overflow),
+          ...(isPinned ? [FREE_WIDTHS] : []),
+        ],
+      },
     );
   }
 }

@@ -159,7 +159,7 @@ function checkDraw(config: Config): void {
   if ((config.stratify ?? config.keepTogether) === undefined || splitShares(config).length > 0)
     return;
   throw new UsageError(
-    'stratify and keep-together act on the shares of a split. Add some, as in --split train=0.9,test=0.1.',
+    '--stratify and --keep-together act on the shares of a split. Add some, as in --split train=0.9,test=0.1.',
     {
       fixes: [
         { label: 'Do without them', change: { stratify: undefined, keepTogether: undefined } },
@@ -234,8 +234,11 @@ export function makeRules(input: PlanInput, strategy: Strategy): Rules {
       limit: limits[dimension] ?? null,
     })),
     main,
-    // `widths` in the config apply to one axis, so `second` needs fixed widths of its own.
-    second: second !== null && (widths.length === 0 || fixedWidths[second]) ? second : null,
+    // `widths` in the config apply to one axis, so `second` needs widths or a count of its own.
+    second:
+      second !== null && (widths.length === 0 || fixedWidths[second] || config.buckets)
+        ? second
+        : null,
     widths,
     fixedWidths,
     seed: config.seed,

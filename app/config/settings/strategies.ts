@@ -1,13 +1,13 @@
 // The settings that belong to one strategy.
 import * as z from 'zod';
 import { byName, oneOrMore } from '../forms.js';
-import { count, MAX_WIDTH, width } from '../values.js';
+import { count, MAX_WIDTH, MOST_BUCKETS, width } from '../values.js';
 import { setting } from './declaration.js';
 import { NUMBER, NUMBERS } from './flag-syntax.js';
 
 export const STRATEGY_SETTINGS = {
   buckets: setting({
-    schema: count.max(1024, 'expected at most 1024').optional(),
+    schema: count.max(MOST_BUCKETS, `expected at most ${MOST_BUCKETS}`).optional(),
     stage: 'layout',
     strategy: 'bucket',
     help: 'choose the K widths that waste least; 8 by default',
@@ -18,11 +18,14 @@ export const STRATEGY_SETTINGS = {
   widths: setting({
     schema: oneOrMore(width)
       .transform((widths) => widths.toSorted((a, b) => a - b))
-      .refine((widths) => widths.length >= 1 && widths.length <= 1024, 'expected 1 to 1024 widths')
+      .refine(
+        (widths) => widths.length >= 1 && widths.length <= MOST_BUCKETS,
+        `expected 1 to ${MOST_BUCKETS} widths`,
+      )
       .optional(),
     stage: 'layout',
     strategy: 'bucket',
-    help: 'use these widths, each inclusive',
+    help: 'use these widths, each inclusive; with --bucket-by A,B they are of A, and --buckets gives the number of buckets in all',
     flag: { heading: 'Layout', value: 'A,B,C', syntax: NUMBERS },
     control: { label: 'Widths', place: 'Layout', custom: true },
     outdates: ['buckets', 'otherWidths', 'bucketCost'],

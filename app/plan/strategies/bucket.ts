@@ -2,7 +2,8 @@
 import { quoted } from '../../base/wording.js';
 import type { Notice } from '../../config/advice.js';
 import type { Config, Settings } from '../../config/schema.js';
-import { gridWidths } from '../grid-widths.js';
+import { MOST_BUCKETS } from '../../config/values.js';
+import { gridWidths, stripWidths } from '../grid-widths.js';
 import { keptLengths } from '../kept-lengths.js';
 import { COSTS, DEFAULT_BUCKETS, optimalWidths, widthFor } from '../optimal-widths.js';
 import { bucketAxes, type PlanInput } from '../shapes.js';
@@ -11,7 +12,8 @@ import type { StrategyModule } from './strategy.js';
 
 function chooseWidths(rules: Rules, { data, config }: PlanInput): void {
   const { main, second } = rules;
-  if (main === null || rules.widths.length > 0) return;
+  const isGiven = rules.widths.length > 0;
+  if (main === null || (isGiven && (second === null || rules.fixedWidths[second]))) return;
   const count = config.buckets ?? DEFAULT_BUCKETS;
   if (second === null) {
     rules.widths = optimalWidths(
@@ -22,7 +24,7 @@ function chooseWidths(rules: Rules, { data, config }: PlanInput): void {
     );
     return;
   }
-  const pairs = gridWidths(data, rules, count, config);
+  const pairs = (isGiven ? stripWidths : gridWidths)(data, rules, count, config);
   rules.widths = pairs.map(([width]) => width);
   rules.fixedWidths[second] = pairs.map(([, width]) => width);
 }
@@ -39,7 +41,18 @@ function noticeAxes(plan: Plan, { config: { bucketBy } }: PlanInput): Notice[] {
   const names = columns.map(({ name }) => name);
   if (second !== null || bucketAxes(bucketBy, names).length < 2) return [];
   return [
-    { text: 'Given widths are of one axis, so the buckets follow only the first of --bucket-by.' },
+    {
+      text: 'Given widths are of one axis, so the buckets follow only the first of --bucket-by. With --buckets as well, they follow both.',
+      fixes: [
+        {
+          label: 'Follow both',
+          change: {
+            buckets: Math.min(MOST_BUCKETS, 2 * plan.buckets.length),
+            otherWidths: undefined,
+          },
+        },
+      ],
+    },
   ];
 }
 

@@ -112,3 +112,22 @@ test('a comma may be part of a name, and a group is one dimension', async () => 
   expect(await plan({ sources: source, bucketBy: 'd,a,b' })).toMatchObject({ main: 1, second: 0 });
   await expect(plan({ sources: source, bucketBy: 'a,b,c' })).rejects.toThrow('vary together');
 });
+
+test('given widths and a count of buckets divide the second axis where that saves most', async () => {
+  const source = pairs([2, 1], [2, 3], [9, 2], [9, 2], [9, 20], [9, 15]);
+  const settings = { bucketBy: 'a,b', widths: [4, 6, 10], buckets: 4 };
+  const result = await converted(source, settings);
+  expect(result.plan.buckets).toEqual([
+    { widths: [4, 3], records: 2 },
+    { widths: [6, 20], records: 0 },
+    { widths: [10, 2], records: 2 },
+    { widths: [10, 20], records: 2 },
+  ]);
+  const again = await run(`${result.output}/pipeline.yaml`, { output: newOutput() });
+  expect(shardBytes(again)).toEqual(shardBytes(result));
+  const widthsFor = async (buckets: number) =>
+    (await plan({ sources: source, ...settings, buckets })).widths;
+  expect(await widthsFor(1)).toEqual([4, 6, 10]);
+  expect(await widthsFor(5)).toEqual([4, 6, 10, 10, 10]);
+  expect(await widthsFor(99)).toEqual([4, 4, 6, 10, 10, 10]);
+});
