@@ -9,6 +9,8 @@ import type { StrategyModule } from './strategy.js';
 
 /** The longest row is an outlier if padding to it leaves less than this share of real cells. */
 const LEAST_REAL = 0.02;
+/** A row is listed with the outlier if it has at least this share of the outlier's length. */
+const OUTLIER_SHARE = 0.5;
 
 /**
  * Warns of one very long row. Padding every row to it can make the output a thousand times larger.
@@ -27,12 +29,13 @@ function noticeOutlier(
   const bucketed =
     (meanOf(lengths) * countOf(lengths)) /
     totalCost(lengths, optimalWidths(lengths, DEFAULT_BUCKETS), COSTS.cells);
+  const from = Math.ceil(longest * OUTLIER_SHARE);
   return [
     {
       text:
         `${place}: ${quoted(name)} has length ${grouped(longest)}, where 95% of rows have at most ${grouped(usual)}. Padding all to that takes ` +
         `${counted(ledger.columns[column]!.padding, 'pad cell')}, and leaves ${percent(efficiency)} real. With --strategy bucket, ${percent(bucketed)} of that axis is real and nothing is lost.`,
-      rows: { kind: 'longest', spans: [{ column: name, axis, from: usual + 1, to: longest }] },
+      rows: { kind: 'longest', spans: [{ column: name, axis, from, to: longest }] },
       fixes: [USE_BUCKETS],
     },
   ];
