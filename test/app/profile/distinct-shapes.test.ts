@@ -9,7 +9,7 @@ import { asStructure, distinctShapes } from '../../../app/profile/distinct-shape
 import { findFiles } from '../../../app/sources/files/splits.js';
 import { Job } from '../../../app/system/job.js';
 import { arbitraryLayout, arbitraryRows } from '../../support/arbitrary.js';
-import { jsonl, manyLines } from '../../support/files.js';
+import { folderOf, jsonl, manyLines, wav } from '../../support/files.js';
 
 async function reading<Result>(sources: string[], use: (dataset: Dataset) => Result) {
   const [config, job] = [parseConfig({ sources }), new Job()];
@@ -42,6 +42,20 @@ test('rows of one shape become one, across batches', async () => {
   expect(batches.map(({ weights, origin }) => [[...weights!], origin.lines![0]])).toEqual([
     [[count, 1], 1],
   ]);
+});
+
+test('clips of one length in folders of two splits stay in their splits', async () => {
+  const names = ['train/yes/a', 'train/no/b', 'train/no/c', 'test/yes/d', 'test/no/e'];
+  const folder = folderOf(Object.fromEntries(names.map((name) => [`${name}.wav`, wav(800)])));
+  const { outcomes } = await reading([folder], (data) =>
+    assess(asStructure(distinctShapes(data, Infinity)!), toDraft({}), new Map()),
+  );
+  const { splits, notices } = outcomes.pad.plan!;
+  expect(Object.fromEntries(splits.map(({ name, records }) => [name, records]))).toEqual({
+    train: [3],
+    test: [2],
+  });
+  expect(notices).toEqual([]);
 });
 
 test('it gives up on too many shapes', async () => {
