@@ -41,7 +41,7 @@ export function chosenLibrary(): LibraryChoice | undefined {
   if (ownBuild || !existsSync(settingFile())) return undefined;
   return {
     prefix: readFileSync(settingFile(), 'utf8').trim(),
-    undo: 'Choose another with `hemline use-tensorflow PREFIX`, or none with --reset.',
+    undo: 'Choose another with `hemline use-tensorflow PREFIX`, or none with `hemline use-tensorflow --reset`.',
   };
 }
 

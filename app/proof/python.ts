@@ -6,7 +6,8 @@ import { grouped, quoted } from '../base/wording.js';
 import type { Manifest } from '../folder/manifest.js';
 import { installedPath, unpackedPath } from '../system/installation.js';
 
-const REMEDY = 'Name a Python that has TensorFlow, with --python PATH or HEMLINE_PYTHON.';
+const REMEDY =
+  'Name a Python that has TensorFlow, with HEMLINE_PYTHON or `hemline verify --python PATH`.';
 
 /** Returns TensorFlow's version. This runs the folder's loader.py. */
 export async function readWithPython(

@@ -2,6 +2,7 @@
 import { useId, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { messageOf } from '../../app/base/errors.js';
 import { flagOf, SETTINGS, type SettingKey } from '../../app/config/settings/table.js';
+import { plainMessage } from './control-names.js';
 
 /** Either `setting` or `label` must be given. */
 interface Labelled {
@@ -93,7 +94,7 @@ export function TextInput({
       />
       {edit?.error && (
         <p id={errorId} role="alert" className="field-error">
-          {edit.error}
+          {plainMessage(edit.error)}
         </p>
       )}
     </>

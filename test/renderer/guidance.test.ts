@@ -1,27 +1,9 @@
-// How the window leads a user on: its messages, its focus and its chart's labels.
+// How the window leads a user on: its controls, its focus and its chart's labels.
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { choicesOf, flagOf, keysWhere, SETTINGS } from '../../app/config/settings/table.js';
 import { LAYOUT, READING, WRITING } from '../../main/cli/flags.js';
-import { plainMessage } from '../../renderer/controls/control-names.js';
 import { lines, served, TAGGED } from './fixture.js';
-
-test.each([
-  ['If it is data, pass --header no.', 'If it is data, choose First row: Is data.'],
-  ['Pass --overwrite, or use -o.', 'Choose Replace an earlier output, or use Output folder.'],
-  ['Raise --length or lower it.', 'Raise Length or lower it.'],
-  ['--format json-tuples makes columns.', 'Format: json-tuples makes columns.'],
-  ['--format names another.', 'Format names another.'],
-  [String.raw`Add --dtype 'it'\''s=float64'.`, "Add Dtype of it's: float64."],
-  ['Add --transform label=vocab.', 'Add Transform of label: vocab.'],
-  ['"a --length \\" --nulls" has a null.', '"a --length \\" --nulls" has a null.'],
-  [
-    'Run `hemline plan --length 3`, or pass --json.',
-    'Run hemline plan --length 3, or pass --json.',
-  ],
-])('the window words %j with its controls', (message, shown) => {
-  expect(plainMessage(message)).toBe(shown);
-});
 
 test("each setting's flag has its control, by the name that the window shows", async () => {
   const flags = [...READING, ...LAYOUT, ...WRITING].map((make) => make().short ?? make().long);

@@ -183,7 +183,8 @@ export const READING_SETTINGS = {
     stage: 'read',
     help: 'read only these columns',
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
-    control: { label: 'Columns', place: 'the left pane', custom: true },
+    // The list of columns has a box for each, but there is no list while the rows cannot be read.
+    control: { label: 'Columns', place: 'Reading options', unset: 'All' },
     namesColumns: true,
   }),
   sourceTypes: setting({
