@@ -9,6 +9,7 @@ import { Axes, MARGIN, plotArea } from './plot.js';
 import { ticksOf, type Bin, type LengthScale } from './scale.js';
 import { cellsOf } from './shading.js';
 
+/** Without a layout, the bars are plain. */
 export const LayoutContext = createContext<Layout | undefined>(undefined);
 
 const LEAST_BAR_PIXELS = 2;
@@ -30,7 +31,8 @@ function ShadedBar({
   payload?: Datum;
 }): ReactNode {
   const { bin, left, width } = payload!;
-  const cells = cellsOf(bin.lengths, use(LayoutContext)!);
+  const layout = use(LayoutContext);
+  const cells = layout ? cellsOf(bin.lengths, layout) : { real: 1, padding: 0, lost: 0 };
   const total = cells.real + cells.padding + cells.lost;
   let top = y! + height!;
   return (['real', 'padding', 'lost'] as const).map((kind) => {

@@ -1,6 +1,6 @@
 import { Maximize2, ZoomIn, ZoomOut } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { counted, grouped, listed } from '../../app/base/wording.js';
+import { counted, grouped, listed, percent } from '../../app/base/wording.js';
 import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import { readAsHistogram } from '../columns/reading-options.js';
 import { Toggle } from '../controls/fields.js';
@@ -13,6 +13,7 @@ import { useLayout } from '../state/use-layout.js';
 import { EdgeButtons } from './edge-buttons.js';
 import { HeatMap } from './heat-map.js';
 import { Histogram } from './histogram.js';
+import { LengthFigures } from './length-figures.js';
 import type { Range } from './scale.js';
 import { viewedRange } from './use-scale.js';
 
@@ -46,11 +47,6 @@ function TrackSelect(props: {
 function Summary({ layout: { track, members, line } }: { layout: Layout }): ReactNode {
   const { histogram, jagged, column } = track;
   const partners = members.filter((name) => name !== column);
-  const figures = [
-    ['min', histogram[0]?.[0] ?? 0],
-    ...[50, 90, 95, 99].map((at) => [`p${at}`, percentileOf(histogram, at)] as const),
-    ['max', longestOf(histogram)],
-  ] as const;
   return (
     <p className="summary">
       {histogram.length === 1 ? (
@@ -59,11 +55,7 @@ function Summary({ layout: { track, members, line } }: { layout: Layout }): Reac
           {line === longestOf(histogram) && ', so this batches as it is'}.
         </span>
       ) : (
-        figures.map(([name, length]) => (
-          <span key={name}>
-            {name} <b>{grouped(length)}</b>
-          </span>
-        ))
+        <LengthFigures histogram={histogram} />
       )}
       {partners.length > 0 && <span>grouped with {listed(partners, 3)}</span>}
     </p>
@@ -107,9 +99,10 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
   );
   const other =
     others.find(({ label }) => label === otherLabel) ??
+    others.find(({ name }) => layout.grid?.axes.includes(name)) ??
     others.find(({ column }) => column === track.column) ??
     others[0];
-  const heat = (wantsHeat ?? track.isImageSide) && other;
+  const heat = (wantsHeat ?? (track.isImageSide || layout.grid)) && other;
   const chart = { layout, view, logRows };
 
   return (
@@ -182,10 +175,14 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
       <div className="toolbar">
         <ul className="legend">
           <li className="real">{heat ? 'Rows, stronger for more' : 'Real values'}</li>
-          {!heat && <li className="padding">Padding</li>}
+          {!heat && (
+            <li className="padding">
+              Padding{layout.meanPadding && `, ${percent(layout.meanPadding)} on average`}
+            </li>
+          )}
           <li className="lost">{layout.overflow === 'drop' ? 'Dropped' : 'Cut'}</li>
         </ul>
-        <EdgeButtons layout={layout} />
+        <EdgeButtons layout={layout} tracks={tracks} />
       </div>
     </section>
   );

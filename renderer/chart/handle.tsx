@@ -4,8 +4,17 @@ import { grouped } from '../../app/base/wording.js';
 import type { Draft } from '../../app/config/draft.js';
 import { beginGesture, change } from '../state/history.js';
 import { KEY_STEPS } from './arrow-keys.js';
-import { share } from './plot.js';
-import type { LengthScale } from './scale.js';
+import { placeIn, share } from './plot.js';
+import { inView, type LengthScale } from './scale.js';
+import { clickTargetAt } from './targets.js';
+
+/** A press that moves less than this is a click. */
+const SLIP_PIXELS = 3;
+/**
+ * A line that is out of view waits at the border. Its value jumps once it is pulled in, so that
+ * takes a longer move, and pushing it back restores the value.
+ */
+const PULL_PIXELS = 24;
 
 export interface HandleProps {
   label: string;
@@ -24,6 +33,9 @@ export interface HandleProps {
   crowded?: boolean;
   edit(draft: Draft, value: number): Draft;
   onRemove?(): void;
+  /** Keeps the × in sight after the pointer has left the line, so that it can be reached. */
+  showsRemove?: boolean;
+  onPointedAt?: () => void;
   /** The scale must not change between the start of a drag and its end. */
   onDragging(dragging: boolean): void;
 }
@@ -32,19 +44,25 @@ export interface HandleProps {
 export function Handle(props: HandleProps): ReactNode {
   const { label, kind, value, min, max, step, scale, vertical } = props;
   const drag = useRef<(event: PointerEvent) => void>(undefined);
+  const hasMoved = useRef(false);
   const snap = (length: number): number =>
     Math.max(min, Math.min(max, Math.round(length / step) * step));
+
+  const place = scale.at(value + 0.5);
+  const isOutside = place !== inView(place);
 
   function grab(event: PointerEvent<HTMLElement>): void {
     if (event.button !== 0) return;
     const box = event.currentTarget.closest('.overlay')!.getBoundingClientRect();
-    const placeOf = ({ clientX, clientY }: PointerEvent): number =>
-      vertical ? (box.bottom - clientY) / box.height : (clientX - box.left) / box.width;
-    const grip = placeOf(event) - Math.max(0, Math.min(1, scale.at(value + 0.5)));
+    const grip = placeIn(box, event, vertical) - inView(place);
     const move = beginGesture();
+    hasMoved.current = false;
     drag.current = (moved) => {
-      const place = Math.max(0, Math.min(1, placeOf(moved) - grip));
-      const next = snap(scale.lengthAt(place) - 0.5);
+      const to = inView(placeIn(box, moved, vertical) - grip);
+      const pixels = Math.abs(to - inView(place)) * (vertical ? box.height : box.width);
+      const stays = isOutside ? pixels < PULL_PIXELS : !hasMoved.current && pixels < SLIP_PIXELS;
+      hasMoved.current ||= !stays;
+      const next = stays ? value : snap(scale.lengthAt(to) - 0.5);
       move((draft) => (next === value ? draft : props.edit(draft, next)));
     };
     event.currentTarget.setPointerCapture(event.pointerId);
@@ -55,16 +73,24 @@ export function Handle(props: HandleProps): ReactNode {
     const { key, shiftKey } = event;
     const steps = (KEY_STEPS[key] ?? NaN) * (shiftKey ? 10 : 1);
     const next = { Home: min, End: props.end ?? max }[key] ?? snap(value + steps * step);
-    if (key === 'Delete' || key === 'Backspace') props.onRemove?.();
-    else if (Number.isNaN(next)) return;
-    else change((draft) => props.edit(draft, next));
+    if (key === 'Delete' || key === 'Backspace') {
+      // The focus passes to the next edge, which a held key would remove too.
+      if (!event.repeat) props.onRemove?.();
+    } else if (Number.isNaN(next)) return;
+    else change((draft) => props.edit(draft, next), { continues: event.repeat });
     event.preventDefault();
   }
 
-  const place = scale.at(value + 0.5);
   const beyond = place > 1 ? ' ›' : '';
-  const offset = share(Math.max(0, Math.min(1, place)));
-  const classes = ['handle', kind, vertical && 'vertical', props.crowded && 'crowded'];
+  const offset = share(inView(place));
+  const classes = [
+    'handle',
+    kind,
+    vertical && 'vertical',
+    props.crowded && 'crowded',
+    isOutside && 'outside',
+    props.showsRemove && 'shows-remove',
+  ];
   return (
     <div
       className={classes.filter(Boolean).join(' ')}
@@ -78,7 +104,9 @@ export function Handle(props: HandleProps): ReactNode {
         aria-valuenow={value}
         aria-valuemin={min}
         aria-valuemax={max}
+        onPointerEnter={props.onPointedAt}
         onPointerDown={grab}
+        onClick={(event) => hasMoved.current || clickTargetAt(event)}
         onPointerMove={(event) => drag.current?.(event)}
         onLostPointerCapture={() => {
           drag.current = undefined;

@@ -8,10 +8,12 @@ import type { Layout } from '../state/layout.js';
 import type { Track } from '../state/tracks.js';
 import { useCall, useRowsDraft } from '../state/use-call.js';
 import { useLayout } from '../state/use-layout.js';
+import { GridEdges } from './grid-edges.js';
 import { Lines } from './lines.js';
 import { Axes, MARGIN, Overlay, plotArea, share, spanText } from './plot.js';
-import { spansOf, type LengthScale } from './scale.js';
+import { inView, spansOf, type LengthScale } from './scale.js';
 import { Targets, type Target } from './targets.js';
+import { useEdgeClicks } from './use-edge-clicks.js';
 import { useScale, type View } from './use-scale.js';
 
 const [ACROSS, UP] = [48, 36];
@@ -56,6 +58,7 @@ export function HeatMap(props: {
   const area = plotArea(size);
   const [x, onDraggingX] = useScale(across, view, area.width);
   const [y, onDraggingY] = useScale(up, { log: view.log }, area.height * 1.6);
+  const edgeClicks = useEdgeClicks(up.isMain ? up : across, up.isMain ? y : x, up.isMain);
   const draft = useRowsDraft();
   const { input, output, pending } = useCall(
     'joint',
@@ -90,15 +93,13 @@ export function HeatMap(props: {
   }, [input, output, x, y, logRows]);
 
   const overAt = ({ limit, overflow }: Layout, scale: LengthScale): number =>
-    overflow === 'split' || limit === Infinity
-      ? 1
-      : Math.max(0, Math.min(1, scale.at(limit + 0.5)));
+    overflow === 'split' || limit === Infinity ? 1 : inView(scale.at(limit + 0.5));
   const [overX, overY] = [overAt(across, x), overAt(up, y)];
   return (
     <>
       <Frame size={size} x={x} y={y} xTitle={across.track.label} yTitle={other.label} />
       <Overlay area={area}>
-        <div className="sweep heat" aria-busy={pending}>
+        <div className="sweep heat" aria-busy={pending} {...edgeClicks}>
           <Targets label="Cells" targets={targets} />
         </div>
         <div className="over hatched" style={{ left: share(overX) }} />
@@ -106,6 +107,12 @@ export function HeatMap(props: {
           className="over hatched"
           style={{ left: 0, right: share(1 - overX), bottom: share(overY) }}
         />
+        {across.grid && !across.isMain && (
+          <GridEdges grid={across.grid} second={x} first={up.isMain ? y : undefined} />
+        )}
+        {up.grid && !up.isMain && (
+          <GridEdges grid={up.grid} second={y} first={across.isMain ? x : undefined} vertical />
+        )}
         <Lines layout={across} scale={x} pixels={area.width} onDragging={onDraggingX} />
         <Lines layout={up} scale={y} pixels={area.height} onDragging={onDraggingY} vertical />
       </Overlay>

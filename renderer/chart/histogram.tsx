@@ -6,19 +6,16 @@ import {
   type PointerEvent,
   type ReactNode,
 } from 'react';
-import { counted } from '../../app/base/wording.js';
-import { strategyFor } from '../../app/plan/strategies/list.js';
 import type { Size } from '../controls/use-size.js';
-import { change } from '../state/history.js';
 import type { Layout } from '../state/layout.js';
-import { withEdges } from '../state/length-edits.js';
-import { getState } from '../state/store.js';
 import { Bars, LayoutContext } from './bars.js';
+import { GridEdges } from './grid-edges.js';
 import { Lines } from './lines.js';
 import { percentileMarks, PercentileNames } from './percentiles.js';
-import { Overlay, plotArea, share, spanText } from './plot.js';
-import { binsOf, spansOf, type Range } from './scale.js';
-import { Targets, type Target } from './targets.js';
+import { Overlay, placeIn, plotArea, share } from './plot.js';
+import { binsOf, inView, spansOf, type Range } from './scale.js';
+import { barTargets, Targets } from './targets.js';
+import { useEdgeClicks } from './use-edge-clicks.js';
 import { useScale, type View } from './use-scale.js';
 
 const BAR_PIXELS = 8;
@@ -41,26 +38,12 @@ export function Histogram(props: {
     [track, scale, area.width],
   );
   const marks = useMemo(() => percentileMarks(track, scale), [track, scale]);
-  const targets = useMemo(
-    () =>
-      bins.map(({ from, to, count }): Target => {
-        const span = { column: track.column, axis: track.axis, from, to };
-        const [left, right] = [scale.at(from - 0.5), scale.at(to + 0.5)];
-        return {
-          label: `Length ${spanText([from, to])}: ${counted(count, track.jagged ? 'list' : 'row')}`,
-          title: `${track.label}: length ${spanText([from, to])}`,
-          filter: track.jagged ? { kind: 'lists', span } : { kind: 'longest', spans: [span] },
-          style: { left: share(left), width: share(right - left), top: 0, height: '100%' },
-          isRight: left > 0.5,
-        };
-      }),
-    [bins, scale, track],
-  );
+  const targets = useMemo(() => barTargets(track, bins, scale), [bins, scale, track]);
 
   const [brush, setBrush] = useState<Range>();
   const pressedAt = useRef<number>(undefined);
-  const placeOf = ({ currentTarget, clientX }: MouseEvent): number =>
-    Math.max(0, Math.min(1, (clientX - currentTarget.getBoundingClientRect().left) / area.width));
+  const placeOf = (event: MouseEvent): number =>
+    inView(placeIn(event.currentTarget.getBoundingClientRect(), event));
   const sweep = (event: PointerEvent): void => {
     const [start, now] = [pressedAt.current, placeOf(event)];
     if (start === undefined || event.buttons !== 1) return;
@@ -76,12 +59,7 @@ export function Histogram(props: {
     pressedAt.current = undefined;
     setBrush(undefined);
   };
-  const addEdge = (event: MouseEvent): void => {
-    const edge = Math.round(scale.lengthAt(placeOf(event)) - 0.5);
-    const { draft: now } = getState();
-    if (now && strategyFor(now).hasBuckets && layout.isMain && edge < layout.line)
-      change((draft) => withEdges(draft, layout, [...layout.edges, edge]));
-  };
+  const edgeClicks = useEdgeClicks(layout, scale);
 
   const over = Math.max(0, scale.at(layout.limit + 0.5));
   return (
@@ -98,7 +76,7 @@ export function Histogram(props: {
           onPointerDown={(event) => (pressedAt.current = placeOf(event))}
           onPointerMove={sweep}
           onPointerUp={release}
-          onDoubleClick={addEdge}
+          {...edgeClicks}
         >
           <Targets label="Bars" targets={targets} />
         </div>
@@ -108,6 +86,7 @@ export function Histogram(props: {
             style={{ left: share(brush[0]), width: share(brush[1] - brush[0]) }}
           />
         )}
+        {!layout.isMain && <GridEdges grid={layout.grid} second={scale} />}
         <Lines layout={layout} scale={scale} pixels={area.width} onDragging={onDragging} />
         <PercentileNames marks={marks} pixels={area.width} />
       </Overlay>

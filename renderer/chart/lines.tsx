@@ -1,4 +1,4 @@
-import { useRef, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { grouped } from '../../app/base/wording.js';
 import { MAX_WIDTH } from '../../app/config/values.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
@@ -9,7 +9,7 @@ import type { Layout } from '../state/layout.js';
 import { withEdges, withLength } from '../state/length-edits.js';
 import { useStore } from '../state/store.js';
 import { Handle } from './handle.js';
-import type { LengthScale } from './scale.js';
+import { inView, type LengthScale } from './scale.js';
 
 /** About the width of one digit of a handle's number, and of its padding. */
 const DIGIT_PIXELS = 7;
@@ -47,9 +47,10 @@ export function Lines(props: {
   const { track, edges, line } = layout;
   const step = useStore(({ draft }) => (draft && strategyFor(draft).pads ? draft.multipleOf : 1));
   const group = useRef<HTMLDivElement>(null);
+  const [lastPointedAt, setLastPointedAt] = useState<number>();
   const crowded = findCrowded(
     layout,
-    (width) => props.scale.at(width + 0.5) * pixels,
+    (width) => inView(props.scale.at(width + 0.5)) * pixels,
     props.vertical,
   );
 
@@ -57,6 +58,7 @@ export function Lines(props: {
     // The handles before the last are reused for the edges that remain, so only it loses the focus.
     if (index === edges.length - 1)
       [...group.current!.querySelectorAll<HTMLElement>('[role=slider]')].at(-1)!.focus();
+    setLastPointedAt(undefined);
     change((draft) => withEdges(draft, layout, edges.toSpliced(index, 1)));
   };
   return (
@@ -73,6 +75,8 @@ export function Lines(props: {
           max={widthFor(edges[index + 1] ?? line, step) - step}
           crowded={crowded.has(edge)}
           edit={(draft, value) => withEdges(draft, layout, edges.with(index, value))}
+          showsRemove={index === lastPointedAt}
+          onPointedAt={() => setLastPointedAt(index)}
           onRemove={() => remove(index)}
         />
       ))}

@@ -1,5 +1,5 @@
 // What the histogram and the heat map share: recharts' axes, and the plot area inside them.
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { CartesianGrid, XAxis, YAxis } from 'recharts';
 import { grouped } from '../../app/base/wording.js';
 import type { Size } from '../controls/use-size.js';
@@ -21,6 +21,11 @@ export function plotArea({ width, height }: Size): Area {
     width: Math.max(1, width - LEFT - MARGIN.right),
     height: Math.max(1, height - MARGIN.top - BOTTOM),
   };
+}
+
+/** Where the pointer is along an axis of `box`: 0 at its start, and 1 at its end. */
+export function placeIn(box: DOMRect, { clientX, clientY }: MouseEvent, vertical = false): number {
+  return vertical ? (box.bottom - clientY) / box.height : (clientX - box.left) / box.width;
 }
 
 export function share(part: number): string {

@@ -27,6 +27,11 @@ export interface Bin {
   lengths: Histogram;
 }
 
+/** The nearest place to `place` that is on the axis. */
+export function inView(place: number): number {
+  return Math.max(0, Math.min(1, place));
+}
+
 /** Ticks at whole numbers, at least `gap` apart. */
 export function ticksOf(
   [from, to]: Range,

@@ -8,7 +8,8 @@ export interface Cells {
 }
 
 /** Counts the real, padding and lost cells that the layout gives these lengths on one axis. */
-export function cellsOf(lengths: Histogram, { limit, widths, overflow, overlap }: Layout): Cells {
+export function cellsOf(lengths: Histogram, layout: Layout): Cells {
+  const { limit, widths, overflow, overlap, meanPadding } = layout;
   const cells = { real: 0, padding: 0, lost: 0 };
   const keep = (length: number, count: number): void => {
     cells.real += length * count;
@@ -27,5 +28,6 @@ export function cellsOf(lengths: Histogram, { limit, widths, overflow, overlap }
       cells.lost += (length - limit) * count;
     }
   }
+  if (meanPadding) cells.padding = (cells.real * meanPadding) / (1 - meanPadding);
   return cells;
 }

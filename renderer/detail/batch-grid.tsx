@@ -2,6 +2,7 @@
 import { memo, type CSSProperties, type ReactNode } from 'react';
 import { counted, grouped } from '../../app/base/wording.js';
 import type { BatchLine, BatchPicture } from '../../app/session/api.js';
+import { REPEAT_TEXT, type LoadedPicture } from './batch-remainder.js';
 
 const VALUE_PIXELS = 54;
 /** The least cell widths at which a cell shows its value, and its borders. */
@@ -128,7 +129,7 @@ function describe(lines: readonly BatchLine[], width: number | null): string {
 }
 
 export const BatchGrid = memo(function BatchGrid(props: {
-  picture: BatchPicture;
+  picture: LoadedPicture;
   pixels: number;
   showValues: boolean;
 }): ReactNode {
@@ -155,9 +156,11 @@ export const BatchGrid = memo(function BatchGrid(props: {
       className={`batch ${tiles ? 'tiles' : 'stack'} ${cell >= BORDER_PIXELS ? 'ruled' : ''}`}
       style={style}
     >
-      {picture.records.map(({ place, lines: own, moreLines }, index) => (
-        <li key={index}>
-          <span className="place">{place}</span>
+      {picture.records.map(({ place, lines: own, moreLines, isRepeat }, index) => (
+        <li key={index} className={isRepeat ? 'repeat' : undefined}>
+          <span className="place" title={isRepeat ? `${place} again` : undefined}>
+            {isRepeat ? REPEAT_TEXT : place}
+          </span>
           <div
             role="img"
             aria-label={describe(own, picture.width)}

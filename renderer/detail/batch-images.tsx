@@ -1,13 +1,13 @@
 // A batch of images, each in the frame that it is padded to.
 import type { ReactNode } from 'react';
-import type { BatchPicture } from '../../app/session/api.js';
+import { REPEAT_TEXT, type LoadedPicture } from './batch-remainder.js';
 import { ImageAndBoxes } from './thumbnail.js';
 
-export function BatchImages({ picture }: { picture: BatchPicture }): ReactNode {
+export function BatchImages({ picture }: { picture: LoadedPicture }): ReactNode {
   const { frame, padSide, records } = picture;
   return (
     <div className="batch-images">
-      {records.map(({ place, image }, at) => {
+      {records.map(({ place, image, isRepeat }, at) => {
         if (!image) return undefined;
         const { thumbnail, kept } = image;
         const { width, height } = frame ?? kept;
@@ -15,7 +15,7 @@ export function BatchImages({ picture }: { picture: BatchPicture }): ReactNode {
         const isCut = kept.width < thumbnail.width || kept.height < thumbnail.height;
         const text = `${kept.height} × ${kept.width}${isCut ? `, cut from ${thumbnail.height} × ${thumbnail.width}` : ''}`;
         return (
-          <figure key={at}>
+          <figure key={at} className={isRepeat ? 'repeat' : undefined}>
             <svg
               role="img"
               aria-label={`${place}: ${text}, in ${height} × ${width}`}
@@ -32,7 +32,7 @@ export function BatchImages({ picture }: { picture: BatchPicture }): ReactNode {
                 <ImageAndBoxes {...thumbnail} />
               </svg>
             </svg>
-            <figcaption title={place}>{text}</figcaption>
+            <figcaption title={place}>{isRepeat ? REPEAT_TEXT : text}</figcaption>
           </figure>
         );
       })}

@@ -1,5 +1,6 @@
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { grouped } from '../../app/base/wording.js';
+import { fingerprint } from '../../app/config/forms.js';
 import {
   elementSpec,
   firstSplit,
@@ -8,12 +9,14 @@ import {
 } from '../../app/plan/element-spec.js';
 import { Code } from '../controls/code.js';
 import { Check, Select } from '../controls/fields.js';
+import { Message } from '../controls/problem-card.js';
 import { useSize } from '../controls/use-size.js';
 import { planOf, useStore } from '../state/store.js';
 import { useTracks } from '../state/tracks.js';
 import { useCall } from '../state/use-call.js';
 import { BatchGrid } from './batch-grid.js';
 import { BatchImages } from './batch-images.js';
+import { loadedBatch } from './batch-remainder.js';
 import { Pager } from './pager.js';
 
 const SIZES = ['4', '8', '16', '32', '64'];
@@ -26,11 +29,8 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
   const [size, measure] = useSize();
   const [showValues, setShowValues] = useState(false);
   const [chosen, setChosen] = useState<LoadArguments>({ batchSize: 8, remainder: 'keep' });
-  const [index, setIndex] = useState(0);
-  const choose = (changes: Partial<LoadArguments>): void => {
-    setChosen({ ...chosen, ...changes });
-    setIndex(0);
-  };
+  const [turned, setTurned] = useState({ of: '', index: 0 });
+  const choose = (changes: Partial<LoadArguments>): void => setChosen({ ...chosen, ...changes });
 
   const buckets = plan?.buckets ?? [];
   const load = {
@@ -41,12 +41,27 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
   const bucket = load.bucket ?? buckets.findLastIndex(({ records }) => records > 0);
   const column = track?.column ?? plan?.columns[0]!.name;
   const canDraw = draft && plan && isCurrent && !draft.histogram;
-  const { output, problem, pending } = useCall(
+  // The page is kept only while the batches stay the same ones.
+  const batchesKey = fingerprint([
+    plan?.strategy,
+    plan?.splits,
+    draft?.split,
+    bucket,
+    load.batchSize,
+  ]);
+  if (turned.of !== batchesKey) setTurned({ of: batchesKey, index: 0 });
+  const index = turned.of === batchesKey ? turned.index : 0;
+  const { input, output, problem, pending } = useCall(
     'batch',
     canDraw ? { draft, column: column!, bucket, size: load.batchSize, index } : undefined,
   );
-  const batches = Math.ceil((output?.total ?? 0) / load.batchSize);
-  if (!pending && index > 0 && index >= batches) setIndex(0);
+  const loaded = useMemo(
+    () => output && loadedBatch(output, input!.size, chosen.remainder),
+    [output, input, chosen.remainder],
+  );
+  const { picture, batches = 0 } = loaded ?? {};
+  const turnTo = (page: number): void => setTurned({ of: batchesKey, index: page });
+  if (!pending && index > 0 && index >= batches) turnTo(Math.max(0, batches - 1));
 
   if (!plan) {
     return (
@@ -58,9 +73,9 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
   }
   const note = draft?.histogram
     ? 'A histogram has lengths, but no rows.'
-    : (problem?.message ?? (output?.total === 0 ? 'This bucket has no records.' : undefined));
+    : (problem?.message ?? (batches === 0 ? loaded?.note : undefined));
   const hasImages = output?.records.some(({ image }) => image);
-  const ofBucket = buckets.length > 1 ? ` in bucket ${bucket}` : '';
+  const ofBucket = buckets.length > 1 ? ` in bucket ${input?.bucket}` : '';
   return (
     <>
       <div className="toolbar">
@@ -69,10 +84,10 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
         {batches > 0 && (
           <Pager
             noun="batch"
-            text={`Batch ${grouped(index + 1)} of ${grouped(batches)}${ofBucket}`}
+            text={`Batch ${grouped(Math.min(batches, input!.index + 1))} of ${grouped(batches)}${ofBucket}`}
             page={index}
             pages={batches}
-            onTurn={setIndex}
+            onTurn={turnTo}
           />
         )}
       </div>
@@ -86,15 +101,18 @@ export function BatchView({ tabs }: { tabs: ReactNode }): ReactNode {
           ref={measure}
         >
           {note ? (
-            <p className="blank muted">{note}</p>
-          ) : output && hasImages ? (
-            <BatchImages picture={output} />
+            <p className="blank muted">
+              <Message text={note} />
+            </p>
+          ) : picture && hasImages ? (
+            <BatchImages picture={picture} />
           ) : (
-            output &&
-            size && <BatchGrid picture={output} pixels={size.width} showValues={showValues} />
+            picture &&
+            size && <BatchGrid picture={picture} pixels={size.width} showValues={showValues} />
           )}
         </div>
         <div className="spec">
+          {!note && loaded?.note && <p className="muted">{loaded.note}</p>}
           <div className="cluster inline-fields">
             <Select
               label="Batch size"

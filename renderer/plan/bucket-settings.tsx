@@ -1,15 +1,19 @@
 import { Minus, Plus } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
+import { UsageError } from '../../app/base/errors.js';
+import { isGroupedNumber, oneNumberOrTwo } from '../../app/config/number-lists.js';
 import { parseConfig } from '../../app/config/schema.js';
+import { MOST_BUCKETS } from '../../app/config/values.js';
 import { DEFAULT_BUCKETS } from '../../app/plan/optimal-widths.js';
 import { bucketAxes } from '../../app/plan/shapes.js';
 import { strategyFor } from '../../app/plan/strategies/list.js';
+import { longestOf } from '../../app/profile/histogram.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { parseSetting, SettingControl } from '../controls/settings.js';
 import { useSettled } from '../controls/use-settled.js';
 import { change } from '../state/history.js';
-import { withBucketBy, withOptimal, withWidths } from '../state/length-edits.js';
+import { askedBuckets, withBucketBy, withOptimal, withWidths } from '../state/length-edits.js';
 import { useDraft, useStore } from '../state/store.js';
 import { useTracks, type Track } from '../state/tracks.js';
 import { useLayout } from '../state/use-layout.js';
@@ -26,10 +30,11 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
   const planned = useStore(({ assessment, pending }) =>
     pending ? undefined : assessment?.outcomes.bucket.plan?.widths.length,
   );
-  const count = draft.widths?.length ?? planned ?? draft.buckets ?? DEFAULT_BUCKETS;
+  const count = planned ?? askedBuckets(draft) ?? DEFAULT_BUCKETS;
   const setCount = (buckets: number): void =>
     change((now) => ({ ...withOptimal(now, latest.current, buckets), strategy: 'bucket' }));
-  const chart = curve && curve.wastes.length > 1 && (
+  // The curve is of buckets on one axis.
+  const chart = !layout.grid && curve && curve.wastes.length > 1 && (
     <WasteChart
       curve={curve}
       count={count}
@@ -41,12 +46,18 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
   if (!strategyFor(draft).hasBuckets) return !strategyFor(draft).packs && chart;
 
   const setWidths = (text: string): void => {
-    const given = text.split(/[\s,]+/).filter(Boolean);
-    if (given.length === 0) {
+    if (text.trim() === '') {
       setCount(count);
       return;
     }
-    const { widths } = parseConfig({ widths: given.map(Number), multipleOf: draft.multipleOf });
+    const { widths } = parseConfig({
+      widths: parseSetting('widths', text),
+      multipleOf: draft.multipleOf,
+    });
+    // The window shows numbers as 8,192, so that may be what is meant, and two widths would cut rows.
+    const cuts = widths!.length === 2 && widths![1]! < longestOf(main.histogram);
+    if (cuts && isGroupedNumber(text.trim()))
+      throw new UsageError(`${oneNumberOrTwo(text.trim())}.`);
     change((now) => withWidths(now, layout, widths!));
   };
   const [first, second] = bucketAxes(
@@ -73,7 +84,7 @@ function Buckets({ main, varying }: { main: Track; varying: readonly Track[] }):
         <IconButton
           icon={Plus}
           label="More buckets"
-          disabled={count >= 1024}
+          disabled={count >= MOST_BUCKETS}
           onClick={() => setCount(count + 1)}
         />
       </TextField>

@@ -12,7 +12,14 @@ import { baseName } from '../host/paths.js';
 import { cancelConversion, canConvert, convert } from '../state/converting.js';
 import { change, readAgain } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
-import { planOf, useDraft, useStore, type Conversion } from '../state/store.js';
+import {
+  breachOf,
+  planOf,
+  useDraft,
+  useStore,
+  type Conversion,
+  type State,
+} from '../state/store.js';
 
 /** Applies a fix. Consent to overwrite holds for one conversion, and is not saved as a setting. */
 function mend(fix: Fix): void {
@@ -39,11 +46,40 @@ function Status({ conversion }: { conversion: Conversion }): ReactNode {
   );
 }
 
+/** What stands in the way of the plan. It is here, beside the button, so that it is always in sight. */
+function Obstacle(): ReactNode {
+  const problem = useStore(({ assessment, draft, data }) =>
+    data.phase === 'ready' ? assessment?.outcomes[draft!.strategy].problem : undefined,
+  );
+  const breach = useStore(breachOf);
+  if (problem) return <ProblemCard title="This cannot be written yet" problem={problem} />;
+  if (!breach) return null;
+  return (
+    <ProblemCard
+      title="This is over the budget"
+      problem={{ kind: 'mistake', message: breach, fixes: [] }}
+    />
+  );
+}
+
+/** While the button must wait, its text says for what. */
+function buttonText(state: State): string {
+  const { conversion, draft, data, pending } = state;
+  if (conversion.phase === 'running') return 'Cancel';
+  if (draft!.histogram) return 'A histogram has no rows to convert';
+  if (data.phase === 'failed') return 'Convert once the data can be read';
+  if (data.phase !== 'ready') return 'Convert once all rows are read';
+  if (pending) return 'Convert once the figures are in';
+  const plan = planOf(state);
+  return plan ? `Convert to ${counted(plan.records, 'record')}` : 'Convert';
+}
+
 export function ConvertBar(): ReactNode {
   const { output = '', histogram } = useDraft();
   const conversion = useStore((state) => state.conversion);
   const isReady = useStore(canConvert);
   const plan = useStore(planOf);
+  const buttonLabel = useStore(buttonText);
   const running = conversion.phase === 'running';
   const chooseFolder = async (): Promise<void> => {
     const [parent] = await choosePaths('folder');
@@ -52,6 +88,7 @@ export function ConvertBar(): ReactNode {
   };
   return (
     <div className="convert-bar">
+      {!running && <Obstacle />}
       <Status conversion={conversion} />
       {!running && !histogram && (
         <TextField
@@ -74,13 +111,7 @@ export function ConvertBar(): ReactNode {
         // The second click of a double click must not cancel what the first one started.
         onClick={({ detail }) => (running ? detail < 2 && cancelConversion() : void convert())}
       >
-        {running
-          ? 'Cancel'
-          : histogram
-            ? 'A histogram has no rows to convert'
-            : plan
-              ? `Convert to ${counted(plan.records, 'record')}`
-              : 'Convert'}
+        {buttonLabel}
       </button>
     </div>
   );

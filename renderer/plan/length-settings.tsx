@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { UsageError } from '../../app/base/errors.js';
-import { quoted } from '../../app/base/wording.js';
+import { grouped, listed, quoted } from '../../app/base/wording.js';
 import { choicesOf } from '../../app/config/settings/table.js';
 import { lengthText, type Length } from '../../app/config/values.js';
 import { strategyFor } from '../../app/plan/strategies/list.js';
@@ -8,7 +8,7 @@ import { Segmented, Select, TextField, Toggle } from '../controls/fields.js';
 import { parseSetting, SettingControl } from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { layoutOf, overflowOf } from '../state/layout.js';
-import { withLength } from '../state/length-edits.js';
+import { withLength, withOverflow } from '../state/length-edits.js';
 import { getState, useDraft } from '../state/store.js';
 import { profileOf, useTracks, type Track } from '../state/tracks.js';
 import { useLayout } from '../state/use-layout.js';
@@ -73,11 +73,17 @@ export function LengthSettings(): ReactNode {
         .map((own) => (
           <LengthField key={own.label} track={own} tracks={tracks} />
         ))}
+      {draft.widths && draft.passedEdges && (
+        <p className="muted">
+          Bucket edges at or past the length: {listed(draft.passedEdges.map(grouped))}. They return
+          when it is raised.
+        </p>
+      )}
       <Select
         setting="overflow"
         value={overflowOf(draft)}
         options={choicesOf('overflow')}
-        onChange={(overflow) => change({ overflow })}
+        onChange={(overflow) => change((now) => withOverflow(now, overflow))}
       />
       {overflowOf(draft) === 'split' && <SettingControl setting="overlap" />}
       {strategyFor(draft).pads && (

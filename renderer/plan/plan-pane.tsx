@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { ProblemCard } from '../controls/problem-card.js';
-import { breachOf, isLocked, useStore } from '../state/store.js';
+import { isLocked, useStore } from '../state/store.js';
 import { BucketSettings } from './bucket-settings.js';
 import { Comparison } from './comparison.js';
 import { ConvertBar } from './convert-bar.js';
@@ -10,10 +9,6 @@ import { PackSettings } from './pack-settings.js';
 import { SplitSettings } from './split-settings.js';
 
 function Settings(): ReactNode {
-  const problem = useStore(
-    ({ assessment, draft }) => assessment?.outcomes[draft!.strategy].problem,
-  );
-  const breach = useStore(breachOf);
   const waiting = useStore(({ pending, data }) => {
     if (!pending || data.phase === 'failed') return '';
     return data.phase === 'reading' ? 'waiting for all rows' : 'pending';
@@ -25,13 +20,6 @@ function Settings(): ReactNode {
           Strategy <span role="status">{waiting}</span>
         </h2>
         <Comparison />
-        {problem && <ProblemCard title="This cannot be written yet" problem={problem} />}
-        {breach && (
-          <ProblemCard
-            title="This is over the budget"
-            problem={{ kind: 'mistake', message: breach, fixes: [] }}
-          />
-        )}
       </div>
       <div className="fields">
         <LengthSettings />

@@ -7,9 +7,17 @@ import type { Length } from '../../app/config/values.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import { widthFor } from '../../app/plan/optimal-widths.js';
 import { hasOneShape, strategyFor } from '../../app/plan/strategies/list.js';
-import type { Plan } from '../../app/plan/types.js';
+import { dimensionName, type Plan } from '../../app/plan/types.js';
 import { longestOf, percentileOf } from '../../app/profile/histogram.js';
 import type { Track } from './tracks.js';
+
+/** Buckets on two axes: the first is cut into strips, and each strip along the second. */
+export interface Grid {
+  /** The two axes, as `bucketBy` names them. */
+  axes: [first: string, second: string];
+  /** Each bucket's widths, by rising first width and then by rising second. */
+  buckets: [first: number, second: number][];
+}
 
 export interface Layout {
   track: Track;
@@ -26,10 +34,17 @@ export interface Layout {
   overlap: number;
   /** Buckets follow this axis, or would under `bucket`. */
   isMain: boolean;
+  /** Present if buckets follow two axes, of which this is one. */
+  grid?: Grid;
   /** Other axes vary too. */
   hasOthers: boolean;
   /** The widths that lengths are padded to, where this axis alone decides that. */
   widths: number[];
+  /**
+   * Where this axis alone does not decide a row's padding, as in a pack: the share of the column's
+   * cells that are padding.
+   */
+  meanPadding?: number;
   /** Where the length line stands, and the bucket edges before it. */
   line: number;
   edges: number[];
@@ -62,6 +77,22 @@ export function limitOf(length: Length, { histogram }: Track, multiple: number):
 
 function dimensionOf(plan: Plan | undefined, { column, axis }: Track): number | undefined {
   return plan?.columns.find(({ name }) => name === column)?.dimensions[axis] ?? undefined;
+}
+
+function gridOf(plan: Plan | undefined, dimension: number | undefined): Grid | undefined {
+  const { main = null, second = null } = plan ?? {};
+  if (!plan || main === null || second === null) return undefined;
+  if (dimension !== main && dimension !== second) return undefined;
+  const nameOf = (own: number): string => dimensionName(plan, plan.dimensions[own]!);
+  return {
+    axes: [nameOf(main), nameOf(second)],
+    buckets: plan.buckets.map(({ widths }) => [widths[main]!, widths[second]!]),
+  };
+}
+
+function meanPaddingOf(plan: Plan | undefined, { column }: Track): number | undefined {
+  const account = plan?.ledger.columns.find(({ name }) => name === column);
+  return account?.padding ? account.padding / (account.padding + account.written) : undefined;
 }
 
 export function layoutOf(
@@ -122,8 +153,13 @@ export function layoutOf(
     overflow: overflowOf(draft),
     overlap: draft.overlap,
     isMain,
+    grid: hasBuckets ? gridOf(bucket?.plan, dimension) : undefined,
     hasOthers: others.length > 0,
     widths,
+    meanPadding:
+      widths.length === 0 && dimension !== undefined
+        ? meanPaddingOf(assessment?.outcomes[strategy].plan, track)
+        : undefined,
     line,
     edges: hasBuckets ? widths.filter((width) => width < line) : [],
   };

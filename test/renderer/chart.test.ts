@@ -123,7 +123,6 @@ test('the batch shows values, padding and cuts, beside its element_spec', async 
   await window.field('Longer rows').selectOption('keep-end');
   await window.choose('Left');
   await window.choose('Batch');
-  await window.field('Short batch').selectOption('drop');
   await page.getByRole('img', { name: '4 real, 0 padding, 2 cut' }).waitFor();
   const cells = await page
     .locator('.batch .run :is(span, b)')
@@ -132,6 +131,7 @@ test('the batch shows values, padding and cuts, beside its element_spec', async 
     );
   const inReadingOrder = cells.toSorted((a, b) => Math.round((a.y - b.y) / 18) || a.x - b.x);
   expect(inReadingOrder.map(({ text }) => text).join(' ')).toBe('0 0 11 12 −2 13 14 15 16');
+  await window.field('Short batch').selectOption('drop');
   expect(await page.getByRole('group', { name: 'element_spec' }).innerText()).toContain(
     '"x": TensorSpec((8, 4), tf.int64)',
   );
