@@ -14,14 +14,8 @@ import { EdgeButtons } from './edge-buttons.js';
 import { HeatMap } from './heat-map.js';
 import { Histogram } from './histogram.js';
 import { LengthFigures } from './length-figures.js';
-import type { Range } from './scale.js';
+import { hasLongTail, type Range } from './scale.js';
 import { viewedRange } from './use-scale.js';
-
-/**
- * The axis defaults to a log scale once the longest length exceeds the median by this factor, since
- * a linear one would put most rows in one bar.
- */
-const LONG_TAIL = 25;
 
 function TrackSelect(props: {
   label: string;
@@ -86,7 +80,7 @@ function TrackChart({ track, tracks }: { track: Track; tracks: readonly Track[] 
   const [otherLabel, setOtherLabel] = useState<string>();
 
   const median = percentileOf(track.histogram, 50);
-  const log = own.log ?? longestOf(track.histogram) > LONG_TAIL * Math.max(1, median);
+  const log = own.log ?? hasLongTail(track.histogram);
   const view = { log, zoom: own.zoom };
   const zoom = (factor: number): void => {
     const range = viewedRange(layout, view);

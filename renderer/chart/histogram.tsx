@@ -13,12 +13,11 @@ import { GridEdges } from './grid-edges.js';
 import { Lines } from './lines.js';
 import { percentileMarks, PercentileNames } from './percentiles.js';
 import { Overlay, placeIn, plotArea, share } from './plot.js';
-import { binsOf, inView, spansOf, type Range } from './scale.js';
+import { BAR_PIXELS, binsOf, inView, spansOf, type Range } from './scale.js';
 import { barTargets, Targets } from './targets.js';
 import { useEdgeClicks } from './use-edge-clicks.js';
 import { useScale, type View } from './use-scale.js';
 
-const BAR_PIXELS = 8;
 /** A press that moves further than this selects lengths to zoom in on. */
 const BRUSH_PIXELS = 6;
 

@@ -1,6 +1,6 @@
 // Maps lengths to positions on an axis, and groups a histogram into bars.
 import { scaleLinear, scaleSymlog } from 'd3-scale';
-import { longestOf, type Histogram } from '../../app/profile/histogram.js';
+import { longestOf, percentileOf, type Histogram } from '../../app/profile/histogram.js';
 
 /** An inclusive range of integer lengths. */
 export type Range = [from: number, to: number];
@@ -25,6 +25,18 @@ export interface Bin {
   to: number;
   count: number;
   lengths: Histogram;
+}
+
+export const BAR_PIXELS = 8;
+
+/**
+ * The axis defaults to a log scale once the longest length exceeds the median by this factor, since
+ * a linear one would put most rows in one bar.
+ */
+const LONG_TAIL = 25;
+
+export function hasLongTail(histogram: Histogram): boolean {
+  return longestOf(histogram) > LONG_TAIL * Math.max(1, percentileOf(histogram, 50));
 }
 
 /** The nearest place to `place` that is on the axis. */
