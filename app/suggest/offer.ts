@@ -24,6 +24,10 @@ export interface Offer {
    */
   shares?: { examples: number } & Pick<Settings, 'stratify' | 'keepTogether'>;
   tokenizer?: string;
+  /** The data fits it, but is more likely for something else, so it comes after the other offers. */
+  isDoubtful?: boolean;
+  /** The evidence is so plain that the later recognisers are not asked. */
+  isFinal?: boolean;
 }
 
 export interface Context {

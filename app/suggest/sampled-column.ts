@@ -36,6 +36,14 @@ export class SampledColumn {
     this.hasNulls = hasNulls;
   }
 
+  ofRows(rows: readonly number[]): SampledColumn {
+    return new SampledColumn(
+      this.info,
+      rows.map((row) => this.cells[row]!),
+      this.hasNulls,
+    );
+  }
+
   /** Whether the name matches, in lower case and without its struct's. */
   isNamed(pattern: RegExp): boolean {
     return pattern.test(plainName(this.name.slice(this.name.lastIndexOf('/') + 1)).trim());

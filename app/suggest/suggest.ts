@@ -3,7 +3,10 @@ import type { Settings } from '../config/schema.js';
 import type { Suggestion } from '../config/suggestion.js';
 import type { Job } from '../system/job.js';
 import { suggestionOf, type Offer } from './offer.js';
+import { CELL_CHECKS } from './readings/cells.js';
+import { settleFiles } from './readings/folders.js';
 import { RECOGNISERS } from './recognisers/list.js';
+import { rowsAsTheyAre } from './recognisers/ready.js';
 import { readSample } from './sample.js';
 import { tokenizerBeside } from './tokenizers.js';
 
@@ -15,9 +18,23 @@ export async function suggestionsFor(
   tokenizer: string | undefined,
   job: Job,
 ): Promise<Suggestion[]> {
-  const sample = await readSample(source, job);
+  let sample = await readSample(await settleFiles(source, job), job);
+  for (const check of CELL_CHECKS) {
+    const change = check(sample);
+    if (change) sample = await readSample({ ...sample.settings, ...change }, job);
+  }
   const context = { tokenizer: tokenizer ?? tokenizerBeside(sample), job };
   const offers: Offer[] = [];
-  for (const recognise of RECOGNISERS) offers.push(...(await recognise(sample, context)));
-  return offers.slice(0, MOST_SUGGESTIONS).map((offer) => suggestionOf(sample, offer));
+  for (const recognise of RECOGNISERS) {
+    await job.pause();
+    offers.push(...(await recognise(sample, context)));
+    if (offers.some(({ isFinal }) => isFinal)) break;
+  }
+  const likely = offers.filter(({ isDoubtful }) => !isDoubtful);
+  return [
+    ...(likely.length > 0 ? likely : [rowsAsTheyAre(sample)]),
+    ...offers.filter(({ isDoubtful }) => isDoubtful),
+  ]
+    .slice(0, MOST_SUGGESTIONS)
+    .map((offer) => suggestionOf(sample, offer));
 }

@@ -175,12 +175,12 @@ export function makeProgram(
   command('export', "give a pipeline's plan to another tool")
     .argument(
       '<kind>',
-      "torch (index files and a PyTorch dataset), tf-data (Python for a dataset of your own), spark (a PySpark job), report (HTML) or schema (pipeline.yaml's JSON Schema)",
+      "prepare (Python that makes a batch of new examples), loader (today's loader.py, for an older folder), torch or grain (index files, and a dataset for PyTorch or a source for Grain), tf-data (Python for a dataset of your own), spark (a PySpark job), report (HTML) or schema (pipeline.yaml's JSON Schema)",
     )
     .argument('[pipeline]', 'a pipeline.yaml, or an output folder')
     .option(
       '-o, --output <PATH>',
-      "the file, in place of standard output; for torch the folder, in place of the shards' own",
+      "the file, in place of standard output; for loader, torch and grain the folder, in place of the shards' own",
     )
     .option('--overwrite', 'replace that file')
     .action(

@@ -14,7 +14,8 @@ import { hasDecimalComma, looksNumeric } from './rows.js';
 const SAMPLE_ROWS = 50;
 /** With more different words than this among the numbers, they are no marks for a gap. */
 const MOST_MARKS = 3;
-const USUAL_MARK = /^\s*(n\/?a|#n\/a|<na>|null|none|\\N|[?.]|-+)\s*$/i;
+/** The usual ways to write a gap among numbers. */
+export const USUAL_MARK = /^\s*(n\/?a|#n\/a|<na>|null|none|\\N|[?.]|-+)\s*$/i;
 const NUMBERS_WITH_COMMAS = /^\s*-?[\d.]+(,-?[\d.]+)+\s*$/;
 
 function offerSeparate(column: string, cell: string): [remedy: string, fixes: Fix[]] {

@@ -28,6 +28,12 @@ export const OTHER_NAMES = new Map<string, Role>(Object.entries({
 /** The names under which a message may hold its reasoning. The first is the usual one. */
 export const REASONING_KEYS = ['reasoning_content', 'thinking', 'reasoning'];
 
+/** The role that goes by this name in some data set, if any does. */
+export function roleNamed(name: string): Role | undefined {
+  const lower = name.toLowerCase();
+  return ROLES.find((own) => own === lower) ?? OTHER_NAMES.get(lower);
+}
+
 export function isAssistant(message: Message): boolean {
   return message.get('role') === 'assistant';
 }
@@ -99,7 +105,7 @@ export function messageOf(given: Json, number: number, roles?: ReadonlyMap<strin
     );
   const message = given as Message;
   const lower = name.toLowerCase();
-  const role = roles?.get(name) ?? ROLES.find((own) => own === lower) ?? OTHER_NAMES.get(lower);
+  const role = roles?.get(name) ?? roleNamed(name);
   if (!role)
     throw new BadChat(
       `${place} has the role ${quoted(name)}. Say which of system, user, assistant and tool that is, with a setting such as roles: {${quoted(name)}: assistant}.`,

@@ -4,16 +4,20 @@ import { describePadding } from '../../audit/notice.js';
 import { percent } from '../../base/wording.js';
 import type { Offer } from '../offer.js';
 import type { Sample } from '../sample.js';
+import { rowsAsTheyAre } from './ready.js';
 
 export function padded(sample: Sample): Offer[] {
-  if (sample.padded.length === 0) return [];
+  const share = paddedShare(sample.padded);
+  // Nothing but padding is more likely a column of one value beside a flag that is never set.
+  if (share === 0 || share === 1) return [];
+  const rows = rowsAsTheyAre(sample);
   return [
     {
-      title: 'Strip the padding, and lay the rows out anew',
-      reason: `The data is padded already: ${describePadding(sample.padded)}. ${percent(paddedShare(sample.padded))} of those cells are padding.`,
-      steps: [],
-      settings: { unpad: true },
-      shares: { examples: sample.totalRows },
+      ...rows,
+      title: 'Strip the padding, and batch the rows by length',
+      reason: `The data is padded already: ${describePadding(sample.padded)}. ${percent(share)} of those cells are padding.`,
+      settings: { ...rows.settings, unpad: true, strategy: 'bucket' },
+      isFinal: true,
     },
   ];
 }
