@@ -143,6 +143,7 @@ if (!fix) {
   process.env.HEMLINE_NODE_24 = node24();
   process.env.HEMLINE_PYTHON = python('python');
   process.env.HEMLINE_TORCH_PYTHON = pythonEnvironment('requirements-torch.txt')('python');
+  process.env.HEMLINE_NUMPY_PYTHON = pythonEnvironment('requirements-numpy.txt')('python');
   process.env.HEMLINE_SPARK_PYTHON = pythonEnvironment('requirements-spark.txt')('python');
   process.env.HEMLINE_CHAT_TEMPLATES = chatTemplates();
   process.env.JAVA_HOME = javaHome();
@@ -178,7 +179,7 @@ if (!fix) {
       'The five founding problems',
       [python('python'), path.join(SHARED, 'cases/check.py')],
     ]);
-    for (const group of ['rows', 'tables', 'text', 'images'])
+    for (const group of ['rows', 'tables', 'text', 'images', 'loader'])
       others.push([
         `Whole jobs: ${group}`,
         [python('python'), path.join(SHARED, 'cases/jobs.py'), group],

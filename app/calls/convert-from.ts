@@ -29,9 +29,8 @@ const LOAD_AFTER_MS = 15;
 
 async function keepEditedFiles(output: string, staging: string, job: Job): Promise<void> {
   if (!existsSync(path.join(output, MANIFEST_FILE))) return;
-  const { torchSource } = await import('../export/torch.js');
-  for (const notice of keepEdits(output, staging, (manifest) => torchSource(manifest, '.')))
-    job.notice(notice);
+  const { readerSource } = await import('../export/readers.js');
+  for (const notice of keepEdits(output, staging, readerSource)) job.notice(notice);
 }
 
 /** The main job, on the rows that `read` supplies. A window has usually read them already. */

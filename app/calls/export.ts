@@ -6,10 +6,11 @@ import { parseConfig, strategyOf, type Config } from '../config/schema.js';
 import { withDataset } from '../driver/open.js';
 import { addTrainedTokens } from '../driver/trained-tokens.js';
 import { solverFor } from '../engines/solver.js';
+import { exportIndexedReader } from '../export/indexed-reader.js';
 import { jsonSchemaText } from '../export/pipeline-schema.js';
+import { exportLoader } from '../export/readers.js';
 import { reportHtml } from '../export/report.js';
 import { tfDataSource } from '../export/tf-data.js';
-import { exportTorch } from '../export/torch.js';
 import { ownFiles, realTarget } from '../folder/destination.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
 import { readManifest } from '../folder/read-manifest.js';
@@ -26,11 +27,20 @@ import { outputPath } from '../system/local-path.js';
 import { explained } from '../system/os-errors.js';
 import { readPipeline } from './pipeline.js';
 
-export const EXPORT_KINDS = ['torch', 'tf-data', 'report', 'schema', 'spark'] as const;
+export const EXPORT_KINDS = [
+  'torch',
+  'tf-data',
+  'report',
+  'schema',
+  'spark',
+  'grain',
+  'loader',
+  'prepare',
+] as const;
 export type ExportKind = (typeof EXPORT_KINDS)[number];
 
 export interface ExportSettings {
-  /** The file to write; for `torch` the folder, which is the shards' own by default. */
+  /** The file to write; for `loader`, `torch` and `grain` the folder, which is the shards' own by default. */
   output?: string;
   /** Replaces a file that is there. */
   overwrite?: boolean;
@@ -65,8 +75,9 @@ async function planOf(config: Config, job: Job): Promise<{ plan: Plan; profile: 
 
 /** Even with `overwrite`, an export must not take the place of anything that its job reads or wrote. */
 async function checkReplaceable(output: string, pipeline: string, config: Config): Promise<void> {
-  const sources = (await findFiles(config, new Job())).map((file) => file.path);
-  const inputs = [pipeline, ...sources, ...filesOf(compileSteps(config))];
+  // An export of an output folder needs no sources, so they may be gone.
+  const sources = (await findFiles(config, new Job()).catch(() => [])).map((file) => file.path);
+  const inputs = [pipeline, ...config.sources, ...sources, ...filesOf(compileSteps(config))];
   const target = realTarget(output);
   const isInput = inputs.some((file) => realTarget(file) === target);
   if (isInput || ownFiles(path.dirname(target))?.includes(path.basename(target)))
@@ -86,7 +97,8 @@ export function exportPlan(
     const output = given === undefined ? undefined : outputPath(given);
     if (!EXPORT_KINDS.includes(kind))
       throw new UsageError(`There is no export ${kind}. There are: ${EXPORT_KINDS.join(', ')}.`);
-    if (kind !== 'torch' && output !== undefined && !overwrite && existsSync(output))
+    const addsToFolder = kind === 'torch' || kind === 'grain' || kind === 'loader';
+    if (!addsToFolder && output !== undefined && !overwrite && existsSync(output))
       throw new DataError(
         `${output} is already there. Pass --overwrite to replace it, or name another file with -o.`,
       );
@@ -103,23 +115,29 @@ export function exportPlan(
     const file = isOutputFolder(pipeline) ? path.join(pipeline, PIPELINE_FILE) : pipeline;
     const config = parseConfig(await readPipeline(file));
     const job = new Job(options, config.threads);
-    if (kind === 'torch') {
-      const folder = config.output;
-      if (folder === undefined || !isOutputFolder(folder))
-        throw new DataError(
-          `${file} has not been run, so there are no shards to index. Run it, and export the pipeline.yaml in its output folder.`,
-        );
-      return {
-        kind,
-        files: await exportTorch(
-          folder,
-          await readManifest(folder),
-          { target: output ?? folder, overwrite },
-          job,
-        ),
-      };
+    const folderOfRun = (): string => {
+      const folder = isOutputFolder(pipeline) ? pipeline : config.output;
+      if (folder !== undefined && isOutputFolder(folder)) return folder;
+      throw new DataError(
+        `${file} has not been run, so there are no shards to ${kind === 'prepare' ? 'match' : kind === 'loader' ? 'load' : 'index'}. Run it, and export the pipeline.yaml in its output folder.`,
+      );
+    };
+    if (addsToFolder) {
+      const folder = folderOfRun();
+      const [manifest, place] = [
+        await readManifest(folder),
+        { target: output ?? folder, overwrite },
+      ];
+      const files = await (kind === 'loader'
+        ? exportLoader(folder, manifest, place, job)
+        : exportIndexedReader(kind, folder, manifest, place, job));
+      return { kind, files };
     }
     if (output !== undefined && existsSync(output)) await checkReplaceable(output, file, config);
+    if (kind === 'prepare') {
+      const { prepareSource } = await import('../export/prepare/prepare.js');
+      return deliver(await prepareSource(folderOfRun(), config, job));
+    }
     if (kind === 'spark') {
       const { sparkSource } = await import('../export/spark.js');
       return deliver(await sparkSource(config, job));

@@ -4,6 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TRAINING_SPLIT } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
+import type { ColumnInfo } from '../columns/dataset.js';
 import { splitShares, type Config, type Settings } from '../config/schema.js';
 import { encodeSettings } from '../config/yaml.js';
 import { realTarget } from '../folder/destination.js';
@@ -92,6 +93,13 @@ function stepInManifest(step: Record<string, unknown>): Record<string, unknown> 
   return JSON.parse(text) as Record<string, unknown>;
 }
 
+function marksOf(info: ColumnInfo): Manifest['schema'][number]['marks'] {
+  if (info.marksScored) return 'scored';
+  // The positions are marked too, and are the ones that count from their pad value.
+  if (info.marksSegments && !info.sharesPadValue) return 'segments';
+  return info.hasIgnoredLabels ? 'ignored' : undefined;
+}
+
 /** Indented JSON in which a list of numbers takes one line. */
 function manifestText(manifest: Manifest): string {
   const indented = JSON.stringify(manifest, undefined, 2);
@@ -142,7 +150,9 @@ export async function fillFolder(
   const { shards } = written;
   const { ledger, notices: _, ...planned } = plan;
   const { applied } = dataset;
-  const pinned = applied && (await import('./pin-steps.js')).pinSteps(applied, relative);
+  const pinning = applied && (await import('./pin-steps.js'));
+  const pinned = pinning?.pinSteps(applied!, relative);
+  const stepColumns = pinning?.describeStepColumns(applied!);
   const manifest: Manifest = {
     format: formatOf(storage),
     hemline: packageInfo.version,
@@ -165,6 +175,7 @@ export async function fillFolder(
     })),
     schema: plan.columns.map(({ name: column, dtype, shape, jagged }, index) => {
       const { timeUnit, classNames, sampleRate, features } = dataset.columns[index]!;
+      const marks = marksOf(dataset.columns[index]!);
       return {
         name: column,
         dtype,
@@ -174,6 +185,7 @@ export async function fillFolder(
         ...(classNames && { classNames }),
         ...(sampleRate && { sampleRate }),
         ...(features && { features }),
+        ...(marks && { marks }),
       };
     }),
     ...(pinned?.steps.length && { steps: pinned.steps.map(stepInManifest) }),
@@ -183,6 +195,7 @@ export async function fillFolder(
         steps: steps.map(withoutMark),
       })),
     }),
+    ...(stepColumns && { stepColumns }),
     ...(dataset.inherited && { inherited: dataset.inherited }),
     ...(pinned?.unpadded.length && { unpadded: pinned.unpadded }),
     storage,

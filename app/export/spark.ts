@@ -21,11 +21,11 @@ import { packageInfo } from '../system/installation.js';
 import type { Job } from '../system/job.js';
 import { isAddress } from '../system/local-path.js';
 import { loaderSource } from '../write/loader.js';
-import { block, literal, type Literal } from '../write/python.js';
+import { block, constant, literal, longLiteral, type Literal } from '../write/python.js';
 import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
 import { refuseTwoGroups } from './one-group.js';
 import { jsonSchemaText } from './pipeline-schema.js';
-import { longLiteral, sparkProgram, spread } from './spark-program.js';
+import { sparkProgram } from './spark-program.js';
 import { checkSparkSample } from './spark-sample.js';
 import { checkSparkSettings } from './spark-settings.js';
 import { sampleNotices, withFixedWidths } from './spark-widths.js';
@@ -76,10 +76,6 @@ function blankManifest(
     skippedRows: [],
     notices: [...notices, ...tfdsNotices(compression, storage)],
   };
-}
-
-function constant(name: string, value: Literal): string {
-  return `${name} = ${spread(value, '', name.length + 3)}`;
 }
 
 function located(given: string): string {

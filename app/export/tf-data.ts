@@ -1,21 +1,16 @@
 // The plan as tf.data code, for data that never becomes shards.
-import { isFloat, isText } from '../columns/dtype.js';
 import type { Config } from '../config/schema.js';
 import { maskAxes, planStorage } from '../plan/storage.js';
 import { strategyFor } from '../plan/strategies/list.js';
-import { hasSlots, type Plan, type PlannedColumn } from '../plan/types.js';
+import { hasSlots, type Plan } from '../plan/types.js';
 import { block, fromTemplate, literal, type Literal } from '../write/python.js';
 import { refuseTwoGroups } from './one-group.js';
+import { pythonPad } from './prepare/python-layout.js';
 
 /**
  * Stands for no limit. It is small enough that adding a length to it does not overflow an int32.
  */
 const UNLIMITED = 2 ** 30;
-
-function padOf({ dtype, padValue }: PlannedColumn): Literal {
-  if (isText(dtype) || dtype === 'bool') return padValue;
-  return isFloat(dtype) ? Number(padValue) : BigInt(padValue);
-}
 
 export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
   refuseTwoGroups(plan, 'tf-data');
@@ -29,7 +24,7 @@ export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
       jagged: column.jagged.length > 0,
       ...(column.ends && { ends: column.ends }),
       ...(padding && {
-        pad: padOf(column),
+        pad: pythonPad(column),
         length: padding.length,
         mask: padding.mask,
         mask_axes: maskAxes(column),

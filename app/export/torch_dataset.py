@@ -1,7 +1,7 @@
 """Reads the TFRecord shards as a PyTorch dataset. Needs NumPy and PyTorch, and no TensorFlow.
 
 import torch_dataset
-for batch in torch_dataset.load("train", batch_size=32, shuffle=True): ...
+for x, y, weights in torch_dataset.load("train", 32, shuffle=True, x="words", y="tags"): ...
 
 The keys and shapes are those of loader.py. Strings are NumPy arrays of bytes. Under `ragged`, a
 column that varies is a list with an item for each example: a tensor, or lists of them if jagged.
@@ -9,84 +9,17 @@ column that varies is a list with an item for each example: a tensor, or lists o
 
 from __future__ import annotations
 
-import math
-import zlib
+import functools
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-# <spec>
-SHARD_FOLDER = "."
-WIDTHS: list[int] = []
-BUCKETS = 1
-SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
-FEATURES: list[dict[str, Any]] = []
-MASKS: list[dict[str, Any]] = []
-IMAGES: list[dict[str, Any]] = []
-SEGMENTS: list[dict[str, Any]] = []
-# </spec>
-
-_HERE = Path(__file__).resolve().parent
-
-
-class Shards(torch.utils.data.Dataset[dict[str, Any]]):  # type: ignore[misc, unused-ignore]
-    """One split's records by number. `buckets` has the numbers in each bucket."""
-
-    def __init__(self, split: str = "train") -> None:
-        if split not in SHARDS:
-            raise ValueError(f"There is no split {split!r}. Choose from {list(SHARDS)}.")
-        self._shards = SHARDS[split]
-        self._indexes = []
-        for name, _, records, size in self._shards:
-            index = np.loadtxt(_HERE / f"{name}.index", np.int64, ndmin=2)
-            if (_HERE / SHARD_FOLDER / name).stat().st_size != size or len(index) != records:
-                raise OSError(f"{name} or its index has changed. Copy or export it again.")
-            self._indexes.append(np.c_[index, np.fromfile(_HERE / f"{name}.crc32", "<u4")])
-        counts = [shard[2] for shard in self._shards]
-        self._firsts = np.cumsum([0, *counts])
-        of_record = np.repeat([shard[1] for shard in self._shards], counts)
-        self.buckets = [np.flatnonzero(of_record == bucket) for bucket in range(BUCKETS)]
-
-    def __len__(self) -> int:
-        return int(self._firsts[-1])
-
-    def __getitem__(self, number: int) -> dict[str, Any]:
-        number = range(len(self))[number]
-        shard = int(np.searchsorted(self._firsts, number, "right")) - 1
-        offset, size, checksum = self._indexes[shard][number - self._firsts[shard]]
-        name, bucket, _, _ = self._shards[shard]
-        with open(_HERE / SHARD_FOLDER / name, "rb") as file:
-            file.seek(offset + 12)
-            record = file.read(size - 16)
-        if zlib.crc32(record) != checksum:
-            raise OSError(f"{name} is damaged at byte {offset}. Copy it again.")
-        return _example(_features(memoryview(record)), bucket)
-
-
-class Batches(torch.utils.data.Sampler[list[int]]):  # type: ignore[misc, unused-ignore]
-    """Batches that each lie in one bucket. A seed shuffles them, anew in each epoch."""
-
-    def __init__(
-        self, shards: Shards, sizes: list[int], seed: int | None, drop: bool = False
-    ) -> None:
-        self._buckets = list(zip(shards.buckets, sizes))
-        self._round = math.floor if drop else math.ceil
-        self._random = None if seed is None else np.random.default_rng(seed)
-
-    def __len__(self) -> int:
-        return sum(self._round(len(numbers) / size) for numbers, size in self._buckets)
-
-    def __iter__(self) -> Iterator[list[int]]:
-        order = self._random.permutation if self._random else np.asarray
-        batches = []
-        for numbers, size in self._buckets:
-            own = order(numbers).tolist()
-            count = self._round(len(own) / size)
-            batches += [own[at * size : (at + 1) * size] for at in range(count)]
-        return (batches[at] for at in order(np.arange(len(batches))))
+from indexed_shards import _batch_of, _batch_rows, _IndexedShards, _steps
+from load_arguments import _batch_sizes
+from model_inputs import _ModelInputs
+from spec import SAMPLE_WEIGHT
 
 
 def load(
@@ -97,31 +30,84 @@ def load(
     seed: int = 0,
     batch_tokens: int | None = None,
     drop_last: bool = False,
+    remainder: str = "keep",
+    bucket: int | None = None,
+    x: Any = None,
+    y: Any = None,
+    shift: bool = False,
+    weights: bool = True,
+    shard: tuple[int, int] | None = None,
+    data_dir: Any = None,
     **options: Any,
 ) -> Any:
     """Returns a DataLoader, which also gets `options`, such as num_workers.
 
-    batch_tokens: in place of batch_size, gives each bucket batch_tokens // width rows a batch.
-    drop_last: leaves out each bucket's last batch if it is short.
+    The other arguments are those of loader.py, but data_dir is a local or mounted folder.
+    drop_last: the same as remainder="drop".
     """
-    sizes = [batch_size] * BUCKETS if batch_tokens is None else [batch_tokens // w for w in WIDTHS]
-    if min(sizes, default=0) < 1:
-        raise ValueError("A batch needs a row. batch_tokens needs padded data, and the widest row.")
-    shards = Shards(split)
-    batches = Batches(shards, sizes, seed if shuffle else None, drop_last)
-    if drop_last and len(batches) == 0 < len(shards):
+    remainder = "drop" if drop_last else remainder
+    size = batch_size if batch_tokens is None else None
+    sizes = _batch_sizes(split, size, batch_tokens, remainder, bucket, shard)
+    inputs = _ModelInputs(x, y, shift, weights, remainder == "fill")
+    shards = Shards(split, data_dir, inputs)
+    order = seed if shuffle else None
+    batches = Batches(shards, sizes, order, remainder == "drop", inputs.fills, shard)
+    if remainder == "drop" and len(batches) == 0 < len(shards):
         raise ValueError("No bucket fills a batch, so drop_last leaves none. Use a smaller batch.")
-    return torch.utils.data.DataLoader(shards, batch_sampler=batches, collate_fn=collate, **options)
+    joined = functools.partial(collate, inputs=inputs)
+    return torch.utils.data.DataLoader(shards, batch_sampler=batches, collate_fn=joined, **options)
 
 
-def collate(examples: list[dict[str, Any]]) -> dict[str, Any]:
-    ragged = {feature["name"] for feature in FEATURES if None in feature.get("shape", [])}
-    batch: dict[str, Any] = {}
-    for name, first in examples[0].items():
-        items = [example[name] for example in examples]
-        stack: Any = torch.stack if torch.is_tensor(first) else np.stack
-        batch[name] = items if name in ragged else stack(items)
-    return batch
+class Shards(torch.utils.data.Dataset[dict[str, Any]]):  # type: ignore[misc, unused-ignore]
+    """One split's records by number. `buckets` has the numbers in each bucket."""
+
+    def __init__(
+        self, split: str = "train", data_dir: Any = None, inputs: _ModelInputs | None = None
+    ) -> None:
+        self._shards = _IndexedShards(split, data_dir, inputs or _ModelInputs())
+        self.buckets = self._shards.buckets
+
+    def __len__(self) -> int:
+        return len(self._shards)
+
+    def __getitem__(self, number: int | tuple[int, bool]) -> Any:
+        """The number of a row in a filled batch comes with whether that row counts."""
+        if isinstance(number, tuple):
+            return {**self[number[0]], SAMPLE_WEIGHT: torch.tensor(float(number[1]))}
+        return _each_array(self._shards.read(number), _tensor)
+
+
+class Batches(torch.utils.data.Sampler[list[Any]]):  # type: ignore[misc, unused-ignore]
+    """Batches that each lie in one bucket. A seed shuffles them, anew in each epoch."""
+
+    def __init__(
+        self,
+        shards: Shards,
+        sizes: Any,
+        seed: int | None,
+        drop: bool = False,
+        fill: bool = False,
+        shard: tuple[int, int] | None = None,
+    ) -> None:
+        by_bucket = sizes.items() if isinstance(sizes, dict) else enumerate(sizes)
+        self._buckets = [(shards.buckets[bucket], size) for bucket, size in by_bucket]
+        self._remainder = "drop" if drop else "fill" if fill else "keep"
+        self._seed, self._shard = seed, shard
+        self._random = None if seed is None else np.random.default_rng(seed)
+
+    def __len__(self) -> int:
+        return sum(_steps(*own, self._remainder, self._shard) for own in self._buckets)
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        batches = _batch_rows(self._buckets, self._remainder, self._shard, self._seed, self._random)
+        for numbers, counted in batches:
+            own = numbers.tolist()
+            yield list(zip(own, counted.tolist())) if self._remainder == "fill" else own
+
+
+def collate(examples: list[dict[str, Any]], inputs: _ModelInputs | None = None) -> Any:
+    batch = _batch_of(_each_array(examples, np.asarray), inputs or _ModelInputs())
+    return _each_array(batch, _tensor)
 
 
 # <pack>
@@ -135,126 +121,13 @@ def attention_mask(segment_ids: Any, causal: bool = False) -> Any:
 
 
 # </pack>
-def _fields(message: memoryview) -> Iterator[memoryview]:
-    """The fields of a protocol buffer in which each has a one-byte tag and a length."""
-    at = 0
-    while at < len(message):
-        size = shift = 0
-        while True:
-            at += 1
-            size |= (message[at] & 127) << shift
-            shift += 7
-            if message[at] < 128:
-                break
-        yield message[at + 1 : at + 1 + size]
-        at += 1 + size
-
-
-def _features(record: memoryview) -> dict[str, list[memoryview]]:
-    """By key, a feature's strings, or the one run of its packed numbers."""
-    entries = (_fields(entry) for entry in _fields(next(_fields(record))))
-    return {str(key, "utf-8"): list(_fields(next(_fields(value)))) for key, value in entries}
-
-
-def _flat(parts: list[Any], encoding: str = "int64", dtype: str = "int64") -> Any:
-    if encoding == "bytes":
-        return np.array([bytes(part) for part in parts], object)
-    data = bytearray().join(parts)
-    if encoding != "int64" or not data:
-        return np.frombuffer(data, np.dtype(dtype).newbyteorder("<"))
-    digits = np.frombuffer(data, np.uint8)
-    ends = np.flatnonzero(digits < 128) + 1
-    starts = np.concatenate([[0], ends[:-1]])
-    shifts = 7 * (np.arange(len(digits)) - np.repeat(starts, ends - starts))
-    shifted = (digits & 127).astype(np.uint64) << shifts.astype(np.uint64)
-    return np.add.reduceat(shifted, starts).astype(dtype)
-
-
 def _tensor(array: Any) -> Any:
-    if isinstance(array, list):
-        return [_tensor(item) for item in array]
     return array if array.dtype == object else torch.from_numpy(array)
 
 
-# <padded>
-def _example(stored: dict[str, list[memoryview]], bucket: int) -> dict[str, Any]:
-    out = {}
-    for feature in FEATURES:
-        values = _flat(stored[feature["key"]], feature["encoding"], feature["dtype"])
-        shape = [-1] if "pad" in feature else feature["shapes"][bucket]
-        out[feature["name"]] = values.reshape(shape)
-    # <images>
-    for image in IMAGES:
-        out[image["name"]] = _decode_image(out[image["name"]].item(), image, bucket)
-    # </images>
-    reals = [_real(out, mask, mask["shapes"][bucket]) for mask in MASKS]
-    for mask, real in zip(MASKS, reals):
-        out[mask["name"]] = real.any(tuple(set(range(real.ndim)) - set(mask["axes"])))
-    # <compact>
-    for feature in (feature for feature in FEATURES if "pad" in feature):
-        values, pad = out[feature["name"]], feature["pad"]
-        if feature["encoding"] == "raw":
-            pad = np.frombuffer(pad, values.dtype)[0]
-        padded = np.empty(feature["shapes"][bucket], values.dtype)
-        padded.fill(np.int64(pad).astype(values.dtype) if feature["encoding"] == "int64" else pad)
-        padded[np.broadcast_to(reals[feature["mask"]], padded.shape)] = values
-        out[feature["name"]] = padded
-    # </compact>
-    # <pack>
-    for group in SEGMENTS:
-        lengths, real = _flat(stored[group["lengths"]]), out[group["mask"]]
-        ids, positions = np.zeros((2, len(real)), np.int32)
-        ids[real] = np.repeat(np.arange(len(lengths)) + 1, lengths)
-        positions[real] = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
-        out |= dict.fromkeys(group["ids"], ids) | dict.fromkeys(group["positions"], positions)
-    # </pack>
-    return {name: _tensor(array) for name, array in out.items()}
-
-
-def _real(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> Any:
-    """True over real values, with a length of 1 on the axes that make no difference to that."""
-    real = np.ones([n if axis in mask["axes"] else 1 for axis, n in enumerate(shape)], bool)
-    for at, axis in enumerate(mask["ragged"]):
-        jagged = axis in mask["row_lengths"]
-        length = out[mask["row_lengths"][axis]] if jagged else out[mask["length"]].reshape(-1)[at]
-        places = np.arange(shape[axis])[:: -1 if mask["left"] else 1]
-        places = places.reshape([-1] + [1] * (len(shape) - 1 - axis))
-        real &= places < length.reshape(length.shape + (1,) * (len(shape) - length.ndim))
-    return real
-
-
-# </padded>
-# <images>
-def _decode_image(file: bytes, image: dict[str, Any], bucket: int) -> Any:
-    """Decodes an image file, which needs Pillow, and pads it."""
-    from io import BytesIO
-
-    from PIL import Image
-
-    pixels = np.atleast_3d(np.asarray(Image.open(BytesIO(file))))
-    spare = np.subtract(image["shapes"][bucket], pixels.shape)
-    sides = [(count, 0) if image["left"] else (0, count) for count in spare]
-    return np.pad(pixels, sides, constant_values=image["pad"])
-
-
-# </images>
-# <ragged>
-def _example(stored: dict[str, list[memoryview]], bucket: int) -> dict[str, Any]:  # type: ignore[no-redef]
-    out = {}
-    for feature in FEATURES:
-        values = _flat(stored[feature["key"]], feature["encoding"], feature["dtype"])
-        shape = [-1 if length is None else length for length in feature["shape"]]
-        if feature["shape_key"] is not None:
-            values = values.reshape(_flat(stored[feature["shape_key"]]))
-        else:
-            values = values.reshape(
-                [-1, *shape[len(feature["row_lengths"]) + 1 :]] if feature["row_lengths"] else shape
-            )
-            for key in reversed(feature["row_lengths"]):
-                lengths = _flat(stored[key])
-                values = [values[end - n : end] for n, end in zip(lengths, lengths.cumsum())]
-        out[feature["name"]] = _tensor(values)
-    return out
-
-
-# </ragged>
+def _each_array(tree: Any, convert: Any) -> Any:
+    if isinstance(tree, dict):
+        return {name: _each_array(item, convert) for name, item in tree.items()}
+    if isinstance(tree, (list, tuple)):
+        return type(tree)(_each_array(item, convert) for item in tree)
+    return convert(tree)

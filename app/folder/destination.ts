@@ -15,6 +15,7 @@ import { nearestExisting } from '../system/local-path.js';
 import { isKeptEdit } from './edits.js';
 import {
   INDEX_SUFFIX,
+  INDEXED_READER_FILES,
   LOADER_FILE,
   MANIFEST_FILE,
   PIPELINE_FILE,
@@ -23,7 +24,6 @@ import {
   TFDS_FEATURES_FILE,
   TFDS_INFO_FILE,
   TFDS_LABELS_SUFFIX,
-  TORCH_FILE,
   type Manifest,
 } from './manifest.js';
 
@@ -44,6 +44,11 @@ export function realTarget(folder: string): string {
   return existing ? path.join(realpathSync(existing), path.relative(existing, absolute)) : absolute;
 }
 
+/** The way from one folder to another, with forward slashes. */
+export function relativeFolder(from: string, to: string): string {
+  return path.relative(realTarget(from), realTarget(to)).replaceAll(path.sep, '/') || '.';
+}
+
 /** The names of the files that Hemline may have written there. Undefined for any other folder. */
 export function ownFiles(folder: string): string[] | undefined {
   try {
@@ -58,7 +63,7 @@ export function ownFiles(folder: string): string[] | undefined {
           LOADER_FILE,
           TFDS_FEATURES_FILE,
           TFDS_INFO_FILE,
-          TORCH_FILE,
+          ...Object.values(INDEXED_READER_FILES),
           ...schema.flatMap(({ name, classNames }) =>
             classNames ? name + TFDS_LABELS_SUFFIX : [],
           ),

@@ -17,8 +17,8 @@ export const TFDS_FEATURES_FILE = 'features.json';
 export const TFDS_INFO_FILE = 'dataset_info.json';
 /** TFDS keeps the names of a column's classes in a file of the column's name and this suffix. */
 export const TFDS_LABELS_SUFFIX = '.labels.txt';
-/** `hemline export torch` adds this, and for each shard an index and its records' checksums. */
-export const TORCH_FILE = 'torch_dataset.py';
+/** Their exports add these, and for each shard an index and its records' checksums. */
+export const INDEXED_READER_FILES = { torch: 'torch_dataset.py', grain: 'grain_source.py' };
 export const INDEX_SUFFIX = '.index';
 export const SUMS_SUFFIX = '.crc32';
 
@@ -40,6 +40,14 @@ export interface Unpadded {
   value?: string;
 }
 
+/** What a step's settings leave unsaid about its columns. */
+export interface StepColumns {
+  /** The columns whose values it made or reshaped. */
+  changed: string[];
+  /** Those were integers before it. */
+  readsIntegers: boolean;
+}
+
 export interface Manifest {
   format: typeof FORMAT | typeof FORMAT_WITH_IMAGE_FILES;
   /** The version that wrote it. */
@@ -59,10 +67,15 @@ export interface Manifest {
   /** The paths are relative to the folder. */
   sources: { path: string; split: string; bytes: number }[];
   schema: (Pick<PlannedColumn, 'name' | 'dtype' | 'shape' | 'jagged'> &
-    Pick<Traits, 'timeUnit' | 'classNames' | 'sampleRate' | 'features'>)[];
+    Pick<Traits, 'timeUnit' | 'classNames' | 'sampleRate' | 'features'> & {
+      /** It is the list `scored`, holds the segment ids of `concat`, or holds the label -100. */
+      marks?: 'scored' | 'segments' | 'ignored';
+    })[];
   /** `steps` and `transforms` are as in the pipeline, with fitted statistics and vocabularies. */
   steps?: Record<string, unknown>[];
   transforms?: { column: string; steps: Transform[] }[];
+  /** For some of the steps and transforms, by `stepKey`. */
+  stepColumns?: Record<string, StepColumns>;
   /** Where the sources are output folders, the transforms and steps that had made their columns. */
   inherited?: { column: string; steps: Transform[] }[];
   /** The padding that the sources had, which was stripped before the ledger counted. */

@@ -93,5 +93,5 @@ export function loadCall(split: string, { batchSize, remainder, bucket }: LoadAr
     ...(remainder === 'keep' ? [] : [`remainder="${remainder}"`]),
     ...(bucket === undefined ? [] : [`bucket=${bucket}`]),
   ];
-  return `loader.load("${split}", ${named.join(', ')})`;
+  return `load("${split}", ${named.join(', ')})`;
 }

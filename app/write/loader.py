@@ -1,33 +1,45 @@
 """Loads the TFRecord shards beside this file as a tf.data.Dataset. Needs only TensorFlow.
 
 load = runpy.run_path("FOLDER/loader.py")["load"]
-dataset = load("train", batch_size=32, shuffle=True)
+model.fit(load("train", batch_size=32, shuffle=True, x="words", y="tags"))
 """
 
 from __future__ import annotations
 
-import warnings
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import tensorflow as tf
 
-# <spec>
-COMPRESSION = ""
-SAMPLE_WEIGHT = "sample_weight"
-WIDTHS: list[int] = []
-BUCKETS = 1
-SHARDS: dict[str, list[tuple[str, int, int, int]]] = {}
-FEATURES: list[dict[str, Any]] = []
-MASKS: list[dict[str, Any]] = []
-IMAGES: list[dict[str, Any]] = []
-SEGMENTS: list[dict[str, Any]] = []
-# </spec>
+from load_arguments import _batch_sizes, _shards_of
+from model_inputs import _ModelInputs
+from spec import (
+    COLUMNS,
+    COMPRESSION,
+    FEATURES,
+    IMAGES,
+    MASKS,
+    MOST_OPEN_SHARDS,
+    RECORD_OVERHEAD_BYTES,
+    SAMPLE_WEIGHT,
+    SEGMENTS,
+    SHARD_FOLDER,
+    SHUFFLE_BYTES,
+)
 
-_FOLDER = Path(__file__).resolve().parent
-_SHUFFLE_BYTES = 256 * 2**20
+_FOLDER = (Path(__file__).resolve().parent / SHARD_FOLDER).resolve()
 _STORED = {"int64": tf.int64, "float": tf.float32, "bytes": tf.string, "raw": tf.string}
 _SIGNED = {"uint16": tf.int16, "uint32": tf.int32, "uint64": tf.int64}
+_OPS = SimpleNamespace(
+    all=tf.reduce_all,
+    asarray=lambda values: tf.experimental.numpy.asarray(values).numpy(),
+    cast=tf.cast,
+    concat=tf.concat,
+    ones_like=tf.ones_like,
+    where=tf.where,
+    zeros_like=tf.zeros_like,
+)
 # Nothing here branches on a tensor, so AutoGraph would only slow the start.
 _traced_as_is = tf.autograph.experimental.do_not_convert
 
@@ -41,45 +53,55 @@ def load(
     remainder: str = "keep",
     bucket: int | None = None,
     batch_tokens: int | None = None,
+    x: Any = None,
+    y: Any = None,
+    shift: bool = False,
+    weights: bool = True,
+    shard: tuple[int, int] | None = None,
+    data_dir: Any = None,
 ) -> tf.data.Dataset:
-    """Returns a dataset of dicts with a known len(): batches, or else single examples.
+    """Returns a dataset with a known len(): batches, or else single examples. They are dicts.
 
+    x, y: gives (x, y) for model.fit in their place. Each is a key, a list of keys, or a mapping
+        from the model's names to keys. Where some of y must not count, such as padding, a third
+        item weighs it. Give a Keras loss reduction="mean_with_sample_weight", as its default
+        counts what weighs 0 and so gives too low a loss.
+    shift: moves y one place left, to predict the next item. Each sequence's last weighs 0.
+    weights: False leaves out the weights, and y keeps its padding.
     remainder: a bucket's last, short batch is kept ("keep"), dropped ("drop"), or filled with
         repeated rows that have a sample weight of 0 ("fill"). The last two fix the batch axis.
-        With "fill", give a Keras loss reduction="mean_with_sample_weight", as its default counts
-        the repeated rows and so gives too low a loss.
     bucket: only this bucket, counting from 0 at the narrowest. Its shapes are all static.
     batch_tokens: in place of batch_size, gives each bucket batch_tokens // width rows a batch.
+    shard: (i, n) gives worker i its part. With one seed, all n get the same shapes at each step.
+    data_dir: where the shards are, if not beside this file. It may be gs://, or the like.
     """
-    if split not in SHARDS:
-        raise ValueError(f"There is no split {split!r}. Choose from {list(SHARDS)}.")
-    if remainder not in ("keep", "drop", "fill"):
-        raise ValueError(f'remainder is "keep", "drop" or "fill", not {remainder!r}.')
-    if batch_size is not None and batch_size < 1:
-        raise ValueError(f"batch_size is 1 or more, or None for single examples, not {batch_size}.")
-    if bucket is not None and not 0 <= bucket < BUCKETS:
-        raise ValueError(f"bucket is from 0 to {BUCKETS - 1}, not {bucket}.")
-    buckets = range(BUCKETS) if bucket is None else [bucket]
-    if batch_tokens is not None:
-        if batch_size is not None or not WIDTHS:
-            raise ValueError("batch_tokens needs padded data, and takes the place of batch_size.")
-        widest = max(WIDTHS[index] for index in buckets)
-        if batch_tokens < widest:
-            raise ValueError(f"batch_tokens is below the width {widest}. Raise it.")
-
+    sizes = _batch_sizes(split, batch_size, batch_tokens, remainder, bucket, shard)
+    fills = remainder == "fill" and (shard is not None or None not in sizes.values())
+    inputs = _ModelInputs(x, y, shift, weights, fills)
+    share = _share_held(split, shard, data_dir) if shuffle else 0
+    workers = shard[1] if shard else 1
     datasets = []
-    for index in buckets:
-        size = batch_size if batch_tokens is None else batch_tokens // WIDTHS[index]
-        records = _records(split, index, seed if shuffle else None)
-        if size is not None and remainder == "drop" and 0 < len(records) < size:
-            warnings.warn(
-                f'remainder="drop" loses all {len(records)} rows of bucket {index}, which do not '
-                f'fill a batch of {size}. Use remainder="fill" or a smaller batch.',
-                stacklevel=2,
+    for index, size in sizes.items():
+        shards = _shards_of(split, index)
+        rows = sum(own[2] for own in shards)
+        records = _records(
+            shards, shard, data_dir, (seed, seed + index, share) if shuffle else None
+        )
+        if shard and not fills:
+            records = records.take(rows // workers)
+        batches = _batches(records, index, size, remainder, inputs)
+        if fills and len(batches) * (size or 1) * workers < rows:
+            # Another worker has a row more, which takes a step of its own.
+            batches = batches.concatenate(
+                _batches(_records(shards, None, data_dir).take(1), index, size, "idle", inputs)
             )
-        datasets.append(_batches(records, index, size, remainder))
-    dataset = datasets[0] if len(datasets) == 1 else _mix(datasets, seed if shuffle else None)
-    return dataset.prefetch(tf.data.AUTOTUNE)
+        datasets.append(batches)
+    if len(datasets) > 1:
+        datasets = [_mix(datasets, seed if shuffle else None, each_epoch=shard is None)]
+    options = tf.data.Options()
+    if shard:
+        options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.OFF
+    return datasets[0].prefetch(tf.data.AUTOTUNE).with_options(options)
 
 
 # <pack>
@@ -99,51 +121,126 @@ def _with_length(dataset: tf.data.Dataset, length: int) -> tf.data.Dataset:
     return dataset.apply(tf.data.experimental.assert_cardinality(length))
 
 
-def _records(split: str, bucket: int, seed: int | None) -> tf.data.Dataset:
-    """One bucket's serialized records. A seed shuffles them, anew in each epoch."""
-    shards = [shard for shard in SHARDS[split] if shard[1] == bucket]
-    for name, _, _, size in shards:
-        # TensorFlow would read a compressed file that lacks its end without an error.
-        if (_FOLDER / name).stat().st_size != size:
-            raise OSError(f"{_FOLDER / name} should have {size} bytes. Copy it again.")
-    count = sum(shard[2] for shard in shards)
-    paths = tf.constant([str(_FOLDER / shard[0]) for shard in shards], tf.string)
-    files = tf.data.Dataset.from_tensor_slices(paths)
-    if seed is None or count == 0:
-        return _with_length(tf.data.TFRecordDataset(files, COMPRESSION), count)
-    files = files.shuffle(len(shards), seed)
-    records = tf.data.TFRecordDataset(files, COMPRESSION, num_parallel_reads=min(len(shards), 8))
-    total = sum(shard[3] for shard in SHARDS[split]) * (8 if COMPRESSION else 1)
-    held = min(count, max(64, count * _SHUFFLE_BYTES // total))
-    return _with_length(records.shuffle(held, seed + bucket), count)
+def _path(name: str, data_dir: Any) -> str:
+    return str(tf.io.gfile.join(str(_FOLDER if data_dir is None else data_dir), name))
+
+
+def _read_text(name: str, data_dir: Any) -> str:
+    with tf.io.gfile.GFile(_path(name, data_dir)) as file:
+        return str(file.read())
+
+
+def _checked_path(shard: tuple[str, int, int, int], data_dir: Any) -> str:
+    """TensorFlow would read a compressed file that lacks its end without an error."""
+    path = _path(shard[0], data_dir)
+    try:
+        if tf.io.gfile.stat(path).length != shard[3]:
+            raise OSError(f"{path} should have {shard[3]} bytes. Copy it again.")
+    except tf.errors.NotFoundError:
+        raise FileNotFoundError(f"{path} is missing. Name its folder as data_dir.") from None
+    return path
+
+
+def _share_held(split: str, shard: tuple[int, int] | None, data_dir: Any) -> float:
+    """The share of a worker's records that its shuffle buffers have room for."""
+    shards = _shards_of(split)
+    total = sum(own[3] for own in shards)
+    # <compressed>
+    # Padding may compress a thousandfold, so the first records of each bucket are measured.
+    measured = 0
+    for bucket in {own[1] for own in shards}:
+        own_shards = _shards_of(split, bucket)
+        first = _records(own_shards[:1], None, data_dir).take(16).as_numpy_iterator()
+        sizes = [len(record) for record in first]
+        measured += sum(own[2] for own in own_shards) * sum(sizes) // len(sizes)
+    total = max(8 * total, measured)
+    # </compressed>
+    total += RECORD_OVERHEAD_BYTES * sum(own[2] for own in shards)
+    return min(1, SHUFFLE_BYTES * (shard[1] if shard else 1) / max(1, total))
+
+
+def _part(counts: list[int], worker: int, workers: int) -> list[tuple[int, int, int, int]]:
+    """A worker's records, as (shard, first record, stride, count). Parts differ by a row at most.
+
+    With more shards than workers it reads only its own. Otherwise it takes every nth record.
+    """
+    rows, before, parts = sum(counts), 0, []
+    start, end = (at * (rows // workers) + min(at, rows % workers) for at in (worker, worker + 1))
+    is_strided = len(counts) <= workers
+    # Neighbouring shards go to different workers, in case the rows are sorted.
+    for at in sorted(range(len(counts)), key=lambda at: at % workers):
+        own = range(counts[at])[max(0, start - before) : max(0, end - before)]
+        own = range((worker - before) % workers, counts[at], workers) if is_strided else own
+        parts += [(at, own.start, own.step, len(own))] if own else []
+        before += counts[at]
+    return parts
+
+
+def _records(
+    shards: list[tuple[str, int, int, int]],
+    shard: tuple[int, int] | None,
+    data_dir: Any,
+    shuffle: tuple[int, int, float] | None = None,
+) -> tf.data.Dataset:
+    """Serialized records. `shuffle` has the seeds of shards and records, and the share to hold."""
+    parts = _part([own[2] for own in shards], *(shard or (0, 1)))
+    count = sum(part[3] for part in parts)
+    paths = tf.constant([_checked_path(shards[part[0]], data_dir) for part in parts], tf.string)
+    ranges = tf.constant([part[1:] for part in parts], tf.int64, [len(parts), 3])
+    files = tf.data.Dataset.from_tensor_slices((paths, ranges))
+
+    def read(path: tf.Tensor, own: tf.Tensor) -> tf.data.Dataset:
+        records = tf.data.TFRecordDataset(path, COMPRESSION)
+        return records.skip(own[0]).shard(own[1], 0).take(own[2]) if shard else records
+
+    if shuffle is None or count == 0:
+        return _with_length(files.flat_map(_traced_as_is(read)), count)
+    # A buffer cannot mix rows that lie further apart than its size, so shards fill it in turns.
+    at_once = min(len(parts), 8 if shuffle[2] == 1 else MOST_OPEN_SHARDS)
+    records = files.shuffle(len(parts), shuffle[0]).interleave(_traced_as_is(read), at_once)
+    held = min(count, max(16, int(count * shuffle[2])))
+    return _with_length(records.shuffle(held, shuffle[1]), count)
 
 
 def _batches(
-    records: tf.data.Dataset, bucket: int, size: int | None, remainder: str
+    records: tf.data.Dataset, bucket: int, size: int | None, remainder: str, inputs: _ModelInputs
 ) -> tf.data.Dataset:
-    """Batches, then parses, which is several times faster than parsing each record."""
+    """Batches, then parses, which is several times faster than parsing each record.
 
-    def parse(batch: tf.Tensor) -> dict[str, Any]:
-        if size is None or remainder != "fill":
-            return _parse(batch, bucket)
-        # Rows of pure padding give NaN gradients even at weight 0, so real rows are repeated.
-        rows, real = tf.range(size), tf.size(batch)
-        features = _parse(tf.ensure_shape(tf.gather(batch, rows % real), [size]), bucket)
-        return {**features, SAMPLE_WEIGHT: tf.ensure_shape(tf.cast(rows < real, "float32"), [size])}
+    The remainder "idle" gives every row the weight 0.
+    """
+
+    def parse(batch: tf.Tensor) -> Any:
+        real = tf.size(batch)
+        if inputs.fills and size is not None:
+            # Rows of pure padding give NaN gradients even at weight 0, so real rows are repeated.
+            batch = tf.ensure_shape(tf.gather(batch, tf.range(size) % real), [size])
+        features = _parse(batch, bucket, inputs)
+        if inputs.fills:
+            is_real = tf.range(tf.size(batch)) < (0 if remainder == "idle" else real)
+            features[SAMPLE_WEIGHT] = tf.ensure_shape(tf.cast(is_real, "float32"), batch.shape)
+        return inputs.of(features)
+
+    def parse_one(record: tf.Tensor) -> Any:
+        return tf.nest.map_structure(lambda tensor: tensor[0], parse(record[None]))
 
     drop = size is not None and remainder == "drop"
     batches = records.batch(64 if size is None else size, drop_remainder=drop)
     parsed = batches.map(_traced_as_is(parse), num_parallel_calls=tf.data.AUTOTUNE)
     if size is not None:
         return parsed
-    if all(0 not in spec.shape for spec in parsed.element_spec.values()):
-        return _with_length(parsed.unbatch(), len(records))
-    # unbatch crashes the process on a tensor with no elements.
-    return records.map(_traced_as_is(lambda one: {k: v[0] for k, v in parse(one[None]).items()}))
+    # unbatch crashes the process on a tensor with no elements, and would keep a batch's padding.
+    shapes = [spec.shape for spec in tf.nest.flatten(parsed.element_spec)]
+    if any(0 in shape or (inputs.x is not None and None in shape[1:]) for shape in shapes):
+        return records.map(_traced_as_is(parse_one))
+    return _with_length(parsed.unbatch(), len(records))
 
 
-def _mix(datasets: list[tf.data.Dataset], seed: int | None) -> tf.data.Dataset:
-    """Takes every element once: each bucket spread evenly over the epoch, or in shuffled turns."""
+def _mix(datasets: list[tf.data.Dataset], seed: int | None, each_epoch: bool) -> tf.data.Dataset:
+    """Takes every element once: each bucket spread evenly over the epoch, or in shuffled turns.
+
+    Workers keep one order of turns, so that they stay in step even if one starts an epoch more.
+    """
     counts = [len(dataset) for dataset in datasets]
     turns = tf.repeat(tf.range(len(counts), dtype=tf.int64), counts)
     places = tf.concat([(tf.range(n, dtype=tf.float64) + 0.5) / max(n, 1) for n in counts], 0)
@@ -155,6 +252,7 @@ def _mix(datasets: list[tf.data.Dataset], seed: int | None) -> tf.data.Dataset:
             return tf.gather(turns, tf.argsort(keys))
 
         seeds = tf.data.Dataset.random(seed, rerandomize_each_iteration=True)
+        seeds = seeds if each_epoch else tf.data.Dataset.range(seed, seed + 1)
         schedule = seeds.take(1).map(_traced_as_is(shuffled))
     mixed = tf.data.Dataset.choose_from_datasets(datasets, schedule.unbatch(), False)
     return _with_length(mixed, sum(counts))
@@ -171,9 +269,10 @@ def _decode(stored: tf.Tensor, feature: dict[str, Any]) -> tf.Tensor:
 
 
 # <padded>
-def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
+def _parse_padded(batch: tf.Tensor, bucket: int, inputs: _ModelInputs) -> dict[str, Any]:
+    features = inputs.among(FEATURES)
     spec: dict[str, Any] = {}
-    for feature in FEATURES:
+    for feature in features:
         shape = [] if feature["encoding"] == "raw" else feature["shapes"][bucket]
         spec[feature["key"]] = tf.io.FixedLenFeature(shape, _STORED[feature["encoding"]])
         # <compact>
@@ -181,7 +280,8 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
             spec[feature["key"]] = tf.io.RaggedFeature(_STORED[feature["encoding"]])
         # </compact>
     # <pack>
-    for group in SEGMENTS:
+    groups = [group for group in SEGMENTS if inputs.columns.intersection(group["columns"])]
+    for group in groups:
         # <full>
         for key in group["ids"][0], group["positions"][0]:
             spec[key] = tf.io.FixedLenFeature([group["width"]], tf.int64)
@@ -193,7 +293,7 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
     parsed = tf.io.parse_example(batch, spec)
     rows = tf.size(batch) if batch.shape[0] is None else batch.shape[0]
     out = {}
-    for feature in FEATURES:
+    for feature in features:
         # <compact>
         if "pad" in feature:
             continue
@@ -201,24 +301,25 @@ def _parse_padded(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
         values = _decode(parsed[feature["key"]], feature)
         out[feature["name"]] = tf.reshape(values, [rows, *feature["shapes"][bucket]])
     # <images>
-    for image in IMAGES:
+    for image in inputs.among(IMAGES):
         out[image["name"]] = _decode_images(out[image["name"]], image, image["shapes"][bucket])
     # </images>
-    for mask in MASKS:
+    for mask in inputs.among(MASKS):
         out[mask["name"]] = _mask(out, mask, mask["shapes"][bucket])
     # <compact>
-    for feature in FEATURES:
+    for feature in features:
         if "pad" in feature:
             mask = MASKS[feature["mask"]]
             out[feature["name"]] = _pad(parsed[feature["key"]], feature, mask, out, bucket)
     # </compact>
     # <pack>
-    for group in SEGMENTS:
+    for group in groups:
         # <full>
         ids, positions = (tf.cast(parsed[group[key][0]], tf.int32) for key in ("ids", "positions"))
         # </full>
         # <compact>
-        lengths, real = tf.cast(parsed[group["lengths"]], tf.int32), out[group["mask"]]
+        lengths = tf.cast(parsed[group["lengths"]], tf.int32)
+        real = out[COLUMNS[min(inputs.columns.intersection(group["columns"]))]["mask"]]
         ids = tf.repeat(tf.ragged.range(lengths.row_lengths()).values + 1, lengths.values)
         ids = _spread(ids, real, tf.constant(0))
         positions = _spread(tf.ragged.range(lengths.values).values, real, tf.constant(0))
@@ -292,9 +393,10 @@ def _pad(
 
 # </compact>
 # <ragged>
-def _parse_ragged(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
+def _parse_ragged(batch: tf.Tensor, bucket: int, inputs: _ModelInputs) -> dict[str, Any]:
+    features = inputs.among(FEATURES)
     spec = {}
-    for feature in FEATURES:
+    for feature in features:
         stored = _STORED[feature["encoding"]]
         spec[feature["key"]] = tf.io.RaggedFeature(stored, row_splits_dtype=tf.int64)
         if None not in feature["shape"]:
@@ -306,7 +408,18 @@ def _parse_ragged(batch: tf.Tensor, bucket: int) -> dict[str, Any]:
             spec[feature["shape_key"]] = tf.io.FixedLenFeature([len(feature["shape"])], tf.int64)
     parsed = tf.io.parse_example(batch, spec)
     rows = tf.size(batch) if batch.shape[0] is None else batch.shape[0]
-    return {feature["name"]: _nest(parsed, feature, rows) for feature in FEATURES}
+    out = {feature["name"]: _nest(parsed, feature, rows) for feature in features}
+    # Keras's losses take no ragged tensors, so x and y are padded to the batch's longest.
+    for feature in features if inputs.x is not None else []:
+        if None in feature["shape"]:
+            ragged, column = out[feature["name"]], COLUMNS[feature["column"]]
+            pad = _decode(tf.constant([feature["pad"]], _STORED[feature["encoding"]]), feature)
+            real = ragged.with_flat_values(tf.ones(tf.shape(ragged.flat_values)[:1], tf.bool))
+            out[feature["name"]] = ragged.to_tensor(tf.reshape(pad, []))
+            out[column["mask"]] = real.to_tensor(False)
+            if "length" in column:
+                out[column["length"]] = ragged.row_lengths()
+    return out
 
 
 def _nest(parsed: dict[str, Any], feature: dict[str, Any], rows: Any) -> Any:

@@ -1,4 +1,5 @@
 // Makes a folder's loader.py from the template beside this file.
+import { MOST_OPEN_SHARDS, RECORD_OVERHEAD_BYTES, SHUFFLE_BYTES } from '../base/shuffle-buffer.js';
 import type { Manifest } from '../folder/manifest.js';
 import {
   describesSegments,
@@ -17,7 +18,10 @@ import {
   type PadValue,
 } from '../plan/types.js';
 import { scalarOf } from '../values/cast.js';
-import { block, fromTemplate, literal, type Literal } from './python.js';
+import { columnRoles } from './column-roles.js';
+import { decoders } from './decoders.js';
+import { pythonProgram } from './python-program.js';
+import { block, literal, mapping, type Literal } from './python.js';
 
 /** A pad value as its feature would hold it. */
 function storedPad({ dtype, encoding }: StoredTensor, value: PadValue): Record<string, Literal> {
@@ -34,13 +38,21 @@ function featuresOf({ plan, storage }: Manifest): Literal[] {
     .filter((tensor) => !describesSegments(tensor))
     .map((tensor): Literal => {
       const { role, name, dtype, column, index, stored, shapeFor } = tensor;
-      const feature = { name, key: stored.key, dtype, encoding: stored.encoding };
+      const feature = {
+        name,
+        column: column.name,
+        key: stored.key,
+        dtype,
+        encoding: stored.encoding,
+      };
       if (!strategyFor(plan).pads)
         return {
           ...feature,
           shape: column.shape,
           shape_key: stored.shapeKey ?? null,
           row_lengths: stored.rowLengthKeys ?? [],
+          ...(column.shape.includes(null) &&
+            storedPad(stored, role === 'values' && column.padValue)),
         };
       const shapes = plan.buckets.map((bucket) => shapeFor(paddedShape(column, bucket)));
       if (stored.codec)
@@ -63,6 +75,7 @@ function imagesOf({ plan, storage }: Manifest): Literal[] {
     if (!codec) return [];
     return {
       name: column.name,
+      column: column.name,
       codec,
       shapes: plan.buckets.map((bucket) => paddedShape(column, bucket)),
       pad: Number(column.padValue),
@@ -77,6 +90,7 @@ function masksOf({ plan, storage }: Manifest): Literal[] {
     if (!padding) return [];
     return {
       name: padding.mask,
+      column: column.name,
       length: padding.length,
       shapes: plan.buckets.map((bucket) => paddedShape(column, bucket)),
       axes: maskAxes(column),
@@ -93,16 +107,16 @@ function segmentsOf({ plan, storage }: Manifest): Literal[] {
     return {
       lengths,
       width: packWidths(plan).widths[group]!,
-      mask: columns[0]!.padding!.mask,
+      columns: columns.map(({ values }) => values.name),
       ids: columns.map(({ segments }) => segments!.ids),
       positions: columns.map(({ segments }) => segments!.positions),
     };
   });
 }
 
-/** The constants that tell a reader in Python what the shards hold. */
-export function recordSpec(manifest: Manifest): string[] {
-  const { plan, shards } = manifest;
+/** The constants that tell a reader in Python what the shards hold, and where they are from it. */
+export function recordSpec(manifest: Manifest, shardFolder: string): string[] {
+  const { plan, shards, storage } = manifest;
   const splits = plan.splits.map(({ name: split }) => {
     const own = shards.filter((shard) => shard.split === split);
     const rows = own.map(
@@ -118,6 +132,8 @@ export function recordSpec(manifest: Manifest): string[] {
     ? [packWidths(plan).widths.reduce((sum, own) => sum + own)]
     : plan.widths.map((width, at) => width + (plan.buckets[at]!.widths[plan.second ?? -1] ?? 0));
   return [
+    `SHARD_FOLDER = ${literal(shardFolder)}`,
+    `SAMPLE_WEIGHT = ${literal(storage.sampleWeight)}`,
     '# By bucket, the tokens in a row.',
     `WIDTHS: list[int] = ${literal(widths)}`,
     `BUCKETS = ${plan.buckets.length}`,
@@ -133,12 +149,17 @@ export function recordSpec(manifest: Manifest): string[] {
           list('SEGMENTS', segmentsOf(manifest)),
         ]
       : []),
+    "# Each column's other keys, and what weighs it as a target.",
+    mapping('COLUMNS: dict[str, dict[str, Any]]', columnRoles(manifest)),
+    '# The steps that decode undoes, and where manifest.json has what they learned.',
+    mapping('DECODERS: dict[str, list[dict[str, Any]]]', decoders(manifest)),
   ];
 }
 
 /** The parts of a template that a folder needs. */
-export function partsFor({ plan, storage }: Manifest): string[] {
+export function partsFor({ plan, storage, compression }: Manifest): string[] {
   return [
+    ...(compression === 'none' ? [] : ['compressed']),
     strategyFor(plan).pads ? 'padded' : 'ragged',
     storage.compact ? 'compact' : 'full',
     ...(plan.packing ? ['pack'] : []),
@@ -146,11 +167,12 @@ export function partsFor({ plan, storage }: Manifest): string[] {
   ];
 }
 
-export function loaderSource(manifest: Manifest): string {
-  const { compression, storage } = manifest;
-  return fromTemplate('app/write/loader.py', partsFor(manifest), [
+export function loaderSource(manifest: Manifest, shardFolder = '.'): string {
+  const { compression } = manifest;
+  return pythonProgram(['loader', 'decoding'], partsFor(manifest), [
     `COMPRESSION = ${literal(compression === 'none' ? '' : compression.toUpperCase())}`,
-    `SAMPLE_WEIGHT = ${literal(storage.sampleWeight)}`,
-    ...recordSpec(manifest),
+    "# The shuffle's memory, what each record adds to its own size there, and the shards read in turns.",
+    `SHUFFLE_BYTES, RECORD_OVERHEAD_BYTES, MOST_OPEN_SHARDS = ${SHUFFLE_BYTES}, ${RECORD_OVERHEAD_BYTES}, ${MOST_OPEN_SHARDS}`,
+    ...recordSpec(manifest, shardFolder),
   ]);
 }

@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { installedPath } from '../system/installation.js';
 
+export const LINE_WIDTH = 100;
+
 export type Literal =
   | null
   | string
@@ -35,6 +37,55 @@ export function block(open: string, items: readonly string[], close: string, ind
   return items.length === 0
     ? open + close
     : `${open}\n${items.map((item) => `${indent}    ${item},\n`).join('')}${indent}${close}`;
+}
+
+/** A dict with a line for each of its entries. */
+export function mapping(name: string, entries: ReadonlyMap<string, Literal>): string {
+  const lines = [...entries].map(([key, value]) => `${literal(key)}: ${literal(value)}`);
+  return `${name} = ${block('{', lines, '}')}`;
+}
+
+/** Python source for a value, over several lines where one would be too long. */
+function spread(value: Literal, indent = '', taken = 0): string {
+  const line = literal(value);
+  const fits = indent.length + taken + line.length < LINE_WIDTH;
+  if (fits || typeof value !== 'object' || value === null || value instanceof Uint8Array)
+    return line;
+  const inner = `${indent}    `;
+  if (Array.isArray(value))
+    return block(
+      '[',
+      value.map((item) => spread(item, inner)),
+      ']',
+      indent,
+    );
+  const entries = (value instanceof Map ? [...value] : Object.entries(value)).map(([key, item]) => {
+    const name = `${literal(key)}: `;
+    return name + spread(item, inner, name.length);
+  });
+  return block('{', entries, '}', indent);
+}
+
+export function constant(name: string, value: Literal): string {
+  return `${name} = ${spread(value, '', name.length + 3)}`;
+}
+
+/**
+ * A triple-quoted Python literal that keeps the line breaks of `text`. Single quotes are escaped,
+ * so the text cannot end the literal early.
+ */
+export function longLiteral(text: string): string {
+  const lines = text.split('\n').map((line) =>
+    literal(line)
+      .slice(1, -1)
+      .replace(/\\(.)|'/g, respell),
+  );
+  return `'''\\\n${lines.join('\n')}'''`;
+}
+
+/** Converts escapes for a single-quoted literal: `'` gains a backslash and `"` loses its own. */
+function respell(found: string, escaped?: string): string {
+  return escaped === '"' ? escaped : found === "'" ? String.raw`\'` : found;
 }
 
 /**

@@ -80,8 +80,11 @@ export class RecordSource {
    */
   readonly #first: { plan: Plan; storage: Storage };
   readonly #encoder = new Encoder();
+  readonly #onBatch?: (batch: Batch) => void;
 
-  constructor(work: RecordJob) {
+  /** `onBatch` sees each batch while it still has its values. */
+  constructor(work: RecordJob, onBatch?: (batch: Batch) => void) {
+    this.#onBatch = onBatch;
     const { dataset, plan, patterns, engine } = work;
     const first = patterns ? unpackedLayout(plan, dataset.columns) : work;
     this.#work = work;
@@ -146,6 +149,7 @@ export class RecordSource {
     const assigner = patterns && new PackAssigner(patterns, plan.seed);
     let passed = 0;
     for await (const read of batches) {
+      this.#onBatch?.(read);
       const batch = withNullSegments(read, this.#work.plan, moveValues);
       const routes = router.route(batch);
       const streams = router.streamsOf(routes);

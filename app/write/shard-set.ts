@@ -94,6 +94,11 @@ export class ShardSet {
     return shards;
   }
 
+  /** The size of a split's records before any compression. */
+  recordBytes(split: number): number {
+    return (this.#files[split] ?? []).flat().reduce((sum, file) => sum + file.recordBytes, 0);
+  }
+
   async abandon(): Promise<void> {
     await Promise.all(this.#files.flat(2).map((file) => file.abandon()));
   }

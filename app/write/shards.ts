@@ -1,8 +1,9 @@
 // Sends the records to their shards, and checks them against the plan.
-import { IGNORED_LABEL } from '../base/conventions.js';
+import { IGNORED_LABEL, TRAINING_SPLIT } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { runEdges } from '../columns/vectors.js';
+import type { Notice } from '../config/advice.js';
 import type { Config } from '../config/schema.js';
 import { shardsMatchPlan, type Shard } from '../folder/manifest.js';
 import type { Storage } from '../plan/storage.js';
@@ -11,6 +12,7 @@ import type { Job } from '../system/job.js';
 import type { ColumnWriter } from './features.js';
 import { RecordSource, type Encoded, type RecordJob } from './records.js';
 import { ShardSet } from './shard-set.js';
+import { RowSample, sortedRowsNotices } from './sorted-rows.js';
 
 export interface WriteJob extends RecordJob {
   config: Config;
@@ -20,6 +22,7 @@ export interface WriteJob extends RecordJob {
 export interface Written {
   shards: Shard[];
   writers: ColumnWriter[];
+  notices: Notice[];
 }
 
 /** Reports to `job` how much of `plan` is done. */
@@ -30,7 +33,7 @@ export function progressOf(plan: Plan, job: Job): RecordJob['onProgress'] {
 
 /** The plan's numbers are what the user was shown, so a writer that differs from them has a bug. */
 export function checkWritten(
-  { shards, writers }: Written,
+  { shards, writers, notices }: Written,
   plan: Plan,
   storage: Storage,
   infos: readonly ColumnInfo[],
@@ -40,6 +43,7 @@ export function checkWritten(
     plan.ledger.columns.every((column, index) => column.written === writers[index]!.written) &&
     shardsMatchPlan(shards, plan);
   if (!agrees) throw new Error('What was written differs from the plan');
+  for (const notice of notices) job.notice(notice);
   for (const [index, column] of plan.columns.entries()) {
     if (!writers[index]!.holdsPadValue || plan.ledger.columns[index]!.padding === 0) continue;
     // Losses skip this label, so real tokens share it with the padding on purpose.
@@ -65,7 +69,8 @@ async function writeBlock(shardSet: ShardSet, block: Encoded): Promise<void> {
 
 export async function writeShards(folder: string, work: WriteJob): Promise<Written> {
   const { plan, config, name, onProgress } = work;
-  const source = new RecordSource(work);
+  const sample = new RowSample(work.dataset);
+  const source = new RecordSource(work, plan.shuffle ? undefined : (batch) => sample.add(batch));
   const shardSet = new ShardSet(folder, config, plan.splits.length, plan.buckets.length);
   let done = 0;
   // One block is written while the next is made.
@@ -79,7 +84,13 @@ export async function writeShards(folder: string, work: WriteJob): Promise<Writt
     }
     await writing;
     const splits = plan.splits.map((split) => split.name);
-    return { shards: await shardSet.finish(name, splits), writers: source.writers };
+    const shards = await shardSet.finish(name, splits);
+    const recordBytes = shardSet.recordBytes(splits.indexOf(TRAINING_SPLIT));
+    return {
+      shards,
+      writers: source.writers,
+      notices: sortedRowsNotices(sample, shards, recordBytes),
+    };
   } catch (error) {
     await writing.catch(() => undefined);
     await shardSet.abandon();

@@ -1,7 +1,7 @@
 import { counted, grouped, listed, percent, shapeText, size } from '../../app/base/wording.js';
 import type { Converted } from '../../app/calls/convert.js';
 import type { Comparison } from '../../app/calls/plan.js';
-import { pythonToLoad } from '../../app/plan/element-spec.js';
+import { pythonToLoad } from '../../app/plan/python-to-load.js';
 import {
   describePacking,
   describeRows,
@@ -99,13 +99,14 @@ export function showComparison({ plans, refused }: Comparison): string[] {
   ];
 }
 
-export function showConverted({ output, plan, ledger, shards, engine }: Converted): string[] {
+export function showConverted(converted: Converted): string[] {
+  const { output, plan, ledger, shards, engine } = converted;
   const bytes = shards.reduce((sum, shard) => sum + shard.bytes, 0);
   return [
     ...showPlan({ ...plan, ledger }),
     `Wrote ${counted(shards.length, 'shard')} (${size(bytes)}) to ${output}, with the ${engine.name} engine on ${engine.device}.`,
     '',
     'In Python:',
-    ...pythonToLoad(output, plan, 'batch_size=32').map((line) => `  ${line}`),
+    ...pythonToLoad(converted).map((line) => `  ${line}`),
   ];
 }

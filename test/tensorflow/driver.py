@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import runpy
 import subprocess
 import tempfile
@@ -31,10 +32,11 @@ def hemline(*args, status=0, node="node", env=None):
 
 
 def open_folder(path):
+    loader = runpy.run_path(str(path / "loader.py"))
     return SimpleNamespace(
         path=path,
         manifest=json.loads((path / "manifest.json").read_text("utf-8")),
-        load=runpy.run_path(str(path / "loader.py"))["load"],
+        **{name: loader.get(name) for name in ("load", "vocabulary", "counts", "decode")},
     )
 
 
@@ -47,6 +49,27 @@ def write(scratch, *args, **how):
 
 def convert(source, *flags, **how):
     return write(source.parent, "convert", source, *flags, **how)
+
+
+def run(scratch, sources, *steps, **settings):
+    """Runs a pipeline with these steps, on files or on a list of rows."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    if isinstance(sources, list) and isinstance(sources[0], dict):
+        sources = write_jsonl(folder / "rows.jsonl", sources)
+    settings = {name.replace("_", "-"): value for name, value in settings.items()}
+    pipeline = {"sources": sources, "steps": steps, **settings}
+    (folder / "job.yaml").write_text(json.dumps(pipeline, default=str))
+    return write(folder, "run", folder / "job.yaml")
+
+
+def in_python(variable, script, *args):
+    """What a script pickles to its output, in the Python that an environment variable names."""
+    if variable not in os.environ:
+        pytest.skip(f"{variable} is set by npm test")
+    command = [os.environ[variable], ROOT / "test/tensorflow" / script, *args]
+    done = subprocess.run([str(part) for part in command], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return pickle.loads(done.stdout)
 
 
 def refusal(source, *flags, status=1, **how):

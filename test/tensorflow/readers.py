@@ -1,15 +1,9 @@
 """Other readers of a folder, each compared with its loader."""
 
-import os
-import pickle
-import subprocess
-from pathlib import Path
-
 import numpy as np
-import pytest
 import tensorflow_datasets as tfds
 
-from driver import as_bag, as_lists, canonical, rows_of
+from driver import as_bag, as_lists, canonical, in_python, rows_of
 from reference import leaves
 
 # TFDS would otherwise ask a cloud bucket about the data set's name.
@@ -64,12 +58,7 @@ def real_cells(padded, mask, column, folder):
 
 
 def in_torch(*args):
-    if "HEMLINE_TORCH_PYTHON" not in os.environ:
-        pytest.skip("npm test makes the environment with PyTorch")
-    script = Path(__file__).with_name("torch_side.py")
-    done = subprocess.run([os.environ["HEMLINE_TORCH_PYTHON"], script, *args], capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return pickle.loads(done.stdout)
+    return in_python("HEMLINE_TORCH_PYTHON", "torch_side.py", *args)
 
 
 def check_torch(folders):

@@ -12,7 +12,7 @@ import pytest
 import tensorflow as tf
 
 import reference as ref
-from driver import as_lists, canonical, convert, head, hemline, shard_bytes, write
+from driver import as_bag, as_lists, canonical, convert, head, hemline, rows_of, shard_bytes, write
 from random_data import random_columns, write_source
 from readers import check_tfds
 
@@ -238,6 +238,29 @@ def check_head(case, folder):
     assert sorted(map(str, canonical(shown))) == sorted(map(str, canonical(case.records)))
 
 
+def check_prepare(case, folder):
+    """Each row alone must give its records, in the shapes of their bucket."""
+    code = {}
+    exec(hemline("export", "prepare", folder.path), code)
+    splits = [split["name"] for split in folder.manifest["plan"]["splits"]]
+    records = [record for split in splits for record in rows_of(folder, split)]
+    for row in {record["id"] for record in records}:
+        example = {column.name: column.values[row] for column in case.columns}
+        batch = code["prepare"]([example])
+        got = [{key: plain(own[at]) for key, own in batch.items()} for at in range(len(batch["id"]))]
+        wanted = [record for record in records if record["id"] == row]
+        # The pieces of a divided row share one batch here, and may be in several buckets there.
+        if len(wanted) == 1 or case.strategy != "bucket":
+            assert as_bag(got) == as_bag(wanted)
+        assert len(got) == len(wanted)
+
+
+def plain(value):
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 @pytest.mark.parametrize("seed", CASES)
 def test_round_trip(seed, tmp_path):
     case = Case(seed, tmp_path)
@@ -251,6 +274,8 @@ def test_round_trip(seed, tmp_path):
     hemline("verify", folder.path, "--against-source")
     if folder.manifest["compression"] == "none" and seed % 2 == 0:
         check_tfds(folder)
+    if seed % 2 == 1 or "HEMLINE_CASES" in os.environ:
+        check_prepare(case, folder)
     engine = "tensorflow" if seed % 2 else "native"
     again = write(tmp_path, "run", folder.path / "pipeline.yaml", "--engine", engine)
     assert shard_bytes(again) == shard_bytes(folder)

@@ -26,7 +26,7 @@ def test_the_element_spec_that_the_window_shows_is_the_loaders():
         loader = open_folder(listing.with_suffix(""))
         names = {"tf": tf, "TensorSpec": tf.TensorSpec, "RaggedTensorSpec": tf.RaggedTensorSpec}
         for call, spec in json.loads(listing.read_bytes()):
-            assert eval(call, {"loader": loader}).element_spec == eval(spec, names), call
+            assert eval(call, {"load": loader.load}).element_spec == eval(spec, names), call
 
 
 @pytest.mark.parametrize("part", range(PARTS))

@@ -42,6 +42,18 @@ def whole_batches(folder):
     return len(batches), [len(batch["id"]) for batch in batches]
 
 
+def loaded(calls):
+    def as_arrays(own):
+        if isinstance(own, dict):
+            return {name: as_arrays(item) for name, item in own.items()}
+        return tuple(map(as_arrays, own)) if isinstance(own, (list, tuple)) else own.numpy()
+
+    return [
+        [as_arrays(batch) for batch in module_in(Path(folder)).load(**call)]
+        for folder, call in pickle.loads(calls.read_bytes())
+    ]
+
+
 def by_index(folder):
     """The tfrecord package starts at a random record of the index, and so needs it to be right."""
     from tfrecord.torch.dataset import TFRecordDataset

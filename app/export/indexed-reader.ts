@@ -1,15 +1,15 @@
-// An index for each shard, and a PyTorch dataset that reads by them.
+// An index for each shard, and a PyTorch dataset or a Grain source that reads by them.
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { DataError } from '../base/errors.js';
 import { bytesOf } from '../columns/values.js';
-import { realTarget } from '../folder/destination.js';
+import { relativeFolder } from '../folder/destination.js';
 import {
   INDEX_SUFFIX,
+  INDEXED_READER_FILES,
   SUMS_SUFFIX,
-  TORCH_FILE,
   type Manifest,
   type Shard,
 } from '../folder/manifest.js';
@@ -18,7 +18,7 @@ import { damage } from '../folder/shard-features.js';
 import { FileBytes } from '../system/file-bytes.js';
 import type { Job } from '../system/job.js';
 import { partsFor, recordSpec } from '../write/loader.js';
-import { fromTemplate, literal } from '../write/python.js';
+import { pythonProgram } from '../write/python-program.js';
 
 const FRAME_BYTES = 16;
 
@@ -49,16 +49,17 @@ async function indexOf(folder: string, shard: Shard): Promise<{ lines: string[];
   return { lines, sums };
 }
 
+type Kind = keyof typeof INDEXED_READER_FILES;
+
 /** `shardFolder` is relative to the file. */
-export function torchSource(manifest: Manifest, shardFolder: string): string {
-  return fromTemplate('app/export/torch_dataset.py', partsFor(manifest), [
-    `SHARD_FOLDER = ${literal(shardFolder)}`,
-    ...recordSpec(manifest),
-  ]);
+export function indexedReaderSource(kind: Kind, manifest: Manifest, shardFolder = '.'): string {
+  const module = path.basename(INDEXED_READER_FILES[kind], '.py');
+  return pythonProgram([module, 'decoding'], partsFor(manifest), recordSpec(manifest, shardFolder));
 }
 
 /** Returns the files that it wrote in `target`. Without `overwrite`, it replaces none that differs. */
-export async function exportTorch(
+export async function exportIndexedReader(
+  kind: Kind,
   folder: string,
   manifest: Manifest,
   { target, overwrite }: { target: string; overwrite: boolean },
@@ -68,9 +69,7 @@ export async function exportTorch(
     throw new DataError(
       'An index cannot point into a compressed shard. Run the pipeline with --compression none, and export that.',
     );
-  const relative =
-    path.relative(realTarget(target), realTarget(folder)).replaceAll(path.sep, '/') || '.';
-  const source = torchSource(manifest, relative);
+  const source = indexedReaderSource(kind, manifest, relativeFolder(target, folder));
   const check = (name: string, content: string | Uint32Array): string => {
     const file = path.join(target, name);
     const bytes = typeof content === 'string' ? Buffer.from(content) : bytesOf(content);
@@ -80,7 +79,7 @@ export async function exportTorch(
       );
     return file;
   };
-  check(TORCH_FILE, source);
+  check(INDEXED_READER_FILES[kind], source);
   await mkdir(target, { recursive: true });
   const files: string[] = [];
   const write = async (name: string, content: string | Uint32Array): Promise<void> => {
@@ -99,6 +98,6 @@ export async function exportTorch(
       unit: 'records',
     });
   }
-  await write(TORCH_FILE, source);
+  await write(INDEXED_READER_FILES[kind], source);
   return files;
 }
