@@ -61,7 +61,9 @@ export function convertFrom(
     const solver = solverFor(strategy);
     solver.catch(() => undefined);
     // So does the code that describes the folder, once the first rows have been asked for.
-    const filling = setTimeout(LOAD_AFTER_MS).then(() => import('../driver/fill-folder.js'));
+    const filling = setTimeout(LOAD_AFTER_MS).then(() =>
+      Promise.all([import('../driver/fill-folder.js'), import('../driver/describe-folder.js')]),
+    );
     filling.catch(() => undefined);
     const write = (staging: string, onePass?: OnePass): Promise<Manifest> =>
       read(files, config, job, { values: true, sink: onePass }, async (examples) => {
@@ -72,13 +74,14 @@ export function convertFrom(
         for (const notice of plan.notices) job.notice(notice);
         if (!onePass?.started) checkDiskSpace(output, plan, config);
         const work = { dataset, plan, patterns, engine, config, name, job, onePass };
-        const { fillFolder } = await filling;
+        const [{ fillFolder }, { describeFolder, relativeTo }] = await filling;
         const beforeDescribing = (): Promise<void> => keepEditedFiles(output, staging, job);
-        const manifest = await fillFolder(staging, files, {
+        const description = await fillFolder(staging, files, {
           ...work,
-          destination: output,
+          relative: relativeTo(output),
           beforeDescribing,
         });
+        const manifest = await describeFolder(staging, description);
         // The last chance to stop, before anything is replaced.
         await job.pause();
         return manifest;

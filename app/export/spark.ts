@@ -5,7 +5,8 @@ import { splitShares, strategyOf, type Config, type Settings } from '../config/s
 import { flagName } from '../config/settings/table.js';
 import { encodeSettings } from '../config/yaml.js';
 import { defaultName } from '../driver/default-name.js';
-import { renamingNotice, SCHEMA_COMMENT } from '../driver/fill-folder.js';
+import { SCHEMA_COMMENT } from '../driver/describe-folder.js';
+import { renamingNotice } from '../driver/fill-folder.js';
 import { withDataset } from '../driver/open.js';
 import { pinSettings } from '../driver/pin.js';
 import { solverFor } from '../engines/solver.js';
