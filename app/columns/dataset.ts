@@ -38,6 +38,8 @@ export interface ColumnInfo extends Traits {
   sharesPadValue?: boolean;
   /** It is the `labels` of `chat`, which say what a model is trained on. */
   marksLoss?: boolean;
+  /** `vocab` made it, so its numbers are no quantities. */
+  holdsIds?: boolean;
   /** `multi-hot` made it, so its `features` are labels. */
   isMultiHot?: boolean;
   /** It holds the segment ids or positions of `concat`, so its rows are already packed. */

@@ -12,11 +12,13 @@ import { readDataset, type ReadNeeds } from '../sources/read.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { checkNames } from '../steps/check-names.js';
+import type { Checkpoints } from '../steps/checkpoints.js';
 import { compileSteps, namesAfter, wholeObjectColumns } from '../steps/compile.js';
 import { withImageShapes } from '../steps/images/sizes-only.js';
 import { columnOfStep, isLearning, readsStoredRows, type Step } from '../steps/kind.js';
 import { filesOf } from '../steps/parse.js';
 import { runSteps } from '../steps/run.js';
+import { stepsKey } from '../steps/runner/assumptions.js';
 import { isCodedOnReading } from '../steps/runner/category-stage.js';
 import { separate } from '../steps/text/separate.js';
 import { Job } from '../system/job.js';
@@ -27,7 +29,8 @@ import {
   type MediaSources,
   type StepEffects,
 } from './reading-config.js';
-import { readingKeyOf, stampOf, type OpenNeeds } from './row-cache.js';
+import { readingKeyOf, stampOf, type OpenNeeds, type RowCache } from './row-cache.js';
+import { readSample } from './sample.js';
 
 export interface Opening {
   files: readonly SourceFile[];
@@ -108,40 +111,40 @@ function earlyCheck(
   };
 }
 
-/** Equal for two jobs whose rows are the same when they reach the last step. */
-function keyBeforeLastStep(readingKey: string, steps: readonly Step[], config: Config): string {
-  const [earlier, last] = [steps.slice(0, -1), steps.at(-1)!];
+function checkpointsIn(
+  cache: RowCache,
+  readingKey: string,
+  config: Config,
+  job: Job,
+  onStep: OpenNeeds['onStep'],
+): Checkpoints {
   const keys = keysWhere(({ stage }) => stage === 'read' || stage === 'steps').filter(
-    (key) => key !== 'steps' && key !== 'transform',
+    (key) => !['steps', 'transform', 'nulls'].includes(key),
   );
-  const isSeen =
-    earlier.some(({ kind }) => kind.looksAhead) &&
-    (columnOfStep(last) !== undefined || earlier.some(({ kind }) => 'wholeObjects' in kind));
-  return fingerprint([
-    readingKey,
-    stampOfSteps(earlier),
-    keys.map((key) => config[key]),
-    earlier.map(({ kind, settings, from }) => [kind.name, settings, from]),
-    // Where the shares are drawn, and where a transform's dtype applies, also depend on the last step.
-    [
-      last.kind.makesExamples,
-      last.from === 'transform' && columnOfStep(last),
-      isSeen && [last.kind.name, last.settings],
-    ],
-  ]);
+  const settings = fingerprint([readingKey, keys.map((key) => config[key])]);
+  return {
+    rows(done, holds, make) {
+      // `nulls` changes only what is learned, so a tokenizer need not run again for it.
+      const nulls = done.some(isLearning) ? config.nulls : '';
+      const key = [settings, nulls, stampOfSteps(done), stepsKey(done)].join();
+      return cache.rows(done.length, key, job, make, holds);
+    },
+    onStep,
+  };
 }
 
 async function readAndRun(
   opening: Opening,
   steps: readonly Step[],
   job: Job,
-  { cache, onRows, skipsPixels, ...needs }: OpenNeeds,
+  { cache, onRows, onStep, skipsPixels, view, sampleRows, ...needs }: OpenNeeds,
 ): Promise<Examples> {
   const { files, config, media, extra } = opening;
   const effects = effectsOf(config, media);
   const reading = readingConfig(config, effects, extra);
+  // The rows after one step can be shown although a later step is wrong.
   const check = (read: readonly string[], leftOut: readonly string[]): void =>
-    checkNames(steps, config, read, leftOut);
+    view ? undefined : checkNames(steps, config, read, leftOut);
   const toSeparate = steps.flatMap((step) => (step.kind === separate ? columnOfStep(step)! : []));
   const verbatim = wholeObjectColumns(steps, config);
   const readNeeds: ReadNeeds = {
@@ -153,9 +156,14 @@ async function readAndRun(
     verbatim,
     onFirstRows: earlyCheck(opening, reading, check),
   };
-  const readFiles = (): Promise<Examples> => readDataset(files, reading, job, readNeeds, readTable);
-  const key = cache ? readingKeyOf(files, reading) + fingerprint([toSeparate, verbatim]) : '';
-  const read = await (cache?.rows('read', key, job, readFiles) ?? readFiles());
+  const readFiles = (): Promise<Examples> =>
+    sampleRows === undefined
+      ? readDataset(files, reading, job, readNeeds, readTable)
+      : readSample(files, reading, job, { ...readNeeds, rows: sampleRows });
+  const key = cache
+    ? readingKeyOf(files, reading) + fingerprint([toSeparate, verbatim, sampleRows])
+    : '';
+  const read = await (cache?.rows(0, key, job, readFiles) ?? readFiles());
   const names = read.columns.map(({ name }) => name);
   try {
     check(names, read.leftOut);
@@ -167,12 +175,11 @@ async function readAndRun(
   const examples = await runSteps({ ...read, columns }, steps, config, job, {
     skipsPixels,
     onRows: onRows && ((soFar) => onRows(() => withImageShapes(soFar()))),
-    beforeLastStep:
-      cache && !skipsPixels
-        ? (make) =>
-            cache.rows('before the last step', keyBeforeLastStep(key, steps, config), job, make)
-        : undefined,
+    checkpoints: cache && !skipsPixels ? checkpointsIn(cache, key, config, job, onStep) : undefined,
+    view,
   });
+  if (view) return examples;
+  cache?.keepUpTo(steps.length);
   try {
     // The steps that have run also name the columns that only their rows could show.
     if (namesAfter(steps, []).isOpen)
@@ -192,7 +199,7 @@ export async function openWithSteps(
   needs: OpenNeeds,
 ): Promise<Examples> {
   const steps = compileSteps(opening.config);
-  stampOfSteps(steps);
+  if (!needs.view) stampOfSteps(steps);
   if (needs.rows === undefined || opening.config.steps.length === 0)
     return readAndRun(opening, steps, job, needs);
   const needsAll = steps.some(

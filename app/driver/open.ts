@@ -84,7 +84,7 @@ async function openAsRead(
   const sink = auxiliary.length === 0 ? needs.sink : undefined;
   const read = (): Promise<Examples> =>
     readDataset(files, reading, job, { ...needs, sink }, readTable);
-  const dataset = await (cache?.rows('read', readingKeyOf(files, reading), job, read) ?? read());
+  const dataset = await (cache?.rows(0, readingKeyOf(files, reading), job, read) ?? read());
   if (auxiliary.length === 0) return dataset;
   return {
     ...narrow(dataset, config.columns),
@@ -121,6 +121,7 @@ export async function openDataset(
   const dataset =
     asRead ??
     (await (await loadSteps()).openWithSteps({ files, config, media, extra }, job, needs));
+  if (needs.view) return dataset;
   try {
     if (needs.rows === undefined) checkLeftOutNames(dataset, config);
   } catch (error) {

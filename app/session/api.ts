@@ -4,28 +4,40 @@ import type { Problem } from '../base/errors.js';
 import type { Converted } from '../calls/convert.js';
 import type { Health } from '../calls/doctor.js';
 import type { Exported, ExportKind } from '../calls/export.js';
+import type { Suggested, SuggestSettings } from '../calls/suggest.js';
 import type { Verified } from '../calls/verify.js';
 import type { StepLedger } from '../columns/dataset.js';
 import type { Size } from '../columns/images.js';
 import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
 import type { Draft } from '../config/draft.js';
+import type { StepItem } from '../config/step-item.js';
 import type { Manifest } from '../folder/manifest.js';
 import type { Assessment } from '../plan/assess.js';
 import type { Plan } from '../plan/types.js';
 import type { DistinctShapes } from '../profile/distinct-shapes.js';
 import type { Profile } from '../profile/profile.js';
-import type { StepForm } from '../steps/describe.js';
+import type { FormEdits, StepForm } from '../steps/form/step-form.js';
+import type { StepView } from '../steps/run.js';
 import type { Progress } from '../system/job.js';
 import type { HostCalls } from './host-calls.js';
 
 export type * from './example-names.js';
 export type * from './host-calls.js';
-export type { Converted, ExportKind, Health, Progress, Verified };
+export type { Converted, ExportKind, FormEdits, Health, Progress, StepForm, Verified };
 
 /** A small copy of an image. Its size and its boxes are in the pixels of the image itself. */
 export interface Thumbnail extends Size {
   small: Size & { rgb: Uint8Array };
   boxes: { corners: number[]; name: string }[];
+}
+
+/** A sequence of numbers, as a line or a row of pixels for each of some of its features. */
+export interface CellChart {
+  kind: 'lines' | 'picture';
+  /** How many it has in all. */
+  features: number;
+  /** From 1 for the lowest number to 255 for the highest. 0 stands for a gap. */
+  series: Uint8Array[];
 }
 
 export interface RowCell {
@@ -34,6 +46,7 @@ export interface RowCell {
   /** Token ids as text, where that was asked for. */
   parts?: { text: string; isTrained: boolean }[];
   thumbnail?: Thumbnail;
+  chart?: CellChart;
 }
 
 export interface RowPage {
@@ -45,6 +58,18 @@ export interface RowPage {
   /** How many further columns were omitted from `columns`. */
   moreColumns: number;
   rows: { file: string; place: string; cells: RowCell[] }[];
+}
+
+/** What one item of `steps` did. */
+export interface StepResult {
+  ledger: StepLedger;
+  /** The start of each setting's text, with what the step chose and learned. */
+  chosen: Map<string, string>;
+}
+
+/** A point among the steps, in all the rows or in the sample. */
+export interface RowsAt extends StepView {
+  isSample?: boolean;
 }
 
 /** A summary of the rows that have been read. It includes columns deselected after the read. */
@@ -59,8 +84,9 @@ export interface Overview {
   label?: string;
   /** Where the tensor transforms ran. */
   tensors?: Manifest['engine']['tensors'];
-  /** For each item of `steps`: its settings, with what it learned, and what it did to the rows. */
-  steps?: (StepForm & { ledger: StepLedger })[];
+  steps?: StepResult[];
+  /** The steps have had only this many rows, from the start of the files. */
+  sampleRows?: number;
   /** Some column holds token ids, which can be shown as text. */
   hasTokens: boolean;
   firstRows?: RowPage;
@@ -113,19 +139,28 @@ export interface BatchPicture {
 export interface JobCalls {
   /** Previews the first rows of sources that may still be uploading. Undefined if unreadable. */
   peek: { input: { sources: string[] }; output: Overview | undefined };
+  /** The jobs that the sources seem to be for. It reads its own sample, and keeps no rows. */
+  suggest: { input: SuggestSettings; output: Suggested };
   read: {
     input: { draft: Draft };
-    update: { progress: Progress; overview?: Overview };
+    /** `running` names the step that is running. */
+    update: { progress: Progress; running?: string; overview?: Overview };
     output: WholeOverview;
   };
   /** Stops reading, and frees the rows. */
   release: { input: null; output: void };
   assess: { input: { draft: Draft }; output: Assessment };
   losses: { input: { draft: Draft }; output: Plan['losses'] };
+  /** With `at`, the filter `skipped` gives the bad rows of the step before that point. */
   rows: {
-    input: { draft: Draft; filter: RowFilter; start: number; asText?: boolean };
+    input: { draft: Draft; filter: RowFilter; start: number; asText?: boolean; at?: RowsAt };
     output: RowPage;
   };
+  /** It answers also where a later step fails. */
+  overviewAt: { input: { draft: Draft; at: RowsAt }; output: Overview };
+  stepKinds: { input: null; output: { kind: string; summary: string }[] };
+  /** For a new step, `item` is the name of its kind. */
+  stepForm: { input: { item: StepItem; edits?: FormEdits }; output: StepForm };
   /** Counts the rows in each pair of spans, by x and then by y. */
   joint: { input: { draft: Draft; x: LengthSpan[]; y: LengthSpan[] }; output: number[][] };
   /** The batch at `index` that the loader gives, unshuffled, for one bucket of the first split. */

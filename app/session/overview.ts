@@ -11,12 +11,12 @@ import { makeProfile, type Profile } from '../profile/profile.js';
 import { findFiles } from '../sources/files/splits.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
-import { formOf } from '../steps/describe.js';
 import { tokenColumnsOf } from '../steps/tokens/decode.js';
 import { Job } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview } from './api.js';
 import { rowPage } from './row-page.js';
+import { stepResults } from './step-results.js';
 
 export function overviewOf(
   dataset: Dataset & Pick<Examples, 'applied'>,
@@ -33,9 +33,7 @@ export function overviewOf(
     files: { count: files.length, sizeBytes: files.reduce((sum, file) => sum + file.sizeBytes, 0) },
     label: dataset.labels?.column,
     tensors: dataset.applied?.tensors,
-    steps: dataset.applied?.steps
-      .filter(({ from, isImplied }) => from === 'steps' && !isImplied)
-      .map((step) => ({ ...formOf(step), ledger: step.ledger })),
+    steps: dataset.applied && stepResults(dataset.applied.steps),
     hasTokens: tokenColumnsOf(dataset.applied?.steps ?? []).length > 0,
     // The weighted rows of a histogram have no values.
     firstRows: first?.weights ? undefined : rowPage(dataset, 0),

@@ -1,12 +1,12 @@
 // One reading of a window's sources, kept until its settings or its files change.
-import { UsageError } from '../base/errors.js';
+import { HemlineError, UsageError } from '../base/errors.js';
 import type { Dataset, OpenDataset } from '../columns/dataset.js';
 import { isSelected, isWithin } from '../columns/names.js';
 import type { Notice } from '../config/advice.js';
-import { readingKey, readingSettings, type Draft } from '../config/draft.js';
+import { pathsOf, readingKey, readingSettings, type Draft } from '../config/draft.js';
 import { fingerprint } from '../config/forms.js';
 import { parseConfig, skipsUnevenRows, type Config } from '../config/schema.js';
-import { mediaOf, openDataset } from '../driver/open.js';
+import { mediaOf, openDataset, withDataset } from '../driver/open.js';
 import { stampOfSteps } from '../driver/open-with-steps.js';
 import { stampOf, type RowCache } from '../driver/row-cache.js';
 import { findFiles } from '../sources/files/splits.js';
@@ -14,11 +14,13 @@ import { readHistogram } from '../sources/histogram-file.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { compileSteps } from '../steps/compile.js';
+import { labelOf } from '../steps/errors.js';
 import { image } from '../steps/images/image.js';
 import { Job, type Progress } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview, Update } from './api.js';
 import { noticePadding, overviewOf } from './overview.js';
+import { sampleRowsOf } from './sample.js';
 
 export interface Rows {
   dataset: Examples;
@@ -27,6 +29,9 @@ export interface Rows {
   notices: Notice[];
   stamp: string;
 }
+
+/** Of all the rows, and of the sample that comes before them. */
+export type Caches = Record<'whole' | 'sample', RowCache>;
 
 const PROGRESS_MS = 100;
 const OVERVIEW_MS = 300;
@@ -43,6 +48,39 @@ export function stampOfJob(files: readonly SourceFile[], config: Config): string
 
 export function filesOf(draft: Draft, job = new Job()): Promise<SourceFile[]> {
   return findFiles(parseConfig(readingSettings(draft)), job);
+}
+
+/** The settings that the rows depend on. The layout's may contradict each other meanwhile. */
+export function configOfRows(draft: Draft): Config {
+  const { columns, length, maxRowsLost, threads } = draft;
+  return { ...parseConfig({ ...readingSettings(draft), columns, maxRowsLost, threads }), length };
+}
+
+/** Undefined where there is no need of one, or the steps cannot do with so few rows. */
+async function sampleOverview(
+  files: readonly SourceFile[],
+  config: Config,
+  job: Job,
+  cache: RowCache,
+): Promise<Overview | undefined> {
+  const sampleRows = await sampleRowsOf(files, config);
+  if (sampleRows === undefined) return undefined;
+  try {
+    return await withDataset(
+      files,
+      config,
+      job.trial(),
+      { values: true, cache, sampleRows },
+      (rows) => ({
+        ...overviewOf(rows, files, []),
+        sampleRows: rows.applied!.steps[0]!.ledger.rowsIn,
+      }),
+    );
+  } catch (error) {
+    // A real fault is for the whole run to report.
+    if (error instanceof HemlineError) return undefined;
+    throw error;
+  }
 }
 
 async function histogramRows(files: readonly SourceFile[]): Promise<OpenDataset> {
@@ -74,9 +112,14 @@ export class Reading {
   readonly #draft: Draft;
   readonly #stop = new AbortController();
 
-  constructor(draft: Draft, cache: RowCache) {
+  /** `isEdit` says that the window has an earlier result of the same files to show meanwhile. */
+  constructor(draft: Draft, caches: Caches, isEdit: boolean) {
     this.#draft = draft;
-    this.done = explained(() => this.#read(cache));
+    this.done = explained(() => this.#read(caches, isEdit));
+  }
+
+  hasFilesOf(draft: Draft): boolean {
+    return fingerprint(pathsOf(draft)) === fingerprint(pathsOf(this.#draft));
   }
 
   /** Whether `draft` would read the same rows, with the same columns or fewer. */
@@ -115,23 +158,22 @@ export class Reading {
     if (rows.status === 'fulfilled') rows.value.dataset.close();
   }
 
-  async #read(cache: RowCache): Promise<Rows> {
+  async #read({ whole: cache, sample: sampleCache }: Caches, isEdit: boolean): Promise<Rows> {
     const draft = this.#draft;
-    const { columns, length, maxRowsLost, threads } = draft;
-    const config = {
-      ...parseConfig({ ...readingSettings(draft), columns, maxRowsLost, threads }),
-      length,
-    };
+    const { threads } = draft;
+    const config = configOfRows(draft);
     const finding = new Job();
     const files = await filesOf(draft, finding);
     const stamp = stampOfJob(files, draft);
-    let progress: Progress;
+    const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+    let progress: Progress = { phase: 'read', done: 0, total, unit: 'bytes' };
+    let running: string | undefined;
     let progressAt = 0;
     const onProgress = (now: Progress): void => {
       progress = now;
       if (performance.now() < progressAt && !now.waiting) return;
       progressAt = now.waiting ? 0 : performance.now() + PROGRESS_MS;
-      this.onUpdate?.({ progress });
+      this.onUpdate?.({ progress, running });
     };
     const job = new Job({ signal: this.#stop.signal, onProgress }, threads);
     const overviewNow = (dataset: Dataset): Overview =>
@@ -141,12 +183,13 @@ export class Reading {
     const onRows = (soFar: () => Dataset): void => {
       const start = performance.now();
       if (start < overviewAt) return;
-      this.onUpdate?.({ progress, overview: overviewNow(soFar()) });
+      this.onUpdate?.({ progress, running, overview: overviewNow(soFar()) });
       const end = performance.now();
       overviewAt = end + Math.max(OVERVIEW_MS, (end - start) * OVERVIEW_WAIT_FACTOR);
     };
     // The chart comes from the images' headers, and stays while their pixels are decoded.
-    const showsSizes = !draft.histogram && (await decodesImages(files, config));
+    const hasImages = !draft.histogram && (await decodesImages(files, config));
+    const showsSizes = hasImages && !isEdit;
     if (showsSizes) {
       const trial = new Job({ signal: job.signal, onProgress }, threads);
       const sizes = await openDataset(files, config, trial, {
@@ -156,23 +199,29 @@ export class Reading {
         cache,
       });
       try {
-        this.onUpdate?.({ progress: progress!, overview: overviewNow(sizes) });
+        this.onUpdate?.({ progress, overview: overviewNow(sizes) });
       } finally {
         sizes.close();
       }
     }
+    const sample =
+      showsSizes || draft.histogram
+        ? undefined
+        : await sampleOverview(files, config, job, sampleCache);
+    if (sample) this.onUpdate?.({ progress, overview: sample });
     const dataset: Examples = draft.histogram
       ? await histogramRows(files)
       : await openDataset(files, config, job, {
           values: true,
-          onRows: showsSizes ? undefined : onRows,
+          onRows: showsSizes || sample ? undefined : onRows,
+          onStep: (step) => (running = step?.from === 'steps' ? labelOf(step) : step?.kind.name),
           cache,
         });
     const overview = overviewNow(dataset);
     try {
       if (
         !draft.histogram &&
-        !showsSizes &&
+        !hasImages &&
         !draft.unpad &&
         draft.unpadBy.size + draft.steps.length + draft.transform.size === 0
       )

@@ -8,6 +8,7 @@ import type { TokenDecoder } from '../steps/tokens/decode.js';
 import { cellReader, type Cell } from '../values/cell.js';
 import { pickRows } from '../values/pick-rows.js';
 import type { RowPage } from './api.js';
+import { chartOf } from './cell-chart.js';
 import { itemText } from './cell-text.js';
 import type { RowTest } from './row-filters.js';
 import { thumbnailOf } from './thumbnail.js';
@@ -47,6 +48,7 @@ function showRows(
             ? ''
             : itemText(column, 0, row, CELL_CHARACTERS),
         thumbnail: thumbnailOf(infos, batch, index, row, THUMBNAIL_PIXELS),
+        chart: chartOf(infos[index]!, column, row),
         shape: shape.length > 0 ? shape : undefined,
       };
     }),
@@ -123,7 +125,7 @@ export async function decodedPage(
   return page;
 }
 
-export function skippedPage({ skippedRows }: Dataset, start: number): RowPage {
+export function skippedPage(skippedRows: Dataset['skippedRows'], start: number): RowPage {
   return {
     total: skippedRows.length,
     start,

@@ -4,6 +4,7 @@ import { DataError } from '../base/errors.js';
 import { convertFrom } from '../calls/convert-from.js';
 import { doctor } from '../calls/doctor.js';
 import { exportPlan } from '../calls/export.js';
+import { suggestAt } from '../calls/suggest.js';
 import { verify } from '../calls/verify.js';
 import { isSelected } from '../columns/names.js';
 import { READ_AGAIN, type RowFilter } from '../config/advice.js';
@@ -14,15 +15,19 @@ import { withDataset } from '../driver/open.js';
 import { RowCache } from '../driver/row-cache.js';
 import { assess } from '../plan/assess.js';
 import { strategyFor } from '../plan/strategies/list.js';
+import { stepForm } from '../steps/form/step-form.js';
+import { STEP_KINDS } from '../steps/list.js';
 import { explained } from '../system/os-errors.js';
 import type { Answers, CallOptions, Input, JobCalls } from './api.js';
 import { batchPicture } from './batch-picture.js';
 import { jointCounts } from './joint-counts.js';
-import { peek } from './overview.js';
+import { overviewOf, peek } from './overview.js';
 import { filesOf, Reading, stampOfJob, type Rows } from './reading.js';
 import { rowTest } from './row-filters.js';
 import { decodedPage, rowPage, skippedPage } from './row-page.js';
 import { Selection } from './selection.js';
+import { skippedBy } from './step-results.js';
+import { StepViews } from './step-views.js';
 
 /**
  * The largest `DistinctShapes.work` that is sent to the window for it to plan by itself. Planning
@@ -36,31 +41,50 @@ function columnsOf(filter: RowFilter): string[] {
   return 'spans' in filter ? filter.spans.map(({ column }) => column) : [];
 }
 
+function noPlan(): never {
+  throw new Error('Only the result of the steps has a plan');
+}
+
 export function openSession(): Answers<keyof JobCalls> {
   let current: Reading | undefined;
+  /** The last reading that ended well. It stays while `current` runs or has failed, for Stop and undo. */
+  let complete: Reading | undefined;
   let selected: { rows: Rows; key: string; selection: Selection } | undefined;
   let converting: Promise<unknown> | undefined;
-  const cache = new RowCache();
+  const caches = { whole: new RowCache(), sample: new RowCache() };
+  const views = new StepViews(caches);
 
-  function release(): void {
-    void current?.close(converting);
-    current = selected = undefined;
+  /** Makes these the two readings that are held, and frees any other. */
+  function hold(next?: Reading, nextComplete?: Reading): void {
+    for (const reading of new Set([current, complete]))
+      if (reading !== next && reading !== nextComplete) void reading?.close(converting);
+    if (nextComplete !== complete) selected = undefined;
+    [current, complete] = [next, nextComplete];
   }
 
   async function rowsFor(draft: Draft, { signal, onUpdate }: CallOptions<'read'>): Promise<Rows> {
-    const held = current;
-    if (held?.mayServe(draft)) {
+    const held = [current, complete].find((reading) => reading?.mayServe(draft));
+    if (held) {
       held.onUpdate = onUpdate ?? held.onUpdate;
       const rows = await (held.hasColumnsOf(draft) ? held.done : held.done.catch(() => undefined));
       // Only the `read` call passes `onUpdate`, and only that call checks for changed files.
       const changed = rows && onUpdate && rows.stamp !== stampOfJob(await filesOf(draft), draft);
       signal?.throwIfAborted();
-      if (rows && !changed && current === held && held.serves(rows.dataset, draft)) return rows;
+      const isHeld = held === current || held === complete;
+      if (rows && !changed && isHeld && held.serves(rows.dataset, draft)) {
+        if (onUpdate) hold(held, held);
+        return rows;
+      }
     }
-    release();
-    const reading = (current = new Reading(draft, cache));
+    views.clear();
+    const before = complete?.hasFilesOf(draft) && complete !== held ? complete : undefined;
+    const reading = new Reading(draft, caches, before !== undefined);
+    hold(reading, before);
     reading.onUpdate = onUpdate;
-    reading.done.catch(() => current === reading && release());
+    reading.done.then(
+      () => current === reading && hold(reading, reading),
+      () => current === reading && hold(undefined, complete),
+    );
     return reading.done;
   }
 
@@ -98,6 +122,7 @@ export function openSession(): Answers<keyof JobCalls> {
 
   return {
     peek: ({ sources }) => peek(sources),
+    suggest: (settings, { signal }) => suggestAt((file) => file, settings, { signal }),
     read: ({ draft }, options) =>
       explained(async () => {
         const rows = await rowsFor(draft, options);
@@ -115,8 +140,9 @@ export function openSession(): Answers<keyof JobCalls> {
         };
       }),
     release() {
-      release();
-      cache.clear();
+      hold();
+      views.clear();
+      for (const cache of Object.values(caches)) cache.clear();
     },
     async assess({ draft }, { signal }) {
       const selection = await selectionFor(draft, signal);
@@ -124,10 +150,28 @@ export function openSession(): Answers<keyof JobCalls> {
       return assess(selection.structure, draft, selection.valueBytes, planPacks);
     },
     losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),
-    async rows({ draft, filter, start, asText }, { signal }) {
+    async rows({ draft, filter, start, asText, at }, { signal }) {
+      if (at && filter.kind === 'skipped') {
+        const { dataset } = await rowsFor(draft, { signal });
+        return skippedPage(skippedBy(dataset, at.after - 1), start);
+      }
+      if (at)
+        return views.use(draft, at, async ({ dataset, decoders }) => {
+          const test =
+            filter.kind === 'all' || filter.kind === 'skipped'
+              ? undefined
+              : rowTest(dataset, filter, noPlan);
+          return decodedPage(
+            asText ? await decoders() : [],
+            dataset,
+            start,
+            test,
+            columnsOf(filter),
+          );
+        });
       const selection = await selectionFor(draft, signal);
       const { dataset } = selection;
-      if (filter.kind === 'skipped') return skippedPage(dataset, start);
+      if (filter.kind === 'skipped') return skippedPage(dataset.skippedRows, start);
       const test =
         filter.kind === 'all'
           ? undefined
@@ -135,6 +179,10 @@ export function openSession(): Answers<keyof JobCalls> {
       const decoders = asText ? await explained(() => selection.decoders()) : [];
       return decodedPage(decoders, dataset, start, test, columnsOf(filter));
     },
+    overviewAt: ({ draft, at }) =>
+      views.use(draft, at, ({ dataset, files }) => overviewOf(dataset, files, [])),
+    stepKinds: () => STEP_KINDS.map(({ name, summary }) => ({ kind: name, summary })),
+    stepForm: ({ item, edits }) => stepForm(item, edits),
     async joint({ draft, x, y }, { signal }) {
       return jointCounts((await selectionFor(draft, signal)).structure, x, y);
     },

@@ -40,6 +40,8 @@ export interface ReadNeeds {
   values: boolean;
   /** Reading stops once it has this many rows. */
   rows?: number;
+  /** Beside `rows`: it also stops at the first rows after this many bytes of the files. */
+  bytes?: number;
   /** How much of the data may stay in memory before the rest goes to disk. */
   memoryBytes?: number;
   /** Called after each chunk. Until it returns, `soFar` gives the rows that have been read. */
@@ -115,7 +117,7 @@ async function readOnce(
     job.progress({ phase: 'read', done: (done = readBytes), total, unit: 'bytes' });
     if (rows === 0 && batch.rows > 0)
       await onFirstRows?.(datasetOf(columnsSoFar(unifier, config)), chunk.hasAllColumns ?? false);
-    if ((rows += batch.rows) >= limit) break;
+    if ((rows += batch.rows) >= limit || (rows > 0 && done >= (needs.bytes ?? Infinity))) break;
     if (rows > 0 && unsureTypes().length === 0)
       onRows?.(() => datasetOf(columnsSoFar(unifier, config)));
   }

@@ -2,6 +2,7 @@
 import type { ColumnInfo, OpenDataset, StepLedger } from '../columns/dataset.js';
 import type { Manifest } from '../folder/manifest.js';
 import type { Step } from './kind.js';
+import type { Assumption } from './runner/assumptions.js';
 
 /** Its settings hold all that it chose and learned. */
 export interface AppliedStep extends Step {
@@ -19,6 +20,8 @@ export interface Applied {
   /** Where the tensor steps ran. */
   tensors?: Manifest['engine']['tensors'];
   resizer?: Manifest['engine']['images'];
+  /** What these steps took to be true of the later ones. */
+  assumptions?: Assumption[];
 }
 
 export interface Examples extends OpenDataset {

@@ -28,9 +28,9 @@ export interface StepContext {
   columnsRead: ColumnInfo[];
   /** The columns of the files that were not read. */
   leftOut: string[];
-  /** It is empty unless the kind says that it looks ahead. */
-  otherSteps: OtherStep[];
-  /** Whether a later step reads the column of this name. The kind must say that it looks ahead. */
+  /** Those that pass `test`. A window runs this step again when they change, so ask for few. */
+  otherSteps: (test: (step: OtherStep) => boolean) => OtherStep[];
+  /** Whether a later step reads the column of this name. */
   isReadLater: (name: string) => boolean;
   /** Whether only the shapes of the column that it makes are needed, by the caller and by later steps. */
   isShapeEnough: (name: string) => boolean;

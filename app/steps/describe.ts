@@ -1,11 +1,8 @@
-// The kinds of step as plain data, from which the help, the JSON Schema, the reference and the
-// window's forms are made.
+// The kinds of step as plain data, from which the help, the JSON Schema and the reference are made.
 import * as z from 'zod';
 import { toJsonSchema, type JsonSchema } from '../config/json-schema.js';
-import { flowText } from '../config/step-item.js';
-import type { Step, StepKind } from './kind.js';
+import type { StepKind } from './kind.js';
 import { STEP_KINDS } from './list.js';
-import { givenSettings } from './parse.js';
 
 export interface StepField {
   name: string;
@@ -58,27 +55,4 @@ export function describeKind({
 
 export function describeKinds(): StepDescription[] {
   return STEP_KINDS.map(describeKind);
-}
-
-/** One step's settings beside their help, as a window shows them. */
-export interface StepForm {
-  summary: string;
-  fields: { name: string; help: string; value?: string }[];
-}
-
-const LONGEST_VALUE = 200;
-
-export function formOf(step: Step): StepForm {
-  const { summary, fields } = describeKind(step.kind);
-  const values = new Map(
-    givenSettings(step).map(([name, value]) => {
-      const text = typeof value === 'string' ? value : flowText(value);
-      return [name, text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text];
-    }),
-  );
-  const names = fields.length > 0 ? fields : [...values.keys()].map((name) => ({ name, help: '' }));
-  return {
-    summary,
-    fields: names.map(({ name, help }) => ({ name, help, value: values.get(name) })),
-  };
 }

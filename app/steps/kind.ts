@@ -157,8 +157,6 @@ export interface StepKind<
   tokenColumns?(settings: Settings): { ids: string; labels?: string };
   /** What it does to a row depends on later rows, although it does not learn. */
   needsAllRows?(settings: Settings): boolean;
-  /** It looks at the columns that the other steps name. */
-  looksAhead?: boolean;
   /** It takes a column that is still `undecoded` in this way. Before any other, the runner decodes it. */
   decodes?: ColumnInfo['undecoded'];
   /** It runs on TensorFlow. */
@@ -201,10 +199,21 @@ export function columnOfStep({ settings }: Step): string | undefined {
   return (settings as { column?: string }).column;
 }
 
+/** The fields in which a form offers the columns that reach the step. */
+export type FieldControl = 'column' | 'expression' | 'template';
+
+/** Marks the schemas of such settings. The mark also holds for a list of them. */
+export const FIELD_CONTROLS = z.registry<{ control: FieldControl }>();
+
 /** YAML reads a name such as 2019 as a number. */
-export const columnName = z
-  .union([z.string(), z.number()], 'expected the name of a column')
-  .transform(String);
+function anyName() {
+  return z.union([z.string(), z.number()], 'expected the name of a column').transform(String);
+}
+
+/** One of the columns that reach the step. */
+export const columnName = anyName().register(FIELD_CONTROLS, { control: 'column' });
+/** Any other column, such as one that the step makes. */
+export const newName = anyName();
 
 export const columnList = oneOrMore(columnName);
 export const someColumns = nonEmpty(columnList, 'expected one column or more');

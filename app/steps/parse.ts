@@ -40,19 +40,24 @@ function describeIssue({ settings }: StepKind, issue: z.core.$ZodIssue, given: u
   return isMissing ? `it needs the setting ${key}` : `${key}: ${issue.message}`;
 }
 
-function parseStep(item: StepItem, index: number, prefix: string): Step {
-  const place = `${prefix}step ${index + 1}`;
+/** An item's kind, and its settings in their full form, which are not yet checked. */
+export function readItem(item: StepItem, place: string): { kind: StepKind; given: unknown } {
   const [name, value] = typeof item === 'string' ? entryOfText(item, place) : entriesOf(item)[0]!;
   const kind = kindNamed(name);
   if (!kind)
     throw new UsageError(
       `${place}: there is no kind of step ${quoted(name)}. There are: ${STEP_KINDS.map((own) => own.name).join(', ')}.`,
     );
-  const given = fullForm(kind, value);
+  return { kind, given: fullForm(kind, value) };
+}
+
+function parseStep(item: StepItem, index: number, prefix: string): Step {
+  const place = `${prefix}step ${index + 1}`;
+  const { kind, given } = readItem(item, place);
   const { data, error } = kind.settings.safeParse(given, { error: plainIssue });
   if (error)
     throw new UsageError(
-      `${place} (${name}): ${describeIssue(kind, error.issues[0]!, given)}. An example is '${kind.examples[0]}'.`,
+      `${place} (${kind.name}): ${describeIssue(kind, error.issues[0]!, given)}. An example is '${kind.examples[0]}'.`,
     );
   return { kind, settings: data, from: 'steps', index };
 }

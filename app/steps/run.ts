@@ -9,10 +9,12 @@ import { SharedDataset } from '../spill/shared-dataset.js';
 import type { Job } from '../system/job.js';
 import type { Examples } from './applied.js';
 import { logMel } from './audio/log-mel.js';
+import { CheckpointRun, type Checkpoints } from './checkpoints.js';
+import type { StepContext } from './context.js';
 import { columnOfStep, type Operation, type Step, type StepKind } from './kind.js';
 import { withSettings } from './parse.js';
 import { otherStepsOf } from './runner/other-steps.js';
-import { Runner, type RunnerHooks } from './runner/runner.js';
+import { Runner, withRunner, type RunnerHooks } from './runner/runner.js';
 import { sequence } from './sequences/sequence.js';
 import { unpaddedBy } from './tensors/unpad.js';
 import { findAligned } from './text/aligned.js';
@@ -20,24 +22,21 @@ import { tokenize } from './tokens/tokenize.js';
 import { noticeSeparateVocabularies, noticeTextLabel } from './text/vocab-notices.js';
 import { vocab } from './text/vocab.js';
 
+/** The rows at some point among the steps, in place of the result. */
+export interface StepView {
+  /** How many items of `steps` have run. */
+  after: number;
+  /** The rows that the last of those removed, and not the rows that it gave. */
+  isRemoved?: boolean;
+}
+
 export interface RunOptions extends Pick<RunnerHooks, 'skipsPixels'> {
   /** Called for each finished batch. Until it returns, `soFar` gives the rows that are finished. */
   onRows?: (soFar: () => Dataset) => void;
-  /** Gives the rows that reach the last step: from a cache, or else from `make`. */
-  beforeLastStep?: (make: () => Promise<Examples>) => Promise<Examples>;
-}
-
-/** Frees the rows if `work` fails. */
-async function withRunner(
-  runner: Runner,
-  work: (runner: Runner) => Promise<Examples>,
-): Promise<Examples> {
-  try {
-    return await work(runner);
-  } catch (error) {
-    await runner.rows.close();
-    throw error;
-  }
+  /** Where the rows are kept after each step. Without it they stream from one step to the next. */
+  checkpoints?: Checkpoints;
+  /** It needs `checkpoints`. */
+  view?: StepView;
 }
 
 function skipping(known: ReadonlyMap<string, string>): Operation<unknown, 'map'> {
@@ -87,7 +86,8 @@ function withTagsAsRead(steps: readonly Step[], read: Dataset, config: Config): 
   const names = read.columns.map(({ name }) => name);
   return steps.map((step, index) => {
     if (step.kind !== tokenize || (step.settings as SettingsOf<'tokenize'>).aligned) return step;
-    const otherSteps = otherStepsOf(steps, index, step, names);
+    const otherSteps: StepContext['otherSteps'] = (test) =>
+      otherStepsOf(steps, index, step, names).filter(test);
     return withSettings(step, {
       aligned: findAligned(read, columnOfStep(step)!, { config, otherSteps }),
     });
@@ -100,7 +100,7 @@ export async function runSteps(
   compiled: readonly Step[],
   config: Config,
   job: Job,
-  { onRows, beforeLastStep, skipsPixels }: RunOptions,
+  { onRows, checkpoints, view, skipsPixels }: RunOptions,
 ): Promise<Examples> {
   const steps = config.steps.length > 0 ? compiled : withTagsAsRead(compiled, read, config);
   const shared = new SharedDataset<Examples>({
@@ -109,26 +109,26 @@ export async function runSteps(
   });
   const makeRunner = (start: Examples, hooks?: RunnerHooks): Runner =>
     new Runner(start, steps, config, job, { ...hooks, skipsPixels });
-  const runFrom = (first: number) => async (runner: Runner) => {
-    await runner.addSteps(first, steps.length);
+  const runAll = async (runner: Runner): Promise<Examples> => {
+    await runner.addSteps(0, steps.length);
     await runner.addEnd();
     return runner.store(onRows);
   };
-  const last = beforeLastStep ? Math.max(0, steps.length - 1) : 0;
-  const runToLast = (): Promise<Examples> =>
-    withRunner(makeRunner(shared.open()), async (runner) => {
-      await runner.addSteps(0, last);
-      return runner.store();
-    });
+  const inParts = checkpoints && new CheckpointRun(shared, steps, checkpoints, makeRunner);
 
   let examples: Examples;
   try {
+    if (view) {
+      const count = steps.filter(({ from }) => from === 'shape' || from === 'unpad').length;
+      return await inParts![view.isRemoved ? 'removedBy' : 'rowsAfter'](count + view.after);
+    }
     if (config.steps.length === 0 && splitShares(config).length > 0)
-      examples = await runUntilDrawHolds(shared, makeRunner, runFrom(0));
+      examples = await runUntilDrawHolds(shared, makeRunner, runAll);
+    else if (inParts) examples = await inParts.result(onRows);
     else {
-      const start = last > 0 ? await beforeLastStep!(runToLast) : shared.open();
+      const start = shared.open();
       shared.release();
-      examples = await withRunner(makeRunner(start), runFrom(last));
+      examples = await withRunner(makeRunner(start), runAll);
     }
   } finally {
     shared.release();

@@ -4,10 +4,14 @@ import type { Jobs } from '../jobs/jobs.js';
 
 const NAMES = [
   'peek',
+  'suggest',
   'release',
   'assess',
   'losses',
   'rows',
+  'overviewAt',
+  'stepKinds',
+  'stepForm',
   'joint',
   'batch',
   'verify',

@@ -6,9 +6,9 @@ import { baseName } from '../host/paths.js';
 import { change, readAgain } from '../state/history.js';
 import { attempt, choosePaths } from '../state/opening.js';
 import { useStore } from '../state/store.js';
+import { StepList } from '../steps/step-list.js';
 import { ColumnList } from './column-list.js';
 import { ReadingOptions } from './reading-options.js';
-import { StepList } from './step-list.js';
 
 const MOST_SOURCES = 50;
 

@@ -1,14 +1,21 @@
 // One column's shape, stripping and transforms.
-import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { SlidersHorizontal, X } from 'lucide-react';
+import { Fragment, useState, type ReactNode } from 'react';
 import { parseConfig } from '../../app/config/schema.js';
-import { TRANSFORM_KINDS, transformText, type Transform } from '../../app/config/transforms.js';
+import {
+  TRANSFORM_KINDS,
+  TRANSFORM_SETTINGS,
+  transformText,
+  type Transform,
+} from '../../app/config/transforms.js';
 import { shapeSettingText } from '../../app/config/values.js';
 import { Select, TextField } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { withShape, withTransforms, withUnpadRule } from '../state/column-edits.js';
 import { change } from '../state/history.js';
 import { useDraft } from '../state/store.js';
+import { StepFields } from '../steps/step-fields.js';
+import { useStepForm } from '../steps/use-step-form.js';
 
 type Kind = Transform['kind'];
 
@@ -28,10 +35,31 @@ function parseStep(kind: Kind, argument: string): Transform {
   }).transform.get(kind)![0]!;
 }
 
+/** A transform has the form of the step of its kind, without the fields that only a step has. */
+function TransformForm(props: {
+  column: string;
+  transform: Pick<Transform, 'kind'>;
+  onChange: (next: Transform) => void;
+}): ReactNode {
+  const { kind, ...given } = props.transform;
+  const state = useStepForm({ [kind]: { column: props.column, ...given } }, ({ settings }) => {
+    const own = Object.entries(settings as object).filter(([key]) => key !== 'column');
+    const transform = { [kind]: { kind, ...Object.fromEntries(own) } as Transform };
+    props.onChange(parseConfig({ transform }).transform.get(kind)![0]!);
+  });
+  return (
+    <div className="step-form">
+      <StepFields {...state} only={Object.keys(TRANSFORM_SETTINGS[kind])} isQuiet />
+    </div>
+  );
+}
+
 export function TransformSettings({ name }: { name: string }): ReactNode {
   const draft = useDraft();
   /** A transform that the user has chosen but not yet given a path for. */
   const [waiting, setWaiting] = useState<Kind>();
+  /** The place of the transform whose form is open. */
+  const [open, setOpen] = useState<number>();
   const steps = draft.transform.get(name) ?? [];
   const shape = draft.shape.get(name);
   const set = (next: Transform[]): void => {
@@ -45,17 +73,39 @@ export function TransformSettings({ name }: { name: string }): ReactNode {
   const line = (kind: Kind, at: number): ReactNode => {
     const text = steps[at] ? transformText(steps[at]) : kind;
     return (
-      <TextField
-        key={at}
-        label={kind}
-        setting="transform"
-        autoFocus={at === steps.length}
-        value={text?.slice(kind.length + 1) ?? ''}
-        placeholder={text === undefined ? 'as in the pipeline' : HINTS[kind]}
-        onCommit={(argument) => set(steps.toSpliced(at, 1, parseStep(kind, argument.trim())))}
-      >
-        <IconButton icon={X} label={`Remove ${kind}`} onClick={() => set(steps.toSpliced(at, 1))} />
-      </TextField>
+      <Fragment key={at}>
+        <TextField
+          label={kind}
+          setting="transform"
+          autoFocus={at === steps.length}
+          value={text?.slice(kind.length + 1) ?? ''}
+          placeholder={text === undefined ? 'as in the pipeline' : HINTS[kind]}
+          onCommit={(argument) => set(steps.toSpliced(at, 1, parseStep(kind, argument.trim())))}
+        >
+          <button
+            type="button"
+            className="icon"
+            aria-label={`Settings of ${kind}`}
+            title={`Settings of ${kind}`}
+            aria-expanded={open === at}
+            onClick={() => setOpen(open === at ? undefined : at)}
+          >
+            <SlidersHorizontal size={15} />
+          </button>
+          <IconButton
+            icon={X}
+            label={`Remove ${kind}`}
+            onClick={() => set(steps.toSpliced(at, 1))}
+          />
+        </TextField>
+        {open === at && (
+          <TransformForm
+            column={name}
+            transform={steps[at] ?? { kind }}
+            onChange={(next) => set(steps.toSpliced(at, 1, next))}
+          />
+        )}
+      </Fragment>
     );
   };
   return (

@@ -46,13 +46,21 @@ interface TextProps {
   onCommit: (text: string) => void;
 }
 
+/** The attributes that name and describe a control. */
+export interface Naming {
+  id?: string;
+  'aria-label'?: string;
+  'aria-describedby'?: string;
+  'aria-invalid'?: boolean;
+}
+
 export function TextInput({
   value,
   placeholder,
   keepsTypedText,
   onCommit,
   ...naming
-}: TextProps & { id?: string; 'aria-label'?: string }): ReactNode {
+}: TextProps & Naming): ReactNode {
   const errorId = useId();
   const [edit, setEdit] = useState<{ of: string; text: string; error?: string }>();
   // A change from elsewhere, such as a drag, replaces what was being typed.
@@ -83,8 +91,8 @@ export function TextInput({
         value={edit?.text ?? value}
         placeholder={placeholder}
         data-typing={edit && ''}
-        aria-invalid={edit?.error !== undefined}
-        aria-describedby={edit?.error && errorId}
+        aria-invalid={edit?.error !== undefined || naming['aria-invalid']}
+        aria-describedby={edit?.error ? errorId : naming['aria-describedby']}
         onChange={({ target }) => setEdit({ of: value, text: target.value })}
         onBlur={commit}
         onKeyDown={({ key }) => {

@@ -2,7 +2,7 @@
 import { useMemo, type ReactNode } from 'react';
 import type { Thumbnail } from '../../app/session/api.js';
 
-function dataUrlOf({ width, height, rgb }: Thumbnail['small']): string {
+export function dataUrlOf({ width, height, rgb }: Thumbnail['small']): string {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const pixels = new ImageData(width, height);
   pixels.data.fill(255);

@@ -1,55 +1,10 @@
 // Every state of the window, in both themes: axe checks it, and nothing may spill out of its pane.
-// HEMLINE_SCREENSHOTS=DIR keeps a picture of each.
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import path from 'node:path';
-import type { AxeResults } from 'axe-core';
 import { expect, test } from 'vitest';
 import { fileOf, folderOf, wav } from '../support/files.js';
 import { ids, lines, served, TAGGED } from './fixture.js';
+import { faultsOf } from './looks.js';
 
 type Scene = Awaited<ReturnType<typeof served>>;
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-const LOOKS = [
-  ['light', { width: 1440, height: 900 }],
-  ['dark', { width: 1024, height: 700 }],
-  ...(process.env.HEMLINE_SCREENSHOTS
-    ? ([
-        ['dark', { width: 1440, height: 900 }],
-        ['light', { width: 1024, height: 700 }],
-      ] as const)
-    : []),
-] as const;
-
-async function faultsOf({ page }: Scene, name: string): Promise<string[]> {
-  const faults: string[] = [];
-  await page.mouse.move(0, 0);
-  await page.evaluate(AXE);
-  for (const [colorScheme, viewport] of LOOKS) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize(viewport);
-    await page.evaluate(
-      'new Promise((done) => requestAnimationFrame(() => setTimeout(done, 200)))',
-    );
-    if (process.env.HEMLINE_SCREENSHOTS) {
-      const file = `${name}-${colorScheme}-${viewport.width}.png`;
-      await page.screenshot({ path: path.join(process.env.HEMLINE_SCREENSHOTS, file) });
-    }
-    // Every rule still runs. Describing each element that passes would take most of the time.
-    const { violations, passes } = await page.evaluate<AxeResults>(
-      "axe.run({ resultTypes: ['violations'] })",
-    );
-    expect(passes.map(({ id }) => id)).toContain('color-contrast');
-    const spilling = await page.evaluate<string[]>(`
-      [...document.querySelectorAll('html, .pane, .toolbar, .plan-pane .scroll, dialog')]
-        .filter((box) => box.scrollWidth > box.clientWidth + 1 || (box.matches('html') && box.scrollHeight > innerHeight))
-        .map((box) => box.tagName + '.' + box.className + ' spills')`);
-    const found = violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html}`);
-    faults.push(...[...found, ...spilling].map((fault) => `${name}, ${colorScheme}: ${fault}`));
-  }
-  return faults;
-}
 
 async function example({ window }: Scene, name: string): Promise<void> {
   await window.button(new RegExp(`^${name}`)).click();

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { submit } from '../support/calls.js';
 import { folderOf, wav } from '../support/files.js';
 import { exported, manifestOf, served } from './fixture.js';
+import { faultsOf } from './looks.js';
 
 test('a dropped folder of clips becomes log-mel frames, whose lengths the chart shows', async () => {
   const { window, page } = await served();
@@ -13,7 +14,16 @@ test('a dropped folder of clips becomes log-mel frames, whose lengths the chart 
   await window.button('Remove audio').waitFor();
   await window.field('Transform').selectOption('log-mel');
   await page.getByText('float32 [?, 80]').waitFor();
-  await window.type('log-mel', 'bands=40');
+  await window.type('log-mel', 'bands=abc');
+  await page.getByRole('alert').getByText('bands: expected a number, not "abc"').waitFor();
+  await window.type('log-mel', 'bands=20');
+  await page.getByText('float32 [?, 20]').waitFor();
+  await window.button('Settings of log-mel').click();
+  await window.type('bands', '0');
+  await page.getByRole('alert').getByText('Expected a number of at least 1').waitFor();
+  await page.getByRole('img', { name: 'A picture of 20 features over time' }).first().waitFor();
+  expect(await faultsOf({ page }, 'transform-form')).toEqual([]);
+  await window.type('bands', '40');
   await page.getByText('float32 [?, 40]').waitFor();
   await window.settled();
   expect(await window.valueOf(window.slider(/^Length/))).toBe(98);

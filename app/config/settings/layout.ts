@@ -23,7 +23,8 @@ export const LAYOUT_SETTINGS = {
   }),
   nulls: setting({
     schema: z.enum(['error', 'fill', 'drop']).default('error'),
-    stage: 'layout',
+    // `normalize` does not learn from the rows that will be dropped.
+    stage: 'steps',
     help: 'fill empties a null list, gives a null value the pad value and adds COL_valid; drop drops the row',
     flag: { heading: 'Layout', value: 'what' },
     control: {

@@ -25,7 +25,7 @@ type Settings = SettingsOf<'audio'> & Part & { column: string };
 
 /** Suggests log-mel frames, unless the job has steps or another transform of this column. */
 function offerLogMel({ column, from }: Settings, { otherSteps, config }: StepContext): Fix[] {
-  if (otherSteps.some((step) => step.column === column) || config.steps.length > 0) return [];
+  if (config.steps.length > 0 || otherSteps((step) => step.column === column).length > 0) return [];
   const transform = new Map([[column, [from ? `log-mel:from=${from}` : 'log-mel', 'normalize']]]);
   return [{ label: 'Make normalized log-mel frames', change: { transform } }];
 }
@@ -123,6 +123,5 @@ export const audio = defineStep({
   shorthand: 'column',
   columns: declareClips,
   decodes: 'audio',
-  looksAhead: true,
   prepare: prepareAudio,
 });

@@ -75,10 +75,10 @@ function rateOf(
 function noticeUnusedPart(context: StepContext, column: string, kind: string): void {
   const { job, from, otherSteps } = context;
   const part = guessPart(context);
-  const isCutAlready = otherSteps.some(
+  const earlierCuts = otherSteps(
     (step) => step.column === column && step.kind === 'audio' && !step.isLater,
   );
-  if (!part || isCutAlready) return;
+  if (!part || earlierCuts.length > 0) return;
   const label = 'Take only those parts';
   const first = stepText({ audio: { column, ...part } });
   const { fix, flag } =

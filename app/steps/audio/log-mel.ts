@@ -166,6 +166,5 @@ export const logMel = defineStep({
   columns: declareClips,
   decodes: 'audio',
   usesTensors: true,
-  looksAhead: true,
   prepare: prepareLogMel,
 });

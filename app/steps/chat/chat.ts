@@ -37,7 +37,6 @@ export const chat = defineStep({
     path: locateTokenizer(path, locate),
     template: template && locate(template),
   }),
-  looksAhead: true,
   // The Jinja library is loaded only by a job that needs it.
   prepare: async (settings, context) =>
     (await import('./prepare.js')).prepareChat(settings, context),

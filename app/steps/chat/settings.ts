@@ -4,7 +4,7 @@ import { prefixed } from '../../columns/names.js';
 import { byName, plainObject } from '../../config/forms.js';
 import { TOKENIZER_SETTINGS } from '../../config/transforms.js';
 import { instantOf } from '../../values/iso-time.js';
-import { columnName } from '../kind.js';
+import { columnName, newName } from '../kind.js';
 import { ROLES } from './conversation.js';
 
 export const DEFAULT_DATE = '2025-01-01 00:00';
@@ -44,7 +44,7 @@ export const chatSettings = z
       .boolean()
       .optional()
       .describe('where the template leaves the last turn open, end it as it ends the others'),
-    into: columnName.optional().describe('a prefix for the names of the new columns'),
+    into: newName.optional().describe('a prefix for the names of the new columns'),
   })
   .refine(
     ({ messages, prompt, completion }) =>

@@ -1,6 +1,8 @@
 // Parses the expressions of `filter` and `derive`. The text becomes a tree, and is never run as code.
 import * as z from 'zod';
 import { quoted } from '../../base/wording.js';
+import { EXPRESSION_KEYWORDS } from '../../config/step-texts.js';
+import { FIELD_CONTROLS } from '../kind.js';
 
 /** An integer beyond 2^53 is a bigint. */
 export type Scalar = number | bigint | string | boolean;
@@ -16,7 +18,6 @@ const MOST_CHARACTERS = 100_000;
 /** How deeply brackets may nest, and how many operators may follow each other. */
 const MOST_DEPTH = 200;
 const COMPARISONS = ['==', '!=', '<=', '>=', '<', '>'];
-const KEYWORDS = ['and', 'or', 'not', 'in', 'is', 'null'];
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '\\': '\\', '"': '"', "'": "'" };
 const HINTS: Record<string, string> = {
   '=': 'To compare, write ==',
@@ -165,7 +166,10 @@ class Parser {
       return this.#take(')') ? inner : this.#fail(')');
     }
     const { number, text, quotedName, word } = this.#tokens[this.#next]?.groups ?? {};
-    if (!(number ?? text ?? quotedName ?? word) || KEYWORDS.includes(word?.toLowerCase() ?? ''))
+    if (
+      !(number ?? text ?? quotedName ?? word) ||
+      EXPRESSION_KEYWORDS.includes(word?.toLowerCase() ?? '')
+    )
       this.#fail('a value');
     this.#next++;
     if (number)
@@ -211,4 +215,5 @@ export const expressionText = z
       if (!(error instanceof SyntaxFault)) throw error;
       issues.push({ code: 'custom', message: error.message, input: value });
     }
-  });
+  })
+  .register(FIELD_CONTROLS, { control: 'expression' });

@@ -29,6 +29,5 @@ export const image = defineStep({
     names.replaceStruct(column);
   },
   decodes: 'image',
-  looksAhead: true,
   prepare: async (given, context) => (await import('./prepare.js')).prepareImage(given, context),
 });

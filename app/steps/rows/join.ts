@@ -5,7 +5,7 @@ import { counted, listed, quoted } from '../../base/wording.js';
 import { BitSet } from '../../columns/bit-set.js';
 import { countRows, type ColumnInfo, type OpenDataset } from '../../columns/dataset.js';
 import { narrow } from '../../columns/narrow.js';
-import { byName, nonEmpty } from '../../config/forms.js';
+import { byName, nonEmpty, oneOrMore } from '../../config/forms.js';
 import { parseConfig } from '../../config/schema.js';
 import { READING_SETTINGS, TABLE_SETTINGS } from '../../config/settings/reading.js';
 import { findFiles } from '../../sources/files/splits.js';
@@ -15,7 +15,7 @@ import { lookUpRows } from '../../spill/row-lookup.js';
 import { noSuchColumn } from '../column-names.js';
 import type { StepContext } from '../context.js';
 import { checkKeys } from '../keys.js';
-import { columnName, defineStep, someColumns, type Operation } from '../kind.js';
+import { columnName, newName, defineStep, someColumns, type Operation } from '../kind.js';
 import { describeKey, matchKeys, type KeyPair } from './join-keys.js';
 
 const READING_KEYS = ['format', ...TABLE_SETTINGS, 'sheet', 'verbatim', 'dtype'] as const;
@@ -39,7 +39,7 @@ const settings = z.strictObject({
       'expected a column, a list of them, or {ours: theirs}',
     )
     .describe('the key columns, or {ours: theirs} where their names differ'),
-  columns: someColumns
+  columns: nonEmpty(oneOrMore(newName), 'expected one column or more')
     .optional()
     .describe("the table's columns to take; all but the keys by default"),
   ...readingShape,

@@ -6,7 +6,7 @@ import { numbersFrom } from '../../columns/origin.js';
 import { valuesOf } from '../../columns/values.js';
 import { castValues } from '../../values/cast.js';
 import { pickRows } from '../../values/pick-rows.js';
-import { columnName, defineStep } from '../kind.js';
+import { newName, defineStep } from '../kind.js';
 
 /** Compression is no part of the name either, so train.jsonl.gz gives "train". */
 function stemOf(file: string): string {
@@ -39,13 +39,9 @@ export const origin = defineStep({
   examples: ['origin: {file: name, folder: label, row: row}'],
   settings: z
     .strictObject({
-      file: columnName
-        .optional()
-        .describe("the new column of the file's name, without its extension"),
-      folder: columnName.optional().describe("the new column of the name of the file's folder"),
-      row: columnName
-        .optional()
-        .describe("the new column of the row's number at this step, from 0"),
+      file: newName.optional().describe("the new column of the file's name, without its extension"),
+      folder: newName.optional().describe("the new column of the name of the file's folder"),
+      row: newName.optional().describe("the new column of the row's number at this step, from 0"),
     })
     .refine(
       ({ file, folder, row }) => (file ?? folder ?? row) !== undefined,

@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import { byName } from '../../config/forms.js';
-import { columnName, defineStep } from '../kind.js';
+import { newName, defineStep, FIELD_CONTROLS } from '../kind.js';
 
 export const rename = defineStep({
   name: 'rename',
@@ -7,9 +8,9 @@ export const rename = defineStep({
   summary:
     'Gives columns new names, as a mapping from the old to the new. A struct takes its fields along.',
   examples: ['rename: {input_ids: ids}'],
-  settings: byName(columnName.refine((name) => name !== '', 'expected a name')).refine(
-    (renames) => renames.size > 0,
-    'expected a mapping from old names to new ones',
-  ),
+  settings: byName(
+    newName.refine((name) => name !== '', 'expected a name'),
+    z.string().register(FIELD_CONTROLS, { control: 'column' }),
+  ).refine((renames) => renames.size > 0, 'expected a mapping from old names to new ones'),
   columns: (names, renames) => names.rename(renames),
 });

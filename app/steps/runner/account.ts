@@ -19,6 +19,11 @@ export class Faults {
   };
 }
 
+interface RowListeners {
+  onSkip?: (row: SkippedRow) => void;
+  onRemove?: (batch: Batch, rows: Int32Array) => void;
+}
+
 export class RowAccount {
   rowsIn = 0;
   rowsOut = 0;
@@ -29,14 +34,20 @@ export class RowAccount {
   #droppedRows = 0;
   readonly #values = new Map<string, { name: string; read: number; dropped: number }>();
   readonly #badRows: Config['badRows'];
-  readonly #onSkip?: (row: SkippedRow) => void;
+  readonly #listeners: RowListeners;
 
-  constructor({ badRows }: Config, onSkip?: (row: SkippedRow) => void) {
+  constructor({ badRows }: Config, listeners: RowListeners = {}) {
     this.#badRows = badRows;
-    this.#onSkip = onSkip;
+    this.#listeners = listeners;
   }
 
-  remove(cause: string, rows: number): void {
+  /** Counts sound rows that the step does not give. */
+  remove(batch: Batch, rows: Int32Array, cause: string): void {
+    this.#count(cause, rows.length);
+    this.#listeners.onRemove?.(batch, rows);
+  }
+
+  #count(cause: string, rows: number): void {
     this.removed[cause] = (this.removed[cause] ?? 0) + rows;
   }
 
@@ -50,8 +61,8 @@ export class RowAccount {
           fixes: [...fixes, SKIP_BAD_ROWS],
         });
       if (this.skippedRows.length < MOST_LISTED_SKIPS) this.skippedRows.push({ place, problem });
-      this.#onSkip?.({ place, problem });
-      this.remove('skipped', 1);
+      this.#listeners.onSkip?.({ place, problem });
+      this.#count('skipped', 1);
       sound[row] = 0;
     }
     return sound;
@@ -59,7 +70,7 @@ export class RowAccount {
 
   /** Counts `dropped` rows of a batch as a loss. Every batch must come here, for the shares of the values. */
   drop(batch: Batch, dropped: Int32Array, cause: string): void {
-    this.remove(cause, dropped.length);
+    this.remove(batch, dropped, cause);
     this.#droppedRows += dropped.length;
     if (dropped.length > 0) this.firstDropped ??= placeOf(batch.origin, dropped[0]!);
     for (const column of batch.columns) {

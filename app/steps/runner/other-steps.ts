@@ -14,7 +14,7 @@ export function otherStepsOf(
 ): OtherStep[] {
   const ahead = new ColumnNames(names);
   return steps.flatMap((step, at) => {
-    if (step === own) return [];
+    if (at === index && !own.isImplied) return [];
     const [isLater, name] = [at >= index, columnOfStep(step)];
     // A later step may know the column by another name.
     const column = (isLater && ahead.columns.find((known) => known.name === name)?.source) || name;

@@ -73,11 +73,11 @@ export async function* keepSomeRows(
   for await (const batch of batches) {
     const faults = new Faults();
     const wanted = step.keep(batch, faults.fail, account.rowsIn);
-    const kept = placesOfSet(
-      account.settle(batch, faults).map((sound, row) => sound && wanted[row]!),
-    );
+    const sound = account.settle(batch, faults);
+    const kept = placesOfSet(sound.map((own, row) => own && wanted[row]!));
+    for (const row of kept) sound[row] = 0;
     account.rowsIn += batch.rows;
-    account.remove(step.cause, batch.rows - faults.byRow.size - kept.length);
+    account.remove(batch, placesOfSet(sound), step.cause);
     yield keepRows(batch, kept);
   }
 }

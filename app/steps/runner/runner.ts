@@ -3,7 +3,7 @@
 import { TRAINING_SPLIT } from '../../base/conventions.js';
 import { listed, quoted } from '../../base/wording.js';
 import { splitsOf, type Batch, type CategorySetting, type Column } from '../../columns/batch.js';
-import type { Dataset, SkippedRow } from '../../columns/dataset.js';
+import type { Dataset } from '../../columns/dataset.js';
 import { isFloat } from '../../columns/dtype.js';
 import { selectColumns } from '../../columns/names.js';
 import { narrow } from '../../columns/narrow.js';
@@ -20,19 +20,21 @@ import { changed, labelOf, refusal, unfit } from '../errors.js';
 import { columnOfStep, readsStoredRows, type Operation, type Step } from '../kind.js';
 import { kindNamed } from '../list.js';
 import { withSettings } from '../parse.js';
+import { StepQuestions, stepsKey } from './assumptions.js';
 import { categoryStage, isCodedOnReading } from './category-stage.js';
 import { otherStepsOf } from './other-steps.js';
 import { castOperation, finalCasts, type Cast } from './result-dtypes.js';
-import { stepStage } from './step-stage.js';
+import { stepStage, type StageParts } from './step-stage.js';
 import { RowStream } from './stream.js';
 import { unevenRowCheck } from './uneven-rows.js';
 
-export interface RunnerHooks {
-  onSkip?: (row: SkippedRow) => void;
+export interface RunnerHooks extends Pick<StageParts, 'onSkip' | 'onRemove'> {
   /** Hears how many rows the training files had when a step learned from them. */
   onLearn?: (rows: number) => void;
   /** The caller looks at the shapes of images, and never at their pixels. */
   skipsPixels?: boolean;
+  /** How much of each spill may stay in memory. */
+  memoryBytes?: number;
 }
 
 function* withTrainingFlags(dataset: Dataset): Generator<{ batch: Batch; isTraining: Uint8Array }> {
@@ -52,6 +54,8 @@ export class Runner {
   readonly #config: Config;
   readonly #job: Job;
   readonly #hooks: RunnerHooks;
+  readonly #questions: StepQuestions;
+  readonly #earlierNotices: number;
   #tensors?: Promise<Tensors>;
 
   /** `steps` is the whole list, also where `start` has been through the first of them. */
@@ -62,7 +66,9 @@ export class Runner {
     job: Job,
     hooks: RunnerHooks = {},
   ) {
-    this.rows = new RowStream(start, job);
+    this.rows = new RowStream(start, job, hooks.memoryBytes);
+    this.#questions = new StepQuestions(steps);
+    this.#earlierNotices = job.advice.length;
     this.#steps = steps;
     this.#config = config;
     this.#job = job;
@@ -101,12 +107,17 @@ export class Runner {
   async store(onRows?: (soFar: () => Dataset) => void): Promise<Examples> {
     const examples = await this.rows.store(onRows);
     const tensors = await this.#tensors;
-    if (!tensors) return examples;
-    const ranOn = {
-      backend: tensors.backend ? 'tensorflow' : 'wasm',
-      device: tensors.device,
-    } as const;
-    return { ...examples, applied: { ...examples.applied!, tensors: ranOn } };
+    // A fix of one step spells out the whole list, so its notice holds for no other list.
+    const fixes = this.#job.advice.slice(this.#earlierNotices).flatMap((own) => own.fixes ?? []);
+    if (fixes.some(({ change }) => change.steps ?? change.transform)) this.#questions.ask(stepsKey);
+    const applied = { ...examples.applied! };
+    applied.assumptions = [...(applied.assumptions ?? []), ...this.#questions.assumptions];
+    if (tensors)
+      applied.tensors = {
+        backend: tensors.backend ? 'tensorflow' : 'wasm',
+        device: tensors.device,
+      };
+    return { ...examples, applied };
   }
 
   #columnNames(): string[] {
@@ -146,7 +157,8 @@ export class Runner {
     const config = this.#config;
     const isDue =
       config.steps.length > 0 && splitShares(config).length > 0 && !this.rows.stored.shares;
-    if (!isDue || !needsSplits(step) || !mayDrawBefore(this.#steps, index)) return;
+    if (!isDue || !needsSplits(step)) return;
+    if (!this.#questions.ask((steps) => mayDrawBefore(steps, index))) return;
     if (step.from === 'steps') await this.#addCodes(this.#settingsOfDraw());
     await this.rows.view((stored) => withDrawnShares(stored, config));
   }
@@ -222,10 +234,9 @@ export class Runner {
     names: ColumnNames,
   ): Promise<void> {
     const { stored, columnsHere: input } = this.rows;
-    const [config, job, onSkip] = [this.#config, this.#job, this.#hooks.onSkip];
-    return this.rows.add(
-      stepStage({ step, operation, declared: names.columns, input, stored, config, job, onSkip }),
-    );
+    const [config, job, { onSkip, onRemove }] = [this.#config, this.#job, this.#hooks];
+    const parts = { step, operation, declared: names.columns, input, stored, config, job };
+    return this.rows.add(stepStage({ ...parts, onSkip, onRemove: step && onRemove }));
   }
 
   /** A column's `dtype` applies right after its `shape` or, without one, after its last transform. */
@@ -234,9 +245,10 @@ export class Runner {
     const info = this.rows.columnsHere().find((own) => own.name === name);
     const dtype = info && this.#config.dtype.get(info.name);
     if (!dtype || (info.narrowsTo && isFloat(dtype))) return;
-    const later = this.#steps.slice(step.isImplied ? index : index + 1);
+    const next = step.isImplied ? index : index + 1;
     const isLastTransform =
-      step.from === 'transform' && !later.some((own) => columnOfStep(own) === name);
+      step.from === 'transform' &&
+      !this.#questions.ask((steps) => steps.slice(next).some((own) => columnOfStep(own) === name));
     if (this.#config.shape.has(info.name) ? step.from === 'shape' : isLastTransform)
       await this.#cast([[info, dtype]]);
   }
@@ -250,6 +262,8 @@ export class Runner {
     const [config, job] = [this.#config, this.#job];
     const columns = rows.columnsHere();
     const byName = new Map(columns.map((info) => [info.name, info]));
+    const names = [...byName.keys()];
+    let keptNames: string[] | undefined;
     return {
       config,
       job,
@@ -258,10 +272,12 @@ export class Runner {
       columns,
       columnsRead: [...namesRead].map((name) => byName.get(name)!),
       leftOut: rows.stored.leftOut,
-      otherSteps: step.kind.looksAhead
-        ? otherStepsOf(this.#steps, index, step, this.#columnNames())
-        : [],
-      isReadLater: (name) => namesAfter(this.#steps.slice(index + 1), [name]).namesRead.has(name),
+      otherSteps: (test) =>
+        this.#questions.ask((steps) => otherStepsOf(steps, index, step, names).filter(test)),
+      isReadLater: (name) =>
+        this.#questions.ask((steps) =>
+          namesAfter(steps.slice(index + 1), [name]).namesRead.has(name),
+        ),
       isShapeEnough: (name) => {
         const after = namesAfter(this.#steps.slice(step.isImplied ? index : index + 1), [name]);
         const isUntouched = after.columns.some(
@@ -280,9 +296,11 @@ export class Runner {
       allRows: () => rows.store(),
       rowsToDrop: (batch) => {
         if (config.nulls !== 'drop') return undefined;
-        const kept = namesAfter(this.#steps.slice(index), byName.keys()).columns;
-        const isKept = ({ name }: Column): boolean =>
-          kept.some((own) => (own.source ?? own.name) === name);
+        const kept = (keptNames ??= this.#questions.ask((steps) => {
+          const after = namesAfter(steps.slice(index), names).columns;
+          return names.filter((name) => after.some((own) => (own.source ?? own.name) === name));
+        }));
+        const isKept = ({ name }: Column): boolean => kept.includes(name);
         return rowsWithNulls({ ...batch, columns: batch.columns.filter(isKept) });
       },
       trainingRows: async () => {
@@ -302,5 +320,18 @@ export class Runner {
       unfit: (column, needs, who) => unfit(step, config, column, needs, who),
       changed: (label, settings) => changed(step, config, label, settings),
     };
+  }
+}
+
+/** Frees the rows if `work` fails. */
+export async function withRunner(
+  runner: Runner,
+  work: (runner: Runner) => Promise<Examples>,
+): Promise<Examples> {
+  try {
+    return await work(runner);
+  } catch (error) {
+    await runner.rows.close();
+    throw error;
   }
 }

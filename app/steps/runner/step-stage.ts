@@ -37,6 +37,8 @@ export interface StageParts {
   config: Config;
   job: Job;
   onSkip?: (row: SkippedRow) => void;
+  /** Hears of the sound rows that the step does not give, with the columns that they have. */
+  onRemove?: (batch: Batch, rows: Int32Array, columns: ColumnInfo[]) => void;
 }
 
 function noRowsLeft({ step }: StageParts, { rowsIn, skippedRows: [first] }: RowAccount): DataError {
@@ -60,7 +62,10 @@ function withSkipped(steps: readonly AppliedStep[], skipped: number): AppliedSte
 
 export function stepStage(parts: StageParts): Stage {
   const { step, operation, declared, config, job } = parts;
-  const account = new RowAccount(config, parts.onSkip);
+  const account = new RowAccount(config, {
+    onSkip: parts.onSkip,
+    onRemove: (batch, rows) => parts.onRemove?.(batch, rows, parts.input()),
+  });
   const output = new OutputColumns(declared, parts.input, operation?.traits);
   const bookkeeping = { account, output };
 

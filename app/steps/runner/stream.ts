@@ -43,9 +43,11 @@ export class RowStream {
   #stages: Stage[] = [];
   #batches?: AsyncGenerator<Batch>;
   readonly #job: Job;
+  readonly #memoryBytes?: number;
 
   /** It takes `start` over, and closes it once that is no longer needed. */
-  constructor(start: Examples, job: Job) {
+  constructor(start: Examples, job: Job, memoryBytes?: number) {
+    this.#memoryBytes = memoryBytes;
     this.#stored = start;
     this.#job = job;
   }
@@ -82,7 +84,7 @@ export class RowStream {
   /** Runs the stages to their end. Until `onRows` returns, `soFar` gives the rows that are done. */
   async store(onRows?: (soFar: () => Dataset) => void): Promise<Examples> {
     if (!this.#batches) return this.#stored;
-    const spill = new Spill(true);
+    const spill = new Spill(true, this.#memoryBytes);
     const { columnsHere } = this;
     const splitNames = [
       ...this.#stored.splitRows.keys(),

@@ -11,7 +11,7 @@ import { castValues } from '../../values/cast.js';
 import { pickRows } from '../../values/pick-rows.js';
 import type { StepContext } from '../context.js';
 import { pairUp, vectorOf } from '../expressions/vector.js';
-import { COLUMN_LIST_HELP, columnName, defineStep, someColumns, type Fail } from '../kind.js';
+import { COLUMN_LIST_HELP, newName, defineStep, someColumns, type Fail } from '../kind.js';
 import { exactFloats, narrowingFor } from '../made-floats.js';
 
 /** Bools count as 0 and 1. Floats beside other numbers are float64 until they narrow. */
@@ -134,7 +134,7 @@ export const stack = defineStep({
     'Replaces columns of numbers by one column that has them as its last axis. The manifest names the features.',
   examples: ['stack: {into: x, columns: [s1..s21]}'],
   settings: z.strictObject({
-    into: columnName.describe('the new column'),
+    into: newName.describe('the new column'),
     columns: someColumns.describe(COLUMN_LIST_HELP),
   }),
   columns: (names, { into, columns }) => names.merge(names.match(columns), into),

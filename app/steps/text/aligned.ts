@@ -25,7 +25,7 @@ export function findAligned(
       rank === 1 &&
       !ends &&
       (dtype === 'string' || isInteger(dtype)) &&
-      otherSteps.every(({ kind, column }) => column !== name || kind === 'vocab'),
+      otherSteps(({ kind, column }) => column === name && kind !== 'vocab').length === 0,
   );
   if (group)
     return candidates
@@ -51,8 +51,8 @@ export function findAligned(
 
 /** Whether a later step tokenizes words that this column has a tag for. */
 export function holdsTags(data: DatasetStructure, name: string, context: StepContext): boolean {
-  return context.otherSteps.some(({ kind, column, settings, isLater }) => {
-    if (kind !== 'tokenize' || !isLater) return false;
+  const tokenizers = context.otherSteps(({ kind, isLater }) => kind === 'tokenize' && isLater);
+  return tokenizers.some(({ column, settings }) => {
     const { aligned = findAligned(data, column, context) } = settings as SettingsOf<'tokenize'>;
     return aligned.includes(name);
   });

@@ -4,7 +4,7 @@ import { quoted } from '../../base/wording.js';
 import { columnIn, type Column } from '../../columns/batch.js';
 import { textValues } from '../../columns/builder.js';
 import { cellReader } from '../../values/cell.js';
-import { columnName, defineStep } from '../kind.js';
+import { newName, defineStep, FIELD_CONTROLS } from '../kind.js';
 
 /** A doubled brace, a column's name in braces, or a brace that is neither. */
 const FIELD = /(\{\{|\}\}|\{[^{}]+\}|[{}])/;
@@ -27,13 +27,14 @@ export const template = defineStep({
   summary: 'Makes a column of text, in which each name in braces stands for that column.',
   examples: ['template: {into: prompt, text: "{instruction}\\n{input}"}'],
   settings: z.strictObject({
-    into: columnName.describe('the new column, or one to replace'),
+    into: newName.describe('the new column, or one to replace'),
     text: z
       .string('expected text. Put it in quotes')
       .refine(
         (text) => !namesIn(text).includes(''),
         'a brace has no partner. Write {{ or }} for a brace that is part of the text',
       )
+      .register(FIELD_CONTROLS, { control: 'template' })
       .describe('with {name} for the value of a column, and {{ and }} for braces'),
     null: z
       .string()

@@ -102,6 +102,7 @@ async function prepareVocab(
   // The tags of a tokenizer keep their padding, and the special tokens at their ends.
   const traitsOf = (info: ColumnInfo): Partial<ColumnInfo> => ({
     padValue,
+    holdsIds: true,
     sequenceAxes: info.sequenceAxes,
     ...(info.padValue === IGNORED_LABEL && { padValue: IGNORED_LABEL, ends: info.ends }),
   });
@@ -186,6 +187,5 @@ export const vocab = defineStep({
   },
   files: ({ path }, locate) => ({ path: path && locate(path) }),
   learns: ['values'],
-  looksAhead: true,
   prepare: prepareVocab,
 });

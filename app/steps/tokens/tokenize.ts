@@ -6,7 +6,14 @@ import { plainObject } from '../../config/forms.js';
 import { locateTokenizer, TRANSFORM_SETTINGS } from '../../config/transforms.js';
 import { cellReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
-import { columnName, defineStep, type MapColumns, type Operation } from '../kind.js';
+import {
+  columnName,
+  newName,
+  defineStep,
+  FIELD_CONTROLS,
+  type MapColumns,
+  type Operation,
+} from '../kind.js';
 import { encodeEach, idColumn, specialEnds } from './encode.js';
 import { loadTokenizer, type LoadedTokenizer } from './load-tokenizer.js';
 import { pairColumns, preparePair } from './pairs.js';
@@ -16,6 +23,7 @@ const settings = z
   .strictObject({
     column: columnName.optional().describe('the column of text or words'),
     ...TRANSFORM_SETTINGS.tokenize,
+    aligned: TRANSFORM_SETTINGS.tokenize.aligned.register(FIELD_CONTROLS, { control: 'column' }),
     pair: z
       .array(columnName)
       .length(2, 'expected two columns')
@@ -34,7 +42,7 @@ const settings = z
     answer: plainObject(z.strictObject({ text: columnName, start: columnName }))
       .optional()
       .describe("the columns of an answer's text, and of its start in the second text"),
-    into: columnName.optional().describe("a prefix for the names of a pair's new columns"),
+    into: newName.optional().describe("a prefix for the names of a pair's new columns"),
   })
   .refine(
     ({ column, pair }) => (column === undefined) !== (pair === undefined),
@@ -124,7 +132,6 @@ export const tokenize = defineStep<Settings, 'map' | 'expand'>({
   tokenColumns: (given) => ({ ids: given.column ?? pairColumns(given)[0]! }),
   files: ({ path }, locate) => ({ path: locateTokenizer(path, locate) }),
   makesSeveralRows: ({ overlap }) => overlap !== undefined,
-  looksAhead: true,
   prepare: async (given, context) =>
     given.pair
       ? preparePair(
