@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { percentileOf } from '../../app/profile/histogram.js';
 import type { Track } from '../state/tracks.js';
-import { share } from './plot.js';
+import { MARGIN } from './plot.js';
 import type { LengthScale } from './scale.js';
 
 const PERCENTS = [50, 90, 95, 99];
@@ -24,13 +24,14 @@ export function percentileMarks({ histogram }: Track, scale: LengthScale): Mark[
   return marks;
 }
 
-/** A name that would touch the one before goes a line lower. */
+/** A name that would touch the one before goes a line lower. None passes the chart's margin. */
 export function PercentileNames({ marks, pixels }: { marks: Mark[]; pixels: number }): ReactNode {
-  let line = 0;
-  return marks.map(({ at, names }, index) => {
-    const before = marks[index - 1];
-    line = before && (at - before.at) * pixels < LABEL_PIXELS * before.names.length ? line + 1 : 0;
-    const style = { left: share(at), top: 4 + line * LINE_PIXELS };
+  let [line, endOfLast] = [0, -Infinity];
+  return marks.map(({ at, names }) => {
+    const left = Math.min(at * pixels, pixels + MARGIN.right - LABEL_PIXELS * names.length);
+    line = left < endOfLast ? line + 1 : 0;
+    endOfLast = left + LABEL_PIXELS * names.length;
+    const style = { left, top: 4 + line * LINE_PIXELS };
     return (
       <span key={at} className="percentile" style={style} aria-hidden>
         {names.join(' ')}
