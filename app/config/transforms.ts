@@ -17,7 +17,9 @@ const from = rate.optional().describe('the sample rate of a column of samples, i
 const learned = z
   .union([z.string(), z.literal(false)])
   .optional()
-  .describe('the split that the values were learned under; under another they are learned again');
+  .describe(
+    'a record of how the rows were split when the values were learned; if the split changes, they are learned again',
+  );
 
 /** Where a tokenizer is, and the checksums that a pipeline pins of its files. */
 export const TOKENIZER_SETTINGS = {
@@ -29,11 +31,11 @@ export const TOKENIZER_SETTINGS = {
     .string()
     .regex(/^\w[\w.+-]*(\/\w[\w.+-]*)*$/, 'expected a branch, a tag or a commit hash')
     .optional()
-    .describe('of a model on the Hub: a branch, a tag or a commit hash; main by default'),
+    .describe('the branch, tag or commit hash of a model on the Hub; main by default'),
   sha256: z.string().optional().describe('the checksum that the tokenizer must have'),
   checksums: plainObject(z.record(z.string(), z.string()))
     .optional()
-    .describe('the same for each of its other files that count, such as tokenizer_config.json'),
+    .describe('the checksums of its other files, such as tokenizer_config.json'),
 };
 
 export type TokenizerSettings = z.output<z.ZodObject<typeof TOKENIZER_SETTINGS>>;
@@ -46,19 +48,30 @@ export const TRANSFORM_SETTINGS = {
     from,
   },
   'log-mel': {
-    rate: rate.optional().describe('clips are resampled to it; 16000 by default'),
+    rate: rate.optional().describe('the sample rate that clips are resampled to; 16000 by default'),
     from,
-    window: positive.max(1000).optional().describe('in milliseconds; 25 by default'),
-    hop: positive.max(1000).optional().describe('in milliseconds; 10 by default'),
-    bands: z.int().min(1).max(1024).optional().describe('80 by default'),
-    low: z.number().min(0).optional().describe('in hertz; 80 by default'),
-    high: positive.optional().describe('in hertz; 47.5% of the rate by default'),
-    power: z.literal([1, 2]).optional().describe('2 takes the power spectrum'),
+    window: positive
+      .max(1000)
+      .optional()
+      .describe('the length of a window, in milliseconds; 25 by default'),
+    hop: positive
+      .max(1000)
+      .optional()
+      .describe('the time from one window to the next, in milliseconds; 10 by default'),
+    bands: z.int().min(1).max(1024).optional().describe('the number of mel bands; 80 by default'),
+    low: z.number().min(0).optional().describe('the lowest frequency, in hertz; 80 by default'),
+    high: positive
+      .optional()
+      .describe('the highest frequency, in hertz; 47.5% of the rate by default'),
+    power: z
+      .literal([1, 2])
+      .optional()
+      .describe('the exponent of the magnitudes; 2 takes the power spectrum'),
   },
   image: {
     longest: side.describe('shrink each image until no side has more pixels than this'),
-    height: side.describe('in pixels; without width, the width follows the aspect'),
-    width: side.describe('in pixels; without height, the height follows the aspect'),
+    height: side.describe('the height in pixels; without width, the image keeps its aspect ratio'),
+    width: side.describe('the width in pixels; without height, the image keeps its aspect ratio'),
     gray: z.boolean().optional().describe('give one channel in place of three'),
     boxes: z
       .union([z.string(), z.literal(false)])
@@ -66,8 +79,12 @@ export const TRANSFORM_SETTINGS = {
       .describe('the column of boxes to scale with the images; boxes by default'),
   },
   normalize: {
-    mean: z.array(z.number()).min(1).optional().describe('of each feature'),
-    deviation: z.array(positive).min(1).optional().describe('of each feature'),
+    mean: z.array(z.number()).min(1).optional().describe('the mean of each feature'),
+    deviation: z
+      .array(positive)
+      .min(1)
+      .optional()
+      .describe('the standard deviation of each feature'),
     learned,
   },
   model: {
@@ -75,8 +92,11 @@ export const TRANSFORM_SETTINGS = {
       .string('expected model:PATH')
       .min(1)
       .describe("a SavedModel's folder, or a tfjs model.json"),
-    signature: z.string().optional().describe('of a SavedModel; serving_default by default'),
-    output: z.string().optional().describe('where the model has several'),
+    signature: z
+      .string()
+      .optional()
+      .describe('the signature of a SavedModel; serving_default by default'),
+    output: z.string().optional().describe('the output to take, if the model has several'),
   },
   vocab: {
     path: z.string().min(1).optional().describe('a file of one value a line'),
@@ -89,11 +109,11 @@ export const TRANSFORM_SETTINGS = {
     unknown: z
       .union([z.literal('error'), z.int32()])
       .optional()
-      .describe('for a value that the vocabulary lacks'),
+      .describe('the id of a value that the vocabulary lacks, or error to refuse it'),
     values: z
       .array(z.union([z.string(), z.number(), writtenAs(z.bigint(), z.int())]).transform(String))
       .optional()
-      .describe('in the order of their ids'),
+      .describe('the values, in the order of their ids'),
     learned,
   },
   tokenize: {

@@ -218,4 +218,4 @@ export const newName = anyName();
 export const columnList = oneOrMore(columnName);
 export const someColumns = nonEmpty(columnList, 'expected one column or more');
 export const COLUMN_LIST_HELP =
-  'names, which may be a range by position such as s1..s21, or a pattern such as sensor_*';
+  'the columns, by name, by a range such as s1..s21, or by a pattern such as sensor_*';

@@ -87,7 +87,13 @@ export function makeProgram(
       report(await profile({ ...flags, sources }, options), json, showProfile);
     });
 
-  command('plan', 'a dry run; without --strategy, compare the strategies', LAYOUT, READING, WRITING)
+  command(
+    'plan',
+    'show what a conversion would give, and write nothing; without --strategy, compare the strategies',
+    LAYOUT,
+    READING,
+    WRITING,
+  )
     .argument('[source...]', SOURCES)
     .option('--histogram <FILE>', 'plan from lines of length,count, in place of sources')
     .action(async (sources: string[], { json, ...flags }: Flags) => {
@@ -127,7 +133,7 @@ export function makeProgram(
 
   command('head', 'print the first rows as JSON Lines', READING)
     .argument('<source...>', `an output folder, or ${SOURCES}`)
-    .option('-n, --rows <N>', 'how many; 10 by default', toNumber)
+    .option('-n, --rows <N>', 'how many rows; 10 by default', toNumber)
     .option('--padded', "show an output folder's padding too")
     .option('--decode', 'show token ids as text, with what is trained on between ⟦ and ⟧')
     .action(async (sources: string[], { json = false, ...flags }: Flags) => {

@@ -73,7 +73,7 @@ export function addWindowCommands(
     .argument('[source...]', SOURCES)
     .option(
       '--port <N>',
-      'on the loopback address; 0 takes a free one; by default 8737, or a free one if that is taken',
+      'the port on the loopback address, or 0 for a free one; by default 8737, or a free one if that is taken',
       toPort,
     )
     .option('--no-open', 'do not open a browser')

@@ -18,14 +18,14 @@ export const LAYOUT_SETTINGS = {
   axes: setting({
     schema: byName(z.array(z.union([z.int().min(0), z.enum(['ragged', 'jagged'])]))).optional(),
     stage: 'read',
-    help: "each column's axes: a length, ragged or jagged",
+    help: "each column's axes, of which each is a length, ragged or jagged",
     namesColumns: true,
   }),
   nulls: setting({
     schema: z.enum(['error', 'fill', 'drop']).default('error'),
     // `normalize` does not learn from the rows that will be dropped.
     stage: 'steps',
-    help: 'fill empties a null list, gives a null value the pad value and adds COL_valid; drop drops the row',
+    help: 'what to do with a null; fill replaces it by the pad value or an empty list and adds COL_valid, and drop leaves out its row',
     flag: { heading: 'Layout', value: 'what' },
     control: {
       label: 'Nulls',
@@ -46,7 +46,7 @@ export const LAYOUT_SETTINGS = {
   strategy: setting({
     schema: z.enum(STRATEGIES).optional(),
     stage: 'layout',
-    help: 'the layout; pad by default, unless a setting of buckets or packs is given',
+    help: 'how the rows get shapes that batch; pad by default, unless you give a setting for buckets or packs',
     flag: { heading: 'Layout', value: 'name' },
     control: {
       label: 'Strategy',
@@ -63,7 +63,7 @@ export const LAYOUT_SETTINGS = {
   length: setting({
     schema: perColumn(lengths).prefault([]),
     stage: 'layout',
-    help: "of each column's first varying axis: max (default), a number or a percentile such as p99; 20x20 for two axes; COL=L for one column and its group; repeatable",
+    help: "the limit on each column's first varying axis, which is max (default), a number or a percentile such as p99; write 20x20 for two axes, or COL=L for one column and its group; repeatable",
     flag: {
       heading: 'Layout',
       value: '[COL=]L',
@@ -84,7 +84,7 @@ export const LAYOUT_SETTINGS = {
   overflow: setting({
     schema: z.enum(['error', 'keep-start', 'keep-end', 'drop', 'split']).optional(),
     stage: 'layout',
-    help: 'for a row that is too long; error by default, keep-start after a percentile, and split after --overlap',
+    help: 'what to do with a row that is too long; the default is error, but keep-start if the length is a percentile, and split if you give --overlap',
     flag: { heading: 'Layout', value: 'what' },
     control: {
       label: 'Longer rows',
@@ -103,7 +103,7 @@ export const LAYOUT_SETTINGS = {
   overlap: setting({
     schema: z.int('expected a whole number').min(0).max(MAX_WIDTH).default(0),
     stage: 'layout',
-    help: 'the items that each piece of a split row repeats of the one before',
+    help: 'how many items each piece of a split row repeats from the piece before',
     flag: { heading: 'Layout', value: 'N', syntax: NUMBER },
     control: { label: 'Overlap', place: 'Layout' },
     outdates: (overlap) => (overlap === 0 ? [] : ['overflow']),
@@ -112,7 +112,7 @@ export const LAYOUT_SETTINGS = {
     schema: z.array(z.array(z.string()).min(2, 'a group has two columns or more')).optional(),
     // Groups affect the steps, because `tokenize` realigns the tags that are grouped with words.
     stage: 'steps',
-    help: 'columns that are cut and padded as one; detected by default, but given groups are the only ones, and none separates them all; repeatable',
+    help: 'columns to cut and pad together; groups are detected unless you give any, and the word none keeps all columns apart; repeatable',
     flag: { heading: 'Reading', value: 'A,B', syntax: GROUPS },
     control: {
       label: 'Group with',
@@ -140,7 +140,7 @@ export const LAYOUT_SETTINGS = {
   padValue: setting({
     schema: perColumn(padValue).prefault([]),
     stage: 'layout',
-    help: '0 or the empty string by default; a bare number pads the numeric columns, and a bare word the strings; repeatable',
+    help: 'the value to pad with, which is 0 or the empty string by default; without a column, a number applies to the numeric columns and a word to the strings; repeatable',
     flag: { heading: 'Layout', value: '[COL=]V', syntax: forAllOrByColumn('indexOf') },
     control: { label: 'Pad value', place: "a column's line", custom: true },
     written: (value) => writtenPerColumn(value, writtenPadValue),

@@ -66,7 +66,7 @@ export const READING_SETTINGS = {
   format: setting({
     schema: z.enum(FORMATS).optional(),
     stage: 'read',
-    help: 'told from the content by default',
+    help: 'the format of the sources; detected from their content by default',
     flag: { heading: 'Reading', value: 'name' },
     control: {
       label: 'Format',
@@ -78,7 +78,7 @@ export const READING_SETTINGS = {
   badRows: setting({
     schema: z.enum(['error', 'skip']).default('error'),
     stage: 'read',
-    help: 'for a row that cannot be read, or that a step cannot take; skip counts and lists it',
+    help: 'what to do with a row that cannot be read, or that a step cannot take; skipped rows are counted and listed',
     flag: { heading: 'Reading', value: 'what' },
     control: {
       label: 'Bad rows',
@@ -95,7 +95,7 @@ export const READING_SETTINGS = {
       .regex(/^([\t !#-~]|[:;|~^#]{2,3})$/, 'expected one ASCII character, or a mark such as ::')
       .optional(),
     stage: 'read',
-    help: "a table's delimiter; tab for a tab; detected by default",
+    help: "a table's delimiter, or the word tab; detected by default",
     flag: { heading: 'Reading', value: 'char', syntax: CHARACTER },
     control: { label: 'Delimiter', place: 'Reading options', unset: 'Detect' },
   }),
@@ -151,7 +151,7 @@ export const READING_SETTINGS = {
   names: setting({
     schema: writtenAs(columnNames, oneOrMore(cellText)).optional(),
     stage: 'read',
-    help: `a table's columns, whose first row is then data unless --header says otherwise; a last name such as text${REST_MARK} takes the rest of the line`,
+    help: `the names of a table's columns; its first row is then data, unless --header says otherwise; a last name such as text${REST_MARK} takes the rest of the line`,
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
     control: { label: 'Names', place: 'Reading options', unset: 'As in id,text' },
     namesColumns: true,
@@ -159,7 +159,7 @@ export const READING_SETTINGS = {
   encoding: setting({
     schema: encodingName.optional(),
     stage: 'read',
-    help: 'of text files, such as windows-1252 or utf-16; UTF-8 by default',
+    help: 'the encoding of text files, such as windows-1252 or utf-16; UTF-8 by default',
     flag: { heading: 'Reading', value: 'name' },
     control: { label: 'Encoding', place: 'Reading options', unset: 'UTF-8' },
   }),
@@ -173,7 +173,7 @@ export const READING_SETTINGS = {
   splitByName: setting({
     schema: z.boolean().default(true),
     stage: 'read',
-    help: 'whether names such as train and test keep files apart',
+    help: 'whether file and folder names such as train and test mark the splits',
     flag: { heading: 'Reading', value: 'yes|no', syntax: YES_OR_NO },
     control: { label: 'Tell splits by file name', place: 'Reading options' },
     local: true,
@@ -192,13 +192,13 @@ export const READING_SETTINGS = {
       () => new Map<string, [dtype: Dtype, rank: number]>(),
     ),
     stage: 'read',
-    help: 'the dtype and the number of axes of each column as it is read, before any step; dtype and axes are of the result',
+    help: 'the dtype and the number of axes of each column as it is read, before any step; the keys dtype and axes describe the result',
     namesColumns: true,
   }),
   dtype: setting({
     schema: byName(z.enum(DTYPES)).default(() => new Map<string, Dtype>()),
     stage: 'read',
-    help: `give a column one of ${DTYPES.join(', ')}: as it is read or, if a step or a transform makes it, afterwards; repeatable`,
+    help: `set a column's dtype to one of ${DTYPES.join(', ')}; it applies as the column is read, or after the step or transform that makes the column; repeatable`,
     flag: {
       heading: 'Reading',
       value: 'COL=T',
@@ -211,7 +211,7 @@ export const READING_SETTINGS = {
   detected: setting({
     schema: oneOrMore(z.string()).default([]),
     stage: 'read',
-    help: 'after rows were skipped, the columns whose dtype was detected and not asked for; a string among their numbers, or the like, is then still a bad row and is not converted',
+    help: 'the columns whose dtype was detected in a job that skipped rows; a value of another type in them stays a bad row, and is not converted to that dtype',
     namesColumns: true,
   }),
   timeUnits: setting({
@@ -229,7 +229,7 @@ export const READING_SETTINGS = {
   verbatim: setting({
     schema: oneOrMore(z.string()).default([]),
     stage: 'read',
-    help: 'keep these cells, bytes or JSON objects as they are written: no lists, numbers, tensors or fields',
+    help: 'keep these columns as they are written, without parsing them into lists, numbers, tensors or fields',
     flag: { heading: 'Reading', value: 'A,B', syntax: NAMES },
     control: { label: 'Keep cells verbatim', place: "a column's line", custom: true },
     namesColumns: true,

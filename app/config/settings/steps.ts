@@ -20,7 +20,7 @@ export const STEP_SETTINGS = {
   shape: setting({
     schema: byName(shapeSetting).default(() => new Map<string, ShapeSetting>()),
     stage: 'steps',
-    help: 'the shape of a flat list, or with --dtype of raw bytes: ?x128, or @OTHER for a column that holds it; repeatable',
+    help: 'give a flat list a shape such as ?x128, or the shape that the column @OTHER holds; with --dtype it also reads raw bytes; repeatable',
     flag: {
       heading: 'Reading',
       value: 'COL=S',
@@ -40,7 +40,7 @@ export const STEP_SETTINGS = {
   unpadBy: setting({
     schema: byName(unpadRule).default(() => new Map<string, string>()),
     stage: 'steps',
-    help: 'strip a column by mask:COL, length:COL, value:V or like:COL; left-length and left-value for the left side; repeatable',
+    help: "strip a column's padding by the rule mask:COL, length:COL, value:V or like:COL; use left-length or left-value for padding on the left; repeatable",
     flag: {
       heading: 'Reading',
       value: 'COL=RULE',
@@ -53,7 +53,7 @@ export const STEP_SETTINGS = {
   unpadValue: setting({
     schema: byName(padValue).default(() => new Map<string, string>()),
     stage: 'steps',
-    help: 'the one value that unpad-by may strip from a column; a row with another there is a bad row',
+    help: 'the one value that unpad-by may strip from a column; a row that is padded with another value is a bad row',
     namesColumns: true,
   }),
   steps: setting({
@@ -91,7 +91,7 @@ export const STEP_SETTINGS = {
       splitName,
     ).default(() => new Map<string, number | string[]>()),
     stage: 'read',
-    help: 'shares, as in train=0.9,test=0.1, or files, as in test=PATH; repeatable',
+    help: 'divide the rows by random shares, as in train=0.9,test=0.1, or put files in a split, as in test=PATH; repeatable',
     flag: { heading: 'Reading', value: 'NAME=PART', syntax: SPLITS },
     control: { label: 'Splits', place: 'the right pane', custom: true },
     local: true,
@@ -120,7 +120,7 @@ export const STEP_SETTINGS = {
       .max(2 ** 32 - 1)
       .default(0),
     stage: 'steps',
-    help: 'for --split, --shuffle and the order of packs',
+    help: 'the random seed for --split, --shuffle and the order of packs',
     flag: { heading: 'Reading', value: 'N', syntax: NUMBER },
     control: { label: 'Seed', place: 'Splits' },
   }),

@@ -11,7 +11,7 @@ export const WRITING_SETTINGS = {
   label: setting({
     schema: z.string().optional(),
     stage: 'read',
-    help: 'count the rows, and what cuts and drops cost, for each value of this column of labels or of lists of labels; one named label or class by default',
+    help: 'count the rows and the losses for each label in this column, which may also hold lists of labels; by default a column with a name such as label or class',
     flag: { heading: 'Losses', value: 'COL' },
     control: {
       label: 'Losses by',
@@ -31,7 +31,7 @@ export const WRITING_SETTINGS = {
   maxValuesLost: setting({
     schema: amount.optional(),
     stage: 'layout',
-    help: 'fail if more values than this are cut or dropped; a count is of all columns, and a share holds for each',
+    help: 'fail if more values than this are cut or dropped; a count applies to all the columns together, and a share to each column',
     flag: { heading: 'Losses', value: 'N|P%' },
     control: { label: 'Most values lost', place: 'Losses and budget', unset: 'A count, or 1%' },
   }),
@@ -56,7 +56,7 @@ export const WRITING_SETTINGS = {
   shardSize: setting({
     schema: shardSize.prefault('128MB'),
     stage: 'write',
-    help: 'a size before compression, or a number of records',
+    help: 'the size of each shard, as a size before compression or a number of records',
     flag: { heading: 'Writing', value: 'size', syntax: textOf(shardSizeText) },
     control: { label: 'Shard size', place: 'Output options' },
     written: shardSizeText,
@@ -64,7 +64,7 @@ export const WRITING_SETTINGS = {
   store: setting({
     schema: z.enum(['padded', 'compact', 'png', 'jpeg']).default('padded'),
     stage: 'layout',
-    help: 'compact keeps the padding off the disk, and the loader adds it; png and jpeg also store images as files of that kind',
+    help: 'how records are stored; compact leaves out the padding, which the loader then adds, and png and jpeg also store images as such files',
     flag: { heading: 'Layout', value: 'how' },
     control: {
       label: 'Store',
@@ -80,14 +80,14 @@ export const WRITING_SETTINGS = {
   compression: setting({
     schema: z.enum(COMPRESSIONS).default('none'),
     stage: 'write',
-    help: 'of the shards',
+    help: 'how the shards are compressed',
     flag: { heading: 'Writing', value: 'kind' },
     control: { label: 'Compression', place: 'Output options', choices: asLabels(COMPRESSIONS) },
   }),
   engine: setting({
     schema: z.enum(ENGINES).default('auto'),
     stage: 'steps',
-    help: 'what lays the batches out; each writes the same bytes',
+    help: 'the engine that pads the rows; both write the same bytes',
     flag: { heading: 'Reading', value: 'name' },
     control: { label: 'Engine', place: 'Output options', choices: asLabels(ENGINES) },
     local: true,
@@ -106,7 +106,7 @@ export const WRITING_SETTINGS = {
   threads: setting({
     schema: count.max(1024).optional(),
     stage: 'machine',
-    help: 'how many to use; one for each core by default',
+    help: 'how many threads to use; one for each core by default',
     flag: { heading: 'Reading', value: 'N', syntax: NUMBER },
     control: { label: 'Threads', place: 'Output options', unset: 'One for each core' },
     local: true,

@@ -16,7 +16,7 @@ export const chatSettings = z
     prompt: columnName
       .optional()
       .describe('in place of messages, the column of prompts, as text or as messages'),
-    completion: columnName.optional().describe('the column of the answers to those'),
+    completion: columnName.optional().describe('the column of the answers to the prompts'),
     system: columnName.optional().describe('a column of text for a first, system turn'),
     tools: columnName
       .optional()

@@ -27,7 +27,10 @@ const readingShape = Object.fromEntries(
   READING_KEYS.map((key) => {
     const { schema } = READING_SETTINGS[key];
     const bare = schema instanceof z.ZodDefault ? (schema.unwrap() as z.ZodType) : schema;
-    return [key, bare.optional().describe('as the setting of this name, for that table')];
+    return [
+      key,
+      bare.optional().describe('the reading setting of this name, applied to the joined table'),
+    ];
   }),
 ) as ReadingShape;
 

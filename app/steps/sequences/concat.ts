@@ -80,7 +80,7 @@ export const concat = defineStep({
       .int()
       .min(1)
       .max(MAX_ROW_BYTES / 16)
-      .describe('of each new row, but for the last of each split'),
+      .describe('the length of each new row, except the last of each split'),
   }),
   columns(names, { column }) {
     names.reshape(column);

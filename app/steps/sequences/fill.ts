@@ -26,7 +26,9 @@ const settings = z.strictObject({
   with: z
     .union([z.enum(['forward', 'mean']), z.number()], 'expected forward, mean or a number')
     .optional()
-    .describe("forward, the default, takes the value before; mean takes the training split's"),
+    .describe(
+      'what fills a gap; the default, forward, takes the value before it, and mean takes the mean of the training split',
+    ),
   mean: TRANSFORM_SETTINGS.normalize.mean,
   learned: TRANSFORM_SETTINGS.normalize.learned,
 });

@@ -28,10 +28,10 @@ const settings = z
   .strictObject({
     by: columnName.optional().describe('the column of numbers or ISO 8601 times'),
     validation: start.optional().describe(startHelp),
-    test: start.optional().describe('the same for the split that comes last'),
+    test: start.optional().describe('the same as validation, for the test split, which comes last'),
     column: columnName
       .optional()
-      .describe('any one of the lists to cut, where their lengths differ'),
+      .describe('one of the lists to cut, if the rows have lists of different lengths'),
   })
   .refine(
     ({ validation, test }) => (validation ?? test) !== undefined,

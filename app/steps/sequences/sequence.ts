@@ -36,14 +36,14 @@ const settings = z.strictObject({
   by: columnList
     .optional()
     .describe(
-      'the columns whose values say which sequence a row is of; without any, all are of one',
+      'the key columns, which say what sequence a row belongs to; without any, all the rows form one sequence',
     ),
   order: columnList
     .optional()
     .describe("the columns of numbers or ISO 8601 times to sort by; the source's order by default"),
   static: columnList
     .optional()
-    .describe(`the columns with one value for a whole sequence: ${COLUMN_LIST_HELP}`),
+    .describe(`these keep one value for a whole sequence; give ${COLUMN_LIST_HELP}`),
 });
 type Settings = z.output<typeof settings>;
 

@@ -32,8 +32,10 @@ const settings = z.strictObject({
   short: z
     .enum(['error', 'keep', 'drop'])
     .optional()
-    .describe('for a sequence that is too short for one window; error by default'),
-  column: columnName.optional().describe('any one of the lists to cut, where their lengths differ'),
+    .describe('what to do with a sequence that is too short for one window; error by default'),
+  column: columnName
+    .optional()
+    .describe('one of the lists to cut, if the rows have lists of different lengths'),
 });
 type Settings = z.output<typeof settings>;
 

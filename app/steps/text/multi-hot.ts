@@ -25,7 +25,7 @@ export const multiHot = defineStep({
       .enum(['error', 'drop'])
       .optional()
       .describe(
-        'for a label that has no place: a bad row by default, or it is dropped and counted',
+        'what to do with an unknown label; by default its row is bad, and drop leaves the label out and counts it',
       ),
     values: TRANSFORM_SETTINGS.vocab.values.describe('the labels, in the order of their places'),
     learned: TRANSFORM_SETTINGS.vocab.learned,

@@ -111,7 +111,7 @@ export const separate = defineStep({
       .describe(
         'what stands between two parts; a space, the default, stands for any run of white space',
       ),
-    dtype: z.enum(DTYPES).optional().describe('of the parts; string by default'),
+    dtype: z.enum(DTYPES).optional().describe('the dtype of the parts; string by default'),
   }),
   shorthand: 'column',
   columns: (names, { column }) => names.replace(column),

@@ -35,7 +35,7 @@ export const template = defineStep({
         'a brace has no partner. Write {{ or }} for a brace that is part of the text',
       )
       .register(FIELD_CONTROLS, { control: 'template' })
-      .describe('with {name} for the value of a column, and {{ and }} for braces'),
+      .describe('the text, with {name} for the value of a column, and {{ and }} for braces'),
     null: z
       .string()
       .optional()

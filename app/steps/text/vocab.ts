@@ -174,7 +174,9 @@ export const vocab = defineStep({
       column: columnName.optional().describe('the column of strings or integers'),
       columns: someColumns
         .optional()
-        .describe(`in place of column, several that share one mapping: ${COLUMN_LIST_HELP}`),
+        .describe(
+          `use this in place of column to give several one vocabulary; give ${COLUMN_LIST_HELP}`,
+        ),
       ...TRANSFORM_SETTINGS.vocab,
     })
     .refine(
