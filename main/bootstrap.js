@@ -40,7 +40,7 @@ make(
 );
 make(
   'dist/bin/hemline.js',
-  ['app', 'main', 'renderer', 'docs/recipes.md', 'tsconfig.json'],
+  ['app', 'main', 'renderer', 'docs/sources.md', 'tsconfig.json'],
   'npm run --silent prepare',
   'dist',
 );

@@ -1,5 +1,5 @@
 // Decides which columns are already padded. Stripping a real value is worse than leaving padding
-// in, so a column counts as padded only on good evidence. docs/proof.md has the rules.
+// in, so a column counts as padded only on good evidence. docs/strategies.md has the rules.
 import { IGNORED_LABEL } from '../base/conventions.js';
 import { quoted } from '../base/wording.js';
 import type { ColumnInfo, Dataset } from '../columns/dataset.js';

@@ -6,7 +6,7 @@ export const STRATEGIES = ['pad', 'bucket', 'ragged', 'pack'] as const;
 
 /**
  * The rules that guess layouts and draw splits are versioned as editions, so that improving them
- * does not change what a saved pipeline writes. docs/format.md lists the differences.
+ * does not change what a saved pipeline writes. docs/cli.md lists the differences.
  */
 export const LATEST_EDITION = 2;
 

@@ -12,9 +12,9 @@ import { makeProgram } from './program.js';
 
 const INTRODUCTION = `# Reference
 
-This page is generated from the commands and the config's schema, as
-[CONTRIBUTING](../CONTRIBUTING.md#the-manual) describes. [Commands, config and library](cli.md) says
-how they fit together.`;
+This page lists every [command](#commands), [setting](#settings) and [step](#steps). To see how they
+fit together, start with [Commands and pipelines](cli.md). The page is
+[generated from the code](../CONTRIBUTING.md#the-manual), so do not edit it.`;
 
 function code(text: string): string {
   return `\`${text}\``;
@@ -23,6 +23,20 @@ function code(text: string): string {
 /** A line of --help, with its flags and its values of the form KIND:ARG or COL=V as code. */
 function prose(help: string): string {
   return help.replace(/--[a-z-]+|(?<!\S)(?:\S*[:=@?_]\w\S*?|\S+\[:\S+?)(?=[,;]?(?:\s|$))/g, code);
+}
+
+/** A line of --help as a sentence, and after it the `facts` that apply, which are sentences. */
+function meaning(help: string, ...facts: (string | false | undefined)[]): string {
+  const text = prose(help).replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  return [text && `${text}.`, ...facts].filter(Boolean).join(' ');
+}
+
+function defaultOf(usual: unknown): string | false {
+  return typeof usual === 'string' && `The default is ${code(usual)}.`;
+}
+
+function alternatives(forms: string[]): string {
+  return forms.length > 1 ? `${forms.slice(0, -1).join(', ')} or ${forms.at(-1)}` : forms.join('');
 }
 
 function table(head: string[], rows: string[][]): string {
@@ -47,21 +61,23 @@ function commandSection(command: Command): string {
   });
   const own = command.options.filter((option) => !headingOf(option) && option.long !== '--json');
   const rows = [
-    ...operands.map(([name, text]) => [code(name), prose(text)]),
-    ...own.map((option) => {
-      const usual =
-        typeof option.defaultValue === 'string' && `; ${code(option.defaultValue)} by default`;
-      return [usageOf(option), prose(option.description) + (usual || '')];
-    }),
+    ...operands.map(([name, text]) => [code(name), meaning(text)]),
+    ...own.map((option) => [
+      usageOf(option),
+      meaning(option.description, defaultOf(option.defaultValue)),
+    ]),
   ];
   const groups = [...new Set(command.options.flatMap((option) => headingOf(option) ?? []))];
-  const takes = [
-    ...groups.map((group) => `[${group}](#${group.toLowerCase()})`),
-    ...(command.options.some(({ long }) => long === '--json') ? [code('--json')] : []),
-  ];
+  const links = groups.map((group) => `[${group}](#${group.toLowerCase()})`);
   return [
     `### ${command.name()}`,
-    `${code(['hemline', command.name(), ...operands.map(([name]) => name)].join(' '))}: ${prose(command.description())}.${takes.length > 0 ? ` It takes ${takes.join(', ')}.` : ''}`,
+    code(['hemline', command.name(), ...operands.map(([name]) => name)].join(' ')),
+    meaning(
+      command.description(),
+      links.length > 0 && `It takes the flags under ${new Intl.ListFormat('en-GB').format(links)}.`,
+      command.options.some(({ long }) => long === '--json') &&
+        '`--json` prints the result as JSON.',
+    ),
     ...(rows.length > 0 ? [table(['Argument', 'Meaning'], rows)] : []),
   ].join('\n\n');
 }
@@ -80,14 +96,14 @@ function formsOf(schema: JsonSchema): string[] {
   const choices = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
   if (choices) return choices.map((choice) => code(String(choice)));
   if (anyOf ?? oneOf) return [...new Set((anyOf ?? oneOf)!.flatMap(formsOf))];
-  if (properties) return ['[its settings](#steps)'];
+  if (properties) return ['a mapping of settings'];
   const within = (inner: unknown): string => {
     const forms = formsOf(inner as JsonSchema);
-    return forms.length > 1 ? `(${forms.join(', ')})` : forms[0]!;
+    return forms.length > 1 ? `(${alternatives(forms)})` : forms[0]!;
   };
   if (Array.isArray(items)) return ['[dtype, axes]'];
   if (type === 'array') return [`list of ${within(items)}`];
-  if (type === 'object') return [`mapping to ${within(entry)}`];
+  if (type === 'object') return [`mapping from names to ${within(entry)}`];
   return [type ?? []].flat().map((own) => own + rangeOf(schema));
 }
 
@@ -95,21 +111,22 @@ function formsOf(schema: JsonSchema): string[] {
 function typeOf(schema: JsonSchema): string {
   const forms = formsOf(schema);
   const isOneOrMore = schema.anyOf?.at(-1)?.type === 'array';
-  return (isOneOrMore ? [...forms.slice(0, -1), 'or a list'] : forms).join(', ');
+  return alternatives(isOneOrMore ? [...forms.slice(0, -1), 'a list of those'] : forms);
 }
 
 function stepSection({ kind, summary, examples, fields, shorthand }: StepDescription): string {
   const rows = fields.map(({ name, help, schema, isRequired, isLearned }) => {
     const facts = [
-      isRequired && 'required',
-      name === shorthand && 'may stand alone',
-      isLearned && 'learned from `train` unless given',
+      isRequired && 'It is required.',
+      name === shorthand && `${code(`${kind}: VALUE`)} sets just this.`,
+      isLearned && 'Unless you give it, it is learned from `train`.',
     ];
-    return [code(name), [prose(help), ...facts].filter(Boolean).join('; '), typeOf(schema)];
+    return [code(name), meaning(help, ...facts), typeOf(schema)];
   });
   return [
     `### ${kind}`,
-    `${summary} For example: ${examples.map(code).join(', ')}.`,
+    `${summary} For example:`,
+    examples.map((example) => `    ${example}`).join('\n'),
     ...(rows.length > 0 ? [table(['Setting', 'Meaning', 'Values'], rows)] : []),
   ].join('\n\n');
 }
@@ -119,10 +136,7 @@ export function referenceText(): string {
   const { properties } = JSON.parse(jsonSchemaText()) as { properties: Record<string, JsonSchema> };
   const cells = (key: keyof Settings): string[] => {
     const { usual } = valuesOf(key);
-    return [
-      prose(SETTINGS[key].help) + (usual === undefined ? '' : `; ${code(usual)} by default`),
-      typeOf(properties[flagName(key)]!),
-    ];
+    return [meaning(SETTINGS[key].help, defaultOf(usual)), typeOf(properties[flagName(key)]!)];
   };
   const flags = [...READING, ...LAYOUT, ...WRITING].map((make) => make());
   const keyOf = (option: Option) => option.attributeName() as keyof Settings;
@@ -144,12 +158,13 @@ export function referenceText(): string {
     '## Commands',
     ...makeProgram({}, () => undefined).commands.map(commandSection),
     '## Settings',
-    "Each flag is also a pipeline's key, without its dashes, and the library's in camel case. The values are as a pipeline holds them, where a mapping is by the name of a column or a split.",
+    'You can give each setting in three ways: as a flag such as `--pad-side`, as the key `pad-side` in a pipeline, or as `padSide` in the library. The last column shows the values as a pipeline holds them. The names in a mapping are those of columns or of splits.',
     ...groups,
     '### Keys without a flag',
+    "Apart from `sources`, you seldom write these yourself. Hemline puts them in an output folder's pipeline, so that [new data is treated the same](cli.md#run-the-same-job-on-new-data).",
     table(['Key', 'Meaning', 'Values'], unflagged),
     '## Steps',
-    '[Steps](steps.md) explains them. A transform has the settings of the step of its kind, with `kind` in place of `column`.',
+    '[Steps](steps.md) explains how steps work together, and links to the rules of each. A [transform](steps.md#transforms) takes the same settings as the step of its name, with `kind` in place of `column`.',
     ...describeKinds().map(stepSection),
   ].join('\n\n')}\n`;
 }

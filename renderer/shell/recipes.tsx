@@ -1,12 +1,12 @@
 // The recipes are parsed from the manual's page, whose code the tests run.
 import { useState, type ReactNode } from 'react';
-import page from '../../docs/recipes.md?raw';
+import page from '../../docs/sources.md?raw';
 import { Code } from '../controls/code.js';
 import { Segmented } from '../controls/fields.js';
 import { Message } from '../controls/problem-card.js';
 
 const RECIPES = Array.from(
-  page.matchAll(/^## (.+)\n\n([^]+?)\n\n```python\n([^]+?)\n```/gm),
+  page.matchAll(/^### (.+)\n\n((?:.+\n)+)\n```python\n([^]+?)\n```/gm),
   ([, title, text, code]) => ({
     title: title!,
     text: text!,

@@ -1,4 +1,4 @@
-// `examples.js JOB SOURCE` does one job of docs/examples.md in the window, and prints the folder.
+// `examples.js JOB SOURCE` does one job of the manual in the window, and prints the folder.
 import path from 'node:path';
 import { launchBrowser, startServer, Window } from './driver.js';
 

@@ -11,7 +11,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from driver import ROOT
+from driver import ROOT, open_folder
 
 
 class Block(NamedTuple):
@@ -19,17 +19,30 @@ class Block(NamedTuple):
     code: str
     # The `text` blocks that follow it.
     shown: list[str]
+    # The calls such as `load(x="a", y="b")` that the prose after it gives.
+    loads: list[str]
 
 
-def blocks_of(page):
+# The jobs that test_examples.py runs, also in the window, and the page of each.
+WINDOW_JOBS = {"tagged": "docs/text.md", "speech": "docs/speech.md", "packed": "docs/strategies.md"}
+
+
+def blocks_of(page, window_job=None):
+    """The page's blocks but for those of WINDOW_JOBS, or else only that job's."""
     blocks = []
     text = (ROOT / page).read_text("utf-8")
-    for language, code in re.findall(r"^```(\w*)\n(.*?)^```", text, re.S | re.M):
+    pattern = r"^```(\w*)\n(.*?)^```(.*?)(?=^```|^#|\Z)"
+    for language, code, prose in re.findall(pattern, text, re.S | re.M):
         if language == "text":
             blocks[-1].shown.append(code)
         else:
-            blocks.append(Block(language, code, []))
-    return blocks
+            blocks.append(Block(language, code, [], []))
+        blocks[-1].loads.extend(re.findall(r"`(load\(x=[^`]*)`", prose))
+    return [block for block in blocks if window_job_of(block) == window_job]
+
+
+def window_job_of(block):
+    return next((job for job in WINDOW_JOBS if f"-o scratch/{job} " in block.code), None)
 
 
 def check_shown(shown, printed):
@@ -81,6 +94,8 @@ class Reader:
         elif block.language == "yaml":
             (self.folder / "pipeline.yaml").write_text(block.code)
             printed = self.shell("hemline run pipeline.yaml -o out --overwrite")
+            for call in block.loads:
+                assert len(next(iter(eval(call, vars(open_folder(self.folder / "out")))))) > 1
         elif block.language == "ts":
             (self.folder / "use.mts").write_text(block.code)
             printed = self.shell('"$HEMLINE_NODE_24" use.mts')

@@ -340,8 +340,8 @@ IN_PYTHON = {
 
 def test_each_recipe_saves_what_hemline_reads(tmp_path, monkeypatch):
     recipes = re.findall(
-        r"^## (.+?)\n.*?```python\n(.*?)```",
-        (ROOT / "docs/recipes.md").read_text("utf-8"),
+        r"^### ([^\n]+)\n[^#]*?```python\n(.*?)```",
+        (ROOT / "docs/sources.md").read_text("utf-8"),
         re.S | re.M,
     )
     assert [title for title, _ in recipes] == list(IN_PYTHON)

@@ -1,4 +1,4 @@
-"""The jobs of docs/examples.md: as printed, through to a model, and again in the window."""
+"""Three jobs of the manual: as printed, through to a model, and again in the window."""
 
 import re
 import subprocess
@@ -7,14 +7,12 @@ from pathlib import Path
 import pytest
 
 from driver import ROOT, open_folder, shard_bytes
-from manual import blocks_of, reading_in
+from manual import WINDOW_JOBS, blocks_of, reading_in
 
 
-@pytest.mark.parametrize("job", ["tagged", "speech", "packed"])
+@pytest.mark.parametrize("job", WINDOW_JOBS)
 def test_a_job_trains_a_model_and_the_window_writes_the_same_shards(job, tmp_path):
-    (block,) = [
-        block for block in blocks_of("docs/examples.md") if f"-o scratch/{job}" in block.code
-    ]
+    (block,) = blocks_of(WINDOW_JOBS[job], job)
     with reading_in(tmp_path) as reader:
         printed = reader.run(block)
     losses = [float(loss) for loss in re.findall(r" loss: (\S+)", printed)]

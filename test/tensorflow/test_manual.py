@@ -5,14 +5,16 @@ import os
 import subprocess
 import sys
 
+import keras
 import pytest
+import tensorflow as tf
 from old_tfds import old_tfds
 
 import readers  # noqa: F401 (it keeps TFDS off the network)
 from driver import ROOT, open_folder
 from manual import blocks_of, check_shown, reading_in
 
-PAGES = ["cli", "strategies", "steps", "proof"]
+PAGES = ["cli", "strategies", "steps", "format"]
 
 
 @pytest.mark.parametrize("page", [f"docs/{name}.md" for name in PAGES])
@@ -24,35 +26,45 @@ def test_a_page_runs_as_printed(page, tmp_path):
             reader.run(block)
 
 
-def test_the_readme_runs_and_its_folder_opens_as_the_other_pages_say(tmp_path):
+def test_the_readme_goes_from_a_raw_file_to_a_model_that_learns(tmp_path):
     commands, *first_job = blocks_of("README.md")
     assert [line.split("#")[0].strip() for line in commands.code.splitlines()] == [
         "npm start",
         "npm run test:fast",
         "npm test",
     ]
-
-    def code_with(page, word):
-        return next(block.code for block in blocks_of(page) if word in block.code)
-
+    keras.utils.set_random_seed(0)
     with reading_in(tmp_path) as reader:
         for block in first_job:
             reader.run(block)
+    losses = reader.names["model"].history.history["loss"]
+    assert losses[-1] < losses[0] / 2
+
+
+def test_every_reader_of_the_training_page_gives_all_the_rows(tmp_path):
+    blocks = blocks_of("docs/training.md")
+
+    def take(word):
+        (block,) = [block for block in blocks if word in block.code]
+        blocks.remove(block)
+        return block.code
+
+    signature, plan = take('split="train", batch_size=None'), take("apply_plan(")
+    elsewhere = {
+        "torch": ("HEMLINE_TORCH_PYTHON", take("torch_dataset.load("), 200),
+        "grain": ("HEMLINE_NUMPY_PYTHON", take("grain_source.load("), 400),
+    }
+    with reading_in(tmp_path) as reader:
+        for block in blocks:
+            reader.run(block)
         load = open_folder(tmp_path / "out").load
-
-        signature = code_with("docs/format.md", "loader.load(").removeprefix("loader.")
-        shown = {}
-        exec(f"def {signature.strip()}: ...", shown)
-        assert [
-            (own.name, own.kind, own.default) for own in inspect.signature(load).parameters.values()
-        ] == [
-            (own.name, own.kind, own.default)
-            for own in inspect.signature(shown["load"]).parameters.values()
-        ]
-
-        reader.python("import tensorflow_datasets as tfds")
-        reader.python(code_with("docs/exports.md", "builder_from_directory"))
         assert len(list(reader.names["dataset"])) == 200
+
+        exec(f"def {signature.removeprefix('loader.').strip()}: ...", reader.names)
+        assert parameters_of(reader.names["load"]) == parameters_of(load)
+
+        worker = reader.names["dataset_for"](tf.distribute.InputContext(2, 1, 2))
+        assert worker.element_spec[2].shape[0] == 32 and len(worker) < len(load(batch_size=32))
 
         reader.python(reader.shell("hemline export tf-data out"))
         reader.names["dataset"] = load().map(
@@ -61,13 +73,18 @@ def test_the_readme_runs_and_its_folder_opens_as_the_other_pages_say(tmp_path):
                 **{name: row[name][: row["words_length"]] for name in ("words", "tags")},
             }
         )
-        reader.python(code_with("docs/exports.md", "apply_plan("))
+        reader.python(plan)
         assert {batch["tags"].shape[1] for batch in reader.names["batches"]} == {10, 23, 51}
 
-        code = code_with("docs/exports.md", "torch_dataset.load(")
-        (tmp_path / "use.py").write_text(code.replace("...", "print(len(batch['tags']))"))
-        sizes = reader.shell('hemline export torch out >&2; "$HEMLINE_TORCH_PYTHON" use.py')
-        assert sum(map(int, sizes.split())) == 200
+        for kind, (python, code, rows) in elsewhere.items():
+            (tmp_path / "use.py").write_text(code.replace("...", "print(len(y))"))
+            sizes = reader.shell(f'hemline export {kind} out >&2; "${python}" use.py')
+            assert sum(map(int, sizes.split())) == rows
+
+
+def parameters_of(function):
+    parameters = inspect.signature(function).parameters.values()
+    return [(own.name, own.kind, own.default) for own in parameters]
 
 
 def test_each_error_is_raised_and_mended_and_has_the_other_wording_that_is_quoted(tmp_path):

@@ -47,7 +47,7 @@ def test_every_speech_layout_gives_each_utterance_its_own_frames_and_characters(
             first = first or bands
             assert np.abs(np.concatenate(bands) - np.concatenate(first)).max() <= 1
         reader.run(use)
-        assert np.isfinite(reader.names["loss"]).all()
+        assert 0 < reader.names["model"].history.history["loss"][0] < 1e4
 
 
 @pytest.fixture
