@@ -39,6 +39,17 @@ export class UsageError extends HemlineError {
   override name = 'UsageError';
 }
 
+/** The `cause` of an error about a column that the sources lack. `found` are those that they have. */
+export class MissingColumn {
+  readonly name: string;
+  readonly found: readonly string[];
+
+  constructor(name: string, found: readonly string[]) {
+    this.name = name;
+    this.found = found;
+  }
+}
+
 /** An error as plain data, so that it can be sent between processes without loss. */
 export interface Problem {
   /** A `crash` means that the job's process died, or that the connection to it was lost. */

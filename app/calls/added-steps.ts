@@ -6,7 +6,7 @@ import { bucketAxes, withoutAxisNumber } from '../plan/shapes.js';
 import { namesAfter } from '../steps/compile.js';
 import { parseSteps } from '../steps/parse.js';
 
-function withPinsMoved(
+export function withPinsMoved(
   config: Config,
   steps: readonly StepItem[],
   pinned: readonly string[],

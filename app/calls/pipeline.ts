@@ -107,6 +107,8 @@ export async function changePipeline(
     Object.entries(changes).filter(([, value]) => value !== undefined),
   );
   let pipeline = saved;
+  if (given.columns && saved.sourceTypes && saved.steps)
+    pipeline = (await import('./fewer-columns.js')).withFewerColumns(saved, given.columns, notices);
   if (steps?.length) pipeline = (await import('./added-steps.js')).withAddedSteps(pipeline, steps);
   if (given.transform)
     pipeline = (await import('./changed-transforms.js')).withoutOutdatedPins(

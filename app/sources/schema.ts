@@ -1,5 +1,5 @@
 // Settles the data set's columns once every row has been read.
-import { DataError, UsageError } from '../base/errors.js';
+import { DataError, MissingColumn, UsageError } from '../base/errors.js';
 import { counted, listed, quoted, shellWord } from '../base/wording.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isSelected, isWithin, selectColumns } from '../columns/names.js';
@@ -24,7 +24,7 @@ function checkNames(
     );
   if (missing === undefined) return;
   const problem = `${listed(config.sources, 3) || 'The source'} has no column ${quoted(missing)}. It has ${listed([...names, ...leftOut].map(quoted), 30)}.`;
-  const options = { fixes: [FORGET_COLUMNS] };
+  const options = { fixes: [FORGET_COLUMNS], cause: new MissingColumn(missing, names) };
   throw config.axes?.has(missing)
     ? new DataError(`${problem} Add the column, or take it out of the pipeline's columns.`, options)
     : new UsageError(problem, options);
