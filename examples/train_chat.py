@@ -5,7 +5,6 @@ python examples/train_chat.py scratch/chats
 
 import runpy
 import sys
-from typing import Any
 
 import keras
 
@@ -13,25 +12,20 @@ IDS, WIDTH, UNITS = 49152, 256, 16
 loader = runpy.run_path(f"{sys.argv[1]}/loader.py")
 keras.utils.set_random_seed(0)
 
-
-def next_tokens(batch: dict[str, Any]) -> tuple[Any, Any]:
-    # A chat never starts with a trained token, so no target reaches into the next chat of a pack.
-    mask = loader["attention_mask"](batch["input_ids_segment_ids"][:, :-1], causal=True)
-    inputs = batch["input_ids"][:, :-1], batch["input_ids_positions"][:, :-1], mask
-    return inputs, batch["labels"][:, 1:]
-
-
 ids, positions = keras.Input((None,), dtype="int64"), keras.Input((None,), dtype="int32")
-mask = keras.Input((None, None), dtype="bool")
+segments = keras.Input((None,), dtype="int32")
+mask = keras.layers.Lambda(loader["attention_mask"], arguments={"causal": True})(segments)
 hidden = keras.layers.Embedding(IDS, UNITS)(ids) + keras.layers.Embedding(WIDTH, UNITS)(positions)
 hidden += keras.layers.MultiHeadAttention(2, UNITS // 2)(hidden, hidden, attention_mask=mask)
-model = keras.Model((ids, positions, mask), keras.layers.Dense(IDS)(hidden))
+model = keras.Model((ids, positions, segments), keras.layers.Dense(IDS)(hidden))
 
-loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True, ignore_class=-100)
+loss = keras.losses.SparseCategoricalCrossentropy(True, reduction="mean_with_sample_weight")
 model.compile(keras.optimizers.Adam(0.05), loss)
+inputs = ["input_ids", "input_ids_positions", "input_ids_segment_ids"]
+keys = {"x": inputs, "y": "labels", "shift": True}
 model.fit(
-    loader["load"]("train", batch_size=1, shuffle=True).map(next_tokens),
-    validation_data=loader["load"]("validation", batch_size=1).map(next_tokens),
+    loader["load"]("train", batch_size=1, shuffle=True, **keys),
+    validation_data=loader["load"]("validation", batch_size=1, **keys),
     epochs=2,
     shuffle=False,  # The loader has done it.
     verbose=2,

@@ -5,29 +5,25 @@ python examples/train_cycles_left.py scratch/windows
 
 import runpy
 import sys
-from typing import Any
 
 import keras
 
 load = runpy.run_path(f"{sys.argv[1]}/loader.py")["load"]
 keras.utils.set_random_seed(0)
 
-
-def pair(batch: dict[str, Any]) -> tuple[Any, Any]:
-    return batch["x"], batch["target"] / 100
-
-
 model = keras.Sequential(
     [
         keras.layers.Conv1D(16, 5, activation="relu"),
         keras.layers.GlobalAveragePooling1D(),
         keras.layers.Dense(1),
+        keras.layers.Rescaling(100),
     ]
 )
 model.compile(keras.optimizers.Adam(0.003), "mse")
+keys = {"x": "x", "y": "target"}
 model.fit(
-    load("train", batch_size=64, shuffle=True).map(pair),
-    validation_data=load("validation", batch_size=64).map(pair),
+    load("train", batch_size=64, shuffle=True, **keys),
+    validation_data=load("validation", batch_size=64, **keys),
     epochs=5,
     shuffle=False,  # The loader has done it.
     verbose=2,

@@ -5,21 +5,12 @@ python examples/train_next_item.py scratch/histories
 
 import runpy
 import sys
-from typing import Any
 
 import keras
 
-# The 40 items have the ids from 2, after those for padding and for unknown items.
-IDS = 42
-load = runpy.run_path(f"{sys.argv[1]}/loader.py")["load"]
+loader = runpy.run_path(f"{sys.argv[1]}/loader.py")
+load, IDS = loader["load"], len(loader["vocabulary"]("item"))
 keras.utils.set_random_seed(0)
-
-
-def shifted(batch: dict[str, Any]) -> tuple[Any, Any, Any]:
-    """`scored` is false on padding, and on the items that are only context in this split."""
-    weights = keras.ops.cast(batch["scored"][:, 1:], "float32")
-    return batch["item"][:, :-1], batch["item"][:, 1:], weights
-
 
 model = keras.Sequential(
     [
@@ -27,11 +18,13 @@ model = keras.Sequential(
         keras.layers.Conv1D(IDS, 3, padding="causal"),
     ]
 )
+# Padding weighs 0, and so do the items that are only context in their split.
 loss = keras.losses.SparseCategoricalCrossentropy(True, reduction="mean_with_sample_weight")
 model.compile(keras.optimizers.Adam(0.01), loss)
+keys = {"x": "item", "y": "item", "shift": True}
 model.fit(
-    load("train", batch_size=16, shuffle=True).map(shifted),
-    validation_data=load("validation", batch_size=64).map(shifted),
+    load("train", batch_size=16, shuffle=True, **keys),
+    validation_data=load("validation", batch_size=64, **keys),
     epochs=5,
     shuffle=False,  # The loader has done it.
     verbose=2,

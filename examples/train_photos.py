@@ -2,17 +2,11 @@
 
 import runpy
 import sys
-from typing import Any
 
 import keras
 
 keras.utils.set_random_seed(0)
 load = runpy.run_path(f"{sys.argv[1]}/loader.py")["load"]
-
-
-def as_pair(batch: dict[str, Any]) -> tuple[Any, Any]:
-    return (batch["image"], batch["image_mask"]), batch["label"]
-
 
 image = keras.Input((None, None, 3), dtype="uint8")
 mask = keras.Input((None, None), dtype="bool")
@@ -24,9 +18,10 @@ pooled = keras.ops.sum(hidden * real, (1, 2)) / keras.ops.sum(real, (1, 2))
 model = keras.Model([image, mask], keras.layers.Dense(2)(pooled))
 loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
 model.compile(keras.optimizers.Adam(0.03), loss, metrics=["accuracy"])
+keys = {"x": ["image", "image_mask"], "y": "label"}
 model.fit(
-    load("train", batch_size=8, shuffle=True).map(as_pair),
-    validation_data=load("validation", batch_size=8).map(as_pair),
+    load("train", batch_size=8, shuffle=True, **keys),
+    validation_data=load("validation", batch_size=8, **keys),
     epochs=4,
     verbose=2,
 )

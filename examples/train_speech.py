@@ -5,18 +5,12 @@ python examples/train_speech.py scratch/speech
 
 import runpy
 import sys
-from typing import Any
 
 import keras
 
 BANDS, WORDS = 80, 4
 load = runpy.run_path(f"{sys.argv[1]}/loader.py")["load"]
 keras.utils.set_random_seed(0)
-
-
-def pair(batch: dict[str, Any]) -> tuple[Any, Any]:
-    return (batch["audio"], batch["audio_mask"]), batch["label"]
-
 
 frames, mask = keras.Input((None, BANDS)), keras.Input((None,), dtype="bool")
 hidden = keras.layers.Conv1D(32, 9, padding="same", activation="relu")(frames)
@@ -26,9 +20,10 @@ model = keras.Model((frames, mask), keras.layers.Dense(WORDS)(mean))
 
 loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
 model.compile(keras.optimizers.Adam(0.003), loss, metrics=["accuracy"])
+keys = {"x": ["audio", "audio_mask"], "y": "label"}
 model.fit(
-    load("train", batch_size=8, shuffle=True).map(pair),
-    validation_data=load("validation", batch_size=8).map(pair),
+    load("train", batch_size=8, shuffle=True, **keys),
+    validation_data=load("validation", batch_size=8, **keys),
     epochs=5,
     shuffle=False,  # The loader has done it.
     verbose=2,

@@ -5,18 +5,12 @@ python examples/train_tagger.py scratch/tagged
 
 import runpy
 import sys
-from typing import Any
 
 import keras
 
 BERT_IDS, TAGS = 30_522, 11
 load = runpy.run_path(f"{sys.argv[1]}/loader.py")["load"]
 keras.utils.set_random_seed(0)
-
-
-def pair(batch: dict[str, Any]) -> tuple[Any, Any]:
-    return batch["words"], batch["tags"]
-
 
 model = keras.Sequential(
     [
@@ -25,12 +19,13 @@ model = keras.Sequential(
         keras.layers.Dense(TAGS),
     ]
 )
-# Special tokens, a word's later pieces and the padding all have the tag -100.
-loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True, ignore_class=-100)
+# Special tokens, a word's later pieces and the padding all weigh 0.
+loss = keras.losses.SparseCategoricalCrossentropy(True, reduction="mean_with_sample_weight")
 model.compile(keras.optimizers.Adam(0.01), loss)
+keys = {"x": "words", "y": "tags"}
 model.fit(
-    load("train", batch_size=16, shuffle=True).map(pair),
-    validation_data=load("validation", batch_size=16).map(pair),
+    load("train", batch_size=16, shuffle=True, **keys),
+    validation_data=load("validation", batch_size=16, **keys),
     epochs=5,
     shuffle=False,  # The loader has done it.
     verbose=2,
