@@ -324,7 +324,8 @@ def _parse_padded(batch: tf.Tensor, bucket: int, inputs: _ModelInputs) -> dict[s
         ids = _spread(ids, real, tf.constant(0))
         positions = _spread(tf.ragged.range(lengths.values).values, real, tf.constant(0))
         # </compact>
-        out |= dict.fromkeys(group["ids"], ids) | dict.fromkeys(group["positions"], positions)
+        for ids_key, positions_key in zip(group["ids"], group["positions"]):
+            out[ids_key], out[positions_key] = ids, positions
     # </pack>
     return out
 

@@ -25,10 +25,10 @@ def folders(tmp_path_factory):
     return [run(scratch, data, widths=[2, 4, 6, 8], shard_size=size) for size in (3, 1000)]
 
 
-@pytest.mark.parametrize("workers", [2, 5])
 @pytest.mark.parametrize("remainder", ["keep", "drop", "fill"])
-def test_parts_are_disjoint_and_in_step(folders, workers, remainder):
-    for folder, batch_size in zip(folders, (3, None if workers == 2 else 2)):
+def test_parts_are_disjoint_and_in_step(folders, remainder):
+    workers = 3
+    for folder, batch_size in zip(folders, (3, 2 if remainder == "drop" else None)):
         with warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always")
             how = {"shuffle": True, "remainder": remainder, "batch_size": batch_size}

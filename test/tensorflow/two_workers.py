@@ -22,7 +22,8 @@ def step(batch):
     def seen(x, y, weights):
         """It hangs if the other worker takes no such step, and fails if its shapes differ."""
         total = tf.distribute.get_replica_context().all_reduce
-        return total("sum", tf.reduce_sum(tf.one_hot(y, 5) * weights[:, None], 0)), total("sum", x)
+        rows = tf.reduce_sum(tf.one_hot(y, 5) * weights[:, None], 0)
+        return total("sum", rows), total("sum", tf.identity(x))
 
     return strategy.run(seen, batch)[0]
 

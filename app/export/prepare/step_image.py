@@ -33,8 +33,10 @@ def _image(
     image = ImageOps.exif_transpose(given)
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    white = Image.new("RGBA", image.size, "white")
-    image = Image.alpha_composite(white, image.convert("RGBA")).convert("L" if gray else "RGB")
+    # Transparent pixels are laid on white, and rounded down as they were for training.
+    rgba = np.asarray(image.convert("RGBA"), np.uint16)
+    on_white = (rgba[..., :3] * rgba[..., 3:] + 255 * (255 - rgba[..., 3:])) // 255
+    image = Image.fromarray(on_white.astype(np.uint8)).convert("L" if gray else "RGB")
     scale = min(1, longest / max(image.size)) if longest else 1
     scale = width / image.width if width else height / image.height if height else scale
     # The small addition keeps an exact half from being rounded down.

@@ -46,7 +46,10 @@ def _tokenize_pair(
     starts = (
         range(0, count - overlap, size - overlap) if overlap is not None and count > size else [0]
     )
-    has_answer = answer is not None and answer["text"] in row
+    # An empty list of answers has no fields, and means that there is no answer.
+    has_answer = answer is not None and (
+        answer["text"] in row or row.get(answer["text"].rpartition("/")[0]) == []
+    )
     tokens = _answer_tokens(row, pair[1], answer or {}, second.offsets) if has_answer else []
     rows = []
     for start in starts:

@@ -86,7 +86,7 @@ describe('run on data that lacks a column', () => {
       const changes = { sources: jsonl(without(rows, lacking)), output: newOutput() };
       const message = await run(pipeline, changes).then(String, String);
       expect(message).toContain(`no column "${lacking[0]}"`);
-      const columns = /--columns (\S+) to go on/.exec(message)![1]!.split(',');
+      const columns = /--columns (\S+) to go on/.exec(message)![1].split(',');
       await run(pipeline, { ...changes, columns });
       expect(await rowsOf(changes.output)).toEqual(without(await rowsOf(output), gone));
       await submit(changes.output);
