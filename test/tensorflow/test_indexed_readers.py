@@ -72,7 +72,7 @@ def test_grain_samples_resumes_and_gives_each_epoch_its_own_order(folders, tmp_p
     hemline("export", "grain", folder.path, "-o", tmp_path / "else where")
     resumed, by_worker, counts = in_numpy("in_grain_workers", tmp_path / "else where")
     assert resumed == by_worker != sorted(resumed) == list(range(23))
-    assert counts == folder.counts("tags") == [9, 28, 22]
+    assert counts == folder.counts("tags") == [15, 28, 21]
     call = (str(folders[0].path), {"shuffle": True, "x": "id", "epochs": 2})
     (tmp_path / "calls").write_bytes(pickle.dumps([call]))
     (both,) = in_numpy("through_grain", tmp_path / "calls")

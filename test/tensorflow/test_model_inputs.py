@@ -176,7 +176,9 @@ def test_every_layout_gives_one_model_the_same_loss_under_xla(folders):
     model = keras.Sequential([keras.layers.Embedding(20, 8), keras.layers.Dense(20)])
     loss = keras.losses.SparseCategoricalCrossentropy(True, reduction="sum")
     model.compile("adam", loss, jit_compile=True)
-    wanted = sum(float(loss(np.array(ids[1:]), model(np.array([ids]))[0, :-1])) for ids in LISTS if ids[1:])
+    wanted = sum(
+        float(loss(np.array(ids[1:]), model(np.array([ids]))[0, :-1])) for ids in LISTS if ids[1:]
+    )
     for layout in ("pad", "bucket", "pack", "ragged"):
         dataset = folders[layout].load(
             batch_size=32, remainder="fill", x="ids", y="ids", shift=True

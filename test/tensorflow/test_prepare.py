@@ -123,7 +123,15 @@ def clips(scratch):
         rows.append({"wave": path, "mel": path, "offset": 0.03 * at, "seconds": 0.15})
     return rows, [
         {"audio": {"column": "wave", "rate": 8000, "mono": True}},
-        {"log-mel": {"column": "mel", "bands": 20, "high": 3000, "start": "offset", "duration": "seconds"}},
+        {
+            "log-mel": {
+                "column": "mel",
+                "bands": 20,
+                "high": 3000,
+                "start": "offset",
+                "duration": "seconds",
+            }
+        },
         {"normalize": "mel"},
     ]
 
@@ -234,7 +242,10 @@ def test_a_bad_example_is_named_with_its_cause(tmp_path):
 
 @pytest.mark.parametrize(
     ("step", "name"),
-    [({"concat": {"column": "x", "length": 2}}, "concat"), ({"derive": {"n": "count(y)"}}, "count")],
+    [
+        ({"concat": {"column": "x", "length": 2}}, "concat"),
+        ({"derive": {"n": "count(y)"}}, "count"),
+    ],
 )
 def test_a_kind_that_it_cannot_do_is_refused_by_name(tmp_path, step, name):
     folder = run(tmp_path, [{"x": [1, 2], "y": 1}], step)
@@ -251,7 +262,9 @@ def test_a_chat_gives_the_prompt_to_generate_from(tmp_path):
     shared = [{"from": "system", "value": "Be brief."}, {"from": "human", "value": ["Hi 😀"]}]
     (tmp_path / "calls").write_bytes(pickle.dumps([{"examples": [{"m": chat}, {"m": shared}]}]))
     file = exported(folder)
-    (got,) = in_python("HEMLINE_NUMPY_PYTHON", "numpy_side.py", "prepared", file, tmp_path / "calls")
+    (got,) = in_python(
+        "HEMLINE_NUMPY_PYTHON", "numpy_side.py", "prepared", file, tmp_path / "calls"
+    )
     assert "labels" not in got
     assert got["input_ids"][got["input_ids_mask"]].tolist() == wanted * 2
 

@@ -247,7 +247,9 @@ def check_prepare(case, folder):
     for row in {record["id"] for record in records}:
         example = {column.name: column.values[row] for column in case.columns}
         batch = code["prepare"]([example])
-        got = [{key: plain(own[at]) for key, own in batch.items()} for at in range(len(batch["id"]))]
+        got = [
+            {key: plain(own[at]) for key, own in batch.items()} for at in range(len(batch["id"]))
+        ]
         wanted = [record for record in records if record["id"] == row]
         # The pieces of a divided row share one batch here, and may be in several buckets there.
         if len(wanted) == 1 or case.strategy != "bucket":
