@@ -27,7 +27,7 @@ import type { Converted } from './converted.js';
 
 const LOAD_AFTER_MS = 15;
 
-async function keepEditedFiles(output: string, staging: string, job: Job): Promise<void> {
+export async function keepEditedFiles(output: string, staging: string, job: Job): Promise<void> {
   if (!existsSync(path.join(output, MANIFEST_FILE))) return;
   const { readerSource } = await import('../export/readers.js');
   for (const notice of keepEdits(output, staging, readerSource)) job.notice(notice);

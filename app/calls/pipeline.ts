@@ -4,8 +4,8 @@ import path from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { parseConfig, splitShares, type Settings } from '../config/schema.js';
 import { keysWhere, SETTING_KEYS, SETTINGS } from '../config/settings/table.js';
-import { mapTransformPaths } from '../config/transforms.js';
 import { decodeSettings } from '../config/yaml.js';
+import { withPaths } from '../driver/pipeline-paths.js';
 import { realTarget } from '../folder/destination.js';
 import { recoverFolder } from '../folder/staging.js';
 import { inputPath, isAddress, withHome } from '../system/local-path.js';
@@ -18,7 +18,7 @@ export function readPipeline(named: string): Promise<Settings> {
   return explained(async () => {
     await recoverFolder(path.dirname(file));
     const settings = decodeSettings(await readFile(file, 'utf8'), file);
-    const { sources, foundIn, output, split, steps, transform } = parseConfig(settings, file);
+    const { output, steps, transform } = parseConfig(settings, file);
     const folder = realTarget(path.dirname(file));
     const resolve = (given: string): string => {
       const name = existsSync(path.join(folder, given)) ? given : withHome(given);
@@ -29,21 +29,10 @@ export function readPipeline(named: string): Promise<Settings> {
     // The first release named no edition. Its outputs set both of these keys, and people seldom do.
     const isFirstEdition = settings.axes && settings.strategy && settings.edition === undefined;
     const resolved: Settings = {
-      ...settings,
+      split: new Map(),
+      ...(await withPaths(settings, resolve, file)),
       ...(isFirstEdition && { edition: 1 }),
-      sources: sources.map(resolve),
-      ...(foundIn.length > 0 && { foundIn: foundIn.map(resolve) }),
-      ...(steps.length > 0 && {
-        steps: (await import('../steps/parse.js')).mapStepPaths(steps, resolve, file),
-      }),
-      ...(transform.size > 0 && { transform: mapTransformPaths(transform, resolve) }),
       output: output && resolve(output),
-      split: new Map(
-        [...split].map(([name, part]) => [
-          name,
-          typeof part === 'number' ? part : part.map(resolve),
-        ]),
-      ),
     };
     const mayLearn = isFirstEdition && steps.length + transform.size > 0;
     return mayLearn ? (await import('./learned.js')).withGuessedMarks(resolved) : resolved;

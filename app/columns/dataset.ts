@@ -98,6 +98,15 @@ export interface DatasetStructure {
   shares?: DrawnShare[];
   /** How many bad rows were left out. */
   skipped: number;
+  /** Present where these are the rows of just one part of a job. */
+  part?: {
+    /** How many rows of the training files come before the part's, and how many there are in all. */
+    trainingRows?: { before: number; total: number };
+    /** The pipeline's columns that none of the part's rows has. */
+    absent?: string[];
+    /** The notices of the work that every part did alike, before the rows were divided. */
+    commonNotices?: string[];
+  };
   /** Present where the job has `steps`. */
   steps?: StepLedger[];
   /**

@@ -137,7 +137,7 @@ async function readAndRun(
   opening: Opening,
   steps: readonly Step[],
   job: Job,
-  { cache, onRows, onStep, skipsPixels, view, sampleRows, ...needs }: OpenNeeds,
+  { cache, onRows, onStep, skipsPixels, view, sampleRows, division, ...needs }: OpenNeeds,
 ): Promise<Examples> {
   const { files, config, media, extra } = opening;
   const effects = effectsOf(config, media);
@@ -174,6 +174,7 @@ async function readAndRun(
   const columns = read.columns.map((info) => withTraits(info, config, effects, media));
   const examples = await runSteps({ ...read, columns }, steps, config, job, {
     skipsPixels,
+    division,
     onRows: onRows && ((soFar) => onRows(() => withImageShapes(soFar()))),
     checkpoints: cache && !skipsPixels ? checkpointsIn(cache, key, config, job, onStep) : undefined,
     view,

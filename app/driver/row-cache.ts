@@ -11,13 +11,14 @@ import type { SourceFile } from '../sources/source.js';
 import { SharedDataset } from '../spill/shared-dataset.js';
 import type { Examples } from '../steps/applied.js';
 import type { Checkpoints } from '../steps/checkpoints.js';
+import type { Division } from '../steps/division.js';
 import type { StepView } from '../steps/run.js';
 import { freeBytes } from '../system/free-space.js';
 import type { Job } from '../system/job.js';
 
 export interface OpenNeeds extends Pick<
   ReadNeeds,
-  'values' | 'rows' | 'memoryBytes' | 'onRows' | 'sink'
+  'values' | 'rows' | 'memoryBytes' | 'onRows' | 'sink' | 'share'
 > {
   cache?: RowCache;
   /** Images then have the shapes that their headers state, and no values. */
@@ -26,6 +27,8 @@ export interface OpenNeeds extends Pick<
   sampleRows?: number;
   /** Hears of each step that must run, because the cache lacks its rows. */
   onStep?: Checkpoints['onStep'];
+  /** Given, with its `share`, where the job is one of several parts. */
+  division?: Division;
   /** It needs a cache. */
   view?: StepView;
 }

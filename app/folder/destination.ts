@@ -18,6 +18,7 @@ import {
   INDEXED_READER_FILES,
   LOADER_FILE,
   MANIFEST_FILE,
+  PART_LAYOUT_FILE,
   PIPELINE_FILE,
   SCHEMA_FILE,
   SUMS_SUFFIX,
@@ -52,14 +53,21 @@ export function relativeFolder(from: string, to: string): string {
 /** The names of the files that Hemline may have written there. Undefined for any other folder. */
 export function ownFiles(folder: string): string[] | undefined {
   try {
-    const { hemline, shards, schema } = JSON.parse(
-      readFileSync(path.join(folder, MANIFEST_FILE), 'utf8'),
-    ) as Manifest;
+    const {
+      hemline,
+      shards,
+      schema = [],
+    } = JSON.parse(readFileSync(path.join(folder, MANIFEST_FILE), 'utf8')) as Pick<
+      Manifest,
+      'shards'
+    > &
+      Partial<Manifest>;
     return hemline
       ? [
           MANIFEST_FILE,
           PIPELINE_FILE,
           SCHEMA_FILE,
+          PART_LAYOUT_FILE,
           LOADER_FILE,
           TFDS_FEATURES_FILE,
           TFDS_INFO_FILE,

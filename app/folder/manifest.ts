@@ -13,6 +13,8 @@ export const MANIFEST_FILE = 'manifest.json';
 export const PIPELINE_FILE = 'pipeline.yaml';
 export const LOADER_FILE = 'loader.py';
 export const SCHEMA_FILE = 'pipeline.schema.json';
+/** In the folder of one part of a job, this says how to describe the whole. */
+export const PART_LAYOUT_FILE = 'layout.bin';
 export const TFDS_FEATURES_FILE = 'features.json';
 export const TFDS_INFO_FILE = 'dataset_info.json';
 /** TFDS keeps the names of a column's classes in a file of the column's name and this suffix. */
@@ -87,6 +89,8 @@ export interface Manifest {
   /** The first 10,000 of the rows that the ledger counts as skipped. */
   skippedRows: SkippedRow[];
   notices: string[];
+  /** Where it was merged from parts. Parts that are by key do not keep the sources' order. */
+  merged?: { parts: number; isByKey: boolean };
   /** The checksums of the loader and the pipeline as they were written, which show an edit. */
   checksums?: Record<string, string>;
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { DataError, messageOf } from '../base/errors.js';
 import { DTYPES } from '../columns/dtype.js';
+import { partText, type Part } from '../columns/part.js';
 import { FORMAT, FORMAT_WITH_IMAGE_FILES, MANIFEST_FILE, type Manifest } from './manifest.js';
 import { recoverFolder } from './staging.js';
 
@@ -90,12 +91,16 @@ export async function readManifest(folder: string): Promise<Manifest> {
       `${file} is damaged (${cause}). Copy it again, or run the folder's pipeline.yaml into a new one.`,
     );
   const text = await readFile(file, 'utf8');
-  let manifest: { format?: unknown } | null;
+  let manifest: { format?: unknown; part?: Part } | null;
   try {
     manifest = JSON.parse(text) as typeof manifest;
   } catch (error) {
     throw damaged(messageOf(error));
   }
+  if (manifest?.part)
+    throw new DataError(
+      `${folder} holds only part ${partText(manifest.part)} of a job. Join all the parts first, with \`hemline merge\`.`,
+    );
   const format = manifest?.format;
   if (typeof format !== 'number') throw damaged('it names no format');
   if (format !== FORMAT && format !== FORMAT_WITH_IMAGE_FILES) {

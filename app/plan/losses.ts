@@ -20,8 +20,8 @@ function lostShare({ values, valuesLost: lost }: Pick<ClassLoss, 'values' | 'val
 }
 
 export function lossesOf(
-  { labels }: DatasetStructure,
-  { classes, ledger }: DryRun,
+  { labels }: Pick<DatasetStructure, 'labels'>,
+  { classes, ledger }: Pick<DryRun, 'classes' | 'ledger'>,
 ): Plan['losses'] {
   if (!labels || ledger.rows.cut + ledger.rows.dropped === 0) return undefined;
   return {

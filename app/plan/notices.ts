@@ -1,6 +1,7 @@
 // What a user should know about a plan.
 import { IGNORED_LABEL } from '../base/conventions.js';
 import { counted, grouped, listed, quoted, shellWord } from '../base/wording.js';
+import type { DrawnShare } from '../columns/dataset.js';
 import type { Notice } from '../config/advice.js';
 import { noticeUnevenLoss } from './losses.js';
 import type { PlanInput } from './shapes.js';
@@ -40,7 +41,7 @@ function noticeLoneCuts({ columns, dimensions }: Rules, { statistics }: PlanInpu
  * Warns of a split that is far from its target size. Rows with the same `keep-together` value stay
  * in one split, so a few common values can cause that.
  */
-function noticeShares({ data: { shares = [] }, config: { keepTogether } }: PlanInput): Notice[] {
+function noticeShares({ keepTogether }: Plan, shares: readonly DrawnShare[]): Notice[] {
   return shares
     .filter(
       ({ rows, drawn }) =>
@@ -71,15 +72,26 @@ function noticeValues({ columns }: Plan, { data }: PlanInput, pads: boolean): No
   });
 }
 
+function noticeEmptySplits(plan: Plan): Notice[] {
+  return plan.splits
+    .filter(({ records }) => records.every((count) => count === 0))
+    .map(({ name }) => ({ text: `The split ${name} has no records.` }));
+}
+
+/** The notices that only all of a job's rows can give, and not those of one part. */
+export function noticesOfTotals(plan: Plan, shares: readonly DrawnShare[] = []): Notice[] {
+  return [
+    ...noticeEmptySplits(plan),
+    ...noticeShares(plan, shares),
+    ...noticeUnevenLoss(plan.losses),
+  ];
+}
+
 export function noticesFor(plan: Plan, input: PlanInput): Notice[] {
   return [
-    ...plan.splits
-      .filter(({ records }) => records.every((count) => count === 0))
-      .map(({ name }) => ({ text: `The split ${name} has no records.` })),
     ...(strategyFor(plan).notices?.(plan, input) ?? []),
     ...noticeLoneCuts(plan, input),
     ...noticeValues(plan, input, strategyFor(plan).pads),
-    ...noticeShares(input),
-    ...noticeUnevenLoss(plan.losses),
+    ...(input.data.part ? [] : noticesOfTotals(plan, input.data.shares)),
   ];
 }

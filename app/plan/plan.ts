@@ -1,6 +1,7 @@
 import { DataError } from '../base/errors.js';
 import { counted, grouped, quoted } from '../base/wording.js';
 import type { DatasetStructure } from '../columns/dataset.js';
+import { NoRowsLeft } from '../columns/part.js';
 import type { Notice } from '../config/advice.js';
 import { splitShares, type Config } from '../config/schema.js';
 import type { Strategy } from '../config/values.js';
@@ -69,6 +70,29 @@ function countPadding(rules: Rules, buckets: readonly Bucket[], ledger: DryRun['
   return cells > 0 ? values / cells : 1;
 }
 
+/** A plan's figures. It also adds the padding to the ledger. */
+export function measureLayout(
+  rules: Rules,
+  buckets: readonly Bucket[],
+  { ledger, squares }: Pick<DryRun, 'ledger' | 'squares'>,
+): Pick<Plan, 'widths' | 'records' | 'efficiency' | 'attentionEfficiency'> {
+  const [{ main }, { pads }] = [rules, strategyFor(rules)];
+  const widths = pads && main !== null ? buckets.map((own) => own.widths[main]!) : [];
+  const pairs = widths.reduce((sum, width, at) => sum + width * width * buckets[at]!.records, 0);
+  return {
+    widths,
+    records: ledger.records,
+    efficiency: pads ? countPadding(rules, buckets, ledger) : 1,
+    attentionEfficiency: pairs > 0 ? squares / pairs : 1,
+  };
+}
+
+export function allDropped({ rows }: DryRun['ledger']): NoRowsLeft {
+  return new NoRowsLeft(
+    `All ${counted(rows.dropped, 'row')} would be dropped. Raise --length, choose another --overflow or --nulls, or leave out a column.`,
+  );
+}
+
 export interface Planned {
   plan: Plan;
   advice: Notice[];
@@ -84,29 +108,19 @@ export interface Planned {
 export function planStrategy(input: PlanInput, strategy: Strategy): Planned {
   const { data, config } = input;
   const rules = makeRules(input, strategy);
-  const { main } = rules;
   const module = strategyFor(rules);
   const nearGroups = checkNearGroups(rules, input, module.packs);
   module.prepare?.(rules, input);
   const counts = dryRun(data, rules);
   const { ledger, splits } = counts;
-  if (ledger.records === 0) {
-    throw new DataError(
-      `All ${counted(ledger.rows.dropped, 'row')} would be dropped. Raise --length, choose another --overflow or --nulls, or leave out a column.`,
-    );
-  }
+  if (ledger.records === 0) throw allDropped(ledger);
   checkPointers(data.columns, rules, ledger);
   const buckets = sizeBuckets(rules, counts, config);
   const packed = module.join?.(rules, input, counts, buckets);
-  const widths = module.pads && main !== null ? buckets.map((own) => own.widths[main]!) : [];
-  const pairs = widths.reduce((sum, width, at) => sum + width * width * buckets[at]!.records, 0);
   const losses = lossesOf(data, counts);
   const plan: Plan = {
     ...rules,
-    widths,
-    records: ledger.records,
-    efficiency: module.pads ? countPadding(rules, buckets, ledger) : 1,
-    attentionEfficiency: pairs > 0 ? counts.squares / pairs : 1,
+    ...measureLayout(rules, buckets, counts),
     ...(packed && { packing: packed.packing }),
     ...(losses && { losses }),
     buckets,

@@ -80,7 +80,7 @@ function askedLength(
 }
 
 /** The dimension on which padding to its longest kept length would add the most cells. */
-function mostWasteful(
+export function mostWasteful(
   columns: readonly PlannedColumn[],
   lengths: readonly Histogram[],
   limits: readonly (number | null)[],

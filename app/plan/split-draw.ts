@@ -3,7 +3,7 @@ import { TRAINING_SPLIT } from '../base/conventions.js';
 import { DataError, UsageError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
-import type { Dataset, DatasetStructure } from '../columns/dataset.js';
+import type { Dataset, DatasetStructure, DrawnShare } from '../columns/dataset.js';
 import { splitShares, type Config } from '../config/schema.js';
 import { mix } from '../profile/mix.js';
 import type { Rules } from './types.js';
@@ -121,7 +121,7 @@ function assignGroups({ sizes, strata }: KeyGroups, rules: DrawRules): Int32Arra
  * The state that a draw starts from: each `keep-together` code's split, or else each stratum's
  * quota of rows for each split.
  */
-type Start = { splitOfKey: (code: number) => number } | { quotas: number[][] };
+type Start = { splitOfKey: (code: number) => number } | { quotas: number[][]; passed?: number };
 
 /**
  * Here a code is a hash of its value, so a value gets the same split whatever other rows there are.
@@ -135,6 +135,17 @@ function startByKey(shares: readonly [string, number][], seed: number): Start {
       return order.find((share) => (chance -= shares[share]![1]) < 0) ?? order.at(-1)!;
     },
   };
+}
+
+/** Draws for the rows before a part's own, so that it goes on just as one run would. */
+function startInPart(
+  { before, total }: { before: number; total: number },
+  shares: readonly [string, number][],
+  seed: number,
+): Start {
+  const left = divideRows(total, shares).map(({ rows }) => rows);
+  for (let row = 0; row < before; row++) left[splitAt(left, mix(seed, row) / 2 ** 32)]!--;
+  return { quotas: [left], passed: before };
 }
 
 function startOfDraw(data: DatasetStructure, rules: DrawRules): Start {
@@ -168,7 +179,7 @@ function* drawEach<Own extends Batch<Structure>>(
   seed: number,
 ): Generator<Own> {
   const left = 'quotas' in start ? start.quotas.map((quotas) => [...quotas]) : [];
-  let passed = 0;
+  let passed = ('passed' in start && start.passed) || 0;
   const draw = ({ rows, codes }: Own): Int32Array => {
     if ('splitOfKey' in start) return codes!.keepTogether!.map(start.splitOfKey);
     const splits = new Int32Array(rows);
@@ -183,6 +194,13 @@ function* drawEach<Own extends Batch<Structure>>(
     yield batch.split === TRAINING_SPLIT ? { ...batch, splits: draw(batch) } : batch;
 }
 
+export function checkDrawn(shares: readonly DrawnShare[], config: Config): void {
+  if (drawsByKey(config) && shares.some(({ name, drawn }) => name === TRAINING_SPLIT && !drawn))
+    throw new DataError(
+      `No value of ${quoted(config.keepTogether!)} fell to ${TRAINING_SPLIT}, as there are too few. Try another --seed, or keep rows together by a column with more values.`,
+    );
+}
+
 /**
  * The same rows, each with its split. The draw depends only on the seed and the rows, and a step
  * that consumes these batches stores the splits with them. Data whose shares are already drawn is
@@ -194,16 +212,16 @@ export function withDrawnShares<Data extends DatasetStructure>(data: Data, confi
   const { seed } = config;
   const start = drawsByKey(config)
     ? startByKey(splitShares(config), seed)
-    : startOfDraw(data, { seed, draws });
+    : data.part?.trainingRows
+      ? startInPart(data.part.trainingRows, splitShares(config), seed)
+      : startOfDraw(data, { seed, draws });
+  const exact = 'quotas' in start && start.passed === undefined ? start.quotas : undefined;
   const shares = draws.map((draw) => ({ ...draw, drawn: 0 }));
-  for (const quotas of 'quotas' in start ? start.quotas : [])
+  for (const quotas of exact ?? [])
     for (const [share, rows] of quotas.entries()) shares[share]!.drawn += rows;
-  for (const { splits } of 'quotas' in start ? [] : drawEach(data.structures(), start, seed))
+  for (const { splits } of exact ? [] : drawEach(data.structures(), start, seed))
     splits?.forEach((share) => shares[share]!.drawn++);
-  if (drawsByKey(config) && shares.some(({ name, drawn }) => name === TRAINING_SPLIT && !drawn))
-    throw new DataError(
-      `No value of ${quoted(config.keepTogether!)} fell to ${TRAINING_SPLIT}, as there are too few. Try another --seed, or keep rows together by a column with more values.`,
-    );
+  if (!data.part) checkDrawn(shares, config);
   const { batches } = data as Partial<Dataset>;
   return {
     ...data,

@@ -207,7 +207,7 @@ export async function compareWithSource(
           `In all, the folder lacks ${counted(lost!.count, 'sequence')} and has ${grouped(stray!.count)} that it should not.`,
       );
     }
-    if (!plan.shuffle && expected.order !== found.order)
+    if (!plan.shuffle && !manifest.merged?.isByKey && expected.order !== found.order)
       throw new DataError('The records are all there, but not in the order of the sources.');
     checkLedger(manifest, recount, dataset.skipped);
     checkSplitsAndSteps(manifest, dataset);

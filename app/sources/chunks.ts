@@ -26,11 +26,15 @@ function checkUnchanged({ path, sizeBytes }: SourceFile, opened: Stats): void {
     throw new DataError(`${path} changed while it was read. Run again once it is whole.`);
 }
 
-interface PlacedChunk {
+export type ByteRange = [start: number, end: number];
+
+export interface PlacedChunk {
   chunk: Chunk;
   split: string;
   /** How far into all the files reading has come. */
   readBytes: number;
+  /** Where the files that it comes from lie among all the files' bytes. */
+  within?: ByteRange;
 }
 
 /** For the formats in which a row takes one whole file, or lines of several. */
@@ -61,11 +65,13 @@ async function annotatedRowsFor(
   return new (await import('./images/annotated-rows.js')).AnnotatedRows();
 }
 
+/** Files that lie wholly outside `wanted` may be passed over. */
 export async function* chunksOf(
   files: readonly SourceFile[],
   config: Config,
   job: Job,
   readTable: ReadTable,
+  wanted: ByteRange = [0, Infinity],
 ): AsyncGenerator<PlacedChunk> {
   if (takesAnyText(config)) {
     yield* chunksAcrossFiles(files, config, job);
@@ -82,10 +88,11 @@ export async function* chunksOf(
   for (let next = 0; next < files.length;) {
     const file = files[next]!;
     const [{ split }, format] = [file, formatOf(file)];
+    const within: ByteRange = [before, before + file.sizeBytes];
     if (format === 'coco') {
       const { cocoChunks } = await import('./images/coco.js');
       for await (const chunk of cocoChunks(file, annotated!, job))
-        yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
+        yield { chunk, split, readBytes: before + Math.round(chunk.readBytes), within };
       [next, before] = [next + 1, before + file.sizeBytes];
       continue;
     }
@@ -98,10 +105,16 @@ export async function* chunksOf(
         ? (await import('./images/voc.js')).vocChunk(run, annotated!, config)
         : media[format].chunk(run));
       next += chunk.rows;
-      yield { chunk, split, readBytes: (before += chunk.readBytes) };
+      const start = before;
+      before += chunk.readBytes;
+      yield { chunk, split, readBytes: before, within: [start, before] };
       continue;
     }
     next++;
+    if (within[1] < wanted[0] || within[0] >= wanted[1]) {
+      before += file.sizeBytes;
+      continue;
+    }
     if (file.sizeBytes === 0) {
       job.notice(`${file.path} is empty.`);
       continue;
@@ -112,7 +125,7 @@ export async function* chunksOf(
       const reading = { file, bytes, config, job, clips: media.audio };
       for await (const read of chooseKind(reading).read(reading)) {
         const chunk = withoutIndex(withPartitions(read, file), config, job);
-        yield { chunk, split, readBytes: before + Math.round(chunk.readBytes) };
+        yield { chunk, split, readBytes: before + Math.round(chunk.readBytes), within };
       }
     } catch (error) {
       checkUnchanged(file, opened);
@@ -126,5 +139,5 @@ export async function* chunksOf(
   annotated?.announce(job);
   for (const own of Object.values(media))
     for await (const chunk of own.missing(job))
-      yield { chunk, split: files[0]!.split, readBytes: before };
+      yield { chunk, split: files[0]!.split, readBytes: before, within: [before, before] };
 }

@@ -1,8 +1,8 @@
 // Reads every row of every file once, into a data set with one schema.
-import { DataError } from '../base/errors.js';
 import { listed } from '../base/wording.js';
 import type { Batch } from '../columns/batch.js';
 import type { ColumnInfo, Dataset, OpenDataset } from '../columns/dataset.js';
+import { countedOnce, NoRowsLeft, type Part } from '../columns/part.js';
 import type { Config } from '../config/schema.js';
 import { conformBatch, conformSpill } from '../spill/conform.js';
 import { Spill } from '../spill/spill.js';
@@ -15,6 +15,8 @@ import type { ReadTable } from './media/media-files.js';
 import { BadRows } from './bad-rows.js';
 import { chunksOf } from './chunks.js';
 import { noticeStrayText } from './csv/stray-text.js';
+import { chunksOfPart, countTrainingRows } from './part-chunks.js';
+import { rowsWithOwnKeys, type KeyColumn } from './part-keys.js';
 import { columnsSoFar, settleColumns } from './schema.js';
 import { SchemaUnifier } from './schema-unifier.js';
 import type { Chunk, SourceFile } from './source.js';
@@ -33,6 +35,14 @@ export interface BatchSink {
   take(before: Dataset, share: number, batchOf: () => Batch): Promise<boolean>;
   /** Called when reading starts over. */
   forget(): void;
+}
+
+/** The rows that one part of a job reads: a range of the files' bytes, unless it has `keys`. */
+export interface SourceShare extends Part {
+  /** The part has the rows whose values in these columns hash to its range. */
+  keys?: KeyColumn[];
+  /** It also finds where its rows stand among all those of the training files. */
+  countsRows?: boolean;
 }
 
 export interface ReadNeeds {
@@ -58,6 +68,7 @@ export interface ReadNeeds {
   /** More columns to read verbatim, where the files have them. */
   verbatim?: readonly string[];
   sink?: BatchSink;
+  share?: SourceShare;
 }
 
 async function readOnce(
@@ -70,6 +81,7 @@ async function readOnce(
   readTable: ReadTable,
 ): Promise<Dataset> {
   const { rows: limit = Infinity, onRows, onFirstRows, keepsDigits, toSeparate = [], sink } = needs;
+  const { share } = needs;
   const verbatim = [...config.verbatim, ...(needs.verbatim ?? [])];
   const unifier = new SchemaUnifier({ ...config, verbatim }, overrides, keepsDigits);
   const coder = new CategoryCoder(config);
@@ -92,12 +104,17 @@ async function readOnce(
 
   const atOnce = ({ chunk }: { chunk: Chunk }): number =>
     Math.min(job.threads, chunk.isLarge ? 2 : Infinity);
-  const parsing = inOrder(chunksOf(files, config, job, readTable), atOnce, async (item) => {
+  const chunks =
+    share && !share.keys
+      ? chunksOfPart(files, config, job, readTable, share)
+      : chunksOf(files, config, job, readTable);
+  const parsing = inOrder(chunks, atOnce, async (item) => {
     const options = unifier.readOptions();
     return { ...item, options, parsed: await item.chunk.parse(options) };
   });
   for await (const { chunk, split, readBytes, options, parsed } of bad.beforeFailuresOf(parsing)) {
-    const { faults, ...unified } = await unifier.unify(chunk, parsed, options);
+    const all = await unifier.unify(chunk, parsed, options);
+    const { faults, ...unified } = share?.keys ? rowsWithOwnKeys(all, share.keys, share) : all;
     await bad.add(chunk, faults, limit - rows);
     chunk.release?.();
     if (bad.error) continue;
@@ -126,17 +143,24 @@ async function readOnce(
   const unsure = unsureTypes();
   for (const { name, dtype } of unsure) overrides.dtypes.set(name, dtype);
   if (unsure.length > 0) throw new ReadAgain();
+  const absent = share && unifier.addAbsentColumns();
+  const finished = (columns: Dataset['columns']): Dataset => {
+    if (!share) return datasetOf(columns);
+    const own = { ...datasetOf(columns), part: { absent } };
+    return share.keys ? countedOnce(own, share) : own;
+  };
   if (rows === 0) {
     const [first] = bad.listed;
-    throw new DataError(
+    throw new NoRowsLeft(
       first
         ? `No row could be read. ${first.place}: ${first.problem}`
         : `There are no rows in ${listed(files.map(({ path }) => path))}. Check that this is the right source.`,
+      finished([]),
     );
   }
-  if (limit === Infinity) bad.checkShare(rows, job);
+  if (limit === Infinity && !share) bad.checkShare(rows, job);
   const columns = settleColumns(unifier, config, job);
-  return { ...datasetOf(columns), labels: coder.finish(columns), timePatterns: patterns.finish() };
+  return { ...finished(columns), labels: coder.finish(columns), timePatterns: patterns.finish() };
 }
 
 /** Reads the files. The caller closes the data set. */
@@ -158,6 +182,14 @@ export async function readDataset(
     const spill = new Spill(needs.values, needs.memoryBytes);
     try {
       const dataset = await readOnce(files, config, job, overrides, spill, needs, readTable);
+      if (needs.share?.countsRows)
+        dataset.part!.trainingRows = await countTrainingRows(
+          files,
+          config,
+          job,
+          readTable,
+          needs.share,
+        );
       return { ...dataset, close: () => spill.close() };
     } catch (error) {
       spill.close();

@@ -3,6 +3,7 @@
 import { DataError } from '../base/errors.js';
 import { quoted } from '../base/wording.js';
 import { isFloat } from '../columns/dtype.js';
+import { isSelected } from '../columns/names.js';
 import { originOfRows, placeOf, type Origin } from '../columns/origin.js';
 import { countUp } from '../columns/vectors.js';
 import type { Config } from '../config/schema.js';
@@ -111,6 +112,16 @@ export class SchemaUnifier {
       const origin = kept ? originOfRows(chunk.origin, kept) : chunk.origin;
       return { rows, origin, columns: retyped.map(({ column }) => column), faults };
     }
+  }
+
+  /** Gives a type to each column that the pipeline pins and no row has, and returns their names. */
+  addAbsentColumns(): string[] {
+    const { axes, dtype, columns } = this.#config;
+    const absent = [...(axes?.keys() ?? [])].filter(
+      (name) => dtype.has(name) && isSelected(name, columns) && !this.types.has(name),
+    );
+    for (const name of absent) this.types.set(name, this.#typeOf(name));
+    return absent;
   }
 
   /** The column's type so far, or a new one. It is added to `types` only once a good row has it. */

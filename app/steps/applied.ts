@@ -7,6 +7,10 @@ import type { Assumption } from './runner/assumptions.js';
 /** Its settings hold all that it chose and learned. */
 export interface AppliedStep extends Step {
   ledger: StepLedger;
+  /** As in the ledger's `dropped`, but with the columns that lost nothing too. */
+  values: NonNullable<StepLedger['dropped']>['columns'];
+  /** It ran on all the rows in every part of a job, and another part counts it. */
+  isRepeated?: boolean;
   /** The columns that it got, and the names of those whose values it made or reshaped. */
   input: ColumnInfo[];
   changed: string[];

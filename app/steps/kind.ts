@@ -157,6 +157,12 @@ export interface StepKind<
   tokenColumns?(settings: Settings): { ids: string; labels?: string };
   /** What it does to a row depends on later rows, although it does not learn. */
   needsAllRows?(settings: Settings): boolean;
+  /** What it does to a row depends on the rows before, so a part of a job must give it those too. */
+  needsEarlierRows?(settings: Settings): boolean;
+  /** It looks at all the rows while it is prepared, and then takes each row by itself. */
+  preparesOnAllRows?: boolean;
+  /** Of the other rows, it needs only those that have a row's own values in these columns. */
+  keyColumns?(names: ColumnNames, settings: Settings): string[];
   /** It takes a column that is still `undecoded` in this way. Before any other, the runner decodes it. */
   decodes?: ColumnInfo['undecoded'];
   /** It runs on TensorFlow. */

@@ -30,7 +30,7 @@ export interface StepView {
   isRemoved?: boolean;
 }
 
-export interface RunOptions extends Pick<RunnerHooks, 'skipsPixels'> {
+export interface RunOptions extends Pick<RunnerHooks, 'skipsPixels' | 'division'> {
   /** Called for each finished batch. Until it returns, `soFar` gives the rows that are finished. */
   onRows?: (soFar: () => Dataset) => void;
   /** Where the rows are kept after each step. Without it they stream from one step to the next. */
@@ -100,7 +100,7 @@ export async function runSteps(
   compiled: readonly Step[],
   config: Config,
   job: Job,
-  { onRows, checkpoints, view, skipsPixels }: RunOptions,
+  { onRows, checkpoints, view, skipsPixels, division }: RunOptions,
 ): Promise<Examples> {
   const steps = config.steps.length > 0 ? compiled : withTagsAsRead(compiled, read, config);
   const shared = new SharedDataset<Examples>({
@@ -108,7 +108,7 @@ export async function runSteps(
     applied: { sourceColumns: read.columns, steps: [] },
   });
   const makeRunner = (start: Examples, hooks?: RunnerHooks): Runner =>
-    new Runner(start, steps, config, job, { ...hooks, skipsPixels });
+    new Runner(start, steps, config, job, { ...hooks, skipsPixels, division });
   const runAll = async (runner: Runner): Promise<Examples> => {
     await runner.addSteps(0, steps.length);
     await runner.addEnd();

@@ -16,6 +16,11 @@ async function moveShard(from: string, to: string): Promise<void> {
   }
 }
 
+export function shardName(name: string, split: string, number: number, count: number): string {
+  const digits = (own: number): string => String(own).padStart(5, '0');
+  return `${name}-${split}.tfrecord-${digits(number)}-of-${digits(count)}`;
+}
+
 /**
  * The shards of a job. Each holds one bucket of one split, and ends where the next record would
  * overfill it.
@@ -70,7 +75,6 @@ export class ShardSet {
     await Promise.all(
       this.#files.flat().flatMap((files) => files.slice(-1).map((file) => file.close())),
     );
-    const digits = (count: number): string => String(count).padStart(5, '0');
     const shards: Shard[] = [];
     const moves: Promise<void>[] = [];
     for (const [index, split] of splits.entries()) {
@@ -78,7 +82,7 @@ export class ShardSet {
         own.map((file) => ({ file, bucket })),
       );
       for (const [number, { file, bucket }] of files.entries()) {
-        const final = `${name}-${split}.tfrecord-${digits(number)}-of-${digits(files.length)}`;
+        const final = shardName(name, split, number, files.length);
         moves.push(moveShard(file.path, path.join(this.#folder, final)));
         shards.push({
           name: final,

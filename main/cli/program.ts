@@ -4,6 +4,7 @@ import { DataError, UsageError } from '../../app/base/errors.js';
 import { listed } from '../../app/base/wording.js';
 import type { ExportKind, ExportSettings } from '../../app/calls/export.js';
 import type { Row } from '../../app/calls/head.js';
+import type { MergeSettings } from '../../app/calls/merge.js';
 import { describeVerified } from '../../app/calls/verify-text.js';
 import { toNumber } from '../../app/config/settings/flag-syntax.js';
 import { SETTINGS } from '../../app/config/settings/table.js';
@@ -16,7 +17,7 @@ import { LAYOUT, READING, SOURCE, WRITING, type Flags } from './flags.js';
 import { relaunchForLibrary } from './relaunch.js';
 import { showAudit } from './show-audit.js';
 import { showHealth } from './show-health.js';
-import { showComparison, showConverted, showPlan } from './show-plan.js';
+import { showComparison, showConverted, showPart, showPlan } from './show-plan.js';
 import { showProfile } from './show-profile.js';
 import { stepHelp } from './show-steps.js';
 import { addWindowCommands } from './window-commands.js';
@@ -125,10 +126,34 @@ export function makeProgram(
   )
     .argument('<pipeline>', 'a pipeline.yaml')
     .argument('[source...]', "other sources, which get the pipeline's dtypes, shapes and widths")
-    .action(async (pipeline: string, sources: string[], { json, ...flags }: Flags) => {
-      const { run } = await import('../../app/calls/run.js');
-      native().keepFreedMemory();
-      report(await run(pipeline, { ...flags, sources }, options), json, showConverted);
+    .option(
+      '--part <I/N>',
+      'convert only share I of N, from 0, of a pinned pipeline, for merge to join with the others',
+    )
+    .action(
+      async (
+        pipeline: string,
+        sources: string[],
+        { json, part, ...flags }: Flags & { part?: string },
+      ) => {
+        native().keepFreedMemory();
+        if (part === undefined) {
+          const { run } = await import('../../app/calls/run.js');
+          report(await run(pipeline, { ...flags, sources }, options), json, showConverted);
+        } else {
+          const { runPart } = await import('../../app/calls/run-part.js');
+          report(await runPart(pipeline, part, { ...flags, sources }, options), json, showPart);
+        }
+      },
+    );
+
+  command('merge', 'join the parts that run --part wrote into one output folder')
+    .argument('<dir...>', "the parts' folders, or a folder that holds them")
+    .option('-o, --output <DIR>', 'the folder to write')
+    .option('--overwrite', 'replace a folder that Hemline wrote')
+    .action(async (folders: string[], { json, ...flags }: Flags & MergeSettings) => {
+      const { merge } = await import('../../app/calls/merge.js');
+      report(await merge(folders, flags, options), json, showConverted);
     });
 
   command('head', 'print the first rows as JSON Lines', READING)

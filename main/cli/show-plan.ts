@@ -1,6 +1,8 @@
 import { counted, grouped, listed, percent, shapeText, size } from '../../app/base/wording.js';
 import type { Converted } from '../../app/calls/convert.js';
 import type { Comparison } from '../../app/calls/plan.js';
+import type { ConvertedPart } from '../../app/calls/run-part.js';
+import { partText } from '../../app/columns/part.js';
 import { pythonToLoad } from '../../app/plan/python-to-load.js';
 import {
   describePacking,
@@ -99,12 +101,24 @@ export function showComparison({ plans, refused }: Comparison): string[] {
   ];
 }
 
-export function showConverted(converted: Converted): string[] {
-  const { output, plan, ledger, shards, engine } = converted;
+function describeShards({ shards, output }: Pick<Converted, 'shards' | 'output'>): string {
   const bytes = shards.reduce((sum, shard) => sum + shard.bytes, 0);
+  return `${counted(shards.length, 'shard')} (${size(bytes)}) to ${output}`;
+}
+
+export function showPart(converted: ConvertedPart): string[] {
+  const { part, records } = converted;
+  return [
+    `Part ${partText(part)} has ${counted(records, 'record')}. Wrote ${describeShards(converted)}.`,
+    'Once all the parts are done, join them with hemline merge.',
+  ];
+}
+
+export function showConverted(converted: Converted): string[] {
+  const { plan, ledger, engine } = converted;
   return [
     ...showPlan({ ...plan, ledger }),
-    `Wrote ${counted(shards.length, 'shard')} (${size(bytes)}) to ${output}, with the ${engine.name} engine on ${engine.device}.`,
+    `Wrote ${describeShards(converted)}, with the ${engine.name} engine on ${engine.device}.`,
     '',
     'In Python:',
     ...pythonToLoad(converted).map((line) => `  ${line}`),

@@ -37,6 +37,8 @@ test.each([
 const EXCUSED: Record<string, [flags: RegExp, reason: string]> = {
   'app/calls/decode-rows.ts': [/decode/, 'only `hemline head` calls it'],
   'app/calls/plan.ts': [/histogram/, 'only `hemline plan` calls it'],
+  'app/calls/run-part.ts': [/part/, 'only `hemline run` calls it'],
+  'app/columns/part.ts': [/part/, 'only a part gives that message'],
   'app/engines/link.ts': [/./, 'they are of npm, which it runs'],
   'app/export/spark-widths.ts': [/count-lengths/, 'it is a flag of the exported program'],
 };

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
+import { LOADER_FILE, MANIFEST_FILE, PART_LAYOUT_FILE } from '../../folder/manifest.js';
 import { readManifest } from '../../folder/read-manifest.js';
 import { CLIP_NAME } from '../../media/audio-format.js';
 import { IMAGE_NAME } from '../../media/image-format.js';
@@ -56,8 +57,10 @@ interface Found extends Listed {
   isIndexed?: boolean;
 }
 
+/** A part of a job counts as one, so that it is refused by name and not read as loose files. */
 export function isOutputFolder(folder: string): boolean {
-  return ['manifest.json', 'loader.py'].every((name) => existsSync(path.join(folder, name)));
+  const has = (name: string): boolean => existsSync(path.join(folder, name));
+  return has(MANIFEST_FILE) && (has(LOADER_FILE) || has(PART_LAYOUT_FILE));
 }
 
 /**

@@ -4,7 +4,12 @@ import { counted } from '../../base/wording.js';
 import { splitsOf } from '../../columns/batch.js';
 import { BitSet } from '../../columns/bit-set.js';
 import { distinctValues } from '../../spill/distinct-values.js';
+import type { ColumnNames } from '../column-names.js';
 import { COLUMN_LIST_HELP, columnList, defineStep } from '../kind.js';
+
+function keyColumns(names: ColumnNames, { columns }: { columns?: string[] }): string[] {
+  return columns?.length ? names.match(columns) : names.names;
+}
 
 export const dedupe = defineStep({
   name: 'dedupe',
@@ -16,8 +21,9 @@ export const dedupe = defineStep({
     columns: columnList.optional().describe(`${COLUMN_LIST_HELP}; all the columns by default`),
   }),
   shorthand: 'columns',
-  columns: (names, { columns }) =>
-    names.read(...(columns?.length ? names.match(columns) : names.names)),
+  columns: (names, given) => names.read(...keyColumns(names, given)),
+  needsEarlierRows: () => true,
+  keyColumns,
   async prepare(_, { allRows, columnsRead, job, label }) {
     const rows = await allRows();
     const distinct = await distinctValues(

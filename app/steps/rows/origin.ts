@@ -50,6 +50,7 @@ export const origin = defineStep({
   columns(names, { file, folder, row }) {
     for (const name of [file, folder, row]) if (name !== undefined) names.add(name);
   },
+  needsEarlierRows: ({ row }) => row !== undefined,
   prepare: ({ file, folder, row }) => ({
     map: (batch, _, firstRow) => [
       ...(file === undefined ? [] : [textColumn(file, batch, stemOf)]),

@@ -99,8 +99,13 @@ export class RowAccount {
     }
   }
 
-  ledger(kind: string, { found, epochs, cut = [] }: Lifecycle<unknown> = {}): StepLedger {
-    const columns = [...this.#values.values(), ...cut].filter(({ dropped }) => dropped > 0);
+  values({ cut = [] }: Lifecycle<unknown> = {}): NonNullable<StepLedger['dropped']>['columns'] {
+    return [...this.#values.values(), ...cut];
+  }
+
+  ledger(kind: string, operation: Lifecycle<unknown> = {}): StepLedger {
+    const { found, epochs } = operation;
+    const columns = this.values(operation).filter(({ dropped }) => dropped > 0);
     return {
       kind,
       rowsIn: this.rowsIn,

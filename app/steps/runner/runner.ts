@@ -1,21 +1,24 @@
 // Takes the rows through a list of steps, and does the runner's own work at the right points between
 // them: it draws the shares, gives category codes, decodes files, and applies the dtypes.
 import { TRAINING_SPLIT } from '../../base/conventions.js';
+import { UsageError } from '../../base/errors.js';
 import { listed, quoted } from '../../base/wording.js';
 import { splitsOf, type Batch, type CategorySetting, type Column } from '../../columns/batch.js';
 import type { Dataset } from '../../columns/dataset.js';
 import { isFloat } from '../../columns/dtype.js';
 import { selectColumns } from '../../columns/names.js';
 import { narrow } from '../../columns/narrow.js';
+import { HOW_TO_PIN } from '../../columns/part.js';
 import { skipsUnevenRows, splitShares, type Config } from '../../config/schema.js';
 import { loadTensors, type Tensors } from '../../engines/tensors.js';
-import { describeDraw, withDrawnShares } from '../../plan/split-draw.js';
+import { describeDraw, drawsByKey, withDrawnShares } from '../../plan/split-draw.js';
 import { rowsWithNulls } from '../../profile/row-shapes.js';
 import type { Job } from '../../system/job.js';
 import type { Examples } from '../applied.js';
 import { ColumnNames, noSuchColumn } from '../column-names.js';
 import { mayDrawBefore, namesAfter, needsSplits } from '../compile.js';
 import type { StepContext } from '../context.js';
+import type { Division } from '../division.js';
 import { changed, labelOf, refusal, unfit } from '../errors.js';
 import { columnOfStep, readsStoredRows, type Operation, type Step } from '../kind.js';
 import { kindNamed } from '../list.js';
@@ -23,6 +26,7 @@ import { withSettings } from '../parse.js';
 import { StepQuestions, stepsKey } from './assumptions.js';
 import { categoryStage, isCodedOnReading } from './category-stage.js';
 import { otherStepsOf } from './other-steps.js';
+import { keepOwnRows } from './part-rows.js';
 import { castOperation, finalCasts, type Cast } from './result-dtypes.js';
 import { stepStage, type StageParts } from './step-stage.js';
 import { RowStream } from './stream.js';
@@ -35,6 +39,8 @@ export interface RunnerHooks extends Pick<StageParts, 'onSkip' | 'onRemove'> {
   skipsPixels?: boolean;
   /** How much of each spill may stay in memory. */
   memoryBytes?: number;
+  /** Given where the job is one of several parts. */
+  division?: Division;
 }
 
 function* withTrainingFlags(dataset: Dataset): Generator<{ batch: Batch; isTraining: Uint8Array }> {
@@ -78,6 +84,7 @@ export class Runner {
   /** Adds the steps from `start` to before `end`. */
   async addSteps(start: number, end: number): Promise<void> {
     for (let index = start; index < end; index++) {
+      await this.#divideAt(index);
       await this.#addOwnWork(index);
       await this.#addStep(this.#withoutStaleLearning(this.#steps[index]!, index), index);
     }
@@ -92,6 +99,7 @@ export class Runner {
   /** Call it after the last step. */
   async addEnd(): Promise<void> {
     const end = this.#steps.length;
+    await this.#divideAt(end);
     await this.#addOwnWork(end);
     for (const { name, undecoded } of this.rows.columnsHere())
       if (undecoded)
@@ -137,6 +145,24 @@ export class Runner {
         : this.addOperation(undefined, kept));
     if (steps.length > 0 && index === countOf('shape', 'unpad', 'steps'))
       await this.#addCodes(['label', ...this.#settingsOfDraw()]);
+  }
+
+  /** Goes on with the part's own rows, if this is the place. A draw by rows' numbers needs them all. */
+  async #divideAt(index: number, isPrepared = false): Promise<void> {
+    const [config, { cut, part } = {}] = [this.#config, this.#hooks.division];
+    if (cut?.index !== index || !!cut.isPrepared !== isPrepared) return;
+    if (!drawsByKey(config)) {
+      await this.#addCodes(this.#settingsOfDraw());
+      await this.rows.view((stored) => withDrawnShares(stored, config));
+    }
+    await keepOwnRows(this.rows, part!, this.#job);
+  }
+
+  /** A part must not choose anything from its own rows, since the others might choose otherwise. */
+  #refuseInPart(step: Step, isLearning: boolean): void {
+    const choosesAlone = this.rows.stored.part && !step.kind.keyColumns;
+    if (this.#hooks.division && (isLearning || choosesAlone))
+      throw new UsageError(`${labelOf(step)} has yet to learn from the rows. ${HOW_TO_PIN}`);
   }
 
   #settingsOfDraw(): CategorySetting[] {
@@ -208,6 +234,7 @@ export class Runner {
     const names = this.#declare(step);
     try {
       operation?.columns?.(names);
+      if (!step.isImplied) await this.#divideAt(index, true);
     } catch (error) {
       operation?.close?.();
       throw error;
@@ -293,7 +320,10 @@ export class Runner {
       },
       trainingMark: this.#trainingMarkAt(index),
       stepsDone: () => rows.stored.applied!.steps.map((own) => ({ ...own, label: labelOf(own) })),
-      allRows: () => rows.store(),
+      allRows: () => {
+        this.#refuseInPart(step, false);
+        return rows.store();
+      },
       rowsToDrop: (batch) => {
         if (config.nulls !== 'drop') return undefined;
         const kept = (keptNames ??= this.#questions.ask((steps) => {
@@ -304,6 +334,7 @@ export class Runner {
         return rowsWithNulls({ ...batch, columns: batch.columns.filter(isKept) });
       },
       trainingRows: async () => {
+        this.#refuseInPart(step, true);
         const stored = await rows.store();
         this.#hooks.onLearn?.(stored.splitRows.get(TRAINING_SPLIT) ?? 0);
         return withTrainingFlags(withDrawnShares(stored, config));

@@ -1,5 +1,4 @@
 // Makes a stage of a prepared step: runs its primitive, checks what it makes, and keeps its account.
-import { DataError } from '../../base/errors.js';
 import { counted } from '../../base/wording.js';
 import type { Batch } from '../../columns/batch.js';
 import {
@@ -9,6 +8,7 @@ import {
   type SkippedRow,
   type StepLedger,
 } from '../../columns/dataset.js';
+import { NoRowsLeft } from '../../columns/part.js';
 import { placesOfSet } from '../../columns/vectors.js';
 import type { Config } from '../../config/schema.js';
 import type { Job } from '../../system/job.js';
@@ -41,9 +41,12 @@ export interface StageParts {
   onRemove?: (batch: Batch, rows: Int32Array, columns: ColumnInfo[]) => void;
 }
 
-function noRowsLeft({ step }: StageParts, { rowsIn, skippedRows: [first] }: RowAccount): DataError {
-  if (first) return new DataError(`No row could be transformed. ${first.place}: ${first.problem}`);
-  return new DataError(
+function noRowsLeft(
+  { step }: StageParts,
+  { rowsIn, skippedRows: [first] }: RowAccount,
+): NoRowsLeft {
+  if (first) return new NoRowsLeft(`No row could be transformed. ${first.place}: ${first.problem}`);
+  return new NoRowsLeft(
     `${labelOf(step!)} leaves none of its ${counted(rowsIn, 'row')}. Change it, or check that this is the right source.`,
   );
 }
@@ -109,6 +112,7 @@ export function stepStage(parts: StageParts): Stage {
             {
               ...withSettings(step, learned),
               ledger: account.ledger(step.kind.name, operation),
+              values: account.values(operation),
               input: parts.input(),
               changed: declared
                 .filter((own) => own.source === undefined || own.isReshaped)

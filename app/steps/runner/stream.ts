@@ -2,6 +2,7 @@
 // Nothing is spilled between stages until someone asks for all the rows.
 import type { Batch } from '../../columns/batch.js';
 import { countRows, type ColumnInfo, type Dataset } from '../../columns/dataset.js';
+import { NoRowsLeft } from '../../columns/part.js';
 import { conformSpill } from '../../spill/conform.js';
 import { Spill } from '../../spill/spill.js';
 import type { Job } from '../../system/job.js';
@@ -68,7 +69,12 @@ export class RowStream {
     const input = this.#batches ?? storedBatches(this.#stored);
     this.#stages.push(stage);
     const output = (this.#batches = stage.run(input));
-    this.#batches = startingWith((await output.next()).value as Batch, output);
+    const first = await output.next().catch((error: unknown) => {
+      // A stage finds that it has no row to give only once all the earlier ones have ended.
+      if (error instanceof NoRowsLeft && this.#stored.part) error.gone = this.#finish(this.#stored);
+      throw error;
+    });
+    this.#batches = startingWith(first.value as Batch, output);
     if (!stage.isTyped()) await this.store();
   }
 
@@ -115,7 +121,7 @@ export class RowStream {
         onRows?.(soFar);
       }
       this.#reportProgress();
-      const examples = this.#stages.reduce((before, stage) => stage.finish(before), soFar());
+      const examples = this.#finish(soFar());
       await this.close();
       return (this.#stored = examples);
     } catch (error) {
@@ -130,6 +136,10 @@ export class RowStream {
     for (const stage of this.#stages.splice(0)) stage.close?.();
     this.#batches = undefined;
     this.#stored.close();
+  }
+
+  #finish(examples: Examples): Examples {
+    return this.#stages.reduce((before, stage) => stage.finish(before), examples);
   }
 
   /** A stage may hold rows that the next has yet to take, so each scales the count of the one before. */

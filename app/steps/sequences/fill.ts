@@ -207,5 +207,6 @@ export const fill = defineStep({
   },
   learns: ['mean'],
   learnsNothing: (given) => typeof given.with === 'number',
+  preparesOnAllRows: true,
   prepare: prepareFill,
 });

@@ -223,5 +223,6 @@ export const holdout = defineStep({
   },
   describeTrainingRows: ({ by, validation, test }) =>
     `holdout ${flowText({ by, validation, test })}`,
+  preparesOnAllRows: true,
   prepare: prepareHoldout,
 });

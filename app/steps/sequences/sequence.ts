@@ -229,5 +229,6 @@ export const sequence = defineStep({
     names.reshape(...names.names.filter((name) => !singles.has(name)));
   },
   makesExamples: true,
+  keyColumns: (names, { by = [] }) => names.match(by),
   prepare: prepareSequence,
 });

@@ -213,5 +213,6 @@ export const window = defineStep({
     if (target !== undefined) names.add(TARGET);
   },
   needsAllRows: () => true,
+  preparesOnAllRows: true,
   prepare: prepareWindow,
 });
