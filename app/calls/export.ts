@@ -10,6 +10,7 @@ import { exportIndexedReader } from '../export/indexed-reader.js';
 import { jsonSchemaText } from '../export/pipeline-schema.js';
 import { exportLoader } from '../export/readers.js';
 import { reportHtml } from '../export/report.js';
+import { isReportOfFolder, reportOfFolder } from '../export/report-of-folder.js';
 import { tfDataSource } from '../export/tf-data.js';
 import { ownFiles, realTarget } from '../folder/destination.js';
 import { PIPELINE_FILE } from '../folder/manifest.js';
@@ -142,6 +143,8 @@ export function exportPlan(
       const { sparkSource } = await import('../export/spark.js');
       return deliver(await sparkSource(config, job));
     }
+    if (kind === 'report' && (await isReportOfFolder(pipeline)))
+      return deliver(await reportOfFolder(path.dirname(file), () => planOf(config, job), job));
     const { plan, profile } = await planOf(config, job);
     if (kind === 'tf-data') return deliver(tfDataSource(plan, config));
     const title = config.name ?? path.basename(config.sources[0] ?? file);

@@ -31,8 +31,8 @@ function histograms({ columns }: Profile, plan: Plan): Html {
   return plan.dimensions.flatMap(({ members, limit }, dimension) => {
     const { column, axis } = members[0]!;
     const own = columns
-      .find(({ name }) => name === column)!
-      .lengths.find((lengths) => lengths.axis === axis);
+      .find(({ name }) => name === column)
+      ?.lengths.find((lengths) => lengths.axis === axis);
     if (!own) return [];
     const names = members
       .map((member) => dimensionName(plan, { members: [member], limit }))
@@ -71,7 +71,14 @@ function losses(all: NonNullable<Plan['losses']>): Html {
   return markup`<h2>Losses by ${all.column}</h2>${table(header, rows)}${more && markup`<p>${more}</p>`}`;
 }
 
-export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline: string): string {
+/** `remark` is said of the lengths. */
+export function reportHtml(
+  title: string,
+  profile: Profile,
+  plan: Plan,
+  pipeline: string,
+  remark?: string,
+): string {
   const { ledger, notices } = plan;
   const keys = usedCounts(ledger);
   const [stepHeader, ...stepRows] = ledger.steps ? stepTable(ledger.steps) : [];
@@ -90,7 +97,7 @@ export function reportHtml(title: string, profile: Profile, plan: Plan, pipeline
 <title>${title} · Hemline</title><style>${STYLE}</style></head>
 <body><main><h1>${title}</h1>
 <p>${plan.strategy}: ${counted(plan.records, 'record')} (${splits.join(', ')}), ${percent(plan.efficiency)} real values.</p>
-<h2>Lengths</h2>${plan.dimensions.length > 0 ? histograms(profile, plan) : markup`<p>No column varies in length.</p>`}
+<h2>Lengths</h2>${remark !== undefined && markup`<p>${remark}</p>`}${plan.dimensions.length > 0 ? histograms(profile, plan) : markup`<p>No column varies in length.</p>`}
 ${layout(plan)}
 <h2>Ledger</h2><p>${[describeRows(ledger), ...describeTrained(ledger)].join(' ')}</p>${stepHeader && table(stepHeader, stepRows)}${table(['Values of', 'dtype', 'shape', ...keys], columns)}
 ${plan.losses && losses(plan.losses)}
