@@ -14,6 +14,8 @@ export interface Fix {
   change: SettingsChange;
   /** Steps to put before the others, as `--step` takes them. */
   firstSteps?: string[];
+  /** Files to move into these splits. */
+  holdOut?: Map<string, string[]>;
   /** Removes one column's entry from a setting or, without `column`, the entry for all columns. */
   forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
 }

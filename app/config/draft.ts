@@ -1,5 +1,6 @@
 // A draft is the settings as the window edits them. This converts between drafts and job settings.
 import type { Fix } from '../base/errors.js';
+import { withHeldOut } from './draft-files.js';
 import { fingerprint } from './forms.js';
 import {
   changesRows,
@@ -30,6 +31,8 @@ export interface Draft extends Config, Pick<DraftSteps, 'stepsOff'> {
   lineOverflow?: Overflow;
   /** The bucket edges that the line has been moved below. They return when it is moved back. */
   passedEdges?: number[];
+  /** Under `histogram`, the settings that were made for the file's own columns. */
+  setAside?: Partial<Draft>;
 }
 
 export function toDraft(settings: Settings, where?: string): Draft {
@@ -106,7 +109,9 @@ function without(draft: Draft, { setting, column }: NonNullable<Fix['forget']>):
   };
 }
 
-export function withFix(draft: Draft, { change: settings, forget, firstSteps }: Fix): Draft {
+export function withFix(before: Draft, fix: Fix): Draft {
+  const { change: settings, forget, firstSteps, holdOut } = fix;
+  const draft = holdOut ? withHeldOut(before, holdOut) : before;
   if (forget) return without(draft, forget);
   const { dtype, verbatim, transform } = settings;
   const parsed = { ...BLANK_DRAFT, ...parseConfig(settings) };
@@ -122,4 +127,21 @@ export function withFix(draft: Draft, { change: settings, forget, firstSteps }: 
     ...(verbatim && { verbatim: [...draft.verbatim, ...parsed.verbatim] }),
   };
   return { ...next, stepsOff: stepsOffAmong(next.steps, draft) };
+}
+
+/**
+ * A histogram has none of the file's columns, so their settings are set aside while it is read as
+ * one. They come back afterwards, with the widths and the overflow that went with them.
+ */
+export function withHistogram(draft: Draft, histogram: boolean): Draft {
+  if (histogram === draft.histogram) return draft;
+  if (!histogram) return { ...draft, ...draft.setAside, histogram, setAside: undefined };
+  const cleared = [...keysWhere(({ namesColumns }) => namesColumns), 'split'] as const;
+  const kept = ['widths', 'buckets', 'overflow', 'lineOverflow', 'passedEdges'] as const;
+  return {
+    ...draft,
+    ...Object.fromEntries(cleared.map((key) => [key, BLANK_DRAFT[key]])),
+    setAside: Object.fromEntries([...cleared, ...kept].map((key) => [key, draft[key]])),
+    histogram,
+  };
 }

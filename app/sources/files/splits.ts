@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { TRAINING_SPLIT } from '../../base/conventions.js';
-import { DataError, HemlineError, UsageError } from '../../base/errors.js';
+import { DataError, HemlineError, UsageError, type Fix } from '../../base/errors.js';
 import { counted, listed } from '../../base/wording.js';
 import type { Config } from '../../config/schema.js';
 import { checkShares } from '../../plan/split-draw.js';
@@ -24,6 +24,35 @@ function namedSplits(files: readonly string[], { edition, format }: Config): Nam
   return splitsByName(unnamed, edition);
 }
 
+/** The ways to place files whose names tell no split. All but the last keep the others apart. */
+function placings(files: readonly string[], splits: NamedSplits['splits'], config: Config): Fix[] {
+  const filesOf = (split?: string): string[] => files.filter((_, at) => splits[at] === split);
+  const unnamed = filesOf(undefined);
+  const what =
+    unnamed.length === 1 ? path.basename(unnamed[0]!) : `the ${counted(unnamed.length, 'file')}`;
+  // Shares divide only the files that are not placed, so the other splits' files are placed instead.
+  const others = [...new Set(splits)].filter((split) => split && split !== TRAINING_SPLIT);
+  const apart = new Map(others.map((split) => [split!, filesOf(split)]));
+  const free = ['validation', 'test', 'extra'].find(
+    (name) => !splits.includes(name) && !config.split.has(name),
+  );
+  const sources = config.sources.filter((source) => !unnamed.includes(source));
+  const fixes = [
+    { label: `Train on ${what}`, change: {}, holdOut: apart },
+    free && {
+      label: `Hold ${what} out as ${free}`,
+      change: {},
+      holdOut: new Map([[free, unnamed]]),
+    },
+    sources.length + unnamed.length === config.sources.length && {
+      label: `Leave ${what} out`,
+      change: { sources },
+    },
+    { label: 'Read them all as train', change: { splitByName: false } },
+  ];
+  return fixes.flatMap((fix) => fix || []);
+}
+
 function detectSplits(files: readonly string[], config: Config, job: Job): string[] {
   const { splits, doubtful } =
     config.splitByName && files.length > 1 ? namedSplits(files, config) : { splits: [] };
@@ -41,7 +70,7 @@ function detectSplits(files: readonly string[], config: Config, job: Job): strin
     throw new DataError(
       `The other files' names tell ${[...names].join(' from ')}, but not ${listed(unnamed)}. ` +
         'Place each with --split NAME=PATH, or read them all as one with --split-by-name no.',
-      { fixes: [{ label: 'Read them all as train', change: { splitByName: false } }] },
+      { fixes: placings(files, splits, config) },
     );
   }
   const sizes = [...names].map(
