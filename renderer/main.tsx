@@ -4,11 +4,11 @@ import { createRoot } from 'react-dom/client';
 import { warmUp } from './chart/warm-up.js';
 import { App } from './shell/app.js';
 import { keepFocus } from './shell/keep-focus.js';
+import { begin } from './state/beginning.js';
 import { listenForCommands } from './state/commands.js';
-import { begin } from './state/opening.js';
 
 listenForCommands();
-void begin();
+begin();
 const root = document.querySelector<HTMLElement>('#root')!;
 keepFocus(root);
 createRoot(root).render(<App />);

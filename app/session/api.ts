@@ -176,7 +176,7 @@ export interface JobCalls {
     output: Verified;
   };
   /** Makes an export from the pipeline of an output folder. */
-  export: { input: { kind: ExportKind; folder: string }; output: Exported };
+  export: { input: { kind: ExportKind; folder: string }; output: Exported & { notices: string[] } };
   doctor: { input: { full?: boolean } | null; update: Progress; output: Health };
 }
 

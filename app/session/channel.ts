@@ -25,9 +25,15 @@ export function problemOfCall(error: unknown): Problem {
   return error instanceof CallError ? error.problem : problemOf(error);
 }
 
+interface Waiting {
+  request: Request;
+  signal?: AbortSignal;
+  take(reply: Reply): void;
+}
+
 export class Caller {
   readonly #send: (request: Request) => void;
-  readonly #waiting = new Map<number, (reply: Reply) => void>();
+  readonly #waiting = new Map<number, Waiting>();
   #nextId = 0;
 
   constructor(send: (request: Request) => void) {
@@ -44,26 +50,36 @@ export class Caller {
       const id = this.#nextId++;
       const cancel = (): void => this.#send({ id, cancel: true });
       signal?.addEventListener('abort', cancel);
-      this.#waiting.set(id, (reply) => {
+      const take = (reply: Reply): void => {
         if ('update' in reply) return onUpdate?.(reply.update as Update<Name>);
         this.#waiting.delete(id);
         signal?.removeEventListener('abort', cancel);
         return 'problem' in reply
           ? reject(new CallError(reply.problem))
           : resolve(reply.output as Output<Name>);
-      });
-      this.#send({ id, name, input });
+      };
+      const request = { id, name, input };
+      this.#waiting.set(id, { request, signal, take });
+      this.#send(request);
     });
   }
 
   receive(reply: Reply): void {
-    this.#waiting.get(reply.id)?.(reply);
+    this.#waiting.get(reply.id)?.take(reply);
+  }
+
+  /** Repeats every call that is waiting, in order, as the other end knows nothing of them. */
+  resend(): void {
+    for (const [id, waiting] of this.#waiting) {
+      if (waiting.signal?.aborted) waiting.take({ id, problem: problemOf(waiting.signal.reason) });
+      else this.#send(waiting.request);
+    }
   }
 
   /** Fails every call that is waiting, as the other end is gone. */
   abandon(message: string): void {
-    for (const [id, settle] of this.#waiting)
-      settle({ id, problem: { kind: 'crash', message, fixes: [] } });
+    for (const [id, waiting] of this.#waiting)
+      waiting.take({ id, problem: { kind: 'crash', message, fixes: [] } });
   }
 }
 

@@ -200,7 +200,11 @@ export function openSession(): Answers<keyof JobCalls> {
     },
     verify: ({ folder, againstSource, python }, { signal, onUpdate }) =>
       verify(folder, { againstSource, python: python === true, signal, onProgress: onUpdate }),
-    export: ({ kind, folder }, { signal }) => exportPlan(kind, folder, {}, { signal }),
+    async export({ kind, folder }, { signal }) {
+      const notices: string[] = [];
+      const onNotice = (notice: string): void => void notices.push(notice);
+      return { ...(await exportPlan(kind, folder, {}, { signal, onNotice })), notices };
+    },
     doctor: (input, { signal, onUpdate }) =>
       doctor({ full: input?.full, signal, onProgress: onUpdate }),
   };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { app, dialog, shell, utilityProcess, type BrowserWindow } from 'electron';
 import type { Reply } from '../../app/session/api.js';
 import type { Memory } from '../host/memory.js';
-import type { Platform } from '../host/window-host.js';
+import type { Platform } from '../host/platform.js';
 import { jobEnvironment } from '../jobs/environment.js';
 import { JOB_SCRIPT } from '../jobs/jobs.js';
 

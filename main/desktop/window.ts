@@ -11,7 +11,7 @@ import {
 import type { HostEvent } from '../../app/session/api.js';
 import { installedPath } from '../../app/system/installation.js';
 import type { Bounds, Memory } from '../host/memory.js';
-import { WindowHost } from '../host/window-host.js';
+import { WindowHost, type Connection } from '../host/window-host.js';
 import { CONNECT, MESSAGE } from './channels.js';
 import { tellWindowIsUp } from './launcher-channel.js';
 import { desktopPlatform } from './platform.js';
@@ -66,12 +66,13 @@ export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
   });
   const { webContents } = window;
   let waiting: string[] | undefined = firstPaths;
-  let host: WindowHost | undefined;
+  let page: Connection | undefined;
   const platform = desktopPlatform(window, memory, () => {
     const paths = waiting ?? [];
     waiting = undefined;
     return paths;
   });
+  const host = new WindowHost(platform);
 
   const fromPage =
     (act: (message: string) => void) =>
@@ -79,24 +80,23 @@ export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
       if (!window.isDestroyed() && isFromPage(event, webContents)) act(message);
     };
   const connect = (): void => {
-    void host?.closeWhenDone();
-    const own: WindowHost = new WindowHost(platform, (message) => {
-      if (host === own && !window.isDestroyed()) webContents.send(MESSAGE, message);
+    page?.leave();
+    page = host.connect((message) => {
+      if (!window.isDestroyed()) webContents.send(MESSAGE, message);
     });
-    host = own;
     tellWindowIsUp();
   };
   ipcMain.on(CONNECT, fromPage(connect));
   ipcMain.on(
     MESSAGE,
-    fromPage((message) => host?.receive(message)),
+    fromPage((message) => page?.receive(message)),
   );
 
   async function close(): Promise<void> {
-    if (host?.isConverting && !(await mayCancel(window))) return;
+    if (host.isConverting && !(await mayCancel(window))) return;
     memory.window = { bounds: window.getNormalBounds(), maximized: window.isMaximized() };
     window.hide();
-    await host?.close();
+    await host.close();
     window.destroy();
   }
   // The job process must clear up before the app ends, so the window is destroyed only after that.
@@ -106,7 +106,16 @@ export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
   });
 
   async function giveUp(reason: string): Promise<void> {
-    await host?.closeWhenDone();
+    // The data may be what crashes the page, so the next start leaves it one undo away.
+    const work = memory.workIn(platform.folder);
+    if (work?.draft)
+      memory.keepWork(platform.folder, {
+        ...work,
+        draft: undefined,
+        past: [...work.past, work.draft],
+      });
+    await host.idle();
+    await host.close();
     dialog.showErrorBox(
       "Hemline's window keeps crashing",
       `Electron's reason is "${reason}". The command \`hemline serve\` gives the same window in a browser.`,
@@ -126,14 +135,14 @@ export function openWindow(memory: Memory, firstPaths: string[]): MainWindow {
   void window.loadURL(PAGE);
 
   return {
-    tell: (event) => host?.tell(event),
+    tell: (event) => page?.tell(event),
     open(paths) {
       if (window.isDestroyed()) return;
       if (window.isMinimized()) window.restore();
       window.show();
       window.focus();
       if (waiting) waiting.push(...paths);
-      else if (paths.length > 0) host?.tell({ open: paths });
+      else if (paths.length > 0) page?.tell({ open: paths });
     },
   };
 }

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { BLANK_DRAFT } from '../../app/config/draft.js';
 import type { Listing } from '../../app/session/api.js';
+import { Job } from '../../app/system/job.js';
 
 const MOST_ENTRIES = 2000;
 
@@ -28,4 +31,12 @@ export async function browse(folder: string): Promise<Listing> {
     entries,
     more: all.length - entries.length,
   };
+}
+
+/** Fails as a job would for a path that is no file or folder, and no glob that matches one. */
+export async function checkPaths(paths: readonly string[]): Promise<void> {
+  for (const file of paths.filter((own) => !existsSync(own))) {
+    const { listSource } = await import('../../app/sources/files/list.js');
+    await listSource(file, BLANK_DRAFT, new Job());
+  }
 }

@@ -5,6 +5,7 @@ import { listed } from '../../app/base/wording.js';
 import { mapPaths } from '../../app/calls/draft-paths.js';
 import { changePipeline, readPipeline } from '../../app/calls/pipeline.js';
 import { commandText } from '../../app/config/command.js';
+import { withHeldOut, type HeldOut } from '../../app/config/draft-files.js';
 import { pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft.js';
 import { encodeSettings } from '../../app/config/yaml.js';
 import { realTarget } from '../../app/folder/destination.js';
@@ -31,17 +32,27 @@ async function openPipeline(file: string, data: string[]): Promise<Draft> {
   return mapPaths(toDraft(settings, file), (name) => (isAddress(name) ? name : path.resolve(name)));
 }
 
-/** `paths` are absolute. */
-export async function openPaths(paths: string[], places: Places): Promise<Output<'open'>> {
+/** `paths` are absolute. `heldOut` gives the splits of those that are not to be sources. */
+export async function openPaths(
+  paths: string[],
+  places: Places,
+  heldOut: HeldOut = new Map(),
+): Promise<Output<'open'>> {
   const pipelines = paths.flatMap((file) => pipelineAt(file) ?? []);
   const data = paths.filter((file) => pipelineAt(file) === undefined);
   if (pipelines.length > 1)
     throw new UsageError(`${listed(pipelines)} are all pipelines. Open one at a time.`);
   const [pipeline] = pipelines;
-  const draft = pipeline ? await openPipeline(pipeline, data) : toDraft({ sources: data });
+  const draft = pipeline
+    ? await openPipeline(pipeline, data)
+    : withHeldOut(toDraft({ sources: data }), heldOut);
   if (draft.output !== undefined && places.isCopy(draft.output)) draft.output = undefined;
   draft.output ??= places.newOutput(pathsOf(draft));
-  return { draft: mapPaths(draft, (file) => places.short(file)), fromPipeline: !!pipeline };
+  return {
+    draft: mapPaths(draft, (file) => places.short(file)),
+    fromPipeline: !!pipeline,
+    result: data.length === 0 ? paths.find(isOutputFolder) : undefined,
+  };
 }
 
 /**

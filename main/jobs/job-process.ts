@@ -3,8 +3,10 @@
 import { constants, getPriority, setPriority } from 'node:os';
 import type { ParentPort } from 'electron';
 import type { Reply } from '../../app/session/api.js';
+import { carryOver } from '../../app/session/carry-over.js';
 import { Answerer } from '../../app/session/channel.js';
 import { openSession } from '../../app/session/session.js';
+import { countSkippedRows } from '../../app/session/skipped-rows.js';
 import type { JobMessage } from './jobs.js';
 import { tuneProcess } from './tune.js';
 
@@ -13,7 +15,8 @@ tuneProcess();
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const port = process.parentPort as ParentPort | undefined;
-const answerer = new Answerer(openSession(), (reply: Reply) => {
+const answers = { ...openSession(), carry: carryOver, skipped: countSkippedRows };
+const answerer = new Answerer(answers, (reply: Reply) => {
   if (port) port.postMessage(reply);
   else if (process.connected) process.send!(reply);
 });

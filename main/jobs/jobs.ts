@@ -6,6 +6,7 @@ import type {
   Output,
   Reply,
   Request,
+  TrialCalls,
 } from '../../app/session/api.js';
 import { Caller } from '../../app/session/channel.js';
 import { installedPath } from '../../app/system/installation.js';
@@ -33,6 +34,8 @@ interface Running {
 export class Jobs {
   readonly #spawn: Spawn;
   #running?: Running;
+  #device?: string;
+  readonly #ending = new Set<Promise<void>>();
 
   /** The process starts at once, so that it is ready by the time that a file is dropped. */
   constructor(spawn: Spawn) {
@@ -40,7 +43,7 @@ export class Jobs {
     this.#running = this.#start();
   }
 
-  call<Name extends keyof JobCalls>(
+  call<Name extends keyof (JobCalls & TrialCalls)>(
     name: Name,
     input: Input<Name>,
     options?: CallOptions<Name>,
@@ -49,15 +52,22 @@ export class Jobs {
     return this.#running.caller.call(name, input, options);
   }
 
+  /** TensorFlow cannot switch devices, so a change ends the process. */
+  useDevice(device: string): void {
+    if ((this.#device ?? device) !== device) void this.end();
+    this.#device = device;
+  }
+
   /** Cancels every call and ends the process. A later call starts another. */
   async end(): Promise<void> {
     const running = this.#running;
-    if (!running) return;
     this.#running = undefined;
-    running.child.send('end');
-    const timer = setTimeout(() => running.child.kill(), END_MS);
-    await running.exited;
-    clearTimeout(timer);
+    if (running) {
+      running.child.send('end');
+      const timer = setTimeout(() => running.child.kill(), END_MS);
+      this.#ending.add(running.exited.then(() => clearTimeout(timer)));
+    }
+    await Promise.all(this.#ending);
   }
 
   #start(): Running {

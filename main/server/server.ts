@@ -8,7 +8,8 @@ import { codeOf, DataError, HemlineError, messageOf } from '../../app/base/error
 import { explained } from '../../app/system/os-errors.js';
 import { Memory } from '../host/memory.js';
 import { readPageFiles } from '../host/page-files.js';
-import { WindowHost, type Platform } from '../host/window-host.js';
+import type { Platform } from '../host/platform.js';
+import { WindowHost } from '../host/window-host.js';
 import { forkJobs } from '../jobs/fork.js';
 import { Drops } from './drops.js';
 import { addressOf, makeToken, refusalOf } from './guard.js';
@@ -64,7 +65,7 @@ export async function serve({ sources, port, uploads }: ServeSettings): Promise<
     firstPaths: () => sources,
   };
   const drops = new Drops(platform.uploads!);
-  const hosts = new Set<WindowHost>();
+  const host = new WindowHost(platform);
 
   // A file of many gigabytes may take longer to send than any limit would allow.
   const server = createServer({ requestTimeout: 0 }, (request, response) => {
@@ -85,17 +86,16 @@ export async function serve({ sources, port, uploads }: ServeSettings): Promise<
   });
 
   function connect(socket: WebSocket): void {
-    const host = new WindowHost(platform, (message) => socket.send(message));
-    hosts.add(host);
+    const connection = host.connect((message) => socket.send(message));
     socket.on('message', (message: Buffer) => {
       try {
-        host.receive(message.toString());
+        connection.receive(message.toString());
       } catch {
         socket.close(1007);
       }
     });
     socket.on('error', () => socket.terminate());
-    socket.on('close', () => void host.closeWhenDone().then(() => hosts.delete(host)));
+    socket.on('close', () => connection.leave());
   }
   const sockets = new WebSocketServer({ noServer: true });
   server.on('upgrade', (request, socket, head) => {
@@ -119,7 +119,7 @@ export async function serve({ sources, port, uploads }: ServeSettings): Promise<
     async close() {
       for (const socket of sockets.clients) socket.terminate();
       server.close().closeAllConnections();
-      await Promise.all([drops.discardAll(), ...[...hosts].map((host) => host.close())]);
+      await Promise.all([drops.discardAll(), host.close()]);
     },
   };
 }

@@ -77,7 +77,7 @@ export function Handle(props: HandleProps): ReactNode {
       // The focus passes to the next edge, which a held key would remove too.
       if (!event.repeat) props.onRemove?.();
     } else if (Number.isNaN(next)) return;
-    else change((draft) => props.edit(draft, next), { continues: event.repeat });
+    else change((draft) => props.edit(draft, next));
     event.preventDefault();
   }
 

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
-import { FORGET_COLUMNS } from '../../app/config/advice.js';
-import { withFix } from '../../app/config/draft.js';
+import { withHistogram } from '../../app/config/draft.js';
 import { Check, Fold } from '../controls/fields.js';
 import { SettingControls } from '../controls/settings.js';
 import { change } from '../state/history.js';
 import { useDraft } from '../state/store.js';
 
 export function readAsHistogram(histogram: boolean): void {
-  change((draft) => ({ ...withFix(draft, FORGET_COLUMNS), histogram, split: new Map() }));
+  change((draft) => withHistogram(draft, histogram));
 }
 
 export function ReadingOptions(): ReactNode {

@@ -1,6 +1,7 @@
 import { FileText, Plus, RotateCw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted, grouped, size } from '../../app/base/wording.js';
+import { heldOutOf, withoutFiles, withSources } from '../../app/config/draft-files.js';
 import { IconButton } from '../controls/icon-button.js';
 import { baseName } from '../host/paths.js';
 import { change, readAgain } from '../state/history.js';
@@ -15,16 +16,19 @@ const MOST_SOURCES = 50;
 function addSources(): Promise<void> {
   return attempt(async () => {
     const paths = await choosePaths('files');
-    change((draft) => ({ ...draft, sources: [...new Set([...draft.sources, ...paths])] }));
+    change((draft) => withSources(draft, paths));
   });
 }
 
 export function SourcePane(): ReactNode {
   const upload = useStore((state) => state.upload);
   const own = useStore(({ draft }) => draft?.sources);
+  const parts = useStore(({ draft }) => draft?.split);
   const overview = useStore((state) => (state.upload ?? state.data).overview);
   const partial = useStore(({ data }) => data.phase === 'reading' && data.partial) || !!upload;
-  const sources = upload ? [upload.name] : own!;
+  const heldOut = upload ? [] : [...heldOutOf({ split: parts! })];
+  const splitOf = new Map(heldOut.flatMap(([name, paths]) => paths.map((path) => [path, name])));
+  const sources = upload ? [upload.name] : [...new Set([...own!, ...splitOf.keys()])];
   const { splits = [] } = overview?.profile ?? {};
   const rows = overview?.steps?.[0]?.ledger.rowsIn ?? overview?.profile.rows ?? 0;
   return (
@@ -42,11 +46,12 @@ export function SourcePane(): ReactNode {
             <li key={path} title={path}>
               <FileText size={14} />
               <span className="name">{baseName(path)}</span>
+              {splitOf.has(path) && <span className="muted">{splitOf.get(path)}</span>}
               {sources.length > 1 && (
                 <IconButton
                   icon={X}
                   label={`Remove ${path}`}
-                  onClick={() => change({ sources: sources.filter((other) => other !== path) })}
+                  onClick={() => change((draft) => withoutFiles(draft, [path]))}
                 />
               )}
             </li>

@@ -1,9 +1,10 @@
 import { CircleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
 import type { Fix, Problem } from '../../app/base/errors.js';
 import { withFix } from '../../app/config/draft.js';
 import { change } from '../state/history.js';
 import { messageParts } from './control-names.js';
+import { SkippedCount } from './skipped-count.js';
 
 export function applyFix(fix: Fix): void {
   change((draft) => withFix(draft, fix));
@@ -37,6 +38,8 @@ export function ProblemCard({
   /** More buttons. */
   children?: ReactNode;
 }): ReactNode {
+  const countId = useId();
+  const skips = (fix: Fix): boolean => fix.change.badRows === 'skip';
   const [, place, rest = message] =
     /^(.+? (?:line|row|record) \d+(?:, \w+ \d+)?): (.*)$/s.exec(message) ?? [];
   return (
@@ -57,9 +60,15 @@ export function ProblemCard({
           </p>
         </>
       )}
+      {fixes.some(skips) && <SkippedCount key={message} id={countId} />}
       <div className="buttons">
         {fixes.map((fix) => (
-          <button key={fix.label} type="button" onClick={() => onFix(fix)}>
+          <button
+            key={fix.label}
+            type="button"
+            aria-describedby={skips(fix) ? countId : undefined}
+            onClick={() => onFix(fix)}
+          >
             {fix.label}
           </button>
         ))}

@@ -1,29 +1,31 @@
 import { ArrowLeft, CircleCheck } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { counted, grouped, percent, size } from '../../app/base/wording.js';
-import { pythonToLoad } from '../../app/plan/element-spec.js';
 import {
   describePacking,
   describeRows,
   describeTrained,
   usedCounts,
 } from '../../app/plan/ledger.js';
+import { pythonToLoad } from '../../app/plan/python-to-load.js';
 import type { Converted } from '../../app/session/api.js';
 import { Code } from '../controls/code.js';
 import { Message } from '../controls/problem-card.js';
 import { duration } from '../controls/progress-bar.js';
 import { bridge, host } from '../host/connection.js';
-import { attempt } from '../state/opening.js';
-import { setState } from '../state/store.js';
+import { stampOf } from '../state/results.js';
+import { attempt, setState } from '../state/store.js';
 import { LossTable } from './loss-table.js';
 import { Exports, Verify } from './result-actions.js';
 import { StepTable } from './step-table.js';
 
-function pythonFor({ output, plan }: Converted): string {
-  return pythonToLoad(output, plan, 'batch_size=32, shuffle=True').join('\n');
-}
-
-export function ResultView({ result, seconds }: { result: Converted; seconds: number }): ReactNode {
+export function ResultView({
+  result,
+  seconds,
+}: {
+  result: Converted;
+  seconds?: number;
+}): ReactNode {
   const { output, ledger, shards, plan, engine, notices } = result;
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current!.focus(), []);
@@ -36,7 +38,8 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
     <section className="result" aria-labelledby="result-title">
       <div className="cluster">
         <h2 id="result-title" ref={heading} tabIndex={-1}>
-          <CircleCheck size={20} /> Wrote {counted(ledger.records, 'record')}
+          <CircleCheck size={20} /> {seconds === undefined ? 'This folder holds' : 'Wrote'}{' '}
+          {counted(ledger.records, 'record')}
         </h2>
         <button
           type="button"
@@ -49,7 +52,8 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
       <p className="muted">
         {counted(shards.length, 'shard')} · {size(bytes)} · {percent(plan.efficiency)} real values ·{' '}
         {splits.length > 1 && `${splits.join(', ')} · `}
-        {duration(seconds)} on the {engine.name} engine ({engine.device})
+        {seconds === undefined ? 'written' : duration(seconds)} on the {engine.name} engine (
+        {engine.device})
       </p>
 
       <h3 className="eyebrow">Folder</h3>
@@ -64,11 +68,11 @@ export function ResultView({ result, seconds }: { result: Converted; seconds: nu
           </button>
         </div>
       )}
-      <Verify folder={output} />
+      <Verify key={stampOf(result)} result={result} />
 
       <h3 className="eyebrow">Load it</h3>
-      <Code label="Python" text={pythonFor(result)} />
-      <Exports folder={output} />
+      <Code label="Python" text={pythonToLoad(result).join('\n')} />
+      <Exports key={`exports ${stampOf(result)}`} result={result} />
 
       <h3 className="eyebrow">Ledger</h3>
       <p data-figure="ledger">{describeRows(ledger)}</p>

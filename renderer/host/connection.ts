@@ -1,12 +1,19 @@
 // The page's one way to its host: the desktop's bridge, or else a socket to `hemline serve`.
 import { parse, stringify } from 'devalue';
+import { create } from 'zustand';
 import type { DesktopBridge, HostEvent, Reply } from '../../app/session/api.js';
 import { Caller } from '../../app/session/channel.js';
 
 export const bridge = (window as { hemline?: DesktopBridge }).hemline;
 
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [250, 3000];
+/** The codes with which the server closes a socket for a message that it will never take. */
+const REFUSALS = [1007, 1009];
+
+export const useConnection = create(() => ({ isLost: false }));
+
 let onEvent: (event: HostEvent) => void;
-let socket: Promise<WebSocket> | undefined;
+let socket: WebSocket | undefined;
 
 /** An address on the server, with the token that every request needs. */
 export function serverAddress(path: string, query: Record<string, string> = {}): string {
@@ -20,23 +27,30 @@ function receive(text: string): void {
   else onEvent(message);
 }
 
-function connect(): Promise<WebSocket> {
+function connect(retryMs = FIRST_RETRY_MS): WebSocket {
   const opening = new WebSocket(serverAddress('/').replace(/^http/, 'ws'));
   opening.addEventListener('message', ({ data }) => receive(data as string));
-  opening.addEventListener('close', () => {
-    socket = undefined;
-    host.abandon(
-      'The connection to `hemline serve` is lost. Check that it and any tunnel still run. ' +
-        'While it does, a conversion goes on to its end.',
-    );
+  opening.addEventListener('open', () => {
+    retryMs = FIRST_RETRY_MS;
+    host.resend();
+    useConnection.setState({ isLost: false });
   });
-  return new Promise((resolve) => opening.addEventListener('open', () => resolve(opening)));
+  opening.addEventListener('close', ({ code }) => {
+    if (REFUSALS.includes(code))
+      host.abandon('`hemline serve` refused a request as too large or as damaged.');
+    useConnection.setState({ isLost: true });
+    setTimeout(() => (socket = connect(Math.min(retryMs * 2, LONGEST_RETRY_MS))), retryMs);
+  });
+  return opening;
 }
 
-/** After a lost connection, the next call connects again. */
+/**
+ * A lost connection fails no call. The calls wait, and are sent again once it is back, so each must
+ * be safe to repeat.
+ */
 export const host = new Caller((request) => {
   if (bridge) bridge.send(stringify(request));
-  else void (socket ??= connect()).then((open) => open.send(stringify(request)));
+  else if ((socket ??= connect()).readyState === WebSocket.OPEN) socket.send(stringify(request));
 });
 
 export function listen(listener: (event: HostEvent) => void): void {

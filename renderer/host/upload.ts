@@ -29,15 +29,30 @@ async function walk(entry: FileSystemEntry): Promise<NamedFile[]> {
   }
 }
 
-export function namedFiles(files: Iterable<File>): NamedFile[] {
-  return [...files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
+/** A file or a folder on the browser's machine. */
+export interface Original {
+  name: string;
+  files(): Promise<NamedFile[]>;
+  /** Each call of `files` looks at the disk again. Otherwise it gives them as they were chosen. */
+  isLive: boolean;
+}
+
+export function chosenOriginals(chosen: Iterable<File>): Original[] {
+  const all = [...chosen].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
+  const byTop = new Map<string, NamedFile[]>();
+  for (const named of all) {
+    const top = named.name.split('/')[0]!;
+    if (!byTop.has(top)) byTop.set(top, []);
+    byTop.get(top)!.push(named);
+  }
+  return [...byTop].map(([name, files]) => ({ name, files: async () => files, isLive: false }));
 }
 
 /** Must be called during the drop event, after which the transfer is empty. */
-export async function droppedFiles({ items, files }: DataTransfer): Promise<NamedFile[]> {
+export function droppedOriginals({ items, files }: DataTransfer): Original[] {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.length === 0) return namedFiles(files);
-  return (await Promise.all(entries.map(walk))).flat();
+  if (entries.length === 0) return chosenOriginals(files);
+  return entries.map((entry) => ({ name: entry.name, files: () => walk(entry), isLive: true }));
 }
 
 interface Sending {

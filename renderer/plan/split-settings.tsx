@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { TRAINING_SPLIT } from '../../app/base/conventions.js';
 import { UsageError } from '../../app/base/errors.js';
 import { counted } from '../../app/base/wording.js';
+import { withHeldOut, withoutFiles } from '../../app/config/draft-files.js';
+import { pathsOf, type Draft } from '../../app/config/draft.js';
 import { parseConfig, splitShares, type Config } from '../../app/config/schema.js';
 import { divideRows } from '../../app/plan/split-draw.js';
 import { Fold, TextInput } from '../controls/fields.js';
@@ -38,6 +40,12 @@ function setSplits(entries: Entry[]): void {
   change({ split, ...(shares.length === 0 && { stratify: undefined, keepTogether: undefined }) });
 }
 
+/** The split's files are no longer read, unless they are the only ones. */
+function withoutSplitOf(draft: Draft, paths: string[]): Draft {
+  const rest = withoutFiles(draft, paths);
+  return pathsOf(rest).length > 0 ? rest : { ...rest, sources: paths };
+}
+
 function freeName({ split }: Config, taken: readonly string[]): string {
   const names = ['validation', 'test', ...Array.from(split, (_, at) => `split${at + 2}`), 'extra'];
   return names.find((name) => !split.has(name) && !taken.includes(name))!;
@@ -62,7 +70,7 @@ export function SplitSettings(): ReactNode {
   );
   const addFiles = async (): Promise<void> => {
     const paths = await choosePaths('files');
-    if (paths.length > 0) setSplits([...entries, [next, paths]]);
+    if (paths.length > 0) change((now) => withHeldOut(now, new Map([[next, paths]])));
   };
   return (
     <Fold title="Splits">
@@ -87,7 +95,11 @@ export function SplitSettings(): ReactNode {
           <IconButton
             icon={X}
             label={`Remove split ${name}`}
-            onClick={() => setSplits(entries.toSpliced(at, 1))}
+            onClick={() =>
+              typeof part === 'number'
+                ? setSplits(entries.toSpliced(at, 1))
+                : change((now) => withoutSplitOf(now, part))
+            }
           />
         </div>
       ))}

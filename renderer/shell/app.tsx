@@ -10,6 +10,7 @@ import { ExportDialog } from './export-dialog.js';
 import { Guard } from './guard.js';
 import { Header } from './header.js';
 import { HealthDialog } from './health-dialog.js';
+import { Notes } from './notes.js';
 import { Welcome } from './welcome.js';
 
 /** Accepts files dropped anywhere on the window. */
@@ -58,6 +59,7 @@ export function App(): ReactNode {
   return (
     <>
       <Header />
+      <Notes />
       <Guard>
         {hasData ? (
           <div className="panes">

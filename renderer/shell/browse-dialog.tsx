@@ -2,20 +2,25 @@
 import { ArrowUp, FileText, Folder, Upload } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { counted, size } from '../../app/base/wording.js';
+import { problemOfCall } from '../../app/session/channel.js';
 import { TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { Modal } from '../controls/modal.js';
 import { Message } from '../controls/problem-card.js';
 import { host } from '../host/connection.js';
-import { namedFiles } from '../host/upload.js';
-import { openFiles } from '../state/opening.js';
-import { closeDialog } from '../state/store.js';
+import { chosenOriginals } from '../host/upload.js';
+import { closeDialog, type Choice } from '../state/store.js';
 import { useCall } from '../state/use-call.js';
 
 /** The dialog reopens in the folder that it last showed. */
 let lastFolder = '.';
 
-function UploadButton({ label, folder }: { label: string; folder?: boolean }): ReactNode {
+function UploadButton(props: {
+  label: string;
+  folder?: boolean;
+  onChoose(choice: Choice): void;
+}): ReactNode {
+  const { label, folder } = props;
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -28,10 +33,7 @@ function UploadButton({ label, folder }: { label: string; folder?: boolean }): R
         hidden
         multiple
         {...(folder && { webkitdirectory: '' })}
-        onChange={({ target }) => {
-          void openFiles(namedFiles(target.files!));
-          closeDialog();
-        }}
+        onChange={({ target }) => props.onChoose({ upload: chosenOriginals(target.files!) })}
       />
     </>
   );
@@ -39,22 +41,31 @@ function UploadButton({ label, folder }: { label: string; folder?: boolean }): R
 
 export function BrowseDialog(props: {
   what: 'sources' | 'files' | 'folder';
-  onChoose(paths: string[]): void;
+  onChoose: (choice: Choice) => void;
 }): ReactNode {
   const { what } = props;
   const [folder, setFolder] = useState(lastFolder);
   const [ticked, setTicked] = useState<string[]>([]);
+  /** A path that names nothing stays in its field, to be corrected. */
+  const [mistake, setMistake] = useState<{ typed?: string; message: string }>();
   const list = useRef<HTMLUListElement>(null);
   const { output, problem, pending } = useCall('browse', { folder });
   const enter = (path: string): void => {
     setFolder((lastFolder = path));
+    setMistake(undefined);
     list.current!.focus();
   };
+  const choose = (paths: string[], typed?: string): void =>
+    void host
+      .call('locate', { paths })
+      .then(props.onChoose, (error) =>
+        setMistake({ typed, message: problemOfCall(error).message }),
+      );
   /** What is typed is a folder to look into, or else a file or a glob to open. */
   const go = (path: string): void =>
     void host.call('browse', { folder: path }).then(
       () => enter(path),
-      () => (what === 'folder' ? setFolder(path) : props.onChoose([path])),
+      () => (what === 'folder' ? setFolder(path) : choose([path], path)),
     );
   const entries = output?.entries.filter(({ isFolder }) => isFolder || what !== 'folder') ?? [];
   return (
@@ -71,11 +82,16 @@ export function BrowseDialog(props: {
         />
         <TextInput
           aria-label="Path"
-          value={output?.folder ?? folder}
+          value={mistake?.typed ?? output?.folder ?? folder}
           keepsTypedText
           onCommit={go}
         />
       </div>
+      {mistake && (
+        <p role="alert" className="lost-text">
+          <Message text={mistake.message} />
+        </p>
+      )}
       <ul
         ref={list}
         className="entries listing"
@@ -107,9 +123,7 @@ export function BrowseDialog(props: {
             )}
             <button
               type="button"
-              onClick={() =>
-                isFolder ? enter(path) : props.onChoose([...new Set([...ticked, path])])
-              }
+              onClick={() => (isFolder ? enter(path) : choose([...new Set([...ticked, path])]))}
             >
               {isFolder ? <Folder size={14} /> : <FileText size={14} />}
               <span className="name">{name}</span>
@@ -124,17 +138,21 @@ export function BrowseDialog(props: {
         )}
       </ul>
       <div className="cluster">
-        {what === 'sources' && (
+        {what !== 'folder' && (
           <>
-            <UploadButton label="Upload files…" />
-            <UploadButton label="Upload a folder…" folder />
+            <UploadButton label="Upload files…" onChoose={props.onChoose} />
+            <UploadButton label="Upload a folder…" folder onChoose={props.onChoose} />
           </>
         )}
         <button
           type="button"
           className="primary push"
           disabled={!output}
-          onClick={() => props.onChoose(ticked.length > 0 ? ticked : [output!.folder])}
+          onClick={() =>
+            what === 'folder'
+              ? props.onChoose([output!.folder])
+              : choose(ticked.length > 0 ? ticked : [output!.folder])
+          }
         >
           {ticked.length > 0
             ? `Open ${counted(ticked.length, 'item')}`

@@ -1,9 +1,21 @@
-import { Cpu, FileCode, FolderOpen, House, Monitor, Moon, Redo2, Sun, Undo2 } from 'lucide-react';
+import {
+  Cpu,
+  FileCode,
+  FolderCheck,
+  FolderOpen,
+  House,
+  Monitor,
+  Moon,
+  Redo2,
+  Sun,
+  Undo2,
+} from 'lucide-react';
 import { useLayoutEffect, useState, type ReactNode } from 'react';
 import { IconButton } from '../controls/icon-button.js';
 import { runCommand } from '../state/commands.js';
 import { redo, undo } from '../state/history.js';
-import { isLocked, setState, useStore } from '../state/store.js';
+import { openResult } from '../state/results.js';
+import { attempt, isLocked, setState, useStore } from '../state/store.js';
 
 const THEMES = [
   ['system', Monitor],
@@ -29,6 +41,22 @@ function ThemeButton(): ReactNode {
       label={`Theme: ${theme}`}
       onClick={() => setIndex((index + 1) % THEMES.length)}
     />
+  );
+}
+
+function ResultButton(): ReactNode {
+  const folder = useStore(({ draft, written }) => draft && written?.folder);
+  const locked = useStore(isLocked);
+  if (folder === undefined) return null;
+  return (
+    <button
+      type="button"
+      title={folder}
+      disabled={locked}
+      onClick={() => void attempt(() => openResult(folder))}
+    >
+      <FolderCheck size={14} /> Result
+    </button>
   );
 }
 
@@ -67,6 +95,7 @@ export function Header(): ReactNode {
         />
         <ThemeButton />
       </div>
+      <ResultButton />
       <button type="button" disabled={!hasDraft} onClick={() => runCommand('export')}>
         <FileCode size={14} /> Export
       </button>

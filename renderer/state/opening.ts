@@ -1,171 +1,126 @@
 // The ways in which data comes into the window.
 import { UsageError } from '../../app/base/errors.js';
-import { counted } from '../../app/base/wording.js';
-import { isWithin } from '../../app/columns/names.js';
-import type { Draft } from '../../app/config/draft.js';
-import type { Input, Overview } from '../../app/session/api.js';
-import { problemOfCall } from '../../app/session/channel.js';
+import { pathsOf, type Draft } from '../../app/config/draft.js';
+import { fingerprint } from '../../app/config/forms.js';
+import type { Input, Output } from '../../app/session/api.js';
 import { bridge, host } from '../host/connection.js';
-import { droppedFiles, upload, type NamedFile } from '../host/upload.js';
+import { droppedOriginals, type Original } from '../host/upload.js';
+import {
+  describeArrival,
+  draftAfter,
+  placingOfDrop,
+  type Arrival,
+  type Placing,
+} from './arriving.js';
 import { replaceDraft } from './history.js';
-import { pacer } from './pace.js';
-import { getState, isLocked, setState } from './store.js';
+import { startRecentEntry } from './recent.js';
+import { openResult } from './results.js';
+import { attempt, getState, isLocked, setState, type Choice } from './store.js';
+import { withCopies } from './uploading.js';
 
-/** Once this much of an upload has been sent, its first rows are shown. */
-const PEEK_BYTES = 2 ** 23;
+export { attempt };
 
-/** The overview of the last data that was read successfully. */
-let lastOverview: Overview | undefined;
+/** The settings of the last data that could be read. */
+let lastRead: Draft | undefined;
 let openings = 0;
+let beginning: Promise<void> | undefined;
 
-/** Runs an action of the user's, and shows what goes wrong in it. */
-export async function attempt(action: () => Promise<unknown>): Promise<void> {
-  setState({ alert: undefined });
-  try {
-    await action();
-  } catch (error) {
-    setState({ alert: problemOfCall(error) });
-  }
+/** Nothing is opened until the page has its earlier work back, which would otherwise replace it. */
+export function waitFor(begun: Promise<void>): void {
+  beginning = begun;
 }
 
-/**
- * Whether two overviews have the same columns with the same ranks. Columns that the first did not
- * read are compared by name only.
- */
-function haveSameColumns(
-  { sourceRanks, leftOut }: Overview,
-  { sourceRanks: others }: Overview,
-): boolean {
-  return (
-    others.size === new Set([...sourceRanks.keys(), ...leftOut]).size &&
-    [...sourceRanks].every(([name, rank]) => others.get(name) === rank) &&
-    leftOut.every((name) => others.has(name))
-  );
+/** Equal for two openings of a pipeline that has not changed. */
+export function pipelineOf({ draft }: Output<'open'>): string {
+  return fingerprint({ ...draft, output: undefined });
 }
 
-/**
- * Carries the settings over to newly opened files. All are kept if the files have the same columns
- * or cannot be read. Otherwise only those that lose no data and name no column are kept.
- */
-async function carryOver(before: Draft, fresh: Draft): Promise<Draft> {
-  lastOverview = getState().data.overview ?? lastOverview;
-  const peeked = await host.call('peek', { sources: fresh.sources }).catch(() => undefined);
-  const has = (parent: string): boolean =>
-    [...peeked!.sourceRanks.keys()].some((name) => isWithin(name, parent));
-  // If a pipeline's sources were missing there is no overview, so its `columns` are compared
-  // instead.
-  const alike =
-    !peeked ||
-    (lastOverview ? haveSameColumns(lastOverview, peeked) : (before.columns?.every(has) ?? true));
-  if (alike && !before.histogram) {
-    const shares = [...before.split].filter(([, part]) => typeof part === 'number');
-    const { sources, output } = fresh;
-    return {
-      ...before,
-      sources,
-      output,
-      split: new Map(shares),
-      name: undefined,
-      overwrite: false,
-    };
-  }
-  const { strategy, padSide, buckets, multipleOf, seed, shardSize, compression } = before;
-  const { engine, device, threads } = before;
-  // prettier-ignore
-  return {
-    ...fresh, strategy, padSide, buckets, multipleOf, seed, shardSize, compression, engine, device,
-    threads,
-  };
+/** Shows what was opened, with its own settings. */
+export async function show(opened: Output<'open'>, paths?: string[]): Promise<void> {
+  const { draft, fromPipeline, result } = opened;
+  lastRead = undefined;
+  startRecentEntry(draft, fromPipeline ? paths : undefined);
+  replaceDraft(draft);
+  setState({ pipeline: fromPipeline ? pipelineOf(opened) : undefined });
+  if (result !== undefined) await openResult(result);
 }
 
-async function load(input: Input<'open'>): Promise<void> {
+function place(arrival: Arrival, placing: Placing): void {
+  const draft = draftAfter(arrival, placing);
+  if (placing === 'alone') startRecentEntry(draft);
+  replaceDraft(draft);
+  const told = describeArrival(arrival, placing);
+  if (!told) return;
+  const { others, ...note } = told;
+  const actions = others.map(([other, label]) => ({ label, run: () => place(arrival, other) }));
+  setState({ note: { ...note, actions, draft } });
+}
+
+async function load(input: Input<'open'>, isDrop: boolean): Promise<void> {
   const opening = ++openings;
+  const isWanted = (): boolean => opening === openings && getState().conversion.phase !== 'running';
   const opened = await host.call('open', input);
-  const before = getState().draft;
-  if (!before || opened.fromPipeline) lastOverview = undefined;
-  const draft =
-    before && !opened.fromPipeline ? await carryOver(before, opened.draft) : opened.draft;
-  if (opening === openings && getState().conversion.phase !== 'running') replaceDraft(draft);
+  const { draft: before, data } = getState();
+  if (!before || opened.fromPipeline) {
+    if (isWanted()) await show(opened, 'paths' in input ? input.paths : undefined);
+    return;
+  }
+  if (data.phase === 'ready') lastRead = data.draft;
+  const carried = await host.call('carry', { before, fresh: opened.draft, lastRead });
+  const arrival = { before, paths: pathsOf(opened.draft), carried };
+  if (isWanted()) place(arrival, isDrop ? placingOfDrop(arrival) : 'alone');
 }
 
-function refuseWhileBusy(): void {
-  if (isLocked(getState()))
-    throw new UsageError('A job is running. Let it end or cancel it, then open the files again.');
+function whenFree(action: () => Promise<void>): Promise<void> {
+  return attempt(async () => {
+    await beginning;
+    if (isLocked(getState()))
+      throw new UsageError('A job is running. Let it end or cancel it, then open the files again.');
+    await action();
+  });
 }
 
 export function open(input: Input<'open'>): Promise<void> {
-  return attempt(async () => {
-    refuseWhileBusy();
-    await load(input);
-  });
+  return whenFree(() => load(input, false));
 }
 
-async function send(files: readonly NamedFile[]): Promise<void> {
-  if (files.length === 0) throw new UsageError('That folder holds no files. Drop another.');
-  const stop = new AbortController();
-  const name = files.length === 1 ? files[0]!.name : counted(files.length, 'file');
-  const total = files.reduce((sum, { file }) => sum + file.size, 0);
-  let [overview, peekAt]: [Overview | undefined, number] = [undefined, PEEK_BYTES];
-  let done = 0;
-  const pace = pacer();
-  const show = (): void => {
-    const progress = pace({ phase: 'read', done, total, unit: 'bytes' });
-    if (!stop.signal.aborted)
-      setState({ upload: { name, progress, overview, cancel: () => stop.abort() } });
-  };
-  const peek = async (path: string): Promise<void> => {
-    const next = done * 2;
-    peekAt = Infinity;
-    overview = await host.call('peek', { sources: [path] }).catch(() => undefined);
-    if (overview) show();
-    else peekAt = next;
-  };
-  show();
-  try {
-    const paths = await upload(files, stop.signal, (sent, path) => {
-      done = sent;
-      show();
-      if (done >= peekAt && done < total) void peek(path);
-    });
-    await load({ paths });
-  } catch (error) {
-    if (!stop.signal.aborted) throw error;
-  } finally {
-    stop.abort();
-    setState({ upload: undefined });
-  }
-}
-
-export function openFiles(files: Promise<NamedFile[]> | NamedFile[]): Promise<void> {
-  return attempt(async () => {
-    const all = await files;
-    refuseWhileBusy();
-    await send(all);
-  });
+/** Uploads a browser's files, and opens them as it would if they were dropped. */
+export function openOriginals(originals: Original[]): Promise<void> {
+  return whenFree(() => withCopies(originals, (paths) => load({ paths }, true)));
 }
 
 export function openDrop(transfer: DataTransfer): Promise<void> {
-  if (!bridge) return openFiles(droppedFiles(transfer));
+  if (!bridge) return openOriginals(droppedOriginals(transfer));
   const paths = [...transfer.files].map((file) => bridge!.pathOf(file));
-  if (!paths.includes('')) return open({ paths });
+  if (!paths.includes('')) return whenFree(() => load({ paths }, true));
   const message = 'What was dropped is not a file on this computer. Save it, and drop the file.';
   return attempt(() => Promise.reject(new UsageError(message)));
 }
 
-/** Lets the user choose paths on the host's machine. The result is empty if they cancel. */
-export async function choosePaths(what: 'sources' | 'files' | 'folder'): Promise<string[]> {
+function browse(what: 'sources' | 'files' | 'folder'): Promise<Choice> {
   if (bridge) return host.call('pick', { what: what === 'folder' ? what : 'files' });
-  const paths = await new Promise<string[]>((resolve) =>
+  return new Promise<Choice>((resolve) =>
     setState({ dialog: { kind: 'browse', what, resolve } }),
-  );
-  setState({ dialog: undefined });
-  return paths;
+  ).finally(() => setState({ dialog: undefined }));
+}
+
+/**
+ * Lets the user choose paths on the host's machine, or upload files to it. The result is empty if
+ * they cancel.
+ */
+export async function choosePaths(what: 'files' | 'folder'): Promise<string[]> {
+  const choice = await browse(what);
+  if (Array.isArray(choice)) return choice;
+  let copies: string[] = [];
+  await withCopies(choice.upload, (paths) => (copies = paths));
+  return copies;
 }
 
 export function chooseAndOpen(what: 'sources' | 'folder'): Promise<void> {
   return attempt(async () => {
-    const paths = await choosePaths(what);
-    if (paths.length > 0) await open({ paths });
+    const choice = await browse(what);
+    if (!Array.isArray(choice)) await openOriginals(choice.upload);
+    else if (choice.length > 0) await open({ paths: choice });
   });
 }
 
@@ -174,13 +129,5 @@ export function closeData(): Promise<void> {
     if (!getState().draft || isLocked(getState())) return;
     replaceDraft(undefined);
     setState({ start: await host.call('start', null) });
-  });
-}
-
-export function begin(): Promise<void> {
-  return attempt(async () => {
-    const start = await host.call('start', null);
-    setState({ start });
-    if (start.paths.length > 0) await load({ paths: start.paths });
   });
 }

@@ -5,7 +5,9 @@ import type { RowFilter } from '../../app/config/advice.js';
 import type { Draft } from '../../app/config/draft.js';
 import type { Assessment } from '../../app/plan/assess.js';
 import type { Plan } from '../../app/plan/types.js';
-import type { Converted, Overview, Start, WholeOverview } from '../../app/session/api.js';
+import type { Converted, Overview, Start, WholeOverview, Written } from '../../app/session/api.js';
+import { problemOfCall } from '../../app/session/channel.js';
+import type { Original } from '../host/upload.js';
 import type { Paced } from './pace.js';
 
 /** An earlier overview of the same files stays while they are read again, or when that fails. */
@@ -25,13 +27,26 @@ export interface Upload {
 
 export type Conversion =
   | { phase: 'idle' }
-  | { phase: 'running'; progress?: Paced; cancelling: boolean }
-  | { phase: 'done'; result: Converted; seconds: number }
+  | { phase: 'running'; id: string; progress?: Paced; cancelling: boolean }
+  | { phase: 'done'; result: Converted; seconds?: number }
   | { phase: 'failed'; problem: Problem };
+
+/** Paths on the host's machine, or files of the browser's that are still to be uploaded. */
+export type Choice = string[] | { upload: Original[] };
 
 export type Dialog =
   | { kind: 'export' | 'health' }
-  | { kind: 'browse'; what: 'sources' | 'files' | 'folder'; resolve: (paths: string[]) => void };
+  | { kind: 'browse'; what: 'sources' | 'files' | 'folder'; resolve: (choice: Choice) => void };
+
+/** What the window has done beside what was asked. It stays until it is hidden, or an undo. */
+export interface Note {
+  text: string;
+  /** The settings that went. */
+  lost?: string[];
+  /** Other ways to go on, which are offered for as long as the settings are `draft`. */
+  actions?: { label: string; run: () => void }[];
+  draft?: Draft;
+}
 
 export interface State {
   start?: Start;
@@ -44,6 +59,11 @@ export interface State {
   /** The assessment is of earlier settings, and the host is working on the current ones. */
   pending: boolean;
   conversion: Conversion;
+  written?: Written;
+  /** The fingerprint of the pipeline that was opened last. */
+  pipeline?: string;
+  isOffline: boolean;
+  note?: Note;
   focus?: { column: string; axis: number };
   tab: 'rows' | 'batch' | 'losses';
   listing?: { title: string; filter: RowFilter };
@@ -58,6 +78,7 @@ export const useStore = create<State>(() => ({
   data: { phase: 'none' },
   pending: false,
   conversion: { phase: 'idle' },
+  isOffline: false,
   tab: 'rows',
 }));
 
@@ -80,6 +101,16 @@ export function breachOf({ draft, assessment, pending }: State): string {
 
 export function isLocked({ conversion, upload }: State): boolean {
   return conversion.phase === 'running' || upload !== undefined;
+}
+
+/** Runs an action of the user's, and shows what goes wrong in it. */
+export async function attempt(action: () => Promise<unknown>): Promise<void> {
+  setState({ alert: undefined });
+  try {
+    await action();
+  } catch (error) {
+    setState({ alert: problemOfCall(error) });
+  }
 }
 
 export function listRows(title: string, filter: RowFilter): void {

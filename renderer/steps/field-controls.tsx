@@ -114,7 +114,7 @@ function TextWithNames(props: ControlProps): ReactNode {
 
 function Path(props: ControlProps): ReactNode {
   const browse = async (): Promise<void> => {
-    const [path] = await choosePaths('sources');
+    const [path] = await choosePaths('files');
     if (path !== undefined) props.onChange(isModelName(path) ? `./${path}` : path);
   };
   return (

@@ -87,6 +87,8 @@ export async function benchWindow(inputs) {
     const { page } = window;
     const entry = page.getByRole('dialog').getByRole('button', { name });
     for (const way of ['Dropped', 'Opened']) {
+      // A page that is loaded again goes on with the data that was open.
+      if (way === 'Opened') await window.button('Recent files and examples').click();
       await page.goto(server.address);
       await page.evaluate(WATCH_OPENING);
       await window.button('Open').click();

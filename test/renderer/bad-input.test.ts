@@ -3,7 +3,16 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { submit } from '../support/calls.js';
 import { fileOf } from '../support/files.js';
-import { entriesOf, exported, ids, lines, manifestOf, served, TAGGED } from './fixture.js';
+import {
+  closeAfterOutage,
+  entriesOf,
+  exported,
+  ids,
+  lines,
+  manifestOf,
+  served,
+  TAGGED,
+} from './fixture.js';
 
 const BROKEN = `${TAGGED}{"ids":[1],"tags":[1],"label":"none"}\n`;
 
@@ -46,7 +55,7 @@ test('other data keeps the settings that lose nothing, and undo brings back the 
   await window.drop(
     fileOf(
       'other.jsonl',
-      lines(5, (row) => ({ ids: ids(100 + row) })),
+      lines(5, (row) => ({ other: ids(100 + row) })),
     ),
   );
   await page.getByText('5 rows ·').waitFor();
@@ -125,14 +134,12 @@ test('a server that has gone says so, and the settings stay', async () => {
   const { window, page, server } = await tuned();
   await window.settled();
   await server.stop();
-  await window.button(/^Convert/).click();
   expect(await page.getByRole('alert').innerText()).toContain(
     'The connection to hemline serve is lost',
   );
+  expect(await window.button(/^Convert/).isDisabled()).toBe(true);
   expect(await window.field('Length').inputValue()).toBe('64');
-  // The browser may report the closed socket at any time while the page is open.
-  await page.close();
-  expect(window.errors.splice(0).filter((error) => !error.includes('WebSocket'))).toEqual([]);
+  await closeAfterOutage(window);
 });
 
 test('a cut that was taken back is not made in the next file', async () => {

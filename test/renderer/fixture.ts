@@ -100,3 +100,9 @@ export async function exported({ page }: Window) {
 
 /** A length at which TAGGED takes many seconds to write, so that a test can act meanwhile. */
 export const LONG_JOB = '4000000';
+
+/** The browser logs each attempt to connect as an error, for as long as the page is open. */
+export async function closeAfterOutage({ page, errors }: Window) {
+  await page.close();
+  expect(errors.splice(0).filter((error) => !error.includes('WebSocket'))).toEqual([]);
+}

@@ -1,7 +1,7 @@
 // Every state of the window, in both themes: axe checks it, and nothing may spill out of its pane.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { fileOf, folderOf, wav } from '../support/files.js';
-import { ids, lines, served, TAGGED } from './fixture.js';
+import { closeAfterOutage, ids, lines, served, TAGGED } from './fixture.js';
 import { faultsOf } from './looks.js';
 
 type Scene = Awaited<ReturnType<typeof served>>;
@@ -131,7 +131,7 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
   },
   async failed({ window, page }) {
     await window.drop(fileOf('train.jsonl', `${TAGGED}{"ids":[1],"tags":[1],"label":"none"}\n`));
-    await page.getByRole('alert').waitFor();
+    await page.getByText('Skipping would leave out 1 of 401 rows.').waitFor();
   },
   async converting({ window, page, hold }) {
     await window.drop(longFile());
@@ -167,9 +167,24 @@ const STATES: Record<string, (scene: Scene) => Promise<unknown>> = {
     await window.type('Add a step', 'explode: words');
     await page.getByText(/there is no column "words"/).waitFor();
   },
-  async browse({ window }) {
+  async notes({ window, page, server }) {
+    await window.drop(fileOf('january.jsonl', TAGGED));
+    await window.type('Length', '64');
+    await window.button(/^tags/).click();
+    await window.type('Pad value', '-100');
+    await window.convert();
+    await window.drop(fileOf('february.jsonl', TAGGED.replaceAll('"tags"', '"marks"')));
+    await window.button('Read both').waitFor();
+    await window.settled();
+    await server.stop();
+    await page.getByRole('alert').waitFor();
+    onTestFinished(() => closeAfterOutage(window));
+  },
+  async browse({ window, page }) {
     await window.button('Open').click();
     await window.button(/^notes/).waitFor();
+    await window.type('Path', 'data/trian.jsonl');
+    await page.getByRole('alert').waitFor();
   },
   async health({ window, page }) {
     await window.button('What works on this machine').click();

@@ -109,7 +109,8 @@ test('drop, drag, convert, export and reopen', async () => {
   spawnSync('sh', ['-c', `${before.command.replace('hemline', `node ${CLI}`)} -o ${byCommand}`]);
   expect([bytesOf(byFile), bytesOf(byCommand)]).toEqual([bytesOf(output), bytesOf(output)]);
 
-  await page.reload();
+  await page.keyboard.press('Escape');
+  await window.button('Recent files and examples').click();
   await window.drop(pipeline);
   expect(await window.figures()).toEqual(before.figures);
   expect(await exported(window)).toEqual({ yaml: before.yaml, command: before.command });
@@ -124,7 +125,9 @@ test("an output's own pipeline opens with its widths, and can be changed", async
   const output = newOutput();
   const pairs = lines(300, (row) => ({ a: ids(1 + (row % 40)), b: ids(1 + ((row * 7) % 23)) }));
   hemline(['convert', fileOf('pairs.jsonl', pairs), '-o', output, '--buckets', '3']);
-  const { window } = await served({}, { args: [output] });
+  const { window, page } = await served({}, { args: [output] });
+  await page.getByRole('heading', { name: 'This folder holds 300 records' }).waitFor();
+  await window.button('Back to the chart').click();
   await window.settled();
   const [first, second] = manifestOf(output).plan.widths;
   expect(await window.field('Widths').inputValue()).toBe(`${first}, ${second}, 40`);

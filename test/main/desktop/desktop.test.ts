@@ -255,7 +255,7 @@ test('a dropped file is read where it is, and a crashed job can be tried again',
   await submit(await window.convert());
 });
 
-test('closing during a conversion asks first, and then leaves nothing', async () => {
+test('a reloaded page rejoins its conversion, and closing then asks first and leaves nothing', async () => {
   const { window, page, home, seen, user, shell } = await launchWithPage({ 'a.jsonl': TAGGED }, [
     'a.jsonl',
   ]);
@@ -263,6 +263,10 @@ test('closing during a conversion asks first, and then leaves nothing', async ()
   await window.settled();
   await window.button(/^Convert/).click();
   await page.getByText('Writing', { exact: true }).waitFor();
+  await page.reload();
+  await window.button('Cancel').waitFor();
+  expect(await window.field('Length').inputValue()).toBe(LONG_JOB);
+  expect(seen.children).toHaveLength(1);
   shell.close();
   await page.getByText('Writing', { exact: true }).waitFor();
   expect(seen.dialogs).toMatchObject([{ message: 'A conversion is running.' }]);

@@ -159,6 +159,25 @@ test('a conversion outlives its connection, but not the server', async () => {
   expect(entriesOf(folder)).toEqual(['a.jsonl', 'whole']);
 });
 
+test('a conversion that is asked for twice runs once, and any connection may cancel it', async () => {
+  const { connect, folder } = await running({ 'a.jsonl': TAGGED });
+  const [one, other] = [(await connect()).caller, (await connect()).caller];
+  const draft = toDraft({ sources: 'a.jsonl', output: 'out', length: LONG_JOB });
+  const outcomes: Promise<string>[] = [];
+  for (const caller of [one, other]) {
+    await new Promise((onUpdate) =>
+      outcomes.push(caller.call('convert', { id: 'a', draft }, { onUpdate }).catch(String)),
+    );
+  }
+  await expect(other.call('convert', { id: 'b', draft })).rejects.toThrow('already writing out');
+  expect((await other.call('start', null)).conversions).toEqual([{ id: 'a', draft }]);
+  await other.call('cancel', { id: 'a' });
+  expect(await Promise.all(outcomes)).toEqual(['Error: Cancelled.', 'Error: Cancelled.']);
+  expect(entriesOf(folder)).toEqual(['a.jsonl']);
+  await expect(one.call('rejoin', { id: 'a' })).rejects.toThrow('Cancelled.');
+  await expect(one.call('rejoin', { id: 'b' })).rejects.toThrow('Hemline was restarted');
+});
+
 test('a port that is taken or is none is refused with its remedy', async () => {
   const { port, folder } = await running();
   const serve = (given: string) =>
