@@ -71,22 +71,6 @@ export function firstSplit({ splits }: Pick<Plan, 'splits'>): string {
   return splits.some(({ name }) => name === TRAINING_SPLIT) ? TRAINING_SPLIT : splits[0]!.name;
 }
 
-/**
- * The lines of Python that load a folder. They run its loader by its path, since `import loader`
- * would give the loader of whichever folder that process had imported first.
- */
-export function pythonToLoad(
-  folder: string,
-  plan: Pick<Plan, 'splits'>,
-  settings: string,
-): string[] {
-  return [
-    'import runpy',
-    `load = runpy.run_path(${JSON.stringify(`${folder}/loader.py`)})["load"]`,
-    `dataset = load("${firstSplit(plan)}", ${settings})`,
-  ];
-}
-
 export function loadCall(split: string, { batchSize, remainder, bucket }: LoadArguments): string {
   const named = [
     `batch_size=${batchSize}`,

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -34,7 +34,17 @@ test("pack is estimated until it is chosen, and its figures are then the writer'
   await window.button('Export for PyTorch').click();
   await page.getByText(/an index for each shard/).waitFor();
   expect(existsSync(path.join(output, 'torch_dataset.py'))).toBe(true);
+  await window.button('Export for Grain').click();
+  await page.getByText(/grain_source.py, and an index for each shard/).waitFor();
+  const loader = path.join(output, 'loader.py');
+  const written = readFileSync(loader, 'utf8');
+  writeFileSync(loader, '# My own.\n');
+  await window.button('Update the loader').click();
+  await page.getByText(/^Wrote \S+loader.py\. .* is kept as loader.py.edited-1/).waitFor();
+  expect(readFileSync(loader, 'utf8')).toBe(written);
+  expect(readFileSync(`${loader}.edited-1`, 'utf8')).toBe('# My own.\n');
   for (const [button, kind] of [
+    ['Export for new examples', 'prepare'],
     ['Export a report', 'report'],
     ['Export as tf.data code', 'tf-data'],
     ['Export as a Spark job', 'spark'],
