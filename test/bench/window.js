@@ -2,7 +2,7 @@
 // event to the end of the frame that shows its effect.
 import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { launchBrowser, startServer, Window } from '../renderer/driver.js';
+import { launchBrowser, startNewServer, Window } from '../renderer/driver.js';
 
 const COPIES = 10;
 const FIRST_HISTOGRAM_MS = 1000;
@@ -81,7 +81,7 @@ export async function benchWindow(inputs) {
   };
   console.log(`\nThe window, on ${((bytes.length * COPIES) / 1e6).toFixed(0)} MB\n`);
   console.log('| Step | ms | Target ms | Ratio |\n|---|--:|--:|--:|');
-  const [server, browser] = await Promise.all([startServer(inputs), launchBrowser()]);
+  const [server, browser] = await Promise.all([startNewServer(inputs), launchBrowser()]);
   try {
     const window = await Window.create(browser);
     const { page } = window;

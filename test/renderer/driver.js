@@ -2,12 +2,15 @@
 // problems and the benchmark all drive the window through this.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { chromiumPath, CLI } from '../environment.js';
 
 /** @import { Browser, Locator, Page } from 'playwright-core' */
+
+const HOME = '.hemline';
 
 export function launchBrowser() {
   return chromium.launch({
@@ -23,7 +26,7 @@ export function launchBrowser() {
 export async function startServer(folder, args = []) {
   const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', '--no-open', ...args], {
     cwd: folder,
-    env: { ...process.env, HEMLINE_HOME: path.join(folder, '.hemline') },
+    env: { ...process.env, HEMLINE_HOME: path.join(folder, HOME) },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   let errors = '';
@@ -40,6 +43,15 @@ export async function startServer(folder, args = []) {
       return (await exited)[0];
     },
   };
+}
+
+/**
+ * A server that has forgotten any work that was done in `folder`.
+ * @param {string} folder
+ */
+export function startNewServer(folder) {
+  rmSync(path.join(folder, HOME), { recursive: true, force: true });
+  return startServer(folder);
 }
 
 export class Window {

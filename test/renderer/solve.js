@@ -1,7 +1,7 @@
 // `solve.js SOURCE [FLAG VALUE]...` does in the window what those flags do, and prints the folder.
 // All that it types is a length.
 import path from 'node:path';
-import { launchBrowser, startServer, Window } from './driver.js';
+import { launchBrowser, startNewServer, Window } from './driver.js';
 
 /** @type {Record<string, (window: Window, value: string) => Promise<void>>} */
 const GESTURES = {
@@ -22,7 +22,10 @@ const GESTURES = {
 };
 
 const [source = '', ...flags] = process.argv.slice(2);
-const [server, browser] = await Promise.all([startServer(path.dirname(source)), launchBrowser()]);
+const [server, browser] = await Promise.all([
+  startNewServer(path.dirname(source)),
+  launchBrowser(),
+]);
 try {
   const window = await Window.create(browser);
   await window.page.goto(server.address);
