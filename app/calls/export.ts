@@ -141,7 +141,7 @@ export function exportPlan(
     }
     if (kind === 'spark') {
       const { sparkSource } = await import('../export/spark.js');
-      return deliver(await sparkSource(config, job));
+      return deliver(await sparkSource(file, config, job));
     }
     if (kind === 'report' && (await isReportOfFolder(pipeline)))
       return deliver(await reportOfFolder(path.dirname(file), () => planOf(config, job), job));

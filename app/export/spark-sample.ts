@@ -1,4 +1,4 @@
-// Checks that a Spark job would read the pipeline's own sources as Hemline has just read them.
+// Checks that the Spark job in Python would read the pipeline's own sources as Hemline has just read them.
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { constants, gunzipSync } from 'node:zlib';
@@ -16,11 +16,12 @@ async function startOf(file: string): Promise<string> {
   return plain.toString('utf8', 0, 2 ** 14).trimStart();
 }
 
-export async function checkSparkSample(
+/** What of the sources only Hemline itself can read, if anything. */
+export async function findUnreadable(
   files: readonly SourceFile[],
   dataset: Dataset,
   { format }: Config,
-): Promise<void> {
+): Promise<string | undefined> {
   // A file has one row per line exactly when its origin has line numbers but no row numbers.
   const byLine = new Map<string, boolean>();
   for (const { origin } of dataset.structures())
@@ -33,25 +34,17 @@ export async function checkSparkSample(
       format === 'jsonl' ||
       /\.(jsonl|ndjson)(\.gz)?$/i.test(path) ||
       /^(\{\s*["}]|\[\s*[-\d"[\]{])/.test(start);
-    if (!isJson || byLine.get(path) === false)
-      throw new UsageError(
-        `sources: a Spark job reads Parquet and JSON Lines, and ${path} was read as neither. ` +
-          'Write it as one of those or, if it has a JSON value a line, set format: jsonl.',
-      );
+    if (!isJson || byLine.get(path) === false) return `the format of ${path}`;
     if (start.startsWith('[') && names.some((name) => isWithin(name, 'column1')))
-      throw new UsageError(
-        `sources: a Spark job cannot read rows that are tuples, as those of ${path} are. Write each row as an object.`,
-      );
+      return `the tuples in ${path}`;
   }
   const recoded = dataset.columns.find(({ isRecoded }) => isRecoded);
-  if (recoded)
-    throw new UsageError(
-      `sources: the files differ in the unit or the class ids of ${quoted(recoded.name)}, which a Spark job cannot bring together. Write them alike first.`,
-    );
+  if (recoded) return `the files' different units or class ids for ${quoted(recoded.name)}`;
   const untyped = dataset.columns.find((column) => column.untyped);
   if (untyped)
     throw new UsageError(
       `dtype: ${quoted(untyped.name)} has no value to show its type, which a Spark job must know. ` +
         'Give it a dtype, and axes if it holds lists, or leave it out of the columns.',
     );
+  return undefined;
 }

@@ -1,5 +1,6 @@
 // The plan as a PySpark job. The pipeline's sources are a sample that fixes the types and widths.
 import path from 'node:path';
+import { listed } from '../base/wording.js';
 import type { Dataset } from '../columns/dataset.js';
 import { splitShares, strategyOf, type Config, type Settings } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
@@ -24,11 +25,11 @@ import { isAddress } from '../system/local-path.js';
 import { loaderSource } from '../write/loader.js';
 import { block, constant, literal, longLiteral, type Literal } from '../write/python.js';
 import { tfdsFiles, tfdsNotices } from '../write/tfds.js';
-import { refuseTwoGroups } from './one-group.js';
 import { jsonSchemaText } from './pipeline-schema.js';
+import { sparkPartsSource } from './spark-parts.js';
 import { sparkProgram } from './spark-program.js';
-import { checkSparkSample } from './spark-sample.js';
-import { checkSparkSettings } from './spark-settings.js';
+import { findUnreadable } from './spark-sample.js';
+import { unhonouredSettings } from './spark-settings.js';
 import { sampleNotices, withFixedWidths } from './spark-widths.js';
 
 /**
@@ -149,17 +150,21 @@ function textsSpec(manifest: Manifest, settings: Settings): string[] {
   ];
 }
 
-export async function sparkSource(given: Config, job: Job): Promise<string> {
-  checkSparkSettings(given);
+/** The job that needs only Python or, where that cannot do it all, the one that runs Hemline in parts. */
+export async function sparkSource(pipeline: string, given: Config, job: Job): Promise<string> {
+  const inParts = (reason: string): string => sparkPartsSource(pipeline, given, reason, job);
+  const unhonoured = unhonouredSettings(given);
+  if (unhonoured.length > 0) return inParts(`the pipeline's ${listed(unhonoured)}`);
   // The job's Python reads files by the rules of the first edition, so the sample must be read so too.
   const config: Config = { ...given, edition: 1 };
   const files = await findFiles(config, job);
   return withDataset(files, config, job, { values: false }, async (dataset) => {
-    await checkSparkSample(files, dataset, config);
+    const unreadable = await findUnreadable(files, dataset, config);
+    if (unreadable) return inParts(unreadable);
     const strategy = strategyOf(config);
     const input = planInput(withDrawnShares(dataset, config), config, await solverFor(strategy));
     const { plan: free, breaches } = planStrategy(input, strategy);
-    refuseTwoGroups(free, 'spark');
+    if (free.packing && free.dimensions.length > 1) return inParts('its packs of two groups');
     for (const notice of [...free.notices, ...breaches, ...sampleNotices(free, config)])
       job.notice(notice);
     // The job may skip bad rows even if the sample had none, so the pipeline that it writes must

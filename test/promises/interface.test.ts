@@ -53,7 +53,11 @@ async function offered(): Promise<string[]> {
   const parameters = /^def load\(\n([^]*?)\n\)/m
     .exec(textOf('app/write/loader.py'))![1]
     .split('\n');
-  const jobFlags = textOf('app/export/spark_job/command.py').match(/(?<=")--?[a-z-]+(?=",)/g)!;
+  const jobFlags = ['command', 'parts'].flatMap((module) =>
+    textOf(`app/export/spark_job/${module}.py`).match(
+      /(?<=add\(\s*"|add\("-o", ")--?[a-z-]+(?=",)/g,
+    )!,
+  );
 
   const sources = jsonl(
     { x: [1, 0, 0, 0], y: [1], label: 1 },

@@ -34,7 +34,6 @@ from random_data import ALL_DTYPES, TEXT_DTYPES, Column, random_columns, random_
 from readers import check_tfds
 from spark_driver import (
     LOCAL,
-    Spark,
     check_same,
     exported,
     pipeline_of,
@@ -47,13 +46,6 @@ from spark_driver import (
 FIRST = 1200 * int(os.environ.get("HEMLINE_SEED", "1"))
 CASES = range(FIRST, FIRST + int(os.environ.get("HEMLINE_SPARK_CASES", "12")))
 OVERFLOWS = ["keep-start", "keep-end", "drop", "split"]
-
-
-@pytest.fixture(scope="session")
-def spark(tmp_path_factory):
-    session = Spark(tmp_path_factory.mktemp("spark"))
-    yield session
-    session.close()
 
 
 def sentences(count, longest=12, seed=0):

@@ -19,15 +19,20 @@ def job(tmp_path_factory):
     return exported(pipeline_of(home, sources=sample, output="hdfs:/data/out"))
 
 
-@pytest.fixture
-def hdfs(tmp_path):
-    """The environment of a cluster whose default file system has /data/all."""
-    source = Path(__file__).with_name("libhdfs.cc")
-    build = ["g++", "-std=c++20", "-shared", "-fPIC", source, "-o", tmp_path / "libhdfs.so"]
+@pytest.fixture(scope="module")
+def libhdfs(tmp_path_factory):
+    home, source = tmp_path_factory.mktemp("libhdfs"), Path(__file__).with_name("libhdfs.cc")
+    build = ["g++", "-std=c++20", "-shared", "-fPIC", source, "-o", home / "libhdfs.so"]
     subprocess.run(build, check=True)
+    return home
+
+
+@pytest.fixture
+def hdfs(libhdfs, tmp_path):
+    """The environment of a cluster whose default file system has /data/all."""
     (tmp_path / "root/data/all").mkdir(parents=True)
     write_jsonl(tmp_path / "root/data/all/a.jsonl", ROWS * 3)
-    return {"ARROW_LIBHDFS_DIR": str(tmp_path), "HDFS_ROOT": str(tmp_path / "root")}
+    return {"ARROW_LIBHDFS_DIR": str(libhdfs), "HDFS_ROOT": str(tmp_path / "root")}
 
 
 def submit(job, *args, options=(), **env):

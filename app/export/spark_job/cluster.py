@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from pyspark import SparkContext
@@ -20,19 +17,6 @@ Result = TypeVar("Result")
 
 # Spark gives the driver only the text of a task's exception.
 FAULT_MARK = "Hemline fault: "
-
-
-@contextmanager
-def spark_running() -> Iterator[None]:
-    """Stops a context that it started, so that Spark's log ends before the job's last lines."""
-    if "PYSPARK_GATEWAY_PORT" not in os.environ:
-        # Without spark-submit, the workers would take whichever Python is first on the PATH.
-        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    with ExitStack() as stopping:
-        # The process has a context already, as a notebook's does. That one is its owner's to stop.
-        with suppress(ValueError):
-            stopping.enter_context(SparkContext())
-        yield
 
 
 def count_cores() -> int:

@@ -7,8 +7,8 @@ import re
 import sys
 from typing import TextIO
 
-from .cluster import spark_running
 from .commit import check_free
+from .context import spark_running
 from .driver import Inputs, find_inputs, write_folder, write_histogram
 from .faults import JobError, counted, listed, quoted
 from .ledger import describe_rows

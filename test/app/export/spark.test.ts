@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig, type Config, type Settings } from '../../../app/config/schema.js';
-import { checkSparkSettings } from '../../../app/export/spark-settings.js';
-import { exportPlan, UsageError } from '../../../app/index.js';
+import { unhonouredSettings } from '../../../app/export/spark-settings.js';
+import { exportPlan } from '../../../app/index.js';
 import { converted, hemline } from '../../support/calls.js';
 import { fileOf, jsonl } from '../../support/files.js';
 
@@ -24,46 +24,64 @@ async function noticesOf(settings: Settings): Promise<string> {
   return notices.join('\n');
 }
 
+const IN_PARTS = 'the job runs Hemline itself on the executors';
+
 test.each<[Settings, string]>([
-  [{ format: 'csv' }, 'format: csv. Write the data as Parquet or JSON Lines'],
-  [{ delimiter: ';' }, 'delimiter. Write the data as'],
-  [{ transform: { a: 'vocab' } }, 'transform. Do that in Spark first'],
-  [{ shape: { a: '?x1' } }, 'shape. Do that in Spark first'],
-  [{ unpad: true }, 'unpad. Do that in Spark first'],
-  [{ shuffle: true }, 'shuffle. Remove the setting, and shuffle in Spark first or with loader'],
-  [{ stratify: 'y' }, 'stratify. Write each split to files of its own'],
-  [{ keepTogether: 'y' }, 'keep-together. Write each split to files of its own'],
-  [{ label: 'y' }, 'label. Remove the setting'],
-  [{ overwrite: true }, 'overwrite. Remove the setting'],
-  [{ engine: 'tensorflow' }, 'engine: tensorflow. Remove the setting'],
-])('%j is refused by name, with a way out', async (settings, message) => {
-  const exporting = exportPlan('spark', pipelineOf(settings));
-  await expect(exporting).rejects.toThrow(UsageError);
-  await expect(exporting).rejects.toThrow(`A Spark job cannot honour ${message}`);
+  [{ steps: ['vocab: a'] }, 'steps'],
+  [{ format: 'csv' }, 'format: csv'],
+  [{ delimiter: ';' }, 'delimiter'],
+  [{ transform: { a: 'vocab' } }, 'transform'],
+  [{ shape: { a: '?x1' } }, 'shape'],
+  [{ unpad: true }, 'unpad'],
+  [{ shuffle: true }, 'shuffle'],
+  [{ stratify: 'y' }, 'stratify'],
+  [{ keepTogether: 'y' }, 'keep-together'],
+  [{ label: 'y' }, 'label'],
+  [{ overwrite: true }, 'overwrite'],
+  [{ engine: 'tensorflow' }, 'engine: tensorflow'],
+])('%j is named as the reason for the job in parts', async (settings, name) => {
+  expect(await noticesOf(settings)).toContain(`Because of the pipeline's ${name}, ${IN_PARTS}`);
 });
 
-test('a setting or a choice that comes later is refused, and a default is not', () => {
+test('a setting or a choice that comes later is not honoured in Python, and a default is', () => {
   const config = parseConfig({ shuffle: false, transform: {} });
-  expect(() => checkSparkSettings(config)).not.toThrow();
+  expect(unhonouredSettings(config)).toEqual([]);
   const later = { ...config, newSetting: 1, overflow: 'keep-middle' } as unknown as Config;
-  expect(() => checkSparkSettings(later)).toThrow(/new-setting.*overflow: keep-middle/);
+  expect(unhonouredSettings(later)).toEqual(['new-setting', 'overflow: keep-middle']);
 });
 
 test.each([
-  ['rows.csv', 'a,y\n"[1,2]",1\n', 'reads Parquet and JSON Lines'],
-  ['rows.json', JSON.stringify(ROWS), 'reads Parquet and JSON Lines'],
-  ['rows.txt', 'some words\nmore\n', 'reads Parquet and JSON Lines'],
-  ['rows.jsonl', '[[1, 2], 0]\n[[3], 1]\n', 'cannot read rows that are tuples'],
-  ['rows.jsonl', '{"a": [1], "b": []}\n', '"b" has no value to show its type'],
-])('%s holding %j is refused', async (name, text, message) => {
-  const pipeline = pipelineOf({ sources: fileOf(name, text) });
-  await expect(exportPlan('spark', pipeline)).rejects.toThrow(message);
+  ['rows.csv', 'a,y\n"[1,2]",1\n', 'the format of'],
+  ['rows.json', JSON.stringify(ROWS), 'the format of'],
+  ['rows.txt', 'some words\nmore\n', 'the format of'],
+  ['rows.jsonl', '[[1, 2], 0]\n[[3], 1]\n', 'the tuples in'],
+])('%s holding %j is read by the job in parts', async (name, text, reason) => {
+  const sources = fileOf(name, text);
+  expect(await noticesOf({ sources })).toMatch(new RegExp(`Because of ${reason} .*${IN_PARTS}`));
 });
 
-test('a refusal is a wrong call, and writes no file', () => {
-  const pipeline = pipelineOf({ shuffle: true });
+test('two groups are packed by the job in parts', async () => {
+  expect(await noticesOf({ strategy: 'pack' })).toContain(`packs of two groups, ${IN_PARTS}`);
+});
+
+test('the job in parts is short, and pins a pipeline only where that is still to do', async () => {
+  const steps = ['vocab: a'];
+  expect(await noticesOf({ steps })).toContain("the pipeline's own sources as a sample");
+  expect((await exportPlan('spark', pipelineOf({ steps }))).text).toContain('IS_PINNED = False');
+  const { output } = await converted(jsonl(...ROWS), { nulls: 'fill', steps });
+  const { text } = await exportPlan('spark', output);
+  expect(text).toContain(`PIPELINE = ${JSON.stringify(path.join(output, 'pipeline.yaml'))}\n`);
+  expect(text).toContain('IS_PINNED = True\nOUTPUT: str | None = None\n');
+  expect(text!.split('\n').length).toBeLessThan(200);
+});
+
+test('a column of no known type is refused as a wrong call, and no file is written', () => {
+  const pipeline = pipelineOf({ sources: jsonl({ a: [1], b: [] }) });
   const job = path.join(path.dirname(pipeline), 'job.py');
-  expect(hemline(['export', 'spark', pipeline, '-o', job]).status).toBe(2);
+  expect(hemline(['export', 'spark', pipeline, '-o', job])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('which a Spark job must know'),
+  });
   expect(existsSync(job)).toBe(false);
 });
 
