@@ -17,13 +17,15 @@ export interface Fix {
   /** Files to move into these splits. */
   holdOut?: Map<string, string[]>;
   /** Removes one column's entry from a setting or, without `column`, the entry for all columns. */
-  forget?: { setting: 'dtype' | 'padValue' | 'transform'; column?: string };
+  forget?: { setting: 'dtype' | 'length' | 'padValue' | 'transform'; column?: string };
 }
 
 /** A mistake that the user can correct. Its message gives the place, the cause and the remedy. */
 export abstract class HemlineError extends Error {
   /** The remedies that can be applied as a change of settings. */
   readonly fixes: Fix[];
+  /** The index in `steps` of the step that failed. Only a window's session sets it. */
+  declare step?: number;
 
   constructor(message?: string, options?: ErrorOptions & { fixes?: Fix[] }) {
     super(message, options);
@@ -58,11 +60,12 @@ export interface Problem {
   kind: 'mistake' | 'bug' | 'crash' | 'cancelled';
   message: string;
   fixes: Fix[];
+  step?: HemlineError['step'];
 }
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof HemlineError)
-    return { kind: 'mistake', message: error.message, fixes: error.fixes };
+    return { kind: 'mistake', message: error.message, fixes: error.fixes, step: error.step };
   if (error instanceof Error && error.name === 'AbortError')
     return { kind: 'cancelled', message: 'Cancelled.', fixes: [] };
   const message = (error instanceof Error && error.stack) || String(error);

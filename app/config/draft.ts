@@ -102,6 +102,8 @@ function without(draft: Draft, { setting, column }: NonNullable<Fix['forget']>):
     new Map([...map].filter(([name]) => name !== column));
   if (setting === 'dtype') return { ...draft, dtype: others(draft.dtype) };
   if (setting === 'transform') return { ...draft, transform: others(draft.transform) };
+  if (setting === 'length')
+    return { ...draft, length: { ...draft.length, named: others(draft.length.named) } };
   const { all, named } = draft.padValue;
   return {
     ...draft,

@@ -142,9 +142,11 @@ async function readAndRun(
   const { files, config, media, extra } = opening;
   const effects = effectsOf(config, media);
   const reading = readingConfig(config, effects, extra);
+  // A window shows the rows although a length is for a column that they lack, and its plan says so.
+  const checked = cache ? { ...config, length: { ...config.length, named: new Map() } } : config;
   // The rows after one step can be shown although a later step is wrong.
   const check = (read: readonly string[], leftOut: readonly string[]): void =>
-    view ? undefined : checkNames(steps, config, read, leftOut);
+    view ? undefined : checkNames(steps, checked, read, leftOut);
   const toSeparate = steps.flatMap((step) => (step.kind === separate ? columnOfStep(step)! : []));
   const verbatim = wholeObjectColumns(steps, config);
   const readNeeds: ReadNeeds = {

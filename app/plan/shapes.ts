@@ -1,5 +1,5 @@
 // Decides which axes count as varying, and which of those are tied together.
-import { DataError, UsageError } from '../base/errors.js';
+import { DataError, UsageError, type Fix } from '../base/errors.js';
 import { grouped, listed, quoted } from '../base/wording.js';
 import type { Batch, Structure } from '../columns/batch.js';
 import type { DatasetStructure } from '../columns/dataset.js';
@@ -31,6 +31,16 @@ export interface PlanInput {
 /** An axis of a column, by their indices. */
 export type AxisRef = [column: number, axis: number];
 
+/** Takes a column's name out of one setting, where the window is likely to have put it there. */
+function forgetting(column: string, setting: string): Fix[] {
+  const label = `Forget this setting of ${quoted(column)}`;
+  if (setting === 'length') return [{ label, change: {}, forget: { setting, column } }];
+  if (setting === 'pad-value')
+    return [{ label, change: {}, forget: { setting: 'padValue', column } }];
+  if (setting !== 'bucket-by') return [];
+  return [{ label, change: { bucketBy: undefined, otherWidths: undefined } }];
+}
+
 /** The index of a column that `setting` names, or -1 for one that `columns` leaves out. */
 export function findColumn({ data, config }: PlanInput, name: string, setting: string): number {
   const index = data.columns.findIndex((column) => column.name === name);
@@ -41,7 +51,7 @@ export function findColumn({ data, config }: PlanInput, name: string, setting: s
   );
   throw new UsageError(
     `${setting}: there is no column ${quoted(name)}. The columns are ${names}.`,
-    { fixes: [FORGET_COLUMNS] },
+    { fixes: [...forgetting(name, setting), FORGET_COLUMNS] },
   );
 }
 

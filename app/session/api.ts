@@ -65,10 +65,12 @@ export interface StepResult {
   ledger: StepLedger;
   /** The start of each setting's text, with what the step chose and learned. */
   chosen: Map<string, string>;
+  /** The columns whose values it made or reshaped. */
+  changed: string[];
 }
 
-/** A point among the steps, in all the rows or in the sample. */
-export interface RowsAt extends StepView {
+/** A point among the steps or, without `after`, their result, in all the rows or in the sample. */
+export interface RowsAt extends Partial<StepView> {
   isSample?: boolean;
 }
 

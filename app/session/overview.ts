@@ -18,10 +18,12 @@ import type { Overview } from './api.js';
 import { rowPage } from './row-page.js';
 import { stepResults } from './step-results.js';
 
+/** Where the first rows cannot show all the columns, they show those in `wanted`. */
 export function overviewOf(
   dataset: Dataset & Pick<Examples, 'applied'>,
   files: readonly SourceFile[],
   notices: Notice[],
+  wanted?: readonly string[],
 ): Overview {
   const [first] = dataset.structures();
   return {
@@ -36,7 +38,7 @@ export function overviewOf(
     steps: dataset.applied && stepResults(dataset.applied.steps),
     hasTokens: tokenColumnsOf(dataset.applied?.steps ?? []).length > 0,
     // The weighted rows of a histogram have no values.
-    firstRows: first?.weights ? undefined : rowPage(dataset, 0),
+    firstRows: first?.weights ? undefined : rowPage(dataset, 0, undefined, wanted),
     notices,
   };
 }

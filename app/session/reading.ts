@@ -14,8 +14,9 @@ import { readHistogram } from '../sources/histogram-file.js';
 import type { SourceFile } from '../sources/source.js';
 import type { Examples } from '../steps/applied.js';
 import { compileSteps } from '../steps/compile.js';
-import { labelOf } from '../steps/errors.js';
+import { labelOf, stepNamedIn } from '../steps/errors.js';
 import { image } from '../steps/images/image.js';
+import type { Step } from '../steps/kind.js';
 import { Job, type Progress } from '../system/job.js';
 import { explained } from '../system/os-errors.js';
 import type { Overview, Update } from './api.js';
@@ -111,11 +112,19 @@ export class Reading {
   onUpdate?: (update: Update<'read'>) => void;
   readonly #draft: Draft;
   readonly #stop = new AbortController();
+  /** The step that is running, or whose files are being looked for. */
+  #step?: Step;
 
   /** `isEdit` says that the window has an earlier result of the same files to show meanwhile. */
   constructor(draft: Draft, caches: Caches, isEdit: boolean) {
     this.#draft = draft;
-    this.done = explained(() => this.#read(caches, isEdit));
+    this.done = explained(() => this.#read(caches, isEdit)).catch((error: unknown) => {
+      if (error instanceof HemlineError)
+        error.step =
+          stepNamedIn(error.message) ??
+          (this.#step?.from === 'steps' ? this.#step.index : undefined);
+      throw error;
+    });
   }
 
   hasFilesOf(draft: Draft): boolean {
@@ -164,6 +173,8 @@ export class Reading {
     const config = configOfRows(draft);
     const finding = new Job();
     const files = await filesOf(draft, finding);
+    for (const step of compileSteps(config)) stampOfSteps([(this.#step = step)]);
+    this.#step = undefined;
     const stamp = stampOfJob(files, draft);
     const total = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
     let progress: Progress = { phase: 'read', done: 0, total, unit: 'bytes' };
@@ -214,7 +225,11 @@ export class Reading {
       : await openDataset(files, config, job, {
           values: true,
           onRows: showsSizes || sample ? undefined : onRows,
-          onStep: (step) => (running = step?.from === 'steps' ? labelOf(step) : step?.kind.name),
+          onStep: (step) => {
+            this.#step = step;
+            running = step?.from === 'steps' ? labelOf(step) : step?.kind.name;
+            progressAt = 0;
+          },
           cache,
         });
     const overview = overviewNow(dataset);

@@ -26,7 +26,7 @@ import { filesOf, Reading, stampOfJob, type Rows } from './reading.js';
 import { rowTest } from './row-filters.js';
 import { decodedPage, rowPage, skippedPage } from './row-page.js';
 import { Selection } from './selection.js';
-import { skippedBy } from './step-results.js';
+import { changedByLast, skippedBy } from './step-results.js';
 import { StepViews } from './step-views.js';
 
 /**
@@ -151,7 +151,7 @@ export function openSession(): Answers<keyof JobCalls> {
     },
     losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),
     async rows({ draft, filter, start, asText, at }, { signal }) {
-      if (at && filter.kind === 'skipped') {
+      if (at?.after !== undefined && filter.kind === 'skipped') {
         const { dataset } = await rowsFor(draft, { signal });
         return skippedPage(skippedBy(dataset, at.after - 1), start);
       }
@@ -161,13 +161,10 @@ export function openSession(): Answers<keyof JobCalls> {
             filter.kind === 'all' || filter.kind === 'skipped'
               ? undefined
               : rowTest(dataset, filter, noPlan);
-          return decodedPage(
-            asText ? await decoders() : [],
-            dataset,
-            start,
-            test,
-            columnsOf(filter),
-          );
+          return decodedPage(asText ? await decoders() : [], dataset, start, test, [
+            ...columnsOf(filter),
+            ...changedByLast(dataset),
+          ]);
         });
       const selection = await selectionFor(draft, signal);
       const { dataset } = selection;
@@ -180,7 +177,9 @@ export function openSession(): Answers<keyof JobCalls> {
       return decodedPage(decoders, dataset, start, test, columnsOf(filter));
     },
     overviewAt: ({ draft, at }) =>
-      views.use(draft, at, ({ dataset, files }) => overviewOf(dataset, files, [])),
+      views.use(draft, at, ({ dataset, files }) =>
+        overviewOf(dataset, files, [], changedByLast(dataset)),
+      ),
     stepKinds: () => STEP_KINDS.map(({ name, summary }) => ({ kind: name, summary })),
     stepForm: ({ item, edits }) => stepForm(item, edits),
     async joint({ draft, x, y }, { signal }) {

@@ -34,8 +34,12 @@ export function stepResults(applied: readonly AppliedStep[]): StepResult[] {
         LONGEST_VALUE,
       ),
     ]);
-    return { ledger, chosen: new Map(texts) };
+    return { ledger, chosen: new Map(texts), changed: step.changed };
   });
+}
+
+export function changedByLast({ applied }: Examples): string[] {
+  return applied?.steps.at(-1)?.changed ?? [];
 }
 
 /** The listed bad rows that the item of `steps` at `index` skipped. The list is in the steps' order. */

@@ -69,7 +69,8 @@ export class StepViews {
     }
   }
 
-  async #open(draft: Draft, { isSample, ...view }: RowsAt): Promise<ViewedRows> {
+  async #open(draft: Draft, { isSample, after, isRemoved }: RowsAt): Promise<ViewedRows> {
+    const view = after === undefined ? undefined : { after, isRemoved };
     const job = new Job({ signal: this.#stop.signal }, draft.threads);
     const files = await filesOf(draft);
     const open = async (own: Draft): Promise<Examples> => {
@@ -81,7 +82,7 @@ export class StepViews {
     };
     // A later step may be so wrong that the list cannot even be compiled.
     const dataset = await open(draft).catch((error: unknown) => {
-      if (!(error instanceof HemlineError) || view.after === draft.steps.length) throw error;
+      if (!(error instanceof HemlineError) || !view || after === draft.steps.length) throw error;
       return open({ ...draft, steps: draft.steps.slice(0, view.after), transform: new Map() });
     });
     let decoders: Promise<TokenDecoder[]> | undefined;

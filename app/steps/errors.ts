@@ -14,6 +14,12 @@ export function labelOf({ kind, from, index, isImplied }: Step): string {
   return isImplied ? `${kind.name}, before step ${index + 1}` : `step ${index + 1} (${kind.name})`;
 }
 
+/** The index in `steps` of the step whose label or place begins a message. */
+export function stepNamedIn(message: string): number | undefined {
+  const number = /^(?:[\w-]+, before )?step (\d+)\b/.exec(message)?.[1];
+  return number === undefined ? undefined : Number(number) - 1;
+}
+
 /** A step as `transform` holds it. */
 export function transformOf(step: Step): Transform {
   const settings = givenSettings(step).filter(([key]) => key !== 'column');

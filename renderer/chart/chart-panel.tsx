@@ -191,8 +191,8 @@ export function ChartPanel({ names }: { names: string[] }): ReactNode {
       <h2>Nothing here has a length</h2>
       <p className="muted">
         The {counted(columns, 'column')} hold{columns === 1 && 's'} single values, which batch as
-        they are. Open a column to tokenize its text or decode its audio, or see the reading
-        options.
+        they are. Add a step to gather rows into sequences, tokenize text or decode audio, or see
+        the reading options.
       </p>
       {names.includes('length') && names.includes('count') && (
         <p>

@@ -36,7 +36,10 @@ export function spanText([from, to]: Range): string {
   return from === to ? grouped(from) : `${grouped(from)} to ${grouped(to)}`;
 }
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+export const compact = new Intl.NumberFormat('en', {
+  notation: 'compact',
+  maximumSignificantDigits: 4,
+});
 
 interface Axis {
   ticks: Tick[];

@@ -42,7 +42,8 @@ function ColumnLine(props: {
   column?: ColumnProfile;
   profile: Profile;
   kept: boolean;
-  isFixed: boolean;
+  /** Why its box cannot be changed. */
+  fixedBy?: string;
   onKeep(kept: boolean): void;
 }): ReactNode {
   const { name, column, profile, kept } = props;
@@ -60,7 +61,8 @@ function ColumnLine(props: {
         aria-label={`Keep ${name}`}
         data-setting="columns"
         checked={kept}
-        disabled={props.isFixed}
+        disabled={props.fixedBy !== undefined}
+        title={props.fixedBy}
         onChange={({ target }) => props.onKeep(target.checked)}
       />
       <button
@@ -104,6 +106,10 @@ export const ColumnList = memo(function ColumnList({
     names.filter((name) => (hasSteps ? byName.has(name) : isSelected(name, selected))),
   );
   const found = names.filter((name) => name.toLowerCase().includes(search.toLowerCase()));
+  const fixedBy = (name: string): string | undefined => {
+    if (hasSteps) return 'Add a select step to choose among the columns that the steps give';
+    return kept.size === 1 && kept.has(name) ? 'One column must stay' : undefined;
+  };
   return (
     <section aria-labelledby="columns-title" className="columns">
       <h2 id="columns-title" className="eyebrow">
@@ -130,7 +136,7 @@ export const ColumnList = memo(function ColumnList({
             column={byName.get(name)}
             profile={profile}
             kept={kept.has(name)}
-            isFixed={hasSteps || (kept.size === 1 && kept.has(name))}
+            fixedBy={fixedBy(name)}
             onKeep={(keep) => change((draft) => withKept(draft, names, profile.groups, name, keep))}
           />
         ))}

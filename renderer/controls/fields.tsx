@@ -46,6 +46,11 @@ interface TextProps {
   onCommit: (text: string) => void;
 }
 
+/** The error of a field at the edge of a pane would otherwise be out of sight. */
+export function reveal(error: HTMLElement | null): void {
+  error?.scrollIntoView({ block: 'nearest' });
+}
+
 /** The attributes that name and describe a control. */
 export interface Naming {
   id?: string;
@@ -101,7 +106,7 @@ export function TextInput({
         }}
       />
       {edit?.error && (
-        <p id={errorId} role="alert" className="field-error">
+        <p id={errorId} ref={reveal} role="alert" className="field-error">
           {plainMessage(edit.error)}
         </p>
       )}

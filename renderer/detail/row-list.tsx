@@ -1,6 +1,6 @@
 // A table of rows, a page at a time.
 import { X } from 'lucide-react';
-import { memo, useState, type ReactNode } from 'react';
+import { memo, useEffect, useRef, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { counted, grouped } from '../../app/base/wording.js';
 import { fingerprint } from '../../app/config/forms.js';
@@ -10,6 +10,7 @@ import { IconButton } from '../controls/icon-button.js';
 import { Message } from '../controls/problem-card.js';
 import { baseName } from '../host/paths.js';
 import { useCall } from '../state/use-call.js';
+import { useChosen } from '../steps/chosen-step.js';
 import { CellChartView } from './cell-chart.js';
 import { Pager } from './pager.js';
 import { RowThumbnail } from './thumbnail.js';
@@ -36,17 +37,29 @@ function Cell({ text, shape, parts, thumbnail, chart }: RowCell): ReactNode {
   );
 }
 
-const RowTable = memo(function RowTable(props: { page: RowPage; withFiles: boolean }): ReactNode {
+const RowTable = memo(function RowTable(props: {
+  page: RowPage;
+  withFiles: boolean;
+  /** The columns to mark, and to bring into view. */
+  changed?: readonly string[];
+}): ReactNode {
   const { columns, moreColumns, rows } = props.page;
+  const head = useRef<HTMLTableRowElement>(null);
+  const firstChanged = columns.find((name) => props.changed?.includes(name));
+  useEffect(() => {
+    if (firstChanged !== undefined)
+      head.current?.querySelector('th:has(.changed)')?.scrollIntoView({ block: 'nearest' });
+  }, [firstChanged]);
   if (rows.length === 0) return <p className="blank muted">There are no such rows.</p>;
   return (
     <table className="rows">
       <thead>
-        <tr>
+        <tr ref={head}>
           <th scope="col">Place</th>
           {columns.map((name) => (
             <th key={name} scope="col">
               {name}
+              {props.changed?.includes(name) && <span className="changed"> from this step</span>}
             </th>
           ))}
           {moreColumns > 0 && <td className="muted">{counted(moreColumns, 'more column')}</td>}
@@ -96,6 +109,8 @@ export function RowList(props: {
   const called = useCall('rows', needsHost && query ? { ...query, start, asText } : undefined);
   const page = (needsHost && query && called.output) || first;
   const pending = !!props.isPending || (!!needsHost && !!query && called.pending);
+  const isOfStep = useChosen(({ line }) => line !== undefined) && !query?.at?.isRemoved;
+  const changed = isOfStep ? overview.steps?.at(-1)?.changed : undefined;
 
   const last = page ? page.start + page.rows.length : 0;
   return (
@@ -140,7 +155,7 @@ export function RowList(props: {
             </span>
           </p>
         ) : (
-          <RowTable page={page} withFiles={overview.files.count > 1} />
+          <RowTable page={page} withFiles={overview.files.count > 1} changed={changed} />
         )}
       </div>
     </>

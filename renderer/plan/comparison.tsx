@@ -7,6 +7,7 @@ import { valuesLost } from '../../app/plan/ledger.js';
 import { batchShapes } from '../../app/plan/recommend.js';
 import { strategyFor } from '../../app/plan/strategies/list.js';
 import type { Plan } from '../../app/plan/types.js';
+import { compact } from '../chart/plot.js';
 import { plainMessage } from '../controls/control-names.js';
 import { change } from '../state/history.js';
 import { getState, setState, useDraft, useStore } from '../state/store.js';
@@ -16,7 +17,8 @@ const STRATEGIES = [...NAMES.keys()];
 
 interface Figure {
   label: string;
-  text(plan: Plan, sizeBytes: number): string;
+  /** A number is a count. */
+  value(plan: Plan, sizeBytes: number): string | number;
   /** The figure is hidden while it is 0 for every strategy. */
   rare?: boolean;
   isLoss?: boolean;
@@ -27,18 +29,23 @@ interface Figure {
 }
 
 const FIGURES: Figure[] = [
-  { label: 'Real values', text: ({ efficiency }) => percent(efficiency), ofPacks: true },
-  { label: 'Rows cut', text: ({ ledger }) => grouped(ledger.rows.cut), isLoss: true },
+  { label: 'Real values', value: ({ efficiency }) => percent(efficiency), ofPacks: true },
+  { label: 'Rows cut', value: ({ ledger }) => ledger.rows.cut, isLoss: true },
   {
     label: 'Rows dropped',
-    text: ({ ledger }) => grouped(ledger.rows.dropped),
+    value: ({ ledger }) => ledger.rows.dropped,
     isLoss: true,
     rare: true,
   },
-  { label: 'Values lost', text: ({ ledger }) => grouped(valuesLost(ledger)), isLoss: true },
-  { label: 'Batch shapes', text: (plan) => String(batchShapes(plan) ?? 'any') },
-  { label: 'Size, about', text: (_, sizeBytes) => size(sizeBytes) },
+  { label: 'Values lost', value: ({ ledger }) => valuesLost(ledger), isLoss: true },
+  { label: 'Batch shapes', value: (plan) => String(batchShapes(plan) ?? 'any') },
+  { label: 'Size, about', value: (_, sizeBytes) => size(sizeBytes) },
 ];
+
+/** A cell has room for six digits. */
+function countInCell(count: number): string {
+  return count < 1e6 ? grouped(count) : compact.format(count);
+}
 
 /** Sets the strategy. For `bucket`, the chart also switches to the bucketed axis. */
 function choose(strategy: Strategy): void {
@@ -52,10 +59,11 @@ export function Comparison(): ReactNode {
   const { strategy: chosen, compression } = useDraft();
   const { outcomes, recommendation } = useStore(({ assessment }) => assessment) ?? {};
   const pending = useStore((state) => state.pending);
-  const textOf = (figure: Figure, strategy: Strategy): string | undefined => {
+  const textOf = (figure: Figure, strategy: Strategy, spell = countInCell): string | undefined => {
     const outcome = outcomes?.[strategy];
     const about = figure.ofPacks && outcome?.plan?.packing?.provisional ? '~' : '';
-    return outcome?.plan && about + figure.text(outcome.plan, outcome.sizeBytes);
+    const value = outcome?.plan && figure.value(outcome.plan, outcome.sizeBytes);
+    return typeof value === 'number' ? spell(value) : value && about + value;
   };
   const figures = FIGURES.filter(
     (figure) =>
@@ -97,6 +105,7 @@ export function Comparison(): ReactNode {
               <th scope="row">{figure.label}</th>
               {STRATEGIES.map((strategy) => {
                 const text = textOf(figure, strategy);
+                const whole = textOf(figure, strategy, grouped);
                 const problem = outcomes?.[strategy].problem;
                 const classes = [
                   strategy === chosen && 'chosen',
@@ -109,7 +118,9 @@ export function Comparison(): ReactNode {
                     title={
                       text?.startsWith('~')
                         ? 'A first estimate, until Pack is chosen'
-                        : problem && plainMessage(problem.message)
+                        : whole !== text
+                          ? whole
+                          : problem && plainMessage(problem.message)
                     }
                     onClick={() => choose(strategy)}
                   >

@@ -42,8 +42,11 @@ export function stepsThrough(line?: StepLine): number {
   return line ? line.after + Number(line.isOn) : 0;
 }
 
-/** What to ask for the rows after so many steps. Undefined while neither they nor a sample can be had. */
-export function useRowsAt(after: number): Input<'overviewAt'> | undefined {
+/**
+ * What to ask for the rows after so many steps, or for the result. Undefined while neither they nor a
+ * sample can be had.
+ */
+export function useRowsAt(after?: number): Input<'overviewAt'> | undefined {
   const draft = useReading((state) => state.draft);
   const isSample = useStore(({ data }) => data.phase === 'reading' && !!data.overview?.sampleRows);
   const isOver = useStore(
@@ -51,14 +54,12 @@ export function useRowsAt(after: number): Input<'overviewAt'> | undefined {
       data.phase === 'ready' || (data.phase === 'failed' && data.problem.kind === 'mistake'),
   );
   const at: RowsAt = { after, isSample };
-  return draft && after <= draft.steps.length && (isOver || isSample) ? { draft, at } : undefined;
+  return draft && (after ?? 0) <= draft.steps.length && (isOver || isSample)
+    ? { draft, at }
+    : undefined;
 }
 
 /** The index in `steps` of the step that the reading's error is about. */
 export function useFailedStep(): number | undefined {
-  return useStore(({ data }) => {
-    const number =
-      data.phase === 'failed' && /^(?:[\w-]+, before )?step (\d+)\b/.exec(data.problem.message);
-    return number ? Number(number[1]) - 1 : undefined;
-  });
+  return useStore(({ data }) => (data.phase === 'failed' ? data.problem.step : undefined));
 }

@@ -1,13 +1,12 @@
 // The form of a step that is not yet in the list. Nothing runs until it is added.
-import { useState, type ReactNode } from 'react';
+import { useState, type MouseEvent, type ReactNode } from 'react';
+import type { StepItem } from '../../app/config/step-item.js';
 import { Select } from '../controls/fields.js';
-import { host } from '../host/connection.js';
 import { attempt } from '../state/opening.js';
 import { useCall } from '../state/use-call.js';
 import { useColumnChoices } from './column-choices.js';
 import { StepFields } from './step-fields.js';
 import { useStepForm } from './use-step-form.js';
-import type { StepItem } from '../../app/config/step-item.js';
 
 interface NewStepProps {
   /** How many steps will come before it. */
@@ -16,12 +15,19 @@ interface NewStepProps {
   onCancel: () => void;
 }
 
+/** Leaving a field may show or hide its error, which would move the button from under the press. */
+function keepFocusInField(press: MouseEvent): void {
+  press.preventDefault();
+}
+
 function KindForm({ kind, after, onAdd, onCancel }: NewStepProps & { kind: string }): ReactNode {
   const state = useStepForm(kind);
   const columns = useColumnChoices(after);
   const [isTried, setTried] = useState(false);
-  const add = async (): Promise<void> => {
-    const { item } = await host.call('stepForm', { item: kind, edits: state.edits });
+  const add = async (button: HTMLElement): Promise<void> => {
+    // This commits the field that is being typed in.
+    button.focus();
+    const item = await state.stepNow();
     if (item === undefined) setTried(true);
     else onAdd(item);
   };
@@ -33,8 +39,12 @@ function KindForm({ kind, after, onAdd, onCancel }: NewStepProps & { kind: strin
           For example, <code>{state.form.example}</code>
         </p>
       )}
-      <div className="buttons">
-        <button type="button" className="primary" onClick={() => void attempt(add)}>
+      <div className="buttons" onMouseDown={keepFocusInField}>
+        <button
+          type="button"
+          className="primary"
+          onClick={({ currentTarget }) => void attempt(() => add(currentTarget))}
+        >
           Add step
         </button>
         <button type="button" onClick={onCancel}>
@@ -50,6 +60,7 @@ export function NewStep(props: NewStepProps): ReactNode {
   const { output: kinds = [{ kind }] } = useCall('stepKinds', null);
   return (
     <div className="step-form new" role="group" aria-label={`New step ${props.after + 1}`}>
+      <h3>New step {props.after + 1}</h3>
       <Select
         label="Kind"
         value={kind}

@@ -1,6 +1,6 @@
 // The lengths of the rows between two steps. No plan is made of those rows, so it has no lines.
 import { useState, type ReactNode } from 'react';
-import type { Profile } from '../../app/profile/profile.js';
+import type { Overview } from '../../app/session/api.js';
 import { Bars } from '../chart/bars.js';
 import { LengthFigures } from '../chart/length-figures.js';
 import { percentileMarks, PercentileNames } from '../chart/percentiles.js';
@@ -36,10 +36,10 @@ function PlainHistogram({ track, size }: { track: Track; size: Size }): ReactNod
 }
 
 export function StepChart({
-  profile,
+  overview: { profile, steps },
   isPending,
 }: {
-  profile: Profile;
+  overview: Overview;
   isPending: boolean;
 }): ReactNode {
   const [size, measure] = useSize();
@@ -47,8 +47,12 @@ export function StepChart({
   const tracks = profile.columns.flatMap((column) =>
     tracksOfColumn(column, profile.rows, undefined),
   );
+  const varying = tracks.filter(({ fixed }) => !fixed);
   const track =
-    tracks.find((own) => own.label === label) ?? tracks.find(({ fixed }) => !fixed) ?? tracks[0];
+    tracks.find((own) => own.label === label) ??
+    varying.find(({ column }) => steps?.at(-1)?.changed.includes(column)) ??
+    varying[0] ??
+    tracks[0];
   if (!track) return <p className="note muted">No column has a length at this point.</p>;
   return (
     <section

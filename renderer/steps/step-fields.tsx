@@ -2,6 +2,7 @@
 import { X } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import type { StepForm } from '../../app/session/api.js';
+import { reveal } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
 import { Message } from '../controls/problem-card.js';
 import type { ColumnChoice } from './column-choices.js';
@@ -14,7 +15,7 @@ const FIRST_FIELDS = 5;
 function Fault({ text, id }: { text?: string; id?: string }): ReactNode {
   return (
     text !== undefined && (
-      <p id={id} role="alert" className="field-error">
+      <p id={id} ref={reveal} role="alert" className="field-error">
         <Message text={text} />
       </p>
     )
@@ -99,7 +100,8 @@ export function StepFields(props: FieldsProps): ReactNode {
     ...form.fields.map(({ name, text }) => [name, text] as const),
     ...(edits ?? []),
   ]);
-  const isUntouched = !form.problem?.field || texts.get(form.problem.field) === '';
+  // The form's own text is the one that its problem is about, while newer ones are being judged.
+  const isUntouched = !form.fields.find(({ name }) => name === form.problem?.field)?.text;
   const problem = props.isQuiet && isUntouched ? undefined : form.problem;
   const fields = form.fields.filter(({ name }) => only?.includes(name) ?? true);
   const first = fields.filter(({ isPinned }) => !isPinned).slice(0, FIRST_FIELDS);

@@ -103,7 +103,8 @@ export function StepLineView(props: LineProps): ReactNode {
   const text = stepText(line.item).slice(0, LONGEST_TEXT);
   const name = line.isOn ? `step ${line.after + 1}` : text;
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Delete') removeStep(at);
+    // The focus passes to the next step, which a held key would remove too.
+    if (['Delete', 'Backspace'].includes(event.key) && !event.repeat) removeStep(at);
     if (!event.altKey || !['ArrowUp', 'ArrowDown'].includes(event.key)) return;
     event.preventDefault();
     if (event.key === 'ArrowUp' ? at > 0 : !isLast)

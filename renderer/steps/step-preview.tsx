@@ -76,7 +76,7 @@ export function StepPreview({ after }: { after: number }): ReactNode {
       <PreviewBar after={after} />
       {overview ? (
         <>
-          <StepChart profile={overview.profile} isPending={pending} />
+          <StepChart overview={overview} isPending={pending} />
           <section className="detail" aria-label="Rows after the step">
             <RowList
               overview={overview}

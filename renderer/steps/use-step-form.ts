@@ -14,6 +14,8 @@ export interface FormState {
   problem?: Problem;
   edits?: FormEdits;
   edit: (edits: FormEdits) => void;
+  /** The step that the form's texts make at this moment, if they make one. */
+  stepNow: () => Promise<StepItem | undefined>;
 }
 
 /** `onStep` gets each sound step that the edits make, and the item that it takes the place of. */
@@ -26,11 +28,12 @@ export function useStepForm(
   if (held.of !== key) setHeld({ of: key });
   const edits = held.of === key ? held.edits : undefined;
   const { output: form, problem } = useCall('stepForm', { item, edits });
+  const typed = useRef(held);
   /** A second edit may be on its way before the first has changed `item`. */
   const latest = useRef<{ of: string; item: StepItem }>(undefined);
 
   const edit = (next: FormEdits): void => {
-    setHeld({ of: key, edits: next });
+    setHeld((typed.current = { of: key, edits: next }));
     if (!onStep) return;
     if (!edits) latest.current = undefined;
     // This has a call of its own, since leaving a field often closes its form as well.
@@ -41,5 +44,9 @@ export function useStepForm(
       latest.current = { of: key, item: made.item };
     });
   };
-  return { form, problem, edits, edit };
+  const stepNow = async (): Promise<StepItem | undefined> => {
+    const now = typed.current.of === key ? typed.current.edits : undefined;
+    return (await host.call('stepForm', { item, edits: now })).item;
+  };
+  return { form, problem, edits, edit, stepNow };
 }

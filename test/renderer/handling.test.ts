@@ -2,6 +2,7 @@
 import type { Locator } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { ids, lines, served } from './fixture.js';
+import { faultsOf } from './looks.js';
 
 async function showing(text: string) {
   const viewport = { width: 1024, height: 700 };
@@ -108,6 +109,7 @@ test('buckets on two axes are drawn, and an added edge lessens their padding', a
   await window.slider('Bucket edge 1').press('ArrowRight');
   expect((await window.figures()).bucket['Batch shapes']).toBe('9');
   expect((await seconds.count()) + (await firsts.count())).toBe(8);
+  expect(await faultsOf({ page }, 'two-axis-buckets')).toEqual([]);
 });
 
 test('the batch, the losses and the button tell the truth about the plan', async () => {
@@ -122,6 +124,7 @@ test('the batch, the losses and the button tell the truth about the plan', async
     ...ids(5, 17).map((line) => `line ${line}`),
     ...Array(3).fill('weight 0'),
   ]);
+  expect(await faultsOf({ page }, 'filled-batch')).toEqual([]);
   await window.field('Short batch').selectOption('drop');
   await page.getByText('Batch 2 of 2').waitFor();
   await page.getByText('which loses 5 records').waitFor();
@@ -141,12 +144,23 @@ test('the batch, the losses and the button tell the truth about the plan', async
     true,
     true,
   ]);
+  expect(await faultsOf({ page }, 'no-plan')).toEqual([]);
 });
 
-test('the warning about one long row lists that row', async () => {
+test('the warning about one long row lists that row, and a new plan lists from the first page', async () => {
   const rows = lines(2000, (row) => ({ x: ids(row === 1900 ? 9000 : 1 + (row % 100)) }));
   const { window, page } = await showing(rows);
   await window.button(/has length 9,000/).click();
   await page.getByText('1–1 of 1', { exact: true }).waitFor();
   expect(await page.locator('.rows tbody th').innerText()).toBe('line 1901');
+
+  await window.type('Length', '10');
+  await page.locator('.warnings').getByRole('button', { name: /cut/ }).first().click();
+  for (const start of [1, 51]) {
+    await page.getByText(new RegExp(`^${start}–`)).waitFor();
+    await window.button('Next rows').click();
+  }
+  await page.getByText(/^101–150 of/).waitFor();
+  await window.type('Length', '99');
+  await page.getByText('1–21 of 21').waitFor();
 });

@@ -53,8 +53,10 @@ test('steps are added and edited in their forms, and each shows its rows', async
   await page.keyboard.type(') = 9\n');
   await page.getByRole('alert').getByText('To compare, write ==').waitFor();
   expect(await faultsOf(scene, 'new-step')).toEqual([]);
-  await window.type('where', 'len(item) >= 9');
-  await window.button('Add step').click();
+  expect(await window.field('where').getAttribute('aria-invalid')).toBe('true');
+  // The error is still shown when the button is pressed, and must not move it before the release.
+  await window.field('where').fill('len(item) >= 9');
+  await window.button('Add step').click({ delay: 300 });
   await steps.counts('18 → 14 rows · 4 filtered');
 
   await window.button('New step').click();
@@ -67,6 +69,7 @@ test('steps are added and edited in their forms, and each shows its rows', async
   // The form offers the columns that reach its step, and the pane shows the rows that leave it.
   await steps.line('sequence').click();
   await page.getByText('18 rows, 4 columns').waitFor();
+  expect(await page.locator('.rows thead th:has(.changed)').count()).toBe(3);
   await window.button(/^Length 3: 1 row/).click();
   await page.getByText('1–1 of 1').waitFor();
   await window.button('One step earlier').click();
@@ -111,6 +114,7 @@ test('steps are moved, switched off and removed by mouse and by keyboard, and un
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: 'Step 3 cannot run' }).waitFor();
   await page.getByText('3 rows, 3 columns').waitFor();
+  await window.button('Convert once step 3 can run').waitFor();
   expect(await faultsOf(scene, 'failed-step')).toEqual([]);
   await window.button('Move up (Alt+↑)').click();
   await steps.are('dedupe filter rename');
@@ -124,8 +128,10 @@ test('steps are moved, switched off and removed by mouse and by keyboard, and un
   await steps.counts('400 → 134 rows');
   await window.settled();
   expect((await exported(window)).yaml).not.toContain('dedupe');
-  await steps.line('rename').press('Delete');
-  await steps.are('dedupe filter');
+  await steps.line('filter').focus();
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down('Delete');
+  await page.keyboard.up('Delete');
+  await steps.are('dedupe rename');
   await page.keyboard.press('Control+z');
   await steps.are('dedupe filter rename');
   await steps.region.getByText('Switched off').waitFor();
@@ -151,6 +157,8 @@ test('large data shows a sample first, and Stop goes back to before the edit', a
   await page.getByText(/Sample\. From the first [\d,]+ rows/).waitFor();
   await steps.region.getByText(/^Sample: .* filtered$/).waitFor();
   expect(await faultsOf(scene, 'sample')).toEqual([]);
+  await window.button(/^Length 9: /).click();
+  await page.getByText(/^1–50 of 1,1\d\d$/).waitFor();
   await window.button('Stop').click();
   release();
   await steps.are('select');
@@ -176,20 +184,4 @@ test('large data shows a sample first, and Stop goes back to before the edit', a
   await window.button('Try again').click();
   await window.settled();
   await steps.are('select filter');
-});
-
-test('a list of rows goes back to its first page when the plan changes', async () => {
-  const { window, page } = await served({ 'a.jsonl': TAGGED }, { args: ['a.jsonl'] });
-  await window.settled();
-  await window.type('Length', '10');
-  await window.field('Longer rows').selectOption('keep-start');
-  await page.locator('.warnings').getByRole('button', { name: /cut/ }).first().click();
-  for (const start of [1, 51]) {
-    await page.getByText(new RegExp(`^${start}–`)).waitFor();
-    await window.button('Next rows').click();
-  }
-  await page.getByText(/^101–150 of/).waitFor();
-  await window.type('Length', '90');
-  await page.getByText('1–20 of 20').waitFor();
-  expect(await page.locator('.rows tbody tr').count()).toBe(20);
 });

@@ -67,7 +67,12 @@ test.each<[string, () => string, Settings, string[]]>([
   ],
   ["a pipeline's shape", sound, { axes: { x: [1], y: [] } }, ['Take the shapes from the data']],
   ['a missing column', sound, { dtype: { z: 'int8' } }, ["Reset the columns' settings"]],
-  ['a length for a missing column', sound, { length: { z: 4 } }, ["Reset the columns' settings"]],
+  [
+    'a length for a missing column',
+    sound,
+    { length: { z: 4 } },
+    ['Forget this setting of "z"', "Reset the columns' settings"],
+  ],
   ['a pad value of another type', sound, { padValue: { x: 'pad' } }, ['Reset that pad value']],
 ])('each fix for %s mends it', async (_, source, settings, labels) => {
   const draft = toDraft({ sources: source(), ...settings });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { toDraft, toSettings } from '../../../app/config/draft.js';
+import { toDraft, toSettings, withFix } from '../../../app/config/draft.js';
 import { convert, type Converted, type Settings } from '../../../app/index.js';
 import type { Overview, RowsAt, Update } from '../../../app/session/api.js';
 import { openSession } from '../../../app/session/session.js';
@@ -186,6 +186,41 @@ describe('an edit', () => {
     expect(converted).toBeGreaterThan(0);
   });
 
+  test.each([
+    ['a setting', 'window: {size: x}'],
+    ['a name', 'explode: nothing'],
+    ['a file', 'vocab: {column: x, path: none.txt}'],
+    ['a row', 'window: {size: 3}'],
+    ['its result', 'filter: len(x) > 9'],
+  ])('that fails on %s says which step failed', async (_, wrong) => {
+    const { read } = opened(jsonl(...LISTS));
+    await expect(read(['dedupe', wrong, 'dedupe'])).rejects.toMatchObject({ step: 1 });
+  });
+
+  test('blames no step for a file that cannot be read', async () => {
+    const { read } = opened(jsonl(...LISTS, '{'));
+    await expect(read(['dedupe'])).rejects.toMatchObject({ name: 'DataError', step: undefined });
+  });
+
+  test.each<Settings>([{ length: { x: 2, y: 3 } }, { padValue: { x: 7 } }, { bucketBy: 'x' }])(
+    'that takes away the column of %j keeps its rows, and offers to forget only that',
+    async (setting) => {
+      const source = jsonl({ x: [1], y: [1, 2] }, { x: [1, 2], y: [3] });
+      const own = { strategy: 'bucket', columns: ['x', 'y'], dtype: { y: 'int32' } } as const;
+      const { session, draftOf, read } = opened(source, { ...own, ...setting });
+      expect((await read(['rename: {x: z}'])).profile.rows).toBe(2);
+      const draft = draftOf(['rename: {x: z}']);
+      await expect(session.convert({ draft }, {})).rejects.toThrow('no column "x"');
+      const { problem } = (await session.assess({ draft }, {})).outcomes.bucket;
+      const mended = withFix(draft, problem!.fixes[0]);
+      expect((await session.assess({ draft: mended }, {})).outcomes.bucket.plan).toBeDefined();
+      expect([mended.dtype, mended.length.named.get('y')]).toEqual([
+        draft.dtype,
+        draft.length.named.get('y'),
+      ]);
+    },
+  );
+
   test('after an image step opens no image again', async () => {
     const { read, runBy } = opened(fileOf('a.png', await png(30, 20)));
     await read(['image: image']);
@@ -219,6 +254,15 @@ describe('a chosen step', () => {
     expect(await listed(steps, { after: 1, isRemoved: true })).toEqual(['2: [1]']);
     expect(await listed(steps, { after: 2, isRemoved: true })).toEqual(['5: [4, 5, 6]']);
     expect(await listed(steps, { after: 3, isRemoved: true })).toEqual(['3: []']);
+  });
+
+  test('shows the column that it changed, however many come before that', async () => {
+    const row = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`c${at}`, 'a']));
+    const { session, draftOf } = opened(jsonl(row));
+    const at = { after: 1 };
+    const shown = await session.overviewAt({ draft: draftOf(['vocab: c49', 'dedupe']), at }, {});
+    expect(shown.steps![0].changed).toEqual(['c49']);
+    expect(shown.firstRows!.columns).toContain('c49');
   });
 
   test('lists the rows that mix left out', async () => {
