@@ -42,9 +42,13 @@
         "src/key-table.cc",
         "src/lines.cc",
         "src/list-cell.cc",
+        "src/log-mel.cc",
         "src/number.cc",
+        "src/parquet-column.cc",
+        "src/parquet-values.cc",
         "src/plain-list.cc",
         "src/resize.cc",
+        "src/snappy.cc",
         "src/table-rows.cc",
         "src/tensor-proto.cc",
         "src/values.cc",
@@ -52,6 +56,9 @@
       "cflags_cc": [
         "-isystem<(simdjson_dir)",
         "-isystem<(addon_api_dir)",
+        # Square roots can then be vectorized, and no processor fuses a product with a sum.
+        "-fno-math-errno",
+        "-ffp-contract=off",
         "-Wall",
         "-Wextra",
         "-Wshadow",

@@ -14,6 +14,11 @@ export class KeyTable {
     return numbers;
   }
 
+  /** The same, but a key that it has not seen gives -1 and is not added. */
+  find({ bytes, offsets }: Pieces): Int32Array {
+    return native().findKeys(this.#table, bytes, offsets);
+  }
+
   /** Frees the memory, which the garbage collector cannot see. */
   close(): void {
     native().emptyKeyTable(this.#table);

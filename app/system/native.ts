@@ -1,7 +1,7 @@
 // The one module that loads the addon. native/src/addon.cc is the other side.
 import { createRequire } from 'node:module';
 import { DataError, reasonOf } from '../base/errors.js';
-import type { Column } from '../columns/batch.js';
+import type { Column, Level } from '../columns/batch.js';
 import type { Dtype, Encoding } from '../columns/dtype.js';
 import type { Values } from '../columns/values.js';
 import { addonFile } from './addon-file.js';
@@ -119,6 +119,21 @@ export interface Summary {
   belowFloat32: number;
 }
 
+/** `LogMel` in native/src/log-mel.h explains these. */
+export interface LogMelSettings {
+  window: Float32Array;
+  stride: number;
+  weights: Float32Array;
+  bands: number;
+  isSquared: boolean;
+  floor: number;
+}
+
+interface HeldRows {
+  rows: number;
+  sizeBytes: number;
+}
+
 /**
  * A call that returns a promise runs on its own thread, and its arguments must stay unchanged until
  * it settles. `spans` hold the start and end of each row.
@@ -222,9 +237,24 @@ interface Addon {
     down: Record<'firsts' | 'weights', Int32Array>,
     buffer: Uint8Array,
   ): Promise<void>;
+  /** Fills `out` with the bands of the first frames of `samples`. */
+  computeLogMel(samples: Float32Array, settings: LogMelSettings, out: Float32Array): Promise<void>;
+  /** `ColumnReader` in app/sources/parquet wraps these four. */
+  openParquetColumn(leaf: {
+    widthBytes: number;
+    isUtf8: boolean;
+    itemLevels: Uint8Array;
+    valueLevel: number;
+  }): object;
+  addParquetPages(column: object, bytes: Uint8Array, pages: Int32Array): Promise<HeldRows>;
+  takeParquetRows(
+    column: object,
+    rows: number,
+  ): Omit<Values, 'dtype'> & { levels: Level[]; valid?: Uint8Array; left: HeldRows };
+  closeParquetColumn(column: object): void;
   /** The rows' indices, sorted by their first word, then by the next. Equal rows keep their order. */
   orderByWords(words: readonly Int32Array[]): Int32Array;
-  /** `KeyTable` in app/spill wraps these three. */
+  /** `KeyTable` in app/spill wraps these four. */
   openKeyTable(): object;
   numberKeys(
     table: object,
@@ -232,6 +262,7 @@ interface Addon {
     offsets: Int32Array,
     valid?: Uint8Array,
   ): { numbers: Int32Array; count: number; sizeBytes: number };
+  findKeys(table: object, bytes: Uint8Array, offsets: Int32Array): Int32Array;
   emptyKeyTable(table: object): void;
   /** The indices of the pieces, sorted by their bytes. Equal pieces keep their order. */
   orderPieces(bytes: Uint8Array, offsets: Int32Array): Int32Array;

@@ -13,7 +13,9 @@
 #include "json-rows.h"
 #include "key-table.h"
 #include "lines.h"
+#include "log-mel.h"
 #include "number.h"
+#include "parquet-column.h"
 #include "resize.h"
 #include "task.h"
 
@@ -184,6 +186,26 @@ Napi::Value jsResizePixels(Call call) {
       [](Napi::Env env, bool) { return env.Undefined(); });
 }
 
+Napi::Value jsComputeLogMel(Call call) {
+  const auto readFloats = [](Napi::Value value) {
+    auto floats = value.As<Napi::Float32Array>();
+    return std::span(floats.Data(), floats.ElementLength());
+  };
+  const auto given = call[1].As<Napi::Object>();
+  const LogMel settings{
+      readFloats(given.Get("window")),    given.Get("stride").As<Napi::Number>().Uint32Value(),
+      readFloats(given.Get("weights")),   given.Get("bands").As<Napi::Number>().Uint32Value(),
+      given.Get("isSquared").ToBoolean(), given.Get("floor").As<Napi::Number>().FloatValue()};
+  const auto [samples, out] = std::pair(readFloats(call[0]), readFloats(call[2]));
+  return runTask(
+      call, samples.size_bytes() + out.size_bytes(),
+      [settings, from = samples, to = out] {
+        computeLogMel(from, settings, to);
+        return true;
+      },
+      [](Napi::Env env, bool) { return env.Undefined(); });
+}
+
 Napi::Value jsGatherItems(Call call) {
   gatherItems(readBytes(call[0]), call[1].As<Napi::Number>().Uint32Value(), readInts(call[2]),
               readWritable(call[3]));
@@ -269,6 +291,17 @@ Napi::Value jsNumberKeys(Call call) {
   return result;
 }
 
+Napi::Value jsFindKeys(Call call) {
+  const KeyTable& table = readKeyTable(call[0]);
+  const std::string_view bytes = readBytes(call[1]);
+  const auto offsets = readSpans(call[2], bytes);
+  std::vector<int32_t> numbers;
+  for (size_t key = 0; key + 1 < offsets.size(); key++) {
+    numbers.push_back(table.find({bytes.data() + offsets[key], bytes.data() + offsets[key + 1]}));
+  }
+  return toJs(call.Env(), numbers);
+}
+
 Napi::Value jsSummarizeValues(Call call) {
   const Values values = readValues(call[0]);
   const Summary summary = summarizeValues(values, readValidity(call[1], values.length));
@@ -312,6 +345,73 @@ Napi::Value jsJoinDuckStrings(Call call) {
   return result;
 }
 
+// Closing empties it, since the garbage collector cannot see how much memory it holds.
+using OpenColumn = std::optional<ParquetColumn>;
+
+OpenColumn& readColumn(Napi::Value value) { return *value.As<Napi::External<OpenColumn>>().Data(); }
+
+Napi::Value jsOpenParquetColumn(Call call) {
+  const auto leaf = call[0].As<Napi::Object>();
+  const std::string_view itemLevels = readBytes(leaf.Get("itemLevels"));
+  ParquetColumn column(
+      {{leaf.Get("widthBytes").As<Napi::Number>().Uint32Value(), leaf.Get("isUtf8").ToBoolean()},
+       {itemLevels.begin(), itemLevels.end()},
+       static_cast<uint8_t>(leaf.Get("valueLevel").As<Napi::Number>().Uint32Value())});
+  return Napi::External<OpenColumn>::New(call.Env(), new OpenColumn(std::move(column)),
+                                         [](Napi::Env, OpenColumn* own) { delete own; });
+}
+
+Napi::Value jsCloseParquetColumn(Call call) {
+  readColumn(call[0]).reset();
+  return call.Env().Undefined();
+}
+
+Napi::Object countsOf(Napi::Env env, const ParquetColumn& column) {
+  auto result = Napi::Object::New(env);
+  result["rows"] = column.rows();
+  result["sizeBytes"] = column.sizeBytes();
+  return result;
+}
+
+Napi::Value jsAddParquetPages(Call call) {
+  ParquetColumn* column = &readColumn(call[0]).value();
+  const std::string_view bytes = readBytes(call[1]);
+  const auto fields = readInts(call[2]);
+  const std::span pages(reinterpret_cast<const ParquetPage*>(fields.data()),
+                        fields.size_bytes() / sizeof(ParquetPage));
+  size_t sizeBytes = 0;
+  for (const ParquetPage& page : pages) {
+    sizeBytes += static_cast<size_t>(std::max(page.sizeBytes, page.count));
+  }
+  return runTask(
+      call, sizeBytes,
+      [=] {
+        column->add(bytes, pages);
+        return true;
+      },
+      [column](Napi::Env env, bool) { return countsOf(env, *column); });
+}
+
+Napi::Value jsTakeParquetRows(Call call) {
+  const Napi::Env env = call.Env();
+  ParquetColumn& column = readColumn(call[0]).value();
+  const ParquetRows rows = column.take(call[1].As<Napi::Number>().Uint32Value());
+  const auto levelOf = [env](const ParquetRows::Level& level) {
+    auto result = Napi::Object::New(env);
+    if (!level.offsets.empty()) result["offsets"] = toJs(env, level.offsets);
+    if (!level.valid.empty()) result["valid"] = toJs(env, level.valid);
+    return result;
+  };
+  auto levels = Napi::Array::New(env);
+  for (const auto& level : rows.lists) levels[levels.Length()] = levelOf(level);
+  Napi::Object result = levelOf(rows.values);
+  result["levels"] = levels;
+  result["length"] = rows.count;
+  result["data"] = toJs(env, rows.data);
+  result["left"] = countsOf(env, column);
+  return result;
+}
+
 Napi::Object init(Napi::Env env, Napi::Object exports) {
   const auto add = [&](const char* name, Napi::Value (*function)(Call)) {
     exports[name] = Napi::Function::New(env, [function](Call call) {
@@ -336,9 +436,11 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("gatherRanges", jsGatherRanges);
   add("gatherItems", jsGatherItems);
   add("resizePixels", jsResizePixels);
+  add("computeLogMel", jsComputeLogMel);
   add("orderByWords", jsOrderByWords);
   add("openKeyTable", jsOpenKeyTable);
   add("numberKeys", jsNumberKeys);
+  add("findKeys", jsFindKeys);
   add("emptyKeyTable", jsEmptyKeyTable);
   add("orderPieces", jsOrderPieces);
   add("free", jsFree);
@@ -350,6 +452,10 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   add("countFloat32Changes", jsCountFloat32Changes);
   add("containsValue", jsContainsValue);
   add("joinDuckStrings", jsJoinDuckStrings);
+  add("openParquetColumn", jsOpenParquetColumn);
+  add("addParquetPages", jsAddParquetPages);
+  add("takeParquetRows", jsTakeParquetRows);
+  add("closeParquetColumn", jsCloseParquetColumn);
   exports["crc32cKind"] = crc32cKind();
   exports["simdjsonKind"] = simdjson::get_active_implementation()->name();
   return exports;

@@ -121,18 +121,17 @@ class FeatureWriter {
 
   // Returns the bytes that write will add.
   size_t prepare(size_t record) {
+    const auto first = static_cast<size_t>(column_.firstRuns[record]);
+    runs_ =
+        std::span(column_.runs)
+            .subspan(first * 2, (static_cast<size_t>(column_.firstRuns[record + 1]) - first) * 2);
     cells_.clear();
-    for (int32_t run = column_.firstRuns[record]; run < column_.firstRuns[record + 1]; run++) {
-      const int32_t start = column_.runs[static_cast<size_t>(run) * 2];
-      const auto count = static_cast<size_t>(column_.runs[static_cast<size_t>(run) * 2 + 1]);
-      if (start < 0) {
-        appendRepeated(cells_, fill_.view(), count);
-      } else {
-        appendCells(cells_, column_.encoding, column_.values, static_cast<size_t>(start), count);
-      }
-    }
+    if (!isDirect()) appendRuns(cells_);
     pieceBytes_ = cells_.size();
-    pieces_ = column_.encoding == Encoding::Raw || cells_.size() > 0 ? 1 : 0;
+    for (size_t run = 0; isDirect() && run < runs_.size(); run += 2) {
+      pieceBytes_ += static_cast<size_t>(runs_[run + 1]) * fill_.size();
+    }
+    pieces_ = column_.encoding == Encoding::Raw || pieceBytes_ > 0 ? 1 : 0;
     if (column_.encoding == Encoding::Raw && column_.cellsPerString > 0) {
       pieceBytes_ = column_.cellsPerString * fill_.size();
       pieces_ = cells_.size() / pieceBytes_;
@@ -155,12 +154,33 @@ class FeatureWriter {
                  listBytes_);
     if (encoding == Encoding::Bytes) return out.append(cells_.view());
     for (size_t piece = 0; piece < pieces_; piece++) {
-      appendString(out, cells_.view().substr(piece * pieceBytes_, pieceBytes_));
+      appendHeader(out, 1, pieceBytes_);
+      if (isDirect()) return appendRuns(out);
+      out.append(cells_.view().substr(piece * pieceBytes_, pieceBytes_));
     }
   }
 
  private:
+  // Cells of one size need not be encoded to be measured, so they go straight into the record.
+  bool isDirect() const {
+    return column_.encoding == Encoding::Float ||
+           (column_.encoding == Encoding::Raw && column_.cellsPerString == 0);
+  }
+
+  void appendRuns(Bytes& out) const {
+    for (size_t run = 0; run < runs_.size(); run += 2) {
+      const int32_t start = runs_[run];
+      const auto count = static_cast<size_t>(runs_[run + 1]);
+      if (start < 0) {
+        appendRepeated(out, fill_.view(), count);
+      } else {
+        appendCells(out, column_.encoding, column_.values, static_cast<size_t>(start), count);
+      }
+    }
+  }
+
   const FeatureColumn& column_;
+  std::span<const int32_t> runs_;
   Bytes fill_;
   Bytes cells_;
   size_t pieces_ = 0;

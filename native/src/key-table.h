@@ -14,6 +14,8 @@ namespace hemline {
 class KeyTable {
  public:
   int32_t numberOf(std::string_view key);
+  // The same, but a new key gives -1 and is not added.
+  int32_t find(std::string_view key) const;
   // Null is a key of its own, unlike any string.
   int32_t numberOfNull();
 
@@ -28,6 +30,8 @@ class KeyTable {
     int32_t number = -1;
   };
 
+  // The key's slot, or else the empty one where it belongs.
+  size_t placeOf(std::string_view key, uint32_t hash) const;
   int32_t add(std::string_view key);
   void grow();
 

@@ -9,6 +9,7 @@
 #include "framing.h"
 #include "json-items.h"
 #include "json-rows.h"
+#include "parquet-column.h"
 
 namespace {
 
@@ -122,6 +123,43 @@ void fuzzJson(std::string_view input, uint8_t bits) {
   checkRows(parseJsonRows(input, spans, keys, optionsOf(bits)), spans.size() / 2);
 }
 
+// The bits choose the column's type and nesting. A page starts with its kind, encoding, count and
+// decompressed size, which is 0 unless it is compressed.
+void fuzzPages(std::string_view input, uint8_t bits) {
+  const size_t widths[] = {0, 1, 4, 8};
+  const std::vector<uint8_t> lists[] = {{}, {1}, {2}, {2, 4}};
+  ParquetLeaf leaf{{widths[bits & 3], (bits & 32) != 0}, lists[bits >> 2 & 3], 0};
+  leaf.valueLevel = (leaf.itemLevels.empty() ? 0 : leaf.itemLevels.back()) + (bits >> 4 & 1);
+  ParquetColumn column(leaf);
+  const auto spans = spansBetween(input, "||");
+  for (size_t index = 0; index < spans.size() / 2; index++) {
+    const std::string_view text = spanOf(input, spans, index);
+    if (text.size() < 4) continue;
+    const auto field = [&](size_t at) { return int32_t{static_cast<uint8_t>(text[at])}; };
+    const auto end = static_cast<int32_t>(text.size());
+    const int32_t levelBytes = field(0) == ParquetPage::DataV2 ? 2 : 0;
+    const ParquetPage page{field(0), field(1),   field(2),  4, end, field(3) ? field(3) : end - 4,
+                           field(3), levelBytes, levelBytes};
+    try {
+      column.add(text, {&page, 1});
+    } catch (const std::invalid_argument&) {
+      return;
+    }
+    size_t count = column.rows() / 2;
+    const ParquetRows rows = column.take(count);
+    const auto check = [&](const ParquetRows::Level& level) {
+      REQUIRE(level.offsets.size() == count + 1 && level.offsets.front() == 0);
+      REQUIRE(std::is_sorted(level.offsets.begin(), level.offsets.end()));
+      REQUIRE(level.valid.empty() || level.valid.size() == count);
+      count = static_cast<size_t>(level.offsets.back());
+    };
+    for (const auto& level : rows.lists) check(level);
+    REQUIRE(rows.count == count);
+    if (leaf.type.widthBytes == 0) check(rows.values);
+    REQUIRE(std::string(rows.data).size() == count * std::max<size_t>(leaf.type.widthBytes, 1));
+  }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -129,6 +167,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       {"tfrecord", fuzzFrames},
       {"example", fuzzExamples},
       {"cells", fuzzCells},
+      {"pages", fuzzPages},
       {"json", fuzzJson}}.at(std::getenv("FUZZ_TARGET"));
   if (size > 0) target({reinterpret_cast<const char*>(data) + 1, size - 1}, data[0]);
   return 0;

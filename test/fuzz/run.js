@@ -7,7 +7,7 @@ import path from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { cached, clangPath, output, pythonEnvironment, ROOT } from '../environment.js';
 
-const NATIVE = ['tfrecord', 'example', 'cells', 'json'];
+const NATIVE = ['tfrecord', 'example', 'cells', 'json', 'pages'];
 const READERS = ['npy', 'pickle', 'literal'];
 const QUICK_RUNS = { native: 15_000, readers: 1000 };
 const SOURCES = path.join(ROOT, 'native/src');
@@ -22,7 +22,10 @@ const PARSERS = [
   'json-rows',
   'list-cell',
   'number',
+  'parquet-column',
+  'parquet-values',
   'plain-list',
+  'snappy',
   'table-rows',
   'tensor-proto',
   'values',

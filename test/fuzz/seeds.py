@@ -77,6 +77,14 @@ LITERALS = [
     "data = [{'a': np.array([1., 2.], dtype=float32), 'b': u'\\xe9', 'c': None}]",
     "{'x': [b'a', \"b\"], 1: (True, -inf)}\n{'x': [], 1: (False, .5)}",
 ]
+# After the column's type come pages, as fuzzPages takes them.
+PAGES = [
+    b"\x02\0\0\2\0abcdefgh||\0\0\4\x10\x10\x0cabcd\x21\x04",
+    b"\x01\0\0\x08\0\xa5||\0\3\x08\0\2\0\0\0\x10\1",
+    b"\x30\2\0\1\0\2\0\0\0ab" + b"||\0\x08\x08\0\2\0\0\0\3\x6d\1\x10\0" * 2,
+    b"\x17\2\0\1\0abcdefgh" + b"||\3\x08\x08\0\3\x6c\x10\2\1\3\0" * 2,
+    b"\x1e" + b"\0\0\4\0\3\0\0\0\3\x18\0\4\0\0\0\3\x25\3\0abcd||" * 3,
+]
 RECORDS = list(examples())
 SEEDS = {
     # The addon's fuzzer takes its options from the first byte.
@@ -84,6 +92,7 @@ SEEDS = {
     "example": [b"\0" + record + b"||" + record for record in RECORDS],
     "cells": [b"\0" + cells.encode() for cells in CELLS],
     "json": [b"\0" + text.encode() for text in JSON],
+    "pages": PAGES,
     "npy": [
         *(saved(np.save, own) for own in ARRAYS),
         saved(np.savez, x=ARRAYS[0], y=[0, 1]),

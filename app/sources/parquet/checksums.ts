@@ -1,28 +1,18 @@
-// Spark, and pyarrow on request, give each page a checksum. DuckDB does not look at them.
-import { crc32 } from 'node:zlib';
+// DuckDB does not look at the checksums of pages, so they are checked beside it.
 import type { ColumnMetaData, RowGroup } from 'hyparquet';
-import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
 import type { FileBytes } from '../../system/file-bytes.js';
-
-/** Enough for a page header with its statistics. */
-const HEADER_BYTES = 2 ** 16;
+import { bytesOfColumn, checkPage, HEADER_BYTES, readPageHeader } from './page-header.js';
 
 async function checkColumn(bytes: FileBytes, column: ColumnMetaData): Promise<void> {
-  const start = Number(column.dictionary_page_offset || column.data_page_offset);
-  const end = start + Number(column.total_compressed_size);
+  const [start, end] = bytesOfColumn(column);
   for (let position = start; position < end;) {
-    const head = await bytes.read(position, Math.min(HEADER_BYTES, end - position));
-    const reader = { view: new DataView(head.buffer, head.byteOffset, head.length), offset: 0 };
-    // PageHeader's compressed_page_size and crc.
-    const { field_3: size, field_4: crc } = deserializeTCompactProtocol(reader) as {
-      field_3: number;
-      field_4?: number;
-    };
-    if (crc === undefined) return;
-    if (!(size >= 0) || crc32(await bytes.read(position + reader.offset, size)) !== crc >>> 0) {
-      throw new Error(`the checksum of the page at byte offset ${position} is wrong`);
-    }
-    position += reader.offset + size;
+    const page = readPageHeader(
+      await bytes.read(position, Math.min(HEADER_BYTES, end - position)),
+      0,
+    );
+    if (page.crc === undefined) return;
+    checkPage(page, await bytes.read(position + page.start, page.end - page.start), position);
+    position += page.end;
   }
 }
 

@@ -1,31 +1,18 @@
-import path from 'node:path';
-import duckdb, { type DataChunk } from '@duckdb/node-bindings';
 import { DataError, reasonOf } from '../../base/errors.js';
 import { MAX_RANK } from '../../base/limits.js';
 import { quoted } from '../../base/wording.js';
 import { isSelected } from '../../columns/names.js';
 import { numbersFrom } from '../../columns/origin.js';
-import { takeRows } from '../../columns/rows.js';
-import type { FileBytes } from '../../system/file-bytes.js';
-import type { ParsedColumn } from '../../system/native.js';
-import { freeValues } from '../../values/free.js';
 import { withTensorAxes } from '../arrow/tensors.js';
 import { checkColumnCount, MOST_COLUMNS } from '../row-fault.js';
 import type { Chunk, Reading } from '../source.js';
 import { typedChunk } from '../typed-chunk.js';
-import { pageChecker } from './checksums.js';
-import { fetchRows, LARGE_BYTES, openDatabase, QueryFailure, type Fetched } from './duckdb.js';
-import { withMapsAsLists } from './key-sets.js';
+import { typeOfLeaf } from './leaf-types.js';
 import { readNotes } from './notes.js';
-import { rowRanges, sideBySide } from './ranges.js';
-import { readSchema, type ParquetSchema } from './schema.js';
-import { readVector } from './vectors.js';
-
-/** Copies a range of rows. The result shares no value memory with `column`. */
-function copyRows(column: ParsedColumn, start: number, count: number): ParsedColumn {
-  const part = takeRows(column, [[start, start + count]]);
-  return part.values === column.values ? structuredClone(part) : part;
-}
+import { pageRows, suitsPages } from './page-rows.js';
+import type { Query } from './query-rows.js';
+import { QueryFailure, type Fetched } from './ranges.js';
+import { readSchema } from './schema.js';
 
 function unreadable(file: string, error: unknown, rowsRead = 0): DataError {
   const place = `${file}${rowsRead > 0 ? ` after row ${rowsRead}` : ''}`;
@@ -37,40 +24,41 @@ function unreadable(file: string, error: unknown, rowsRead = 0): DataError {
   );
 }
 
-export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
-  // It opens while the schema is read, and any failure comes out when it is next asked for.
-  openDatabase().catch(() => undefined);
-  const schema = await readSchema(reading.bytes).catch((error: unknown) => {
-    throw unreadable(reading.file.path, error);
-  });
-  // The copy has no name, and Windows has no other way to point DuckDB to it.
-  const needsCopy = schema.keySets.length > 0 && process.platform !== 'win32';
-  const copy = needsCopy ? await withMapsAsLists(reading.bytes, schema.keySets) : undefined;
-  try {
-    yield* readRows(reading, schema, copy);
-  } finally {
-    copy?.close();
+/** Reads the pages of an ordinary file, and leaves any other, or the rest of one, to DuckDB. */
+async function* fetchRows(reading: Reading, query: Query): AsyncGenerator<Fetched> {
+  const { schema, selected, traits } = query;
+  const leaves = schema.columns.flat().filter(({ name }) => selected.has(name));
+  const groups = schema.groups.filter((group) => group.num_rows > 0);
+  let { firstRow } = query;
+  if (suitsPages(groups, leaves)) {
+    for (const leaf of leaves) {
+      const { timeUnit } = typeOfLeaf(leaf)!;
+      if (timeUnit) traits.set(leaf.name, { timeUnit });
+    }
+    try {
+      for await (const fetched of pageRows(reading.bytes, groups, leaves, reading.job.threads)) {
+        firstRow += fetched.rows;
+        yield fetched;
+      }
+      return;
+    } catch {
+      // DuckDB either reads that page, or says what is wrong with it.
+    }
   }
+  // DuckDB is large, so only a job that needs it loads it.
+  const { queryRows } = await import('./query-rows.js');
+  yield* queryRows(reading, { ...query, firstRow });
 }
 
-/** DuckDB reads `standIn` in the place of the file, if there is one. */
-async function* readRows(
-  reading: Reading,
-  schema: ParquetSchema,
-  standIn?: FileBytes,
-): AsyncGenerator<Chunk> {
+export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
   const { file, bytes, config, job } = reading;
-  let done = 0;
-  const damaged = (error: unknown): never => {
-    throw unreadable(file.path, error, done);
-  };
+  const schema = await readSchema(bytes).catch((error: unknown) => {
+    throw unreadable(file.path, error);
+  });
   const names = schema.columns.flat().map(({ name }) => name);
   const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
   checkColumnCount(selected.size, MOST_COLUMNS.declared, file.path);
   const unwanted = names.filter((name) => !selected.has(name));
-  const wanted = [...schema.columns.entries()].filter(([, leaves]) =>
-    leaves.some(({ name }) => selected.has(name)),
-  );
   // DuckDB's time doubles with each level of nesting, even in a column that is left out.
   const deep = schema.columns.flat().find(({ rank }) => rank > MAX_RANK);
   if (deep)
@@ -86,55 +74,21 @@ async function* readRows(
         column: name,
       });
 
-  const database = await openDatabase();
-  const checkPages = pageChecker(bytes, schema.groups);
-  const selection = wanted.map(([index]) => `#${index + 1}`).join(', ') || '0';
-  // DuckDB treats a path as a glob, in which a backslash is a folder separator on every system.
-  const absolute = path.resolve(file.path);
-  const unspellable = path.sep === '/' && absolute.includes('\\');
-  const parameter =
-    standIn || unspellable
-      ? `/dev/fd/${(standIn ?? bytes).descriptor}`
-      : absolute.replace(/[*?[]/g, '[$&]');
-  const copy = (chunk: DataChunk, rows: number): ParsedColumn[] =>
-    wanted
-      .flatMap(([, leaves], index) => {
-        const vector = duckdb.data_chunk_get_vector(chunk, index);
-        return readVector(reading, vector, rows, leaves, selected, traits);
-      })
-      .map((column) => {
+  let done = 0;
+  try {
+    for await (const fetched of fetchRows(reading, { schema, selected, traits, firstRow: 0 })) {
+      const { rows } = fetched;
+      const columns = fetched.columns.map((column) => {
         const tensor = tensors.get(column.name);
         return tensor && config.edition > 1 ? withTensorAxes(column, tensor) : column;
       });
-  const query = (rows: number, filter = ''): AsyncGenerator<Fetched> => {
-    const sql = `SELECT ${selection} FROM read_parquet($1, hive_partitioning = false) ${filter}`;
-    return fetchRows(database, { sql, parameter, rows }, copy);
-  };
-  // A column named `file_row_number` would shadow the one that the range queries filter on.
-  const hidesNumbers = names.some((name) => /^file_row_number\b/i.test(name));
-  const queries = (hidesNumbers ? undefined : rowRanges(schema.groups))?.map(([start, end]) =>
-    query(end - start, `WHERE file_row_number >= ${start} AND file_row_number < ${end}`),
-  );
-  async function* fetched(): AsyncGenerator<Fetched> {
-    try {
-      yield* queries ? sideBySide(queries, job.threads) : query(schema.rows);
-    } catch (error) {
-      throw error instanceof QueryFailure ? damaged(error.cause) : error;
+      const origin = { file: file.path, numbers: numbersFrom(done + 1, rows) };
+      const readBytes = Math.round((file.sizeBytes * (done += rows)) / schema.rows);
+      const chunk = typedChunk(columns, rows, origin, readBytes, unwanted);
+      yield { ...chunk, traits, freshValues: true };
     }
+  } catch (error) {
+    throw error instanceof QueryFailure ? unreadable(file.path, error.cause, done) : error;
   }
-
-  for await (const { rows, columns, sizeBytes } of fetched()) {
-    await checkPages(done + rows).catch(damaged);
-    // Several chunks are in memory at once, so a large one is passed on in parts.
-    const step = Math.ceil(rows / Math.max(1, Math.ceil(sizeBytes / LARGE_BYTES)));
-    for (let start = 0; start < rows; start += step) {
-      const size = Math.min(step, rows - start);
-      const part = size === rows ? columns : columns.map((column) => copyRows(column, start, size));
-      const origin = { file: file.path, numbers: numbersFrom(done + 1, size) };
-      const readBytes = Math.round((file.sizeBytes * (done += size)) / schema.rows);
-      yield { ...typedChunk(part, size, origin, readBytes, unwanted), traits, freshValues: true };
-    }
-    if (step < rows) freeValues(columns);
-  }
-  if (done !== schema.rows) damaged(`it should have ${schema.rows} rows`);
+  if (done !== schema.rows) throw unreadable(file.path, `it should have ${schema.rows} rows`, done);
 }

@@ -1,12 +1,11 @@
 // Streams a query's rows out of DuckDB, as columns.
 import duckdb, { type DataChunk, type Database } from '@duckdb/node-bindings';
+import { noteDropped } from '../../system/collector.js';
 import type { ParsedColumn } from '../../system/native.js';
-import { noteDropped } from './collector.js';
+import { COLUMN_BYTES, QueryFailure, type Fetched } from './ranges.js';
 
 /** A chunk has up to 2,048 rows of any size. After one this large, none is read ahead. */
 export const LARGE_BYTES = 2 ** 24;
-/** About what DuckDB sets aside for each column of a chunk or a query. */
-export const COLUMN_BYTES = 2 ** 18;
 const SETTINGS = {
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
@@ -33,17 +32,8 @@ export function openDatabase(): Promise<Database> {
   return (opening ??= open());
 }
 
-/** Its cause is an error of DuckDB's. */
-export class QueryFailure extends Error {}
-
 function fail(cause: unknown): never {
   throw new QueryFailure('', { cause });
-}
-
-export interface Fetched {
-  rows: number;
-  columns: ParsedColumn[];
-  sizeBytes: number;
 }
 
 /** `copy` takes a chunk's values out. */

@@ -11,8 +11,10 @@ export interface Notes {
   tensors: Map<string, TensorLayout>;
 }
 
-async function decodeNotes(notes: ParquetSchema['notes']): Promise<Notes> {
-  const [arrow, huggingFace] = [notes.get('ARROW:schema'), notes.get('huggingface')];
+/** The files of one data set have the same notes, which are slow to decode. */
+let last: { arrow?: string; huggingFace?: string; notes: Promise<Notes> } | undefined;
+
+async function decodeNotes(arrow?: string, huggingFace?: string): Promise<Notes> {
   const found: Notes = { traits: new Map(), tensors: new Map() };
   if (!arrow && !huggingFace) return found;
   const { classNamesIn, decodeSchema, leavesIn, timeUnitOf } = await import('../arrow/schema.js');
@@ -29,12 +31,17 @@ async function decodeNotes(notes: ParquetSchema['notes']): Promise<Notes> {
 }
 
 /** The values can be read without the notes, so notes that cannot be decoded only cause a notice. */
-export function readNotes({ notes }: ParquetSchema, { file, job }: Reading): Promise<Notes> {
-  return decodeNotes(notes).catch((error: unknown) => {
+export async function readNotes({ notes }: ParquetSchema, { file, job }: Reading): Promise<Notes> {
+  const [arrow, huggingFace] = [notes.get('ARROW:schema'), notes.get('huggingface')];
+  if (!last || last.arrow !== arrow || last.huggingFace !== huggingFace)
+    last = { arrow, huggingFace, notes: decodeNotes(arrow, huggingFace) };
+  const { traits, tensors } = await last.notes.catch((error: unknown): Notes => {
     job.notice(
       `${file.path}: its Arrow schema could not be read (${reasonOf(error)}), so each column is as Parquet stores it. A tensor is then flat, and a 128-bit integer is bytes.`,
       'notes',
     );
     return { traits: new Map(), tensors: new Map() };
   });
+  // Each file adds its own traits.
+  return { traits: new Map(traits), tensors };
 }

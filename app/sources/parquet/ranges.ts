@@ -1,10 +1,21 @@
-// DuckDB decodes an ordered query on one thread, so a file is read as several queries side by side.
-import type { RowGroup } from 'hyparquet';
+// A row group is decoded on one thread, so several ranges of a file's rows are read side by side.
+import type { ColumnMetaData, RowGroup } from 'hyparquet';
 import { inOrder } from '../../system/in-order.js';
-import { COLUMN_BYTES } from './duckdb.js';
+import type { ParsedColumn } from '../../system/native.js';
 
 export type RowRange = [start: number, end: number];
 
+export interface Fetched {
+  rows: number;
+  columns: ParsedColumn[];
+  sizeBytes: number;
+}
+
+/** Its cause says what is wrong with the file. */
+export class QueryFailure extends Error {}
+
+/** About what DuckDB sets aside for each column of a chunk or a query. */
+export const COLUMN_BYTES = 2 ** 18;
 const LEAST_RANGE_BYTES = 2 ** 22;
 /**
  * Each query parses the whole footer. One entry in it (a column of a row group) costs about as much
@@ -15,12 +26,17 @@ const FOOTER_ENTRY_BYTES = 2 ** 12;
 const MOST_RANGE_BYTES = 2 ** 25;
 const MOST_QUERIES = 4;
 
-function bytesIn({ columns }: RowGroup): number {
+/** About how large the columns are once they are decoded. */
+export function bytesIn(columns: readonly (ColumnMetaData | undefined)[]): number {
   return columns.reduce(
-    (sum, { meta_data: column }) =>
+    (sum, column) =>
       sum + Math.max(Number(column?.total_uncompressed_size), 4 * Number(column?.num_values)),
     0,
   );
+}
+
+export function isWorthReadingAhead(columns: readonly ColumnMetaData[]): boolean {
+  return bytesIn(columns) <= MOST_RANGE_BYTES;
 }
 
 /** Runs of whole row groups, or nothing where the file is better read by one query. */
@@ -36,7 +52,7 @@ export function rowRanges(groups: readonly RowGroup[]): RowRange[] | undefined {
       sizeBytes = 0;
     }
     ranges.at(-1)![1] += Number(group.num_rows);
-    sizeBytes += bytesIn(group);
+    sizeBytes += bytesIn(group.columns.map((column) => column.meta_data));
     if (!(sizeBytes + columns * COLUMN_BYTES <= MOST_RANGE_BYTES)) return undefined;
   }
   return ranges.length > 1 ? ranges : undefined;

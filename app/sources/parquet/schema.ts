@@ -4,27 +4,55 @@ import type { RowGroup, SchemaElement, SchemaTree } from 'hyparquet';
 import { parquetMetadataAsync, parquetSchema } from 'hyparquet/src/metadata.js';
 import type { FileBytes } from '../../system/file-bytes.js';
 
-export interface Leaf {
+/** What the groups around a column say of its entries, each of which has a definition level. */
+interface Nesting {
+  /** For each enclosing list, outermost first: the level from which it has an item. */
+  itemLevels: number[];
+  /** The level of a value that is not null. */
+  valueLevel: number;
+  /** The groups are only lists, maps and structs. */
+  hasPlainParents: boolean;
+}
+
+export interface Leaf extends Nesting {
   name: string;
   element: SchemaElement;
+  /** Its place among the columns of a row group. */
+  index: number;
   /** How many lists enclose the leaf. */
   rank: number;
 }
 
-function leavesOf({ element, children }: SchemaTree, name: string, above = 0): Leaf[] {
+const TOP: Nesting = { itemLevels: [], valueLevel: 0, hasPlainParents: true };
+
+function within(above: Nesting, { repetition_type: repetition }: SchemaElement): Nesting {
+  const valueLevel = above.valueLevel + Number(repetition !== 'REQUIRED');
+  const itemLevels = [...above.itemLevels, ...(repetition === 'REPEATED' ? [valueLevel] : [])];
+  return { ...above, itemLevels, valueLevel };
+}
+
+function leavesOf(
+  { element, children }: SchemaTree,
+  name: string,
+  above = TOP,
+): Omit<Leaf, 'index'>[] {
   const annotation = element.logical_type?.type ?? element.converted_type;
   const [only] = children;
-  const rank = above + Number(element.repetition_type === 'REPEATED');
-  if (!only) return [{ name, element, rank }];
-  const fields = (parent: SchemaTree[], lists = rank): Leaf[] =>
-    parent.flatMap((child) => leavesOf(child, `${name}/${child.element.name}`, lists));
-  if (annotation === 'MAP' || annotation === 'MAP_KEY_VALUE')
-    return fields(only.children, rank + 1);
-  if (annotation !== 'LIST') return fields(children);
+  const own = within(above, element);
+  if (!only) return [{ ...own, name, element, rank: own.itemLevels.length }];
+  const fields = (parent: SchemaTree[], nesting: Nesting): ReturnType<typeof leavesOf> =>
+    parent.flatMap((child) => leavesOf(child, `${name}/${child.element.name}`, nesting));
+  const isMap = annotation === 'MAP' || annotation === 'MAP_KEY_VALUE';
+  if (!isMap && annotation !== 'LIST')
+    return fields(children, { ...own, hasPlainParents: own.hasPlainParents && !annotation });
+  own.hasPlainParents &&= children.length === 1 && only.element.repetition_type === 'REPEATED';
+  if (isMap) return fields(only.children, within(own, only.element));
   // The repeated group only wraps the element, except in the legacy layouts of the Parquet
   // specification, where it is the element.
   const wraps = only.children.length === 1 && !/^array$|_tuple$/.test(only.element.name);
-  return wraps ? leavesOf(only.children[0]!, name, rank + 1) : leavesOf(only, name, rank);
+  return wraps
+    ? leavesOf(only.children[0]!, name, within(own, only.element))
+    : leavesOf(only, name, own);
 }
 
 function keySetsIn({ element, children }: SchemaTree): string[] {
@@ -51,8 +79,11 @@ export async function readSchema(bytes: FileBytes): Promise<ParquetSchema> {
       new Uint8Array(await bytes.read(start, end - start)).buffer,
   });
   const tree = parquetSchema(metadata);
+  let index = 0;
   return {
-    columns: tree.children.map((column) => leavesOf(column, column.element.name)),
+    columns: tree.children.map((column) =>
+      leavesOf(column, column.element.name).map((leaf) => ({ ...leaf, index: index++ })),
+    ),
     keySets: keySetsIn(tree),
     // Some writers leave the file's own count at 0.
     rows: metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0),

@@ -1,6 +1,6 @@
-// DuckDB's chunks are freed only by the garbage collector, which does not know their size. Left to
-// itself it lets them pile up, and each new one is written into fresh memory.
-import { tuning } from '../../system/tuning.js';
+// Some memory is freed only by the garbage collector, which may not even know its size, as with
+// DuckDB's chunks. Left to itself it lets them pile up, and each new one is written into fresh memory.
+import { tuning } from './tuning.js';
 
 /** The bytes of chunks between two collections. A minor one is cheap, and finds nearly all. */
 const PERIODS = { minor: 2 ** 22, major: 2 ** 28 } as const;
