@@ -1,11 +1,13 @@
 import { appendFile, closeSync, fstatSync, open, openSync, read, rmSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { DataError } from '../base/errors.js';
-import { CHUNK_BYTES, MAX_ROW_BYTES } from '../base/limits.js';
+import { CHUNK_BYTES, CHUNK_ROWS, MAX_ROW_BYTES } from '../base/limits.js';
 import { BufferPool } from './buffer-pool.js';
 import { tempFailure, tempName } from './temp-file.js';
 
 const HEAD_BYTES = 2 ** 18;
+/** How much of a block is looked at to tell how long its lines are. */
+const SAMPLE_BYTES = 2 ** 12;
 const [readInto, append] = [promisify(read), promisify(appendFile)];
 
 /**
@@ -127,4 +129,16 @@ export function countLines(text: Buffer, start: number, end: number, lineEnd = 1
 /** The byte that ends a line: a line feed or, in a file that shows none, a carriage return. */
 export function lineEnding(head: Buffer): number {
   return head.includes(13) && !head.includes(10) ? 13 : 10;
+}
+
+/** The whole lines of `text`, which may be none. With `isLast` it ends the file. */
+export function wholeLines(text: Buffer, ending: number, isLast: boolean): Buffer {
+  return isLast ? text : text.subarray(0, text.lastIndexOf(ending) + 1);
+}
+
+/** The same, but only about CHUNK_ROWS of them where they are very short. */
+export function linesOfChunk(text: Buffer, ending: number, isLast: boolean): Buffer {
+  const sampled = countLines(text.subarray(0, SAMPLE_BYTES), 0, SAMPLE_BYTES, ending);
+  const most = (CHUNK_ROWS * SAMPLE_BYTES) / sampled;
+  return wholeLines(text.subarray(0, most), ending, isLast && text.length <= most);
 }

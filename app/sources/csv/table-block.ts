@@ -3,7 +3,12 @@
 import { isUtf8 } from 'node:buffer';
 import { DataError } from '../../base/errors.js';
 import { CHUNK_BYTES } from '../../base/limits.js';
-import type { FileBytes, TextPosition } from '../../system/file-bytes.js';
+import {
+  linesOfChunk,
+  wholeLines,
+  type FileBytes,
+  type TextPosition,
+} from '../../system/file-bytes.js';
 import { native, type RowFault, type TableRows } from '../../system/native.js';
 import { ENCODING_REMEDY } from '../row-fault.js';
 import type { Reading } from '../source.js';
@@ -47,10 +52,15 @@ function findRows(
     firstHeading: layout.header && Buffer.from(layout.header[0]!, 'latin1'),
   };
   return bytes.readWhole(from, blockBytesOf(layout), (text, last) => {
-    const lines = last ? text : text.subarray(0, text.lastIndexOf(layout.lineEnd) + 1);
-    const rows = native().findTableRows(lines, layout, shape, last, from.line);
-    const end = rows.starts.at(-1)!;
-    return end > 0 ? { ...rows, text: text.subarray(0, end) } : undefined;
+    // A quoted cell may hold more lines than a chunk does.
+    for (const cut of [linesOfChunk, wholeLines]) {
+      const lines = cut(text, layout.lineEnd.charCodeAt(0), last);
+      const isWhole = last && lines.length === text.length;
+      const rows = native().findTableRows(lines, layout, shape, isWhole, from.line);
+      const end = rows.starts.at(-1)!;
+      if (end > 0) return { ...rows, text: text.subarray(0, end) };
+    }
+    return undefined;
   });
 }
 

@@ -5,6 +5,7 @@ import { numbersAfter } from '../../columns/origin.js';
 import {
   countLines,
   lineEnding,
+  linesOfChunk,
   type FileBytes,
   type TextPosition,
 } from '../../system/file-bytes.js';
@@ -53,8 +54,8 @@ export async function* lineBlocks(bytes: FileBytes, from: TextPosition): AsyncGe
   const ending = lineEnding(bytes.head);
   for (let next = from; next.position < bytes.sizeBytes;) {
     const text = await bytes.readWhole(next, CHUNK_BYTES, (read, last) => {
-      const end = last ? read.length : read.lastIndexOf(ending) + 1;
-      return end > 0 ? read.subarray(0, end) : undefined;
+      const own = linesOfChunk(read, ending, last);
+      return own.length > 0 ? own : undefined;
     });
     const found = native().splitLines(text, ending);
     const lines = numbersAfter(next.line, found.lines);

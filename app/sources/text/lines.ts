@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { CHUNK_BYTES } from '../../base/limits.js';
 import type { Column } from '../../columns/batch.js';
 import { textValues } from '../../columns/builder.js';
-import { lineEnding, textStart, type FileBytes } from '../../system/file-bytes.js';
+import { lineEnding, linesOfChunk, textStart, type FileBytes } from '../../system/file-bytes.js';
 import type { RowFault } from '../../system/native.js';
 
 export interface LineBlock {
@@ -30,8 +30,8 @@ export async function* lineBlocks(bytes: FileBytes): AsyncGenerator<LineBlock> {
   const ending = lineEnding(bytes.head);
   for (let { position, line } = textStart(bytes.head); position < bytes.sizeBytes;) {
     const block = await bytes.readWhole({ position, line }, CHUNK_BYTES, (read, last) => {
-      const end = last ? read.length : read.lastIndexOf(ending) + 1;
-      return end > 0 ? read.subarray(0, end) : undefined;
+      const own = linesOfChunk(read, ending, last);
+      return own.length > 0 ? own : undefined;
     });
     const lines = splitLines(block, ending);
     yield { lines, line, end: (position += block.length) };
