@@ -12,9 +12,9 @@ export function quoted(name: string): string {
 }
 
 /** The first few items, and how many more there are. */
-export function listed(items: readonly string[], most = 8): string {
+export function listed(items: readonly string[], most = 8, show = (item: string) => item): string {
   const more = items.length > most ? ` and ${grouped(items.length - most)} more` : '';
-  return items.slice(0, most).join(', ') + more;
+  return items.slice(0, most).map(show).join(', ') + more;
 }
 
 /** Quotes `word` for a POSIX shell if necessary, for the flags that messages suggest. */

@@ -114,6 +114,11 @@ export const TRANSFORM_SETTINGS = {
       .array(z.union([z.string(), z.number(), writtenAs(z.bigint(), z.int())]).transform(String))
       .optional()
       .describe('the values, in the order of their ids'),
+    stored: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('a JSON file that lists the values, in place of the setting values'),
     learned,
   },
   tokenize: {
@@ -222,6 +227,8 @@ export function mapTransformPaths(
   locate: (path: string) => string,
 ): Map<string, Transform[]> {
   const mapOne = (step: Transform): Transform => {
+    if (step.kind === 'vocab' && step.stored !== undefined)
+      step = { ...step, stored: locate(step.stored) };
     if (!('path' in step) || step.path === undefined) return step;
     return {
       ...step,

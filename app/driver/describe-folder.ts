@@ -15,7 +15,9 @@ import {
 import { installedPath } from '../system/installation.js';
 import { loaderSource } from '../write/loader.js';
 import { tfdsFiles } from '../write/tfds.js';
+import { jsonPieces } from './json-pieces.js';
 import type { PinnedSteps } from './pin-steps.js';
+import { withVocabulariesStored } from './stored-vocabularies.js';
 
 export interface Description {
   manifest: Manifest;
@@ -47,6 +49,8 @@ function withoutMark<Own>(settings: Own): Own {
 
 /** JSON has no Maps, and no integers beyond 2^53, which become text. */
 function stepInManifest(step: Record<string, unknown>): Record<string, unknown> {
+  // A vocabulary has neither, and may be too large to copy.
+  if (step.vocab) return { vocab: withoutMark(step.vocab) };
   const entries = Object.entries(step).map(([kind, value]) => [
     kind,
     value instanceof Map ? value : withoutMark(value),
@@ -71,17 +75,21 @@ export function stepsInManifest({
 }
 
 /** Indented JSON in which a list of numbers takes one line. */
-function manifestText(manifest: Manifest): string {
-  const indented = JSON.stringify(manifest, undefined, 2);
-  return `${indented.replace(/\[\n(?: +(?:\d+|null),?\n)+ +\]/g, (list) => list.replace(/\s/g, '').replaceAll(',', ', '))}\n`;
+function* manifestText(manifest: Manifest): Generator<string> {
+  for (const piece of jsonPieces(manifest))
+    yield piece.replace(/\[\n(?: +(?:\d+|null),?\n)+ +\]/g, (list) =>
+      list.replace(/\s/g, '').replaceAll(',', ', '),
+    );
 }
 
 export async function describeFolder(
   staging: string,
   { manifest, settings }: Description,
 ): Promise<Manifest> {
+  const stored = withVocabulariesStored(settings);
+  if (stored.files.size > 0) manifest.vocabularyFiles = [...stored.files.keys()];
   const editable = {
-    [PIPELINE_FILE]: SCHEMA_COMMENT + encodeSettings(settings),
+    [PIPELINE_FILE]: SCHEMA_COMMENT + encodeSettings(stored.settings),
     [LOADER_FILE]: loaderSource(manifest),
   };
   manifest.checksums = Object.fromEntries(
@@ -90,6 +98,7 @@ export async function describeFolder(
   const texts = {
     [MANIFEST_FILE]: manifestText(manifest),
     ...editable,
+    ...Object.fromEntries([...stored.files].map(([file, values]) => [file, jsonPieces(values)])),
     [SCHEMA_FILE]: await readFile(installedPath('dist', SCHEMA_FILE), 'utf8'),
     ...tfdsFiles(manifest),
   };

@@ -57,6 +57,7 @@ export function ownFiles(folder: string): string[] | undefined {
       hemline,
       shards,
       schema = [],
+      vocabularyFiles = [],
     } = JSON.parse(readFileSync(path.join(folder, MANIFEST_FILE), 'utf8')) as Pick<
       Manifest,
       'shards'
@@ -72,6 +73,7 @@ export function ownFiles(folder: string): string[] | undefined {
           TFDS_FEATURES_FILE,
           TFDS_INFO_FILE,
           ...Object.values(INDEXED_READER_FILES),
+          ...vocabularyFiles,
           ...schema.flatMap(({ name, classNames }) =>
             classNames ? name + TFDS_LABELS_SUFFIX : [],
           ),

@@ -64,6 +64,8 @@ export interface Manifest {
     tensors?: { backend: 'tensorflow' | 'wasm'; device: string };
     /** What resized the images, if any were. */
     images?: 'native' | 'tensorflow';
+    /** What made the log-mel frames, if there are any. An older manifest leaves out `tensorflow`. */
+    logMel?: 'native' | 'tensorflow';
   };
   compression: Config['compression'];
   /** The paths are relative to the folder. */
@@ -91,6 +93,8 @@ export interface Manifest {
   notices: string[];
   /** Where it was merged from parts. Parts that are by key do not keep the sources' order. */
   merged?: { parts: number; isByKey: boolean };
+  /** The files in which the pipeline keeps its large vocabularies. `steps` and `transforms` list them too. */
+  vocabularyFiles?: string[];
   /** The checksums of the loader and the pipeline as they were written, which show an edit. */
   checksums?: Record<string, string>;
 }

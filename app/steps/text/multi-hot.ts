@@ -8,7 +8,7 @@ import { valuesOf } from '../../columns/values.js';
 import { countUp, runningSums } from '../../columns/vectors.js';
 import { TRANSFORM_SETTINGS } from '../../config/transforms.js';
 import { columnName, defineStep } from '../kind.js';
-import { countTrainingValues, eachValue, inOrder } from './training-values.js';
+import { eachValue, idsOfValues, trainingValues } from './training-values.js';
 import { noticeEmptyClasses } from './vocab-notices.js';
 
 const MOST_LABELS = 100_000;
@@ -41,11 +41,8 @@ export const multiHot = defineStep({
       throw context.unfit(info, 'lists of strings or of integers');
     const remedy = 'Choose the labels with the setting values, or use vocab.';
     const values =
-      given.values ??
-      [...(await countTrainingValues([name], context, MOST_LABELS, remedy)).keys()].toSorted(
-        inOrder,
-      );
-    const places = new Map(values.map((value, at) => [value, at]));
+      given.values ?? (await trainingValues([name], context, { most: MOST_LABELS, remedy }));
+    const places = idsOfValues(values);
     if (places.size === 0 || places.size < values.length)
       throw context.refusal(
         places.size === 0

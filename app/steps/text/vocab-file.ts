@@ -1,9 +1,11 @@
 // A vocabulary file has one value a line, and the line's number, from 0, is its id. A model was
 // trained on those ids, so no line is ever dropped or moved.
 import { readFile } from 'node:fs/promises';
+import { DataError } from '../../base/errors.js';
 import { counted, quoted } from '../../base/wording.js';
 import type { SettingsOf } from '../../config/transforms.js';
 import type { Job } from '../../system/job.js';
+import { idsOfValues } from './training-values.js';
 
 export type Mapping = Required<Pick<SettingsOf<'vocab'>, 'values' | 'first' | 'unknown'>>;
 
@@ -11,6 +13,7 @@ const TOKEN_AND_NUMBER = /^([^ \t]+)[ \t]+(-?\d+(?:\.\d+)?(?:e-?\d+)?)[ \t]*$/;
 
 /** The tokens of lines such as "the 5120", with the first id if the numbers are ids that count up. */
 function splitNumbers(lines: readonly string[]): { tokens: string[]; first?: number } | undefined {
+  if (!TOKEN_AND_NUMBER.test(lines[0]!)) return undefined;
   const pairs = lines.map((line) => TOKEN_AND_NUMBER.exec(line));
   if (!pairs.every((pair) => pair !== null)) return undefined;
   const first = Number(pairs[0]![2]);
@@ -37,7 +40,7 @@ export async function readMapping(
     job.notice(
       `Each line of ${file} is a token and a number. The ids are ${numbered.first === undefined ? "the lines' numbers, counted from 0" : 'those numbers'}.`,
     );
-  const ids = new Map(values.map((value, at) => [value, at]));
+  const ids = idsOfValues(values);
   const twice = values.findIndex((value, at) => ids.get(value) !== at);
   if (twice >= 0)
     job.notice(
@@ -45,4 +48,18 @@ export async function readMapping(
     );
   const unknown = values.findIndex((value) => /^(\[UNK\]|<unk>)$/i.test(value));
   return { values, first, unknown: unknown < 0 ? 'error' : first + unknown };
+}
+
+/** The values of a large vocabulary, which an output's pipeline keeps in a file beside it. */
+export async function readStoredValues(file: string): Promise<string[]> {
+  const text = await readFile(file, 'utf8');
+  try {
+    const values: unknown = JSON.parse(text);
+    if (Array.isArray(values) && values.every((value) => typeof value === 'string')) return values;
+  } catch {
+    // The error below says what the file should be.
+  }
+  throw new DataError(
+    `The vocabulary ${file} is not a JSON list of strings. Copy it again from the output folder that the pipeline came from.`,
+  );
 }

@@ -4,6 +4,7 @@ import type { ColumnInfo } from '../../columns/dataset.js';
 import { stepText } from '../../config/step-item.js';
 import type { SettingsOf } from '../../config/transforms.js';
 import type { Job } from '../../system/job.js';
+import { idsOfValues } from './training-values.js';
 
 /**
  * Warns that `label` holds strings, as it does when it comes from folder names. The user would
@@ -39,7 +40,8 @@ export function noticeSeparateVocabularies(
 ): void {
   const learned = all.filter((own) => own.learned);
   for (const [index, later] of learned.entries()) {
-    const ids = new Map(later.values!.map((value, at) => [value, later.first! + at]));
+    if (index === 0) continue;
+    const ids = idsOfValues(later.values!, later.first);
     for (const { column, values, first } of learned.slice(0, index)) {
       const share =
         values!.filter((value) => ids.has(value)).length / Math.min(ids.size, values!.length);

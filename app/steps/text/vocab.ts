@@ -8,6 +8,7 @@ import type { ColumnInfo } from '../../columns/dataset.js';
 import { isInteger } from '../../columns/dtype.js';
 import { valuesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
+import { valueReader } from '../../values/cell.js';
 import type { StepContext } from '../context.js';
 import {
   COLUMN_LIST_HELP,
@@ -18,8 +19,9 @@ import {
   type Operation,
 } from '../kind.js';
 import { holdsTags } from './aligned.js';
-import { countTrainingValues, eachValue, inOrder } from './training-values.js';
-import { readMapping, type Mapping } from './vocab-file.js';
+import { eachPlace, eachValue, idsOfValues, trainingValues } from './training-values.js';
+import { textsOf, ValueTable } from './value-table.js';
+import { readMapping, readStoredValues, type Mapping } from './vocab-file.js';
 import { noticeEmptyClasses } from './vocab-notices.js';
 
 /** The largest vocabulary to learn. It is well below the 2^24 entries that a Map can hold. */
@@ -42,15 +44,16 @@ async function learn(names: readonly string[], context: StepContext): Promise<Ma
   const areWords =
     !areLabels && infos.some((info) => info.rank > 0 && !holdsTags(rows, info.name, context));
   const remedy = 'Give vocab a file of those to keep, or use tokenize.';
-  const counts = await countTrainingValues(names, context, MOST_VALUES, remedy);
-  if (areLabels) counts.delete(IGNORED);
-  if (counts.size === 0)
+  const found = await trainingValues(names, context, {
+    most: MOST_VALUES,
+    remedy,
+    byFrequency: areWords,
+  });
+  const values = areLabels ? found.filter((value) => value !== IGNORED) : found;
+  if (values.length === 0)
     throw new DataError(
       `${name} has no values in the training split to make a vocabulary of. Give one, as vocab:PATH.`,
     );
-  const values = [...counts.keys()].toSorted(
-    (a, b) => (areWords ? counts.get(b)! - counts.get(a)! : 0) || inOrder(a, b),
-  );
   if (!areWords) noticeEmptyClasses(names[0]!, values, context.job, 'vocab');
   return areWords ? { values, first: 2, unknown: 1 } : { values, first: 0, unknown: 'error' };
 }
@@ -82,23 +85,26 @@ async function prepareVocab(
   for (const info of infos)
     if (info.dtype !== 'string' && !isInteger(info.dtype))
       throw context.unfit(info, 'strings or integers');
+  const listedValues =
+    given.values ?? (given.stored === undefined ? undefined : await readStoredValues(given.stored));
   let found: Mapping;
-  if (given.values) found = { values: given.values, first: 0, unknown: 'error' };
+  if (listedValues) found = { values: listedValues, first: 0, unknown: 'error' };
   else if (given.path === undefined) found = await learn(names, context);
   else found = await readMapping(given.path, (own) => holdsAny(names, own, context), job);
   const { values } = found;
   const { first = found.first, unknown = found.unknown } = given;
-  const ids = new Map(values.map((value, at) => [value, first + at]));
-  const twice = values.find((value, at) => ids.get(value) !== first + at);
+  const table = new ValueTable(values);
   // A pinned vocabulary may repeat a value, as the file that it came from did.
-  if (twice !== undefined && given.values && given.learned === undefined)
+  if (table.size < values.length && listedValues && given.learned === undefined) {
+    const places = idsOfValues(values);
+    const twice = values.find((value, at) => places.get(value) !== at)!;
     throw new DataError(`The vocabulary of ${subject} has ${quoted(twice)} twice. Remove one.`);
-  if (infos.every(({ dtype }) => isInteger(dtype)) && !ids.has(IGNORED))
-    ids.set(IGNORED, IGNORED_LABEL);
+  }
+  const keepsIgnored = infos.every(({ dtype }) => isInteger(dtype));
   const pad = values.find((value) => /^(\[PAD\]|<pad>)$/i.test(value));
   const listedUnder = context.from === 'steps' ? 'steps' : 'transforms';
-  const isLearned = !given.values && given.path === undefined;
-  const padValue = pad === undefined ? undefined : ids.get(pad);
+  const isLearned = !listedValues && given.path === undefined;
+  const padValue = pad === undefined ? undefined : first + values.lastIndexOf(pad);
   // The tags of a tokenizer keep their padding, and the special tokens at their ends.
   const traitsOf = (info: ColumnInfo): Partial<ColumnInfo> => ({
     padValue,
@@ -110,13 +116,15 @@ async function prepareVocab(
 
   function idsOf(own: Column, rows: number, fail: Fail): Column {
     const result = new Int32Array(own.values.length);
-    eachValue(own, new Uint8Array(rows).fill(1), (text, at, row) => {
-      const id = ids.get(text);
+    const [places, valueAt] = [table.placesOf(textsOf(own.values)), valueReader(own.values)];
+    eachPlace(own, new Uint8Array(rows).fill(1), (at, row) => {
+      const isIgnored = places[at]! < 0 && keepsIgnored && valueAt(at) === IGNORED_LABEL;
+      const id = places[at]! >= 0 ? first + places[at]! : isIgnored ? IGNORED_LABEL : undefined;
       if (id === undefined && unknown === 'error') {
         const spare = first + values.length;
         fail(
           row,
-          `${quoted(own.name)} holds ${quoted(text.slice(0, 60))}, which is not in its vocabulary. Give vocab a file that has it, or an id as its "unknown" in the pipeline.`,
+          `${quoted(own.name)} holds ${quoted(String(valueAt(at)).slice(0, 60))}, which is not in its vocabulary. Give vocab a file that has it, or an id as its "unknown" in the pipeline.`,
           [context.changed(`Give unknown values the id ${spare}`, { unknown: spare }).fix],
         );
       } else if (id === undefined) unknowns++;
@@ -129,6 +137,7 @@ async function prepareVocab(
   return {
     traits: new Map(infos.map((info) => [info.name, traitsOf(info)])),
     map: (batch, fail) => names.map((name) => idsOf(columnIn(batch, name), batch.rows, fail)),
+    close: () => table.close(),
     finish() {
       if (given.path !== undefined && knowns === 0 && unknowns > 0)
         throw new DataError(
@@ -137,8 +146,9 @@ async function prepareVocab(
       if (isLearned)
         job.notice({
           text: `${subject}: the ids ${grouped(first)} to ${grouped(first + values.length - 1)} are ${listed(
-            values.map((value) => quoted(value.slice(0, 20))),
+            values,
             4,
+            (value) => quoted(value.slice(0, 20)),
           )}. The manifest lists them all, under ${quoted(listedUnder)}.`,
           column,
         });
@@ -150,6 +160,7 @@ async function prepareVocab(
       return {
         columns: given.columns && names,
         path: undefined,
+        stored: undefined,
         first,
         unknown,
         values,
@@ -187,7 +198,10 @@ export const vocab = defineStep({
   columns(names, { column, columns }) {
     for (const name of columns ? names.match(columns) : [column!]) names.replace(name);
   },
-  files: ({ path }, locate) => ({ path: path && locate(path) }),
-  learns: ['values'],
+  files: ({ path, stored }, locate) => ({
+    path: path && locate(path),
+    stored: stored && locate(stored),
+  }),
+  learns: ['values', 'stored'],
   prepare: prepareVocab,
 });
