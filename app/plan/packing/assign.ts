@@ -8,27 +8,36 @@ interface Slots {
   firstPacks: number[];
   perPack: number[];
   assigned: number;
+  /** The slot of each sequence, by its turn. */
+  slotOf?: (turn: number) => number;
 }
 
+const ROUNDS = 4;
+
 /**
- * A pseudo-random permutation of 0 to `count` - 1: a Feistel network, applied again until the
+ * Makes a pseudo-random permutation of 0 to `count` - 1: a Feistel network, applied again until the
  * result is in range (cycle walking).
  */
-function permute(index: number, count: number, key: number): number {
-  // With `>>> 0`, the remainders are taken of integers and not of floats.
-  const side = Math.ceil(Math.sqrt(count)) >>> 0;
-  let at = index;
-  do {
-    let high = Math.floor(at / side);
-    let low = at - high * side;
-    for (let round = 0; round < 4; round++) {
-      const next = high + ((mix(key + round, low) % side) >>> 0);
-      high = low;
-      low = next < side ? next : next - side;
-    }
-    at = high * side + low;
-  } while (at >= count);
-  return at;
+function permutation(count: number, key: number): (index: number) => number {
+  const side = Math.ceil(Math.sqrt(count));
+  // Each round has only `side` inputs, so its results are worked out once.
+  const rounds = new Int32Array(ROUNDS * side).map(
+    (_, at) => mix(key + Math.floor(at / side), at % side) % side,
+  );
+  return (index) => {
+    let at = index;
+    do {
+      let high = Math.floor(at / side);
+      let low = at - high * side;
+      for (let round = 0; round < ROUNDS; round++) {
+        const next = high + rounds[round * side + low]!;
+        high = low;
+        low = next < side ? next : next - side;
+      }
+      at = high * side + low;
+    } while (at >= count);
+    return at;
+  };
 }
 
 /**
@@ -76,7 +85,8 @@ export class PackAssigner {
     if (!slots || slots.assigned === slots.ends.at(-1))
       throw new Error('A sequence has no slot in the plan');
     const { ends, firstPacks, perPack } = slots;
-    const slot = permute(slots.assigned++, ends.at(-1)!, mix(this.#seed, length));
+    slots.slotOf ??= permutation(ends.at(-1)!, mix(this.#seed, length));
+    const slot = slots.slotOf(slots.assigned++);
     let [low, high] = [0, ends.length - 1];
     while (low < high) {
       const middle = (low + high) >> 1;
