@@ -3,10 +3,12 @@
 inputs.py halves SOURCE FOLDER    FOLDER/0 and FOLDER/1 each get a file of half the rows
 inputs.py files SOURCE FOLDER N   N files of 20 rows each
 inputs.py columns FOLDER ROWS     1,000 columns, half of them lists, as JSON Lines and as Parquet
+inputs.py heavy FOLDER            the inputs that are hardest on memory
 """
 
 import json
 import sys
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -57,5 +59,24 @@ def columns(folder, rows):
             out.writelines(json.dumps(row) + "\n" for row in batch.to_pylist())
 
 
+def heavy(folder):
+    rng, folder = np.random.default_rng(5), Path(folder)
+    folder.mkdir(exist_ok=True)
+    with wave.open(str(folder / "hour.wav"), "wb") as clip:
+        clip.setparams((1, 2, 16000, 0, "NONE", ""))
+        clip.writeframes(rng.integers(-9000, 9000, 3600 * 16000, np.int16).tobytes())
+    rows, size = 600, 160_000
+    floats = rng.standard_normal(rows * size, np.float32)
+    ends = pa.array(np.arange(rows + 1) * size, pa.int32())
+    pq.write_table(pa.table({"x": pa.ListArray.from_arrays(ends, floats)}), folder / "rows.parquet")
+    digits = rng.integers(0, 10, 6_000_000).astype(np.uint8) + ord("0")
+    lines = np.stack([digits, np.full_like(digits, ord("\n"))], 1)
+    (folder / "column.csv").write_bytes(b"x\n" + lines.tobytes())
+    with open(folder / "items.jsonl", "w") as out:
+        for row in rng.permutation(2_000_000).reshape(-1, 20).tolist():
+            print(json.dumps({"items": [f"item-{number:07}" for number in row]}), file=out)
+
+
 if __name__ == "__main__":
-    {"halves": halves, "files": files, "columns": columns}[sys.argv[1]](*sys.argv[2:])
+    makers = {"halves": halves, "files": files, "columns": columns, "heavy": heavy}
+    makers[sys.argv[1]](*sys.argv[2:])

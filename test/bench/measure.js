@@ -1,6 +1,6 @@
 // What the parts of the benchmark share.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { CLI } from '../environment.js';
 
@@ -47,6 +47,20 @@ export function timeConvert(source, folder, flags) {
 
 /** @type {(name: string) => string} */
 export const script = (name) => path.join(import.meta.dirname, name);
+
+/**
+ * An input that is made unless an earlier run has left it whole.
+ * @param {string} place
+ * @param {(place: string) => unknown} make
+ */
+export function made(place, make) {
+  if (existsSync(place)) return place;
+  const unfinished = `${place}.unfinished`;
+  rmSync(unfinished, { recursive: true, force: true });
+  make(unfinished);
+  renameSync(unfinished, place);
+  return place;
+}
 
 /** @param {string} folder */
 export function empty(folder) {

@@ -1,10 +1,10 @@
 // Log-mel beside tf.signal, and tokenizing beside Python's tokenizers.
 import path from 'node:path';
 import { output } from '../environment.js';
-import { overRounds, printRow, startTable, timeHemline, verdict } from './measure.js';
+import { made, overRounds, printRow, startTable, timeHemline, verdict } from './measure.js';
 
 const SCRIPT = path.join(import.meta.dirname, 'transforms.py');
-const JOBS = [
+export const TRANSFORMS = [
   {
     name: 'log-mel',
     input: 'clips',
@@ -17,21 +17,23 @@ const JOBS = [
   },
 ];
 
-/** @param {import('./measure.js').Bench} bench */
-export async function benchTransforms({ python, inputs, outputs }) {
+/**
+ * @param {import('./measure.js').Bench} bench
+ * @param {typeof TRANSFORMS} jobs
+ */
+export async function benchTransforms({ python, inputs, outputs }, jobs) {
   startTable(
     'Job',
     'Script s',
     'After its imports',
     'Its library alone',
     'Hemline s',
-    'Ratio',
+    'Ratio, less imports',
     'Peak MB',
     'Target',
   );
-  for (const { name, input, flags } of JOBS) {
-    const source = path.join(inputs, input);
-    output(python, [SCRIPT, input, source]);
+  for (const { name, input, flags } of jobs) {
+    const source = made(path.join(inputs, input), (own) => output(python, [SCRIPT, input, own]));
     const { whole, working, alone, seconds, megabytes } = await overRounds(() => {
       const start = performance.now();
       const printed = output(python, [SCRIPT, name, source, outputs])
@@ -55,7 +57,7 @@ export async function benchTransforms({ python, inputs, outputs }) {
       return { ...script, seconds: run.seconds, megabytes: run.megabytes };
     });
     const target =
-      name === 'log-mel' ? verdict('1x, 1000 MB', seconds <= whole && megabytes < 1000) : '';
-    printRow(name, whole, working, alone || '', seconds, whole / seconds, megabytes, target);
+      name === 'log-mel' ? verdict('1x, 600 MB', seconds <= working && megabytes < 600) : '';
+    printRow(name, whole, working, alone || '', seconds, working / seconds, megabytes, target);
   }
 }
