@@ -36,12 +36,13 @@ export async function checkSources(
   options: JobOptions,
 ): Promise<number> {
   const saved = await readPipeline(path.join(folder, PIPELINE_FILE));
-  // The two engines round resized images differently, so the one that ran then runs now.
+  // The two engines round resized images and log-mel frames differently, so the one that ran then runs now.
   const engine = manifest.engine.images;
   const config = parseConfig({
     ...(await changePipeline(saved, { sources })),
     ...(engine && { engine }),
   });
+  config.melEngine = manifest.engine.logMel ?? 'tensorflow';
   // The notices of reading were given when the folder was written.
   const job = new Job({ ...options, onNotice: undefined });
   const files = await findFiles(config, job);

@@ -81,9 +81,11 @@ export class ColumnBuilder {
     else this.addBlocks(1, [], { dtype, length: 1, data: new Uint8Array(sizeBytes(dtype)) });
   }
 
-  build(name: string): Column {
+  /** With `mayKeepValues`, the values of a lone tensor become the column's without a copy. */
+  build(name: string, mayKeepValues = false): Column {
     const levels: Column['levels'] = this.#ends.map((ends) => ({ offsets: ends.toArray() }));
-    const values = joinValues(this.#dtype, this.#parts);
+    const isLone = mayKeepValues && this.#parts.length === 1;
+    const values = isLone ? this.#parts[0]! : joinValues(this.#dtype, this.#parts);
     const hasShapes = levels.length > 1 && this.#shapes.length === this.#rows * levels.length;
     const shapes = hasShapes ? this.#shapes.toArray() : undefined;
     const column: Column = { name, dtype: this.#dtype, levels, values, shapes };
@@ -97,9 +99,13 @@ export class ColumnBuilder {
 }
 
 /** A row without a tensor is null. The tensors must have one dtype and one rank. */
-export function columnOf(name: string, rows: readonly (Tensor | undefined)[]): Column {
+export function columnOf(
+  name: string,
+  rows: readonly (Tensor | undefined)[],
+  mayKeepValues = false,
+): Column {
   const first = rows.find((tensor) => tensor !== undefined);
   const builder = new ColumnBuilder(first?.values.dtype ?? 'float32', first?.shape.length ?? 0);
   for (const tensor of rows) builder.addRow(tensor);
-  return builder.build(name);
+  return builder.build(name, mayKeepValues);
 }

@@ -16,7 +16,10 @@ import type { Strategy } from './values.js';
 /** What a caller writes. Each key is a pipeline's key in camel case. */
 export type Settings = z.input<typeof configSchema>;
 /** Settings, checked and with their defaults. */
-export type Config = z.output<typeof configSchema>;
+export type Config = z.output<typeof configSchema> & {
+  /** No setting: `verify` gives it, so that log-mel frames are made as those of the folder were. */
+  melEngine?: 'native' | 'tensorflow';
+};
 export type Overflow = NonNullable<Config['overflow']>;
 
 const DEFAULTS = configSchema.parse({});

@@ -113,6 +113,7 @@ export async function fillFolder(
       device: engine.device,
       ...(applied?.tensors && { tensors: applied.tensors }),
       ...(applied?.resizer && { images: applied.resizer }),
+      ...(applied?.melEngine && { logMel: applied.melEngine }),
       nativeColumns: dataset.columns.flatMap((column, index) => {
         const reason = engine.refusal(column, plan.columns[index]!.padValue);
         return reason === undefined ? [] : { name: column.name, reason };

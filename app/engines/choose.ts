@@ -58,3 +58,19 @@ export function chooseEngine({ engine, device }: Config, hasTensors: boolean, jo
     return settle('the TensorFlow binding did not start');
   }
 }
+
+/**
+ * For work that the addon can do too. The binding does it where it is asked for, or where it has a
+ * GPU. On a CPU the addon is faster.
+ */
+export function prefersBinding({ engine, device }: Config, job: Job): boolean {
+  if (engine === 'tensorflow' || device.startsWith('gpu')) return true;
+  if (engine === 'native' || device === 'cpu' || !hasNvidiaDriver() || !findBinding()?.built)
+    return false;
+  try {
+    return loadBinding(device, job).device !== 'cpu';
+  } catch (error) {
+    if (error instanceof HemlineError) return false;
+    throw error;
+  }
+}

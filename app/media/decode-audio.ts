@@ -1,27 +1,29 @@
-// Audio files to samples. The libraries decode whatever there is without a word, so each
-// clip's own header is asked how much there should be.
-import decodeWav from '@audio/decode-wav';
+// Audio files to samples, a piece at a time.
+import { decoder as wavDecoder } from '@audio/decode-wav';
 import type { FLACDecoder } from '@wasm-audio-decoders/flac';
 import type { OggVorbisDecoder } from '@wasm-audio-decoders/ogg-vorbis';
 import type { MPEGDecoder } from 'mpg123-decoder';
 import type { OggOpusDecoder } from 'ogg-opus-decoder';
-import { reasonOf } from '../base/errors.js';
+import { HemlineError, reasonOf } from '../base/errors.js';
 import { bytesOf } from '../columns/values.js';
-import { audioFormat } from './audio-format.js';
+import { AUDIO_HEAD_BYTES, audioFormat } from './audio-format.js';
+import { promisedByOgg, readMp3Header, readWavHeader, type AudioBytes } from './audio-headers.js';
+import { BrokenClip, CUT_SHORT, ForeignClip, partOf, type Clip } from './clip.js';
+import { SampleStore } from './sample-store.js';
 
-export interface Clip {
-  rate: number;
-  /** From -1 to 1. */
-  channels: Float32Array[];
+/** How much of a file is decoded at once. A compressed piece may hold minutes of sound. */
+const PIECE_BYTES = { wav: 2 ** 20, compressed: 2 ** 16 };
+
+interface Decoded {
+  channelData: Float32Array[];
+  sampleRate: number;
+  errors: unknown[];
 }
 
-/** Its message completes "the clip ...". */
-export class BrokenClip extends Error {}
-
-/** It may be sound, but is of a format that cannot be decoded. */
-export class ForeignClip extends BrokenClip {}
-
-const CUT_SHORT = 'is damaged or cut short';
+interface StreamDecoder<Piece> {
+  decode(bytes: Uint8Array): Piece | Promise<Piece>;
+  flush?(): Promise<Piece>;
+}
 
 /**
  * The libraries divide by one less than a power of two, the WAV one for positive samples only.
@@ -39,108 +41,88 @@ function rescale(channels: Float32Array[], bits: number, negativesToo: boolean):
   }
 }
 
-function readWav(bytes: Buffer): Clip {
-  let format: Buffer | undefined;
-  let at = 12;
-  /** RF64 has the size of its samples in a chunk of its own, as it may pass 32 bits. */
-  let longSize: number | undefined;
-  for (; bytes.toString('latin1', at, at + 4) !== 'data';) {
-    if (at + 8 > bytes.length) throw new BrokenClip(CUT_SHORT);
-    const size = bytes.readUInt32LE(at + 4);
-    const name = bytes.toString('latin1', at, at + 4);
-    if (name === 'fmt ') format = bytes.subarray(at + 8, at + 8 + size);
-    if (name === 'ds64') longSize = Number(bytes.readBigUInt64LE(at + 16));
-    at += 8 + size + (size % 2);
-  }
-  const size = longSize ?? bytes.readUInt32LE(at + 4);
-  // A writer to a pipe cannot go back to fill the size in, and leaves a huge one.
-  if (!format || (at + 8 + size > bytes.length && (longSize || size < 0x7fff0000)))
-    throw new BrokenClip(CUT_SHORT);
+async function readWav(bytes: AudioBytes, store: SampleStore): Promise<Clip> {
+  const { format, start, end } = await readWavHeader(bytes);
   const [count, rate] = [format.readUInt16LE(2), format.readUInt32LE(4)];
-  if (count === 0 || rate === 0) throw new BrokenClip(CUT_SHORT);
+  const blockBytes = format.readUInt16LE(12);
+  if (count === 0 || rate === 0 || blockBytes === 0) throw new BrokenClip(CUT_SHORT);
+  const tag = format.readUInt16LE(0);
+  const isPcm = (tag === 0xfffe ? format.readUInt16LE(24) : tag) === 1;
   // Only these two chunks, since the library does not know that a chunk of odd size is padded.
   const header = Buffer.from('RIFF\0\0\0\0WAVEfmt \0\0\0\0', 'latin1');
   header.writeUInt32LE(format.length, 16);
-  const isPlain = at === 20 + format.length;
-  const whole = isPlain
-    ? bytes
-    : Buffer.concat([header, format, bytes.subarray(at, at + 8 + size)]);
-  if (longSize !== undefined) whole.writeUInt32LE(longSize, header.length + format.length + 4);
-  // Not as a Buffer, whose slice is not the copy that the library aligns its samples with.
-  const { channelData } = decodeWav(bytesOf(whole));
-  const tag = format.readUInt16LE(0);
-  if ((tag === 0xfffe ? format.readUInt16LE(24) : tag) === 1)
-    rescale(channelData, format.readUInt16LE(14), false);
-  return {
-    rate,
-    channels:
-      channelData.length > 0
-        ? channelData
-        : Array.from({ length: count }, () => new Float32Array()),
-  };
-}
-
-/** What an MP3's first frame says. It promises a number of frames only if it is a Xing or Info header. */
-function readMp3Header(bytes: Buffer): { frames: number; isMono: boolean } {
-  const hasTag = bytes.toString('latin1', 0, 3) === 'ID3';
-  const tagBytes = hasTag
-    ? 10 + bytes.subarray(6, 10).reduce((size, byte) => size * 128 + byte, 0)
-    : 0;
-  const frame = bytes.subarray(bytes.indexOf(0xff, tagBytes));
-  const at = frame.toString('latin1', 0, 64).search(/Xing|Info/);
-  return {
-    frames: at >= 0 && frame[at + 7]! & 1 ? frame.readUInt32BE(at + 8) : 0,
-    isMono: frame[3]! >> 6 === 3,
-  };
-}
-
-/** The samples that an Ogg file's last page promises. It throws unless the pages are all there. */
-function promisedByOgg(bytes: Buffer): number {
-  const END_OF_STREAM = 4;
-  for (let at = 0, page = 0; bytes.toString('latin1', at, at + 4) === 'OggS'; page++) {
-    const [start, segments] = [at, bytes[at + 26] ?? 0];
-    const sizes = bytes.subarray(at + 27, at + 27 + segments);
-    at += sizes.reduce((sum, size) => sum + size, 27 + segments);
-    if (at > bytes.length || bytes.readUInt32LE(start + 18) !== page) break;
-    if (!(bytes[start + 5]! & END_OF_STREAM)) continue;
-    if (bytes.includes('OggS', at)) throw new BrokenClip('holds several Ogg streams');
-    return Number(bytes.readBigInt64LE(start + 6));
+  const decoder = wavDecoder();
+  decoder.decode(Buffer.concat([header, format, Buffer.from('data\0\0\0\0', 'latin1')]));
+  const step = Math.ceil(PIECE_BYTES.wav / blockBytes) * blockBytes;
+  for (let at = start; at < end; at += step) {
+    // Not as a Buffer, whose slice is not the copy that the library aligns its samples with.
+    const { channelData } = decoder.decode(bytesOf(await bytes.read(at, Math.min(step, end - at))));
+    if (isPcm) rescale(channelData, format.readUInt16LE(14), false);
+    store.add(channelData);
   }
-  throw new BrokenClip(CUT_SHORT);
+  return store.clip(rate, count);
 }
 
-/** Decodes one clip at a time. */
+/** `channelsOf` gives the samples of each piece that are to be kept. There must be `promised` in all. */
+async function readCompressed<Piece extends Decoded>(
+  bytes: AudioBytes,
+  store: SampleStore,
+  decoder: StreamDecoder<Piece>,
+  promised: number,
+  channelsOf = (piece: Piece): Float32Array[] => piece.channelData,
+): Promise<Clip> {
+  let rate = 0;
+  const add = (piece: Piece | undefined): void => {
+    if (piece?.errors.length) throw new BrokenClip(CUT_SHORT);
+    if (!piece?.channelData[0]?.length) return;
+    rate = piece.sampleRate;
+    store.add(channelsOf(piece));
+  };
+  for (let at = 0; at < bytes.sizeBytes; at += PIECE_BYTES.compressed)
+    add(await decoder.decode(bytesOf(await bytes.read(at, PIECE_BYTES.compressed))));
+  add(await decoder.flush?.());
+  if (store.length < Math.max(1, promised)) throw new BrokenClip(CUT_SHORT);
+  return store.clip(rate);
+}
+
+/** Decodes one clip at a time. A clip can be read until the next is decoded. */
 export class ClipDecoder {
   #flac?: FLACDecoder;
   #mp3?: MPEGDecoder;
   #vorbis?: OggVorbisDecoder;
   #opus?: OggOpusDecoder;
+  #store = new SampleStore();
 
-  async decode(bytes: Buffer): Promise<Clip> {
-    const format = audioFormat(bytes);
-    if (bytes.length === 0) throw new BrokenClip('is empty');
+  async decode(bytes: AudioBytes): Promise<Clip> {
+    this.#store.close();
+    this.#store = new SampleStore();
+    const format = audioFormat(await bytes.read(0, AUDIO_HEAD_BYTES));
+    if (bytes.sizeBytes === 0) throw new BrokenClip('is empty');
     if (!format) throw new ForeignClip('is not WAV, FLAC, MP3, Ogg Vorbis or Opus');
     try {
-      if (format === 'wav') return readWav(bytes);
+      if (format === 'wav') return await readWav(bytes, this.#store);
       if (format === 'vorbis' || format === 'opus') return await this.#readOgg(bytes, format);
       return await (format === 'flac' ? this.#readFlac(bytes) : this.#readMp3(bytes));
     } catch (error) {
-      throw error instanceof BrokenClip
+      // A full temporary folder is no fault of the clip's.
+      throw error instanceof BrokenClip || error instanceof HemlineError
         ? error
         : new BrokenClip(`cannot be decoded (${reasonOf(error)})`);
     }
   }
 
   close(): void {
+    this.#store.close();
     this.#flac?.free();
     this.#mp3?.free();
     this.#vorbis?.free();
     this.#opus?.free();
   }
 
-  async #readOgg(bytes: Buffer, format: 'vorbis' | 'opus'): Promise<Clip> {
+  async #readOgg(bytes: AudioBytes, format: 'vorbis' | 'opus'): Promise<Clip> {
     // An Opus stream starts with some samples that are not played.
-    const promised = promisedByOgg(bytes) - (format === 'opus' ? bytes.readUInt16LE(38) : 0);
+    const unplayed = format === 'opus' ? (await bytes.read(38, 2)).readUInt16LE() : 0;
+    const promised = (await promisedByOgg(bytes)) - unplayed;
     const decoder =
       format === 'opus'
         ? (this.#opus ??= new (await import('ogg-opus-decoder')).OggOpusDecoder())
@@ -149,35 +131,36 @@ export class ClipDecoder {
           ).OggVorbisDecoder());
     await decoder.ready;
     await decoder.reset();
-    const { channelData, sampleRate, errors } = await decoder.decodeFile(bytesOf(bytes));
-    if (errors.length > 0 || (channelData[0]?.length ?? 0) < Math.max(1, promised))
-      throw new BrokenClip(CUT_SHORT);
-    return { rate: sampleRate, channels: channelData.map((own) => own.subarray(0, promised)) };
+    return partOf(
+      await readCompressed<Decoded>(bytes, this.#store, decoder, promised),
+      0,
+      promised,
+    );
   }
 
-  async #readFlac(bytes: Buffer): Promise<Clip> {
+  async #readFlac(bytes: AudioBytes): Promise<Clip> {
     if (this.#flac) await this.#flac.reset();
     this.#flac ??= new (await import('@wasm-audio-decoders/flac')).FLACDecoder();
     await this.#flac.ready;
-    const { channelData, sampleRate, bitDepth, samplesDecoded, errors } =
-      await this.#flac.decodeFile(bytes);
-    const promised = bytes.readUIntBE(21, 5) % 2 ** 36;
-    if (errors.length > 0 || samplesDecoded < (promised || 1)) throw new BrokenClip(CUT_SHORT);
-    rescale(channelData, bitDepth, true);
-    return { rate: sampleRate, channels: channelData };
+    const promised = (await bytes.read(21, 5)).readUIntBE(0, 5) % 2 ** 36;
+    return readCompressed(bytes, this.#store, this.#flac, promised, ({ channelData, bitDepth }) => {
+      rescale(channelData, bitDepth, true);
+      return channelData;
+    });
   }
 
-  async #readMp3(bytes: Buffer): Promise<Clip> {
+  async #readMp3(bytes: AudioBytes): Promise<Clip> {
     if (this.#mp3) await this.#mp3.reset();
     this.#mp3 ??= new (await import('mpg123-decoder')).MPEGDecoder();
     await this.#mp3.ready;
-    const { channelData, sampleRate, samplesDecoded, errors } = this.#mp3.decode(bytes);
-    const { frames, isMono } = readMp3Header(bytes);
-    // The encoder's delay and padding, which are taken off, come to a few frames.
-    const promised = (frames - 4) * (sampleRate >= 32_000 ? 1152 : 576);
-    if (errors.length > 0 || samplesDecoded < Math.max(1, promised))
-      throw new BrokenClip(CUT_SHORT);
+    const { frames, isMono } = await readMp3Header(bytes);
     // The library gives a mono clip twice.
-    return { rate: sampleRate, channels: channelData.slice(0, isMono ? 1 : 2) };
+    const clip = await readCompressed(bytes, this.#store, this.#mp3, 1, ({ channelData }) =>
+      channelData.slice(0, isMono ? 1 : 2),
+    );
+    // The encoder's delay and padding, which are taken off, come to a few frames.
+    if (clip.length < (frames - 4) * (clip.rate >= 32_000 ? 1152 : 576))
+      throw new BrokenClip(CUT_SHORT);
+    return clip;
   }
 }

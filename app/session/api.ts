@@ -11,7 +11,6 @@ import type { Size } from '../columns/images.js';
 import type { LengthSpan, Notice, RowFilter } from '../config/advice.js';
 import type { Draft } from '../config/draft.js';
 import type { StepItem } from '../config/step-item.js';
-import type { Manifest } from '../folder/manifest.js';
 import type { Assessment } from '../plan/assess.js';
 import type { Plan } from '../plan/types.js';
 import type { DistinctShapes } from '../profile/distinct-shapes.js';
@@ -85,7 +84,7 @@ export interface Overview {
   /** The column that losses are counted by. */
   label?: string;
   /** Where the tensor transforms ran. */
-  tensors?: Manifest['engine']['tensors'];
+  tensors?: { backend: string; device: string };
   steps?: StepResult[];
   /** The steps have had only this many rows, from the start of the files. */
   sampleRows?: number;

@@ -34,7 +34,9 @@ export function overviewOf(
     leftOut: dataset.leftOut,
     files: { count: files.length, sizeBytes: files.reduce((sum, file) => sum + file.sizeBytes, 0) },
     label: dataset.labels?.column,
-    tensors: dataset.applied?.tensors,
+    tensors:
+      dataset.applied?.tensors ??
+      (dataset.applied?.melEngine && { backend: 'native', device: 'cpu' }),
     steps: dataset.applied && stepResults(dataset.applied.steps),
     hasTokens: tokenColumnsOf(dataset.applied?.steps ?? []).length > 0,
     // The weighted rows of a histogram have no values.

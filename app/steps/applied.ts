@@ -26,6 +26,7 @@ export interface Applied {
   resizer?: Manifest['engine']['images'];
   /** What these steps took to be true of the later ones. */
   assumptions?: Assumption[];
+  melEngine?: Manifest['engine']['logMel'];
 }
 
 export interface Examples extends OpenDataset {

@@ -21,6 +21,8 @@ export interface Lifecycle<Settings> {
   epochs?: StepLedger['epochs'];
   /** What it resizes images with, for the manifest. */
   resizer?: 'native' | 'tensorflow';
+  /** What it makes log-mel frames with, likewise. */
+  melEngine?: 'native' | 'tensorflow';
   /** The values that it made and then cut, which count against the budget. */
   cut?: NonNullable<StepLedger['dropped']>['columns'];
   /** Gives its notices, and returns the settings that it chose or learned, for the pipeline to pin. */

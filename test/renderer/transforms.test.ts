@@ -28,7 +28,7 @@ test('a dropped folder of clips becomes log-mel frames, whose lengths the chart 
   await window.settled();
   expect(await window.valueOf(window.slider(/^Length/))).toBe(98);
   expect(await page.getByRole('complementary').first().innerText()).toMatch(
-    /Transforms run on tensorflow \((cpu|gpu:0)\)/,
+    /Transforms run on (native \(cpu\)|tensorflow \(gpu:0\))/,
   );
   expect((await exported(window)).command).toContain("--transform 'audio=log-mel:bands=40'");
   const output = await window.convert();

@@ -113,10 +113,10 @@ def test_ogg_gives_libsndfiles_samples_and_is_refused_when_cut(tmp_path, ending,
         assert "is damaged or cut short" in refusal(tmp_path / "in")
 
 
-WASM = {"HEMLINE_TENSORFLOW_DIR": os.devnull}
+NO_BINDING = {"HEMLINE_TENSORFLOW_DIR": os.devnull}
 
 
-@pytest.mark.parametrize("where", ["binding", "wasm", "node 24", "gpu"])
+@pytest.mark.parametrize("where", ["addon", "binding", "node 24", "gpu"])
 def test_log_mel_agrees_with_tf_signal(tmp_path, where):
     if where == "gpu" and not json.loads(hemline("doctor", "--json"))["tensorflow"]["gpu"]:
         pytest.skip("the binding has no GPU here")
@@ -126,23 +126,40 @@ def test_log_mel_agrees_with_tf_signal(tmp_path, where):
     waves.append(np.r_[np.zeros(800, np.float32), noise(800)])
     for n, wave in enumerate(waves):
         save(tmp_path / f"in/{n}.wav", wave, subtype="FLOAT")
-    how = {"wasm": {"env": WASM}, "node 24": {"node": os.environ.get("HEMLINE_NODE_24")}}.get(
-        where, {}
-    )
+    how = {
+        "addon": {"env": NO_BINDING},
+        "node 24": {"node": os.environ.get("HEMLINE_NODE_24")},
+    }.get(where, {})
     device = "gpu:0" if where == "gpu" else "cpu"
-    folder = convert(
-        tmp_path / "in", "--transform", "audio=log-mel", "--device", device, *RAGGED, **how
-    )
+    flags = ["--device", device] + ([] if where == "addon" else ["--engine", "tensorflow"])
+    folder = convert(tmp_path / "in", "--transform", "audio=log-mel", *flags, *RAGGED, **how)
     assert schema_of(folder) == {"audio": ("float32", [None, 80])}
     engine = folder.manifest["engine"]
-    assert engine["tensors"] == {
-        "backend": "wasm" if where == "wasm" else "tensorflow",
-        "device": device,
-    }
-    assert ("wasm backend" in notices(folder)) == (where == "wasm") == (engine["name"] == "native")
+    if where == "addon":
+        assert (engine["logMel"], engine.get("tensors")) == ("native", None)
+    else:
+        assert engine["logMel"] == "tensorflow"
+        assert engine["tensors"] == {"backend": "tensorflow", "device": device}
     assert "1 clip shorter than one window" in notices(folder)
     for row, wave in zip(rows_of(folder), waves, strict=True):
         assert_allclose(np.reshape(row["audio"], (-1, 80)), log_mel(wave), 0, TOLERANCE)
+
+
+def test_a_long_recording_is_the_same_although_it_comes_in_pieces(tmp_path):
+    """It passes the sizes from which a file is not loaded whole, and its samples go to disk."""
+    wave = noise(2_200_000, 2)
+    for ending, kind in [("flac", "PCM_16"), ("wav", "PCM_24")]:
+        save(tmp_path / f"in/long.{ending}", wave, subtype=kind)
+    expected = [soundfile.read(file, dtype="float32")[0] for file in sorted(tmp_path.glob("in/*"))]
+    (batch,) = convert(tmp_path / "in").load(batch_size=2, shuffle=False)
+    assert_allclose(batch["audio"], expected, 0, 1e-7)
+    # With a hop of 30 ms, some samples lie in no frame.
+    for hop, threads in [(10, 1), (30, 3)]:
+        step = f"log-mel: {{column: audio, hop: {hop}, bands: 8}}"
+        folder = convert(tmp_path / "in/long.wav", "--step", step, "--threads", threads)
+        (batch,) = folder.load(batch_size=1)
+        frames = log_mel(expected[1].mean(1), step=hop * 16, bands=8)
+        assert_allclose(batch["audio"][0], frames, 0, TOLERANCE)
 
 
 def test_every_setting_of_log_mel_and_a_column_of_samples(tmp_path):

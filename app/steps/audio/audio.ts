@@ -2,23 +2,29 @@
 import * as z from 'zod';
 import type { Fix } from '../../base/errors.js';
 import { counted, grouped, quoted } from '../../base/wording.js';
-import { columnOf, type Tensor } from '../../columns/builder.js';
+import type { Tensor } from '../../columns/builder.js';
 import { valuesOf } from '../../columns/values.js';
 import { TRANSFORM_SETTINGS, type SettingsOf } from '../../config/transforms.js';
-import { Resampler, toMono } from '../../media/resample.js';
+import { toMono, type Clip } from '../../media/clip.js';
+import { lengthAtRate, Resampler } from '../../media/resample.js';
 import type { StepContext } from '../context.js';
 import { columnName, defineStep, type Operation } from '../kind.js';
 import { clipColumn } from './clip-column.js';
 import { declareClips, PART_SETTINGS, type Part } from './clip-part.js';
+import { clipRows } from './clip-rows.js';
 
-function interleave(channels: readonly Float32Array[]): Tensor {
-  const [first] = channels as [Float32Array];
-  const count = channels.length;
-  if (count === 1) return { shape: [first.length], values: valuesOf('float32', first) };
-  const samples = new Float32Array(first.length * count).map(
-    (_, at) => channels[at % count]![Math.floor(at / count)]!,
-  );
-  return { shape: [first.length, count], values: valuesOf('float32', samples) };
+async function samplesOf(clip: Clip, rate: number, resampler: Resampler): Promise<Tensor> {
+  const [length, count] = [lengthAtRate(clip, rate), clip.channelCount];
+  const samples = new Float32Array(length * count);
+  for (let channel = 0; channel < count; channel++) {
+    let at = channel;
+    for await (const block of resampler.blocks(clip, channel, rate)) {
+      if (count === 1) samples.set(block, at);
+      else for (let own = 0; own < block.length; own++) samples[at + own * count] = block[own]!;
+      at += block.length * count;
+    }
+  }
+  return { shape: count === 1 ? [length] : [length, count], values: valuesOf('float32', samples) };
 }
 
 type Settings = SettingsOf<'audio'> & Part & { column: string };
@@ -42,45 +48,31 @@ function prepareAudio(settings: Settings, context: StepContext): Operation<Setti
 
   return {
     traits,
-    async map(batch, fail) {
-      const rows: (Tensor | undefined)[] = [];
-      const refuse = (problem: string, label: string, change: Partial<Settings>): void => {
+    ...clipRows(clips, name, (whole, fail) => {
+      const refuse = (problem: string, label: string, change: Partial<Settings>): undefined => {
         const { fix, flag } = context.changed(label, change);
-        fail(rows.length, `${problem}. Convert them all with ${flag}.`, [fix]);
-        rows.push(undefined);
+        fail(`${whole.label} ${problem}. Convert them all with ${flag}.`, [fix]);
       };
-      for await (const clip of clips.read(batch, fail)) {
-        if (!clip) {
-          rows.push(undefined);
-          continue;
-        }
-        const channels = settings.mono ? [toMono(clip)] : clip.channels;
-        rate ??= clip.rate;
-        traits.set(name, { sampleRate: rate });
-        channelCount ??= channels.length;
-        if (clip.rate !== rate && settings.rate === undefined) {
-          refuse(
-            `${clip.label} is at ${grouped(clip.rate)} Hz, where earlier ones are at ${grouped(rate)}`,
-            `Resample to ${grouped(rate)} Hz`,
-            { rate },
-          );
-        } else if (channels.length !== channelCount) {
-          refuse(
-            `${clip.label} has ${counted(channels.length, 'channel')}, where earlier ones have ${channelCount}`,
-            'Mix to mono',
-            { mono: true },
-          );
-        } else {
-          resampled += Number(clip.rate !== rate);
-          mixed += Number(clip.channels.length > channels.length);
-          const converted: Float32Array[] = [];
-          for (const samples of channels)
-            converted.push(await resampler.resample(samples, clip.rate, rate));
-          rows.push(interleave(converted));
-        }
-      }
-      return [columnOf(name, rows)];
-    },
+      const clip = settings.mono ? toMono(whole) : whole;
+      rate ??= clip.rate;
+      traits.set(name, { sampleRate: rate });
+      channelCount ??= clip.channelCount;
+      if (clip.rate !== rate && settings.rate === undefined)
+        return refuse(
+          `is at ${grouped(clip.rate)} Hz, where earlier ones are at ${grouped(rate)}`,
+          `Resample to ${grouped(rate)} Hz`,
+          { rate },
+        );
+      if (clip.channelCount !== channelCount)
+        return refuse(
+          `has ${counted(clip.channelCount, 'channel')}, where earlier ones have ${channelCount}`,
+          'Mix to mono',
+          { mono: true },
+        );
+      resampled += Number(clip.rate !== rate);
+      mixed += Number(whole.channelCount > clip.channelCount);
+      return samplesOf(clip, rate, resampler);
+    }),
     finish() {
       if (rate) {
         job.notice({

@@ -1,5 +1,5 @@
 // The clips of a column, whether it holds their paths, their files' bytes or their samples.
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { codeOf, UsageError } from '../../base/errors.js';
 import { grouped, quoted, shellWord } from '../../base/wording.js';
 import { columnIn, type Batch } from '../../columns/batch.js';
@@ -7,7 +7,10 @@ import type { Tensor } from '../../columns/builder.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { isFloat, isText } from '../../columns/dtype.js';
 import { stepText } from '../../config/step-item.js';
-import { BrokenClip, ClipDecoder, ForeignClip, type Clip } from '../../media/decode-audio.js';
+import { inMemory } from '../../media/audio-headers.js';
+import { BrokenClip, clipOf, ForeignClip, type Clip } from '../../media/clip.js';
+import { ClipDecoder } from '../../media/decode-audio.js';
+import { FileBytes } from '../../system/file-bytes.js';
 import { inOrder } from '../../system/in-order.js';
 import { numbersOf } from '../../values/cast.js';
 import { cellReader } from '../../values/cell.js';
@@ -20,11 +23,41 @@ import { guessPart, partCutter, type Part } from './clip-part.js';
 const RATE_NAMES = ['sampling_rate', 'sample_rate'];
 const MOST_CHANNELS = 8;
 const FILES_AT_ONCE = 8;
+/** A larger file is not read ahead, but a piece at a time while it is decoded. */
+const MOST_LOADED_BYTES = 2 ** 22;
+
+/** `label` is for messages. */
+export type LabelledClip = Clip & { label: string };
+
+/** A file's bytes, or the path and size of a large one, or else the code of a system error. */
+type Loaded = Buffer | { file: string; sizeBytes: number } | string;
 
 export interface ClipColumn {
-  /** Yields each row's clip, or undefined for a null or failed row. `label` is for messages. */
-  read(batch: Batch, fail: Fail): AsyncIterable<(Clip & { label: string }) | undefined>;
+  /**
+   * Yields each row's clip, or undefined for a null or failed row. A clip can be read until the next
+   * is asked for.
+   */
+  read(batch: Batch, fail: Fail): AsyncIterable<LabelledClip | undefined>;
   close(): void;
+}
+
+async function loadFile(file: string): Promise<Loaded> {
+  try {
+    const { size } = await stat(file);
+    return size > MOST_LOADED_BYTES ? { file, sizeBytes: size } : await readFile(file);
+  } catch (error) {
+    return codeOf(error) ?? 'unknown';
+  }
+}
+
+/** Gives the code of the system's error if the file cannot be opened. */
+async function decodeLoaded(loaded: Loaded, decoder: ClipDecoder): Promise<Clip | string> {
+  if (typeof loaded === 'string') return loaded;
+  if (Buffer.isBuffer(loaded)) return decoder.decode(inMemory(loaded));
+  const bytes = await FileBytes.open(loaded.file, loaded.sizeBytes).catch(
+    (error: unknown) => codeOf(error) ?? 'unknown',
+  );
+  return typeof bytes === 'string' ? bytes : decoder.decode(bytes).finally(() => bytes.close());
 }
 
 /** A matrix has its channels on the shorter axis. Integers are 16-bit PCM. */
@@ -121,26 +154,26 @@ export function clipColumn(
   const decoder = new ClipDecoder();
   /** The parts of a recording mostly follow each other, so it is read and decoded only once for them. */
   let lastFile: string | undefined;
-  let lastLoad: Promise<Buffer | string> | undefined;
-  let lastDecoded: { bytes: Buffer; clip: Clip } | undefined;
-  const load = (file: string): Promise<Buffer | string> => {
-    if (file !== lastFile || !cutterFor)
-      lastLoad = readFile(file).catch((error: unknown) => codeOf(error) ?? 'unknown');
+  let lastLoad: Promise<Loaded> | undefined;
+  let lastDecoded: { loaded: Loaded; clip: Promise<Clip | string> } | undefined;
+  const load = (file: string): Promise<Loaded> => {
+    if (file !== lastFile || !cutterFor) lastLoad = loadFile(file);
     lastFile = file;
     return lastLoad!;
   };
-  const decode = async (bytes: Buffer): Promise<Clip> => {
-    if (bytes !== lastDecoded?.bytes) lastDecoded = { bytes, clip: await decoder.decode(bytes) };
+  const decode = (loaded: Loaded): Promise<Clip | string> => {
+    if (loaded !== lastDecoded?.loaded)
+      lastDecoded = { loaded, clip: decodeLoaded(loaded, decoder) };
     return lastDecoded.clip;
   };
 
-  function* samplesIn(batch: Batch, fail: Fail): Generator<(Clip & { label: string }) | undefined> {
+  function* samplesIn(batch: Batch, fail: Fail): Generator<LabelledClip | undefined> {
     const rateAt = typeof rate === 'number' ? () => rate : cellReader(columnIn(batch, rate));
     for (const [row, tensor] of tensorsOf(batch, first.name, fail).entries()) {
       const own = Number(rateAt(row));
       try {
         if (tensor && !(own >= 1)) throw new BrokenClip('has no sample rate');
-        yield tensor && { rate: own, channels: channelsOf(tensor), label: quoted(name) };
+        yield tensor && { ...clipOf(own, channelsOf(tensor)), label: quoted(name) };
       } catch (error) {
         if (!(error instanceof BrokenClip)) throw error;
         fail(row, `${quoted(name)} ${error.message}. Correct the row.`);
@@ -149,10 +182,7 @@ export function clipColumn(
     }
   }
 
-  async function* filesIn(
-    batch: Batch,
-    fail: Fail,
-  ): AsyncGenerator<(Clip & { label: string }) | undefined> {
+  async function* filesIn(batch: Batch, fail: Fail): AsyncGenerator<LabelledClip | undefined> {
     const fileAt = fileReader(batch, holders, name, 'clip');
     const loads = inOrder(Array(batch.rows).keys(), FILES_AT_ONCE, async (row) => {
       const { label, file, bytes } = fileAt(row);
@@ -161,8 +191,9 @@ export function clipColumn(
     for await (const { row, label, bytes } of loads) {
       let clip: Clip | undefined;
       try {
-        if (typeof bytes !== 'string') clip = bytes && (await decode(bytes));
-        else fail(row, `${label} ${describeUnreadable(bytes)}`);
+        const decoded = bytes && (await decode(bytes));
+        if (typeof decoded === 'object') clip = decoded;
+        else if (decoded) fail(row, `${label} ${describeUnreadable(decoded)}`);
       } catch (error) {
         if (!(error instanceof BrokenClip)) throw error;
         const remedy =

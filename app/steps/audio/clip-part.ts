@@ -2,7 +2,7 @@
 import { quoted } from '../../base/wording.js';
 import { columnIn, type Batch } from '../../columns/batch.js';
 import { isText } from '../../columns/dtype.js';
-import type { Clip } from '../../media/decode-audio.js';
+import { partOf, type Clip } from '../../media/clip.js';
 import { cellReader } from '../../values/cell.js';
 import type { ColumnNames } from '../column-names.js';
 import type { StepContext } from '../context.js';
@@ -65,13 +65,12 @@ export function partCutter(
         cellAt(row) === null ? undefined : Number(cellAt(row));
     });
     return (clip, row) => {
-      const whole = clip.channels[0]!.length / clip.rate;
+      const whole = clip.length / clip.rate;
       const start = startAt!(row) ?? 0;
       const given = endAt!(row) ?? start + (durationAt!(row) ?? whole - start);
       const end = given === TO_THE_END ? whole : given;
       if (start >= 0 && start < Math.min(end, whole) && end <= whole + MOST_SECONDS_BEYOND) {
-        const [first, last] = [start, end].map((seconds) => Math.round(seconds * clip.rate));
-        return { ...clip, channels: clip.channels.map((samples) => samples.slice(first, last)) };
+        return partOf(clip, Math.round(start * clip.rate), Math.round(end * clip.rate));
       }
       const shown = (seconds: number): number => Number(seconds.toFixed(3));
       fail(

@@ -5,6 +5,7 @@ import { grouped, quoted } from '../../base/wording.js';
 import type { ColumnInfo } from '../../columns/dataset.js';
 import { imageColumn, type Pixels, type Size } from '../../columns/images.js';
 import { placeOf } from '../../columns/origin.js';
+import { prefersBinding } from '../../engines/choose.js';
 import { uprightSize } from '../../media/image-header.js';
 import { resizePixels } from '../../media/resize.js';
 import { inOrder } from '../../system/in-order.js';
@@ -17,7 +18,7 @@ import { Findings } from './findings.js';
 import { imageOpeners, type OpenImage } from './image-column.js';
 import type { ImageSettings } from './image.js';
 import { sizeColumn } from './sizes-only.js';
-import { resizeOnBinding, resizesOnBinding } from './tensor-resize.js';
+import { resizeOnBinding } from './tensor-resize.js';
 
 const FILES_AT_ONCE = 4;
 const SLICE_ROWS = 512;
@@ -75,9 +76,7 @@ export async function prepareImage(
   const boxes = chooseBoxes(settings, context);
   const resizes = (settings.longest ?? settings.height ?? settings.width) !== undefined;
   const tensors =
-    resizes && !isHeaderEnough && resizesOnBinding(config, job)
-      ? await context.tensors()
-      : undefined;
+    resizes && !isHeaderEnough && prefersBinding(config, job) ? await context.tensors() : undefined;
   const findings = new Findings();
   const traits = new Map<string, Partial<ColumnInfo>>().set(name, {
     isImage: true,

@@ -1,29 +1,11 @@
 // Resizes on the TensorFlow binding. Its antialiased resize has no CUDA kernel, so the same filter is
 // applied as two products of matrices.
-import { HemlineError } from '../../base/errors.js';
 import type { Pixels, Size } from '../../columns/images.js';
-import type { Config } from '../../config/schema.js';
-import { findBinding, loadBinding } from '../../engines/binding.js';
-import { hasNvidiaDriver } from '../../engines/gpu.js';
 import type { Tensors } from '../../engines/tensors.js';
 import { triangleFilter, WHOLE_WEIGHT, type Filter } from '../../media/resize.js';
-import type { Job } from '../../system/job.js';
 
 /** A band's weights grow with the square of its lines, so bands are kept short. */
 const MOST_LINES = 256;
-
-/** The binding resizes where it is asked for, or where it has a GPU. On a CPU the addon is faster. */
-export function resizesOnBinding({ engine, device }: Config, job: Job): boolean {
-  if (engine === 'tensorflow' || device.startsWith('gpu')) return true;
-  if (engine === 'native' || device === 'cpu' || !hasNvidiaDriver() || !findBinding()?.built)
-    return false;
-  try {
-    return loadBinding(device, job).device !== 'cpu';
-  } catch (error) {
-    if (error instanceof HemlineError) return false;
-    throw error;
-  }
-}
 
 type Grid = Omit<Pixels, 'data'> & { data: Uint8Array | Float32Array };
 

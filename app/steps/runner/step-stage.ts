@@ -124,7 +124,12 @@ export function stepStage(parts: StageParts): Stage {
         ...examples,
         skipped: examples.skipped + skipped,
         skippedRows: [...examples.skippedRows, ...account.skippedRows].slice(0, MOST_LISTED_SKIPS),
-        applied: { ...applied, steps, resizer: operation?.resizer ?? applied.resizer },
+        applied: {
+          ...applied,
+          steps,
+          resizer: operation?.resizer ?? applied.resizer,
+          melEngine: operation?.melEngine ?? applied.melEngine,
+        },
       };
     },
     close: () => operation?.close?.(),

@@ -102,7 +102,7 @@ test('any other fault of the device ends the job, even one that skips bad rows',
   await expect(modelJob()).rejects.toMatchObject(failure);
   const sources = folderOf({ 'a.wav': wav(4000) });
   await expect(
-    convert({ sources, output: newOutput(), steps: ['log-mel: audio'] }),
+    convert({ sources, output: newOutput(), steps: ['log-mel: audio'], engine: 'tensorflow' }),
   ).rejects.toMatchObject(failure);
 });
 

@@ -6,7 +6,7 @@ import { folderOf, wav } from '../../support/files.js';
 const { tf, backend } = loadBinding('auto');
 const execute = backend.executeSingleOutput.bind(backend);
 const clips = () => folderOf({ 'a.wav': wav(16_000), 'b.wav': wav(4000), 'c.wav': wav(9000) });
-const settings = { transform: { audio: ['log-mel', 'normalize'] } };
+const settings = { transform: { audio: ['log-mel', 'normalize'] }, engine: 'tensorflow' as const };
 
 /** Makes the Fourier transform fail as a full GPU does, for more than `most` frames. */
 function limitMemory(most: number) {
@@ -36,7 +36,7 @@ test('when memory runs out the batch is halved, and the result is the same', asy
   const whole = await converted(clips(), settings);
   const sizes = limitMemory(40);
   const halved = await converted(clips(), settings);
-  expect(sizes.slice(0, 4)).toEqual([121, 60, 30, 30]);
+  expect(sizes.slice(0, 4)).toEqual([175, 87, 43, 21]);
   expect(halved.notices.join()).toContain('smaller batches');
   const [expected, found] = await Promise.all(
     [whole, halved].map(async ({ output }) =>
@@ -50,6 +50,7 @@ test('a long clip goes to the device in pieces of bounded size', async () => {
   const sizes = limitMemory(Infinity);
   await converted(folderOf({ 'long.wav': wav(16_000 * 400) }), {
     transform: { audio: 'log-mel:bands=2' },
+    engine: 'tensorflow',
   });
   expect(sizes.length).toBeGreaterThan(1);
   expect(Math.max(...sizes) * 512 * 4).toBeLessThanOrEqual(2 ** 26);
