@@ -74,6 +74,7 @@ function conversationsBy(sample: Sample, column: SampledColumn): Conversations |
     ...(!isUsual && { [column.name]: `${name}/role` }),
     ...(parentOf(content) === name &&
       !content.isNamed(/^(content|value)$/) && { [content.name]: `${name}/content` }),
+    ...(content.name === `${name}/content/value` && { [content.name]: `${name}/content/text` }),
   };
   const steps = Object.keys(renamed).length > 0 ? [{ rename: renamed }] : [];
   return { name, column, content, steps, roles: rolesSetting(roles) };

@@ -78,7 +78,7 @@ function separatorOf(column: SampledColumn): string | undefined {
   });
 }
 
-function severalLabels(column: SampledColumn, by?: string): Label {
+export function severalLabels(column: SampledColumn, by?: string): Label {
   const { name } = column;
   const dtype = column.matching(/^\d{1,15}(\D{1,2}\d{1,15})*$/) === 1 ? { dtype: 'int64' } : {};
   return {
@@ -111,7 +111,7 @@ export function classLabel(sample: Sample, whole: SampledColumn, rows?: readonly
 
 function labelIn(sample: Sample, column: SampledColumn): Label | undefined {
   if (column.rank > 0) return isLabelSet(column) ? severalLabels(column) : undefined;
-  const by = separatorOf(column);
+  const by = column.isString && separatorOf(column);
   if (by) return severalLabels(column, by);
   const isNamed = column.isNamed(LABEL_NAME);
   // The start of a file that is sorted by its label has just one.
@@ -151,6 +151,7 @@ export function findLabel(sample: Sample, inputs: readonly SampledColumn[]): Lab
     Number(column!.isNamed(LABEL_NAME) || column!.info.classNames !== undefined) * 8 -
     Number(column!.isNamed(ID_NAME) && !column!.isNamed(/label|class/)) * 4 -
     Number(column!.distinct < 2) * 3 +
+    Number(column === sample.columns.at(-1)) * 0.2 +
     { several: 2, class: 1, score: 0 }[kind] -
     Math.log10(1 + column!.distinct) / (kind === 'several' ? 4 : 2);
   const found = best(labels, score);

@@ -46,6 +46,11 @@ function isBellShaped({ info, values }: SampledColumn): boolean {
   );
 }
 
+/** Such as how many were bought: a few small numbers, of which 1 is by far the commonest. */
+function isCount({ info, counts, values }: SampledColumn): boolean {
+  return info.range![1] <= 100 && (counts.get(1) ?? 0) > values.length / 3;
+}
+
 function findItem(
   varying: readonly SampledColumn[],
   { clock, grouping, isRegular }: Frame,
@@ -68,7 +73,7 @@ function findItem(
     return (
       others <= 1 &&
       (varying.length === 1 || column.distinct > 5) &&
-      (column.isNamed(ID_NAME) || !isBellShaped(column))
+      (column.isNamed(ID_NAME) || !(isBellShaped(column) || isCount(column)))
     );
   };
   return best(

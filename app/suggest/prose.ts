@@ -1,4 +1,5 @@
 // Which columns hold running text.
+import type { Offer } from './offer.js';
 import { scalarsOf, type Sample } from './sample.js';
 import type { SampledColumn } from './sampled-column.js';
 import { mean } from './statistics.js';
@@ -28,4 +29,10 @@ export function mainTextOf(sample: Sample): SampledColumn | undefined {
 export function isAside(sample: Sample, text: SampledColumn): boolean {
   const numbers = scalarsOf(sample).filter((own) => own.isNumeric && own.distinct > 2);
   return text.words < 7 && numbers.length >= 3;
+}
+
+/** A table that has free text is more likely for that text than for these offers. */
+export function besideText(sample: Sample, offers: Offer[]): Offer[] {
+  if (!sample.columns.some(isFreeText)) return offers;
+  return offers.map((offer) => ({ ...offer, isDoubtful: true }));
 }

@@ -23,6 +23,11 @@ export async function suggestionsFor(
     const change = check(sample);
     if (change) sample = await readSample({ ...sample.settings, ...change }, job);
   }
+  const { badRow } = sample;
+  if (badRow && source.badRows !== 'skip')
+    job.notice(
+      `${badRow.place}: ${badRow.problem} Each of these jobs stops at that row, unless you mend it or pass --bad-rows skip.`,
+    );
   const context = { tokenizer: tokenizer ?? tokenizerBeside(sample), job };
   const offers: Offer[] = [];
   for (const recognise of RECOGNISERS) {

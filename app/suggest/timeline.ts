@@ -119,9 +119,10 @@ function byClock(sample: Sample, clock: Clock): Timeline | undefined {
   }
   const steps = stepsOf(clock.numbers);
   const isSorted = steps.every((step) => step >= 0) || steps.every((step) => step <= 0);
-  return alone.isRegular || (isSorted && shareOf(steps, (step) => step === 0) < 0.2)
-    ? alone
-    : undefined;
+  if (alone.isRegular || (isSorted && shareOf(steps, (step) => step === 0) < 0.2)) return alone;
+  // Beside times that are no series, a lone column that repeats says whose they are.
+  const isLone = sample.columns.length === clock.columns.length + 1;
+  return isLone && keyed && keyed.keys[0]!.distinct >= 10 ? keyed : undefined;
 }
 
 /** Without telling values or names, time shows as a number that starts again for each key. */

@@ -6,10 +6,12 @@ import { sequenceSteps } from '../moment.js';
 import { freeName, mention, type Context, type Offer } from '../offer.js';
 import { mainTextOf } from '../prose.js';
 import { scalarsOf, type Sample } from '../sample.js';
+import type { SampledColumn } from '../sampled-column.js';
 import { shareOf } from '../statistics.js';
 import { STOCK_TOKENIZERS } from '../tokenizers.js';
 
 export const CHAT_COLUMNS = { select: ['input_ids', 'labels'] };
+const VERDICT_NAME = /(^|_)(label|tag|good|desirable|correct)$/;
 const TITLE = 'Fine-tune on the answers in these chats';
 const RESULT =
   "The model's chat template gives the ids, only the assistant's turns are trained on, and the chats are packed.";
@@ -81,7 +83,31 @@ function turnsInRows(sample: Sample, tokenizer: string): Offer | undefined {
   return undefined;
 }
 
+/** Where each chat is marked as good or bad, plain fine-tuning would teach the bad answers too. */
+function withVerdict(offer: Offer, verdict: SampledColumn): Offer {
+  return {
+    ...offer,
+    title: 'Chats that are marked as good or bad',
+    reason: `Each row has a conversation, and ${mention(verdict)} is true or false. Each example has its ids, labels on the last answer, and that verdict.`,
+    steps: offer.steps.map((step) => {
+      if (step === CHAT_COLUMNS) return { select: [...CHAT_COLUMNS.select, verdict.name] };
+      const { chat } = step as { chat?: object };
+      return chat ? { chat: { ...chat, loss: 'last' } } : step;
+    }),
+    keeps: [verdict],
+  };
+}
+
 export function chats(sample: Sample, { tokenizer = STOCK_TOKENIZERS.chat }: Context): Offer[] {
-  const offer = chatsInRows(sample, tokenizer) ?? turnsInRows(sample, tokenizer);
-  return offer ? [{ ...offer, settings: { strategy: 'pack' }, tokenizer, isFinal: true }] : [];
+  const inRows = chatsInRows(sample, tokenizer);
+  const offer = inRows ?? turnsInRows(sample, tokenizer);
+  if (!offer) return [];
+  const verdict = scalarsOf(sample).find(
+    (own) => own.info.dtype === 'bool' && own.distinct === 2 && own.isNamed(VERDICT_NAME),
+  );
+  const offers: Offer[] = [
+    ...(inRows && verdict ? [withVerdict(inRows, verdict)] : []),
+    { ...offer, settings: { strategy: 'pack' } },
+  ];
+  return offers.map((own) => ({ ...own, tokenizer, isFinal: true }));
 }

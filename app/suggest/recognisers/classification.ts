@@ -1,9 +1,10 @@
 // A text, with one label or several.
 import { cleaned, labelling } from '../labelled-text.js';
-import { findLabel } from '../labels.js';
+import { findLabel, type Label } from '../labels.js';
 import { mention, term, type Context, type Offer } from '../offer.js';
 import { isAside, mainTextOf } from '../prose.js';
 import type { Sample } from '../sample.js';
+import type { SampledColumn } from '../sampled-column.js';
 import { STOCK_TOKENIZERS } from '../tokenizers.js';
 
 const VERBS = { class: 'Classify', several: 'Give several labels to', score: 'Score' };
@@ -11,7 +12,16 @@ const VERBS = { class: 'Classify', several: 'Give several labels to', score: 'Sc
 export function classification(sample: Sample, context: Context): Offer[] {
   const text = mainTextOf(sample);
   const label = text && findLabel(sample, [text]);
-  if (!label) return [];
+  return label ? classifying(sample, context, text, label) : [];
+}
+
+/** With a tokenizer, with ids of its own, and after cleaning. */
+export function classifying(
+  sample: Sample,
+  context: Context,
+  text: SampledColumn,
+  label: Label,
+): Offer[] {
   const { tokenizer = STOCK_TOKENIZERS.encoder } = context;
   const { name } = text;
   const { steps, shares } = labelling(sample, text, label);

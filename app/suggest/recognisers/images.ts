@@ -32,7 +32,7 @@ export function images(sample: Sample): Offer[] {
     shares: { examples: sample.totalRows, stratify: label?.stratify },
     isFinal: true,
   });
-  const job = text ? 'Describe each image' : label ? 'Classify each image' : 'Batch the images';
+  const job = text ? 'Describe each image' : label ? 'Classify each image' : 'Batch each image';
   const shaped = offer(
     `${job}, in its own shape`,
     `Each is shrunk to at most ${LONGEST} pixels a side, and batched with those of like shape.`,

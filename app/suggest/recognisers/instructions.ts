@@ -3,11 +3,12 @@ import { LABEL_NAME, findLabel } from '../labels.js';
 import { freeName, mention, type Context, type Offer } from '../offer.js';
 import { isAside, isProse, proseOf } from '../prose.js';
 import { scalarsOf, type Sample } from '../sample.js';
+import type { SampledColumn } from '../sampled-column.js';
 import { STOCK_TOKENIZERS } from '../tokenizers.js';
 import { CHAT_COLUMNS } from './chats.js';
 
 const ANSWER_NAME =
-  /^(output|response|completion|answer|solution|summary|highlights|reply|target)(.?text)?$/;
+  /(^|_)(output|response|completion|answer|solution|summary|highlights|reply|target)(.?text)?$/;
 const PROMPT_NAME = /^(instruction|prompt|question|query|task|problem|input|context)$/;
 const SYSTEM_NAME = /^system(.?(prompt|message))?$/;
 
@@ -21,15 +22,17 @@ export function instructions(
     (own) => own.isNamed(ANSWER_NAME) && (isProse(own) || own.distinct * 2 > sample.rows),
   );
   const answer = named ?? proseOf(sample).at(-1);
-  const parts = strings.filter(
-    (own) => own !== answer && own !== system && (isProse(own) || own.isNamed(PROMPT_NAME)),
-  );
+  // A text that comes after the answer, such as its tests or its explanation, would give it away.
+  const isInput = (column: SampledColumn): boolean =>
+    column.isNamed(PROMPT_NAME) ||
+    (isProse(column) && (!hasPrompt || strings.indexOf(column) < strings.indexOf(answer!)));
+  const hasPrompt = strings.some((own) => own !== answer && own.isNamed(PROMPT_NAME));
+  const parts = strings.filter((own) => answer && own !== answer && own !== system && isInput(own));
   if (!answer || !parts.some(isProse)) return [];
   const prompt = parts.length > 1 ? freeName(sample, 'prompt') : parts[0]!.name;
   const text = parts.map(({ name }) => `{${name}}`).join('\n\n');
   const label = findLabel(sample, [...parts, answer])?.columns[0];
-  const isTold =
-    named && parts.some((own) => own.isNamed(PROMPT_NAME)) && !label?.isNamed(/^labels?$/);
+  const isTold = named && hasPrompt && !label?.isNamed(/^labels?$/);
   return [
     {
       title: `Fine-tune to answer with ${mention(answer)}`,

@@ -1,4 +1,5 @@
 import type { Recogniser } from '../offer.js';
+import { arrivals } from './arrivals.js';
 import { chats } from './chats.js';
 import { classification } from './classification.js';
 import { clips } from './clips.js';
@@ -8,6 +9,7 @@ import { events } from './events.js';
 import { images } from './images.js';
 import { instructions } from './instructions.js';
 import { letters } from './letters.js';
+import { markedLines } from './marked-lines.js';
 import { padded } from './padded.js';
 import { pairs } from './pairs.js';
 import { preferences } from './preferences.js';
@@ -19,6 +21,7 @@ import { series } from './series.js';
 import { speech } from './speech.js';
 import { taggedWords } from './tagged-words.js';
 import { translation } from './translation.js';
+import { wideRows } from './wide-rows.js';
 
 /** Where several fit, the earlier comes first. Those that need more evidence stand before the others. */
 export const RECOGNISERS: readonly Recogniser[] = [
@@ -32,10 +35,13 @@ export const RECOGNISERS: readonly Recogniser[] = [
   padded,
   taggedWords,
   ready,
-  letters,
+  markedLines,
   translation,
+  letters,
+  wideRows,
   recordings,
   events,
+  arrivals,
   sensors,
   series,
   instructions,

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { counted } from '../../base/wording.js';
 import { folderLabels } from '../../sources/files/folder-labels.js';
-import { clocksOf } from '../clock.js';
+import { clocksOf, counterIn, type Clock } from '../clock.js';
 import { Grouping } from '../grouping.js';
 import { classLabel, isCategory } from '../labels.js';
 import { matrixSteps, momentOf, sequenceSteps } from '../moment.js';
@@ -17,6 +17,17 @@ import { timelineOf } from '../timeline.js';
 const LEAST_FILES = 3;
 const SHARD_NAME = /^(part|shard|chunk|data)[-_]\d|-of-\d/;
 
+/** A column of times or, whatever its name, a first column that rises within each file. */
+function clockOfFiles(sample: Sample, grouping: Grouping): Clock | undefined {
+  const rises = ({ numbers }: Clock, isSorted: boolean): boolean =>
+    shareOf(grouping.steps(numbers, isSorted), (step) => step > 0) > 0.9;
+  const named = clocksOf(sample).find((own) => !own.isUnsortable && rises(own, true));
+  const [first, second] = sample.columns;
+  if (named || !second || !first!.isNumeric || first!.hasGaps) return named;
+  const counter = counterIn(first!);
+  return rises(counter, false) && grouping.follows(counter) ? counter : undefined;
+}
+
 export async function recordings(sample: Sample, { job }: Context): Promise<Offer[]> {
   const { files, columns, config } = sample;
   const paths = files.map((file) => file.path);
@@ -30,10 +41,7 @@ export async function recordings(sample: Sample, { job }: Context): Promise<Offe
   )
     return [];
   const grouping = new Grouping(sample, sample.fileOfRow);
-  const clock = clocksOf(sample).find(
-    (own) =>
-      !own.isUnsortable && shareOf(grouping.steps(own.numbers, true), (step) => step > 0) > 0.9,
-  );
+  const clock = clockOfFiles(sample, grouping);
   const { measures, categories, statics } = momentOf(sample, {
     keys: [],
     clock,

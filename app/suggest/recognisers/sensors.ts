@@ -3,10 +3,11 @@ import { stepsOf } from '../clock.js';
 import { classLabel, isCategory, LABEL_NAME } from '../labels.js';
 import { matrixSteps, sequenceSteps } from '../moment.js';
 import { freeName, mention, namesOf, term, type Offer } from '../offer.js';
-import { isFreeText } from '../prose.js';
+import { besideText } from '../prose.js';
 import type { Sample } from '../sample.js';
 import type { SampledColumn } from '../sampled-column.js';
 import { least, mean, shareOf } from '../statistics.js';
+import { states } from '../states.js';
 import { keyText } from '../timeline-text.js';
 import { timelineOf, type Timeline } from '../timeline.js';
 import { forecast } from './series.js';
@@ -103,5 +104,5 @@ export function sensors(sample: Sample): Offer[] {
     else if (!clock!.isCalendar && clock!.columns[0]!.isNumeric && lengths.size > 2)
       offers.splice(!isLabelled && wearsOut(timeline) ? 0 : 1, 0, stepsLeft(sample, timeline));
   }
-  return offers.map((offer) => ({ ...offer, isDoubtful: sample.columns.some(isFreeText) }));
+  return besideText(sample, [...states(sample, timeline), ...offers]);
 }
