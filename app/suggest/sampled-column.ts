@@ -44,9 +44,10 @@ export class SampledColumn {
     );
   }
 
-  /** Whether the name matches, in lower case and without its struct's. */
+  /** Whether the name matches, in lower case, and without its struct's name or a type such as `:float`. */
   isNamed(pattern: RegExp): boolean {
-    return pattern.test(plainName(this.name.slice(this.name.lastIndexOf('/') + 1)).trim());
+    const own = this.name.slice(this.name.lastIndexOf('/') + 1).replace(/:[a-z_]+$/, '');
+    return pattern.test(plainName(own).trim());
   }
 
   get isString(): boolean {

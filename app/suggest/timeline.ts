@@ -190,7 +190,8 @@ function byRowOrder(sample: Sample, keys: readonly Key[]): Timeline | undefined 
 function findTimeline(sample: Sample): Timeline | undefined {
   if (sample.rows < LEAST_ROWS || sample.columns.some(({ rank }) => rank > 0)) return undefined;
   const clock = best(
-    clocksOf(sample),
+    // Two years, say, are two classes and not a course of time.
+    clocksOf(sample).filter(({ numbers }) => new Set(numbers).size > 2),
     (own) => Number(own.isCalendar) * sample.rows + new Set(own.numbers).size,
   );
   const timed = clock && byClock(sample, clock);

@@ -2,7 +2,7 @@
 import type { StepItem } from '../../config/step-item.js';
 import { classIds, findLabel, ID_NAME, isCategory, isLabelSet } from '../labels.js';
 import { mention, namesOf, type Offer } from '../offer.js';
-import { mainTextOf } from '../prose.js';
+import { isProse, mainTextOf } from '../prose.js';
 import type { Sample } from '../sample.js';
 import type { SampledColumn } from '../sampled-column.js';
 
@@ -22,12 +22,17 @@ export function rowsAsTheyAre(sample: Sample): Offer {
   const lists = columns.filter((own) => own.rank > 0 || separated(own));
   const hasNumericLists = lists.some((own) => own.isNumeric);
   const label = findLabel(sample, lists);
+  // Without its words, a table such as one of word pairs and their scores would hold only the target.
+  const needsWords = columns.filter((own) => own.isNumeric || isCategory(own)).length <= 1;
   const stepFor = (column: SampledColumn): StepItem | undefined => {
     if (!column.isString || (lists.includes(column) && column.rank === 0)) return separated(column);
     if (column.rank > 0)
       return column.words < 2.5 && !hasNumericLists ? { vocab: column.name } : undefined;
     const isFeature =
-      lists.length === 0 && isCategory(column) && column.distinct > 1 && !column.isNamed(ID_NAME);
+      lists.length === 0 &&
+      (isCategory(column) || (needsWords && !isProse(column))) &&
+      column.distinct > 1 &&
+      !column.isNamed(ID_NAME);
     const isLabel = column === label?.columns[0] && label.kind === 'class';
     return isLabel || isFeature ? classIds(sample, column, isLabel && !column.hasNulls) : undefined;
   };

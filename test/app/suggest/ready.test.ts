@@ -29,6 +29,24 @@ test.each(headers('age,weight,height,label', 'Alter,Gewicht,Höhe,krank'))(
   },
 );
 
+test('pairs of words keep their words, as ids', async () => {
+  const rows = times(40, (at) => [`w${at}`, `v${at % 30}`, at / 4]);
+  const { examples } = await firstJob(table('one,other,likeness', rows));
+  expect(sorted(examples.map((example) => example.slice(2)))).toEqual(
+    sorted(rows.map((row) => row.slice(2))),
+  );
+});
+
+test('a harvest in each of two years is not a sequence', async () => {
+  const rows = times(120, (at) => [
+    20.5 + draw(30, at),
+    `kind${at % 10}`,
+    1931 + Number(at >= 60),
+    `site${Math.floor(at / 10) % 6}`,
+  ]);
+  expect((await firstJob(table('yield,variety,year,site', rows))).examples).toHaveLength(120);
+});
+
 test('padded lists lose their padding, with no step', async () => {
   const padded = lists.map((ids) => ({
     input_ids: times(16, (at) => ids[at] ?? 0),

@@ -87,6 +87,14 @@ describe('classification', () => {
         ),
     ],
     [
+      'a column with its type in its name',
+      () =>
+        table(
+          'title:token_seq,class:token_seq,year:token',
+          texts.map((text, at) => [text, named(sets[at]).join(' '), 1990 + (at % 2)]),
+        ),
+    ],
+    [
       'a column each',
       () =>
         table(
