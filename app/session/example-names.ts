@@ -1,2 +1,3 @@
 /** The examples that the welcome page offers. */
-export type ExampleName = 'token-ids' | 'tagged-words' | 'frames' | 'matrices';
+export type ExampleName =
+  'events' | 'chats' | 'images' | 'token-ids' | 'tagged-words' | 'frames' | 'matrices';

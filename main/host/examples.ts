@@ -3,47 +3,23 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { renameWhenFree } from '../../app/system/held-files.js';
-import { mix } from '../../app/profile/mix.js';
 import type { ExampleName } from '../../app/session/api.js';
 import { installedPath } from '../../app/system/installation.js';
-
-class Dice {
-  #throws = 0;
-
-  /** Above 0 and below 1. */
-  uniform(): number {
-    return (mix(7, this.#throws++) + 0.5) / 2 ** 32;
-  }
-
-  below(end: number): number {
-    return Math.floor(this.uniform() * end);
-  }
-
-  normal(): number {
-    return Math.sqrt(-2 * Math.log(this.uniform())) * Math.cos(2 * Math.PI * this.uniform());
-  }
-
-  /** A length with a long tail, as those of real text and speech have. */
-  length(median: number, spread: number, most: number): number {
-    const length = Math.round(median * Math.exp(spread * this.normal()));
-    return length >= 2 && length <= most ? length : this.length(median, spread, most);
-  }
-}
-
-function times<Item>(count: number, make: () => Item): Item[] {
-  return Array.from({ length: count }, make);
-}
-
-function jsonLines(rows: number, makeRow: (dice: Dice) => object): string {
-  const dice = new Dice();
-  return times(rows, () => `${JSON.stringify(makeRow(dice))}\n`).join('');
-}
+import { chatLog } from './examples/chat-log.js';
+import { jsonLines, times, type Dice } from './examples/dice.js';
+import { eventLog } from './examples/event-log.js';
+import type { ExampleFiles } from './examples/files.js';
+import { pictures } from './examples/pictures.js';
 
 function matrix(dice: Dice, height: number, width: number): number[][] {
   return times(height, () => times(width, () => Number(dice.normal().toFixed(2))));
 }
 
-const EXAMPLES: Record<ExampleName, () => string> = {
+/** A text is that of one JSON Lines file. */
+const EXAMPLES: Record<ExampleName, () => string | ExampleFiles | Promise<ExampleFiles>> = {
+  events: eventLog,
+  chats: chatLog,
+  images: pictures,
   'token-ids': () =>
     jsonLines(5000, (dice) => {
       const words = times(dice.length(60, 0.7, 510), () => 1000 + dice.below(29_000));
@@ -62,11 +38,22 @@ const EXAMPLES: Record<ExampleName, () => string> = {
     }),
 };
 
-export async function writeExample(name: ExampleName, folder: string): Promise<string> {
-  const file = path.join(folder, `${name}.jsonl`);
-  if (existsSync(file)) return file;
-  await mkdir(folder, { recursive: true });
-  await writeFile(`${file}.${process.pid}`, EXAMPLES[name]());
+/** Each file appears whole, and one that is there already is left as it is. */
+async function writeOnce(file: string, content: string | Uint8Array): Promise<void> {
+  if (existsSync(file)) return;
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFile(`${file}.${process.pid}`, content);
   await renameWhenFree(`${file}.${process.pid}`, file);
-  return file;
+}
+
+/** Gives the path to open. */
+export async function writeExample(name: ExampleName, folder: string): Promise<string> {
+  const example = await EXAMPLES[name]();
+  const { files, opens } =
+    typeof example === 'string'
+      ? { files: { [`${name}.jsonl`]: example }, opens: `${name}.jsonl` }
+      : example;
+  for (const [file, content] of Object.entries(files))
+    await writeOnce(path.join(folder, file), content);
+  return path.join(folder, opens);
 }

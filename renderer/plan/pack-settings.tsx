@@ -33,6 +33,7 @@ export function PackSettings(): ReactNode {
   const { strategy, maxSegments } = useDraft();
   const plan = useStore(planOf);
   const pending = useStore((state) => state.pending);
+  const hasFailed = useStore(({ data }) => data.phase === 'failed');
   if (!strategyFor({ strategy }).packs) return null;
   const samples = plan?.packing?.samples;
   return (
@@ -45,7 +46,7 @@ export function PackSettings(): ReactNode {
           change({ maxSegments: parseSetting('maxSegments', text), segmentSlots: undefined })
         }
       />
-      {samples && (
+      {samples && !hasFailed && (
         <figure className="packs" aria-busy={pending}>
           {packWidths(plan).widths.map((width, group, { length: groups }) => {
             const name = plan.dimensions[group]!.members[0]!.column;

@@ -9,6 +9,9 @@ import { useStore } from '../state/store.js';
 import { Recipes } from './recipes.js';
 
 const EXAMPLES: [name: ExampleName, title: string, shape: string, text: string][] = [
+  ['events', 'Event log', 'user, item, time', 'A row for each click'],
+  ['chats', 'Chat log', 'string [?], string [?]', 'Turns to fine-tune on'],
+  ['images', 'Images', 'uint8 [?, ?, 3]', 'A folder for each class'],
   ['token-ids', 'Token ids', 'int64 [?]', 'A long tail of lengths'],
   ['tagged-words', 'Tagged words', 'string [?], int64 [?]', 'Two columns cut as one'],
   ['frames', 'Frames', 'float32 [?, 13]', 'Features over time'],
@@ -37,8 +40,8 @@ export function Welcome(): ReactNode {
         <Emblem />
         <h2>Drop your data anywhere</h2>
         <p className="muted">
-          Files or folders of JSON, CSV, Excel, text, FASTA, Parquet, Arrow, NumPy, TFRecord or
-          audio, or a pipeline.yaml
+          Files or folders of JSON, CSV, Excel, text, FASTA, Parquet, Arrow, NumPy, TFRecord, audio
+          or images, or a pipeline.yaml
         </p>
         <div className="buttons">
           <button type="button" className="primary" onClick={() => void chooseAndOpen('sources')}>

@@ -14,7 +14,7 @@ export const CHAT_COLUMNS = { select: ['input_ids', 'labels'] };
 const VERDICT_NAME = /(^|_)(label|tag|good|desirable|correct)$/;
 const TITLE = 'Fine-tune on the answers in these chats';
 const RESULT =
-  "The model's chat template gives the ids, only the assistant's turns are trained on, and the chats are packed.";
+  "The model's chat template gives the ids, only the assistant's turns are trained on, and the chats are packed to the length of the longest.";
 
 function chatsInRows(sample: Sample, tokenizer: string): Offer | undefined {
   const [first, second] = conversationsOf(sample);

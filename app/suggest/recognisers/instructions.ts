@@ -36,7 +36,7 @@ export function instructions(
   return [
     {
       title: `Fine-tune to answer with ${mention(answer)}`,
-      reason: `${mention(...parts)} ${parts.length > 1 ? 'make' : 'makes'} the prompt, and ${mention(answer)} is the answer. Only the answer is trained on, and the examples are packed.`,
+      reason: `${mention(...parts)} ${parts.length > 1 ? 'make' : 'makes'} the prompt, and ${mention(answer)} is the answer. Only the answer is trained on, and the examples are packed to the length of the longest.`,
       steps: [
         ...(parts.length > 1
           ? [

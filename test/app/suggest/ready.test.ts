@@ -30,7 +30,7 @@ test.each(headers('age,weight,height,label', 'Alter,Gewicht,Höhe,krank'))(
 );
 
 test('pairs of words keep their words, as ids', async () => {
-  const rows = times(40, (at) => [`w${at}`, `v${at % 30}`, at / 4]);
+  const rows = times(40, (at) => [`w${at}`, `v${at % 30}`, draw(40, at) / 4]);
   const { examples } = await firstJob(table('one,other,likeness', rows));
   expect(sorted(examples.map((example) => example.slice(2)))).toEqual(
     sorted(rows.map((row) => row.slice(2))),
