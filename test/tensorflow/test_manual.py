@@ -26,6 +26,11 @@ def test_a_page_runs_as_printed(page, tmp_path):
             reader.run(block)
 
 
+def test_the_parts_of_the_cluster_page_merge(tmp_path):
+    with reading_in(tmp_path) as reader:
+        reader.run(blocks_of("docs/cluster.md")[0])
+
+
 def test_the_readme_goes_from_a_raw_file_to_a_model_that_learns(tmp_path):
     commands, *first_job = blocks_of("README.md")
     assert [line.split("#")[0].strip() for line in commands.code.splitlines()] == [
