@@ -151,10 +151,10 @@ export function openSession(): Answers<keyof JobCalls> {
     },
     losses: async ({ draft }, { signal }) => (await selectionFor(draft, signal)).losses(draft),
     async rows({ draft, filter, start, asText, at }, { signal }) {
-      if (at?.after !== undefined && filter.kind === 'skipped') {
-        const { dataset } = await rowsFor(draft, { signal });
-        return skippedPage(skippedBy(dataset, at.after - 1), start);
-      }
+      if (at && filter.kind === 'skipped')
+        return views.use(draft, { ...at, isRemoved: false }, ({ dataset }) =>
+          skippedPage(skippedBy(dataset, (at.after ?? draft.steps.length) - 1), start),
+        );
       if (at)
         return views.use(draft, at, async ({ dataset, decoders }) => {
           const test =

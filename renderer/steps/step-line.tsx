@@ -13,14 +13,14 @@ import { useColumnChoices } from './column-choices.js';
 import { removeStep, replaceStep, switchStep } from './step-edits.js';
 import { StepFields } from './step-fields.js';
 import { useStepForm } from './use-step-form.js';
+import type { ResultOf } from './use-step-results.js';
 
 export interface LineProps {
   line: StepLine;
   at: number;
   isLast: boolean;
   result?: StepResult;
-  /** What `result` is of: all the rows of this list of steps, those of an earlier list, or a sample. */
-  resultOf: 'these' | 'earlier' | 'sample';
+  resultOf: ResultOf;
   onMove: (to: number) => void;
 }
 
@@ -40,7 +40,7 @@ function Counts({ at, result, resultOf }: LineProps & { result: StepResult }): R
         return (
           <span key={cause}>
             {' · '}
-            {resultOf === 'these' ? (
+            {resultOf !== 'earlier' ? (
               <button
                 type="button"
                 className="link"

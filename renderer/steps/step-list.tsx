@@ -2,39 +2,20 @@
 import { Plus } from 'lucide-react';
 import { memo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { fingerprint } from '../../app/config/forms.js';
 import type { StepItem } from '../../app/config/step-item.js';
-import type { StepResult } from '../../app/session/api.js';
 import { TextInput } from '../controls/fields.js';
 import { IconButton } from '../controls/icon-button.js';
-import { useReading } from '../state/follow.js';
 import { useStore } from '../state/store.js';
 import { choose, stepsThrough, useChosen, useStepLines } from './chosen-step.js';
 import { NewStep } from './new-step.js';
 import { addStep, moveStep } from './step-edits.js';
-import { StepLineView, type LineProps } from './step-line.js';
-
-/** While an edit runs or has failed, the counts of the steps before it stay. */
-function useResults(): { results: StepResult[]; resultOf: LineProps['resultOf'] } {
-  const isReady = useStore(({ data }) => data.phase === 'ready');
-  const overview = useStore(({ data }) => data.overview);
-  const { draft, complete } = useReading();
-  if (isReady || overview?.sampleRows)
-    return { results: overview?.steps ?? [], resultOf: isReady ? 'these' : 'sample' };
-  const [steps, earlier] = [draft?.steps ?? [], complete?.draft.steps ?? []];
-  const changed = [...steps, undefined].findIndex(
-    (item, at) => fingerprint(item) !== fingerprint(earlier[at]),
-  );
-  return {
-    results: complete?.overview.steps?.slice(0, Math.max(0, changed)) ?? [],
-    resultOf: 'earlier',
-  };
-}
+import { StepLineView } from './step-line.js';
+import { useStepResults } from './use-step-results.js';
 
 export const StepList = memo(function StepList(): ReactNode {
   const lines = useStepLines();
   const isHistogram = useStore(({ draft }) => draft?.histogram);
-  const { results, resultOf } = useResults();
+  const { results, resultOf } = useStepResults();
   const chosen = useChosen(({ line }) => line);
   /** Where the step whose form is being filled in will go. */
   const [newAt, setNewAt] = useState<number>();

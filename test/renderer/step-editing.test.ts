@@ -115,6 +115,9 @@ test('steps are moved, switched off and removed by mouse and by keyboard, and un
   await page.getByRole('heading', { name: 'Step 3 cannot run' }).waitFor();
   await page.getByText('3 rows, 3 columns').waitFor();
   await window.button('Convert once step 3 can run').waitFor();
+  // The steps before it still have their counts, although they never ran in this order to the end.
+  await steps.counts('3 → 3 rows');
+  await window.button('397 duplicate').waitFor();
   expect(await faultsOf(scene, 'failed-step')).toEqual([]);
   await window.button('Move up (Alt+↑)').click();
   await steps.are('dedupe filter rename');
