@@ -1,7 +1,7 @@
 // What a column's values mean, where the values alone cannot show it.
 
 /** The nanoseconds in each scale of time. */
-export const TIME_SCALES = {
+const TIME_SCALES = {
   days: 86_400n * 10n ** 9n,
   seconds: 10n ** 9n,
   milliseconds: 10n ** 6n,

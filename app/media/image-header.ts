@@ -6,7 +6,7 @@ import { foreignFormat, imageFormat } from './image-format.js';
 import { sharp } from './image-library.js';
 
 /** It admits the 108 megapixels of some phones. */
-export const MOST_PIXELS = 120_000_000;
+const MOST_PIXELS = 120_000_000;
 /** Nearly every JPEG and PNG file has its header within these. */
 const HEADER_BYTES = 2 ** 17;
 

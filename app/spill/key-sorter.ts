@@ -1,5 +1,6 @@
 // An external merge sort of byte strings, which are compared whole. A caller starts each string
 // with its key, then adds a row number that makes the string unique, and then any payload.
+import { countLeading } from '../base/lists.js';
 import { bytesOf } from '../columns/values.js';
 import { differences, runningSums } from '../columns/vectors.js';
 import { native } from '../system/native.js';
@@ -30,13 +31,7 @@ function pieceAt({ bytes, offsets }: Pieces, index: number): Buffer {
 
 /** How many of some sorted strings are at most `bound`. */
 function countUpTo(pieces: Pieces, bound: Buffer): number {
-  let [low, high] = [0, countOf(pieces)];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (pieceAt(pieces, middle).compare(bound) <= 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countLeading(countOf(pieces), (at) => pieceAt(pieces, at).compare(bound) <= 0);
 }
 
 export class KeySorter {

@@ -22,11 +22,6 @@ const MOST_VALUES = { label: 10_000, stratify: 1_000_000, keepTogether: 16_000_0
 /** A column that is only guessed to be the label is rejected if it has more distinct values. */
 const MOST_GUESSED = 1000;
 
-/** The columns that `label`, `stratify` and `keep-together` name. */
-export function categoryColumns(config: Config): string[] {
-  return CATEGORY_SETTINGS.flatMap((setting) => config[setting] ?? []);
-}
-
 class Numbering {
   readonly ids = new Map<unknown, number>();
   /** A code is then a hash of the value's text, which is the same in every job and dtype. */

@@ -76,7 +76,7 @@ def _learned(path: list[Any], data_dir: Any) -> Any:
 
 
 def _values_of(step: dict[str, Any], data_dir: Any) -> list[Any]:
-    values = [""] * step.get("first", 0) + _learned(step["at"], data_dir)
+    values: list[Any] = [""] * step.get("first", 0) + _learned(step["at"], data_dir)
     if step.get("integers"):
         values = [int(text) if re.fullmatch(r"-?\d+", text) else text for text in values]
     if "unknown" in step:

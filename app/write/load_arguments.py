@@ -31,7 +31,8 @@ def _batch_sizes(
         raise ValueError(f"batch_size is 1 or more, or None for single examples, not {batch_size}.")
     if shard is not None and (len(shard) != 2 or not 0 <= shard[0] < shard[1]):
         raise ValueError(f"shard is (worker, workers), with the worker from 0, not {shard}.")
-    sizes = dict.fromkeys(range(BUCKETS) if bucket is None else [bucket], batch_size)
+    buckets = range(BUCKETS) if bucket is None else [bucket]
+    sizes: dict[int, int | None] = dict.fromkeys(buckets, batch_size)
     if batch_tokens is not None:
         if batch_size is not None or not WIDTHS:
             raise ValueError("batch_tokens needs padded data, and takes the place of batch_size.")

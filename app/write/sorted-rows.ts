@@ -1,5 +1,6 @@
 // Notices training rows that are sorted by a class, where the loader's shuffle cannot undo that.
 import { TRAINING_SPLIT } from '../base/conventions.js';
+import { countsOf } from '../base/lists.js';
 import { MOST_OPEN_SHARDS, RECORD_OVERHEAD_BYTES, SHUFFLE_BYTES } from '../base/shuffle-buffer.js';
 import { counted, percent, quoted } from '../base/wording.js';
 import type { Batch } from '../columns/batch.js';
@@ -51,8 +52,7 @@ export class RowSample {
   /** The columns whose equal values lie together, with how many values each has. */
   sortedColumns(): { name: string; classes: number }[] {
     return this.#columns.flatMap(({ name, values }) => {
-      const counts = new Map<Cell, number>();
-      for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+      const counts = countsOf(values);
       const changes = values.filter((value, at) => at > 0 && value !== values[at - 1]).length;
       const byChance = [...counts.values()].reduce(
         (sum, count) => sum + count * (1 - count / values.length),

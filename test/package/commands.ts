@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import duckdb from '@duckdb/node-bindings';
 import { expect, test } from 'vitest';
-import { convert, verify, type Settings } from '../../app/index.js';
+import { convert, run, verify, type Settings } from '../../app/index.js';
 import { ROOT } from '../environment.js';
 import { newOutput, shardBytes } from '../support/calls.js';
 import { fileOf, folderOf, jsonl, wav } from '../support/files.js';
@@ -54,6 +54,17 @@ export function testCommands(user: User): void {
     const step = 'image: {column: image, longest: 8}';
     const { schema } = await expectConversion(user, folderOf(files), { step }, { steps: [step] });
     expect(schema).toMatchObject([{ name: 'image', dtype: 'uint8', shape: [null, null, 3] }]);
+  });
+
+  test('it suggests and runs a job with steps, and exports its Python', async () => {
+    const events = Array.from({ length: 400 }, (_, at) => `u${at % 19},i${(at * at) % 23},${at}\n`);
+    const source = fileOf('events.csv', `user,item,time\n${events.join('')}`);
+    const [{ settings }] = (await user.json(['suggest', source])).suggestions;
+    const pipeline = fileOf('pipeline.yaml', JSON.stringify(settings));
+    const result = await user.json(['run', pipeline, '-o', newOutput()]);
+    expect(result.ledger.steps.find(({ kind }) => kind === 'sequence').rowsOut).toBe(19);
+    expect(shardBytes(result)).toEqual(shardBytes(await run(pipeline, { output: newOutput() })));
+    expect((await user.json(['export', 'prepare', result.output])).text).toContain('def _vocab(');
   });
 
   test('it reads Parquet, and tokenizes CSV', async () => {

@@ -30,6 +30,18 @@ function keysOf(value: unknown, name: string, depth = 3): string[] {
     : Object.entries(value).flatMap(([key, own]) => keysOf(own, `${name}.${key}`, depth - 1));
 }
 
+/** The parameters of a Python function, such as loader.load, each with its place. */
+function parametersOf(name: string, file: string): string[] {
+  const [, list] = new RegExp(`^def ${name.split('.')[1]}\\(([^]*?)\\) ->`, 'm').exec(
+    textOf(file),
+  )!;
+  const parameters = list.includes('\n') ? list.trim().split('\n') : list.split(',');
+  return parameters
+    .map((parameter) => parameter.trim())
+    .filter((parameter) => !parameter.startsWith('#') && !parameter.startsWith('**'))
+    .map((parameter, at) => `${name} ${at} ${parameter}`);
+}
+
 async function offered(): Promise<string[]> {
   const commands = makeProgram({}, () => undefined).commands.flatMap((command) => [
     `command ${command.name()}`,
@@ -50,9 +62,6 @@ async function offered(): Promise<string[]> {
     ...fields.map(({ name }) => `step ${kind} takes ${name}`),
   ]);
   const types = textOf('app/index.ts').matchAll(/export type \{([^}]*)\}|\btype (\w+)/g);
-  const parameters = /^def load\(\n([^]*?)\n\)/m
-    .exec(textOf('app/write/loader.py'))![1]
-    .split('\n');
   const jobFlags = ['command', 'parts'].flatMap((module) =>
     textOf(`app/export/spark_job/${module}.py`).match(
       /(?<=add\(\s*"|add\("-o", ")--?[a-z-]+(?=",)/g,
@@ -90,7 +99,13 @@ async function offered(): Promise<string[]> {
     ...jobFlags.map((flag) => `flag of a Spark job ${flag}`),
     ...settings,
     ...steps,
-    ...parameters.map((parameter, at) => `loader.load ${at} ${parameter.trim()}`),
+    ...parametersOf('loader.load', 'app/write/loader.py'),
+    ...['vocabulary', 'counts', 'decode'].flatMap((name) =>
+      parametersOf(`loader.${name}`, 'app/write/decoding.py'),
+    ),
+    ...parametersOf('torch_dataset.load', 'app/export/torch_dataset.py'),
+    ...parametersOf('grain_source.load', 'app/export/grain_source.py'),
+    ...parametersOf('prepare.prepare', 'app/export/prepare/prepare_batch.py'),
     ...Object.entries(results).flatMap(([call, own]) => keysOf(own, `result ${call}`)),
   ];
 }

@@ -18,7 +18,8 @@ from test_chat import as_taken, without_date
 BERT, GPT2 = "google-bert/bert-base-uncased", "openai-community/gpt2"
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RANDOM = np.random.default_rng(0)
-WORDS = "the a river stone café runs under over naïve 42 blue bridge slowly 😀 mill".split()
+TEXT = "the a river stone café runs under over naïve 42 blue bridge slowly 😀 mill"
+WORDS = TEXT.split()
 
 
 def sentence(least=3, most=12):

@@ -70,6 +70,19 @@ def test_with_many_shards_a_worker_reads_only_its_own(folders, tmp_path):
     assert len(list(folder.load(bucket=0, shard=(0, 2), remainder="fill", data_dir=tmp_path))) == 16
 
 
+def test_uneven_shards_are_shuffled_in_the_order_of_the_first_release(folders):
+    new = runpy.run_path(str(folders[0].path / "loader.py"))
+    old = runpy.run_path(str(ROOT / "test/promises/format-1/bucket/loader.py"))["_records"]
+    old.__globals__.update({key: new[key] for key in ("SHARDS", "_FOLDER", "COMPRESSION")})
+    for seed in range(3):
+        records = old("train", 0, seed)
+        examples = [tf.train.Example.FromString(own.numpy()) for own in [*records, *records]]
+        ids = folders[0].load(bucket=0, shuffle=True, seed=seed, x="id")
+        assert [int(own) for own in [*ids, *ids]] == [
+            own.features.feature["id"].int64_list.value[0] for own in examples
+        ]
+
+
 @pytest.mark.parametrize("shard", [(2, 2), (-1, 2), (0, 0), (1,)])
 def test_a_wrong_shard_is_named(folders, shard):
     with pytest.raises(ValueError, match="shard is"):

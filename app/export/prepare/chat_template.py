@@ -89,7 +89,8 @@ def _in_form(message: dict[str, Any], content: Any, arguments: Any) -> dict[str,
             return json.loads(given or "{}") if arguments == "object" else given
         return json.dumps(given, ensure_ascii=False) if arguments == "text" else given
 
-    own, text = _with_arguments(message, changed), message["content"] or ""
+    own = _with_arguments(message, changed)
+    text: Any = message["content"] or ""
     if content:
         text = "".join(part["text"] for part in text) if _is_parts(text) else text
         text = text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)

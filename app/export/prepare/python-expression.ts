@@ -27,7 +27,7 @@ const OUTSIDE_CLASSES: Record<string, string> = {
 };
 
 /** A JavaScript pattern as Python's `re` takes it under `re.ASCII`. */
-export function pythonPattern(pattern: string): string {
+function pythonPattern(pattern: string): string {
   const escapes = (text: string, inClass: boolean): string =>
     text.replace(/\\[pPu]\{[^}]*\}|\\k<[^>]*>|\\c.|\\[^]/gu, (escape) => {
       if (escape[1] === 'k') return `(?P=${escape.slice(3, -1)})`;

@@ -1,4 +1,5 @@
 // The sequences that have yet to be packed, where each has a length in two groups.
+import { countLeading } from '../../base/lists.js';
 import type { Histogram } from '../../profile/histogram.js';
 
 export type Pair = readonly [first: number, second: number];
@@ -22,13 +23,7 @@ export function pairOfSize(size: number, widths: readonly number[]): Pair {
 
 /** How many of the rising `lengths` are at most `most`. */
 function countUpTo(lengths: readonly number[], most: number): number {
-  let [low, high] = [0, lengths.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (lengths[middle]! <= most) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countLeading(lengths.length, (at) => lengths[at]! <= most);
 }
 
 export class PairStock {

@@ -1,4 +1,5 @@
 // Detects a table's delimiter, quoting and line ends from its first rows.
+import { countsOf } from '../../base/lists.js';
 import type { Reading } from '../source.js';
 import {
   hasTypedCell,
@@ -16,8 +17,7 @@ import {
 const DELIMITERS = [',', '\t', ';', '|', ' '];
 
 export function commonWidth(rows: readonly CsvRow[]): { width: number; share: number } {
-  const counts = new Map<number, number>();
-  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  const counts = countsOf(rows.map(({ cells }) => cells.length));
   const [width = 0, count = 0] =
     [...counts].toSorted((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [];
   return { width, share: count / rows.length };

@@ -1,6 +1,7 @@
 // Which of a folder's files are its data under the formats that take text files of any name.
 import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
+import { countsOf } from '../../base/lists.js';
 import type { Notice } from '../../config/advice.js';
 import type { Config } from '../../config/schema.js';
 import { sideOf } from '../text/parallel.js';
@@ -30,12 +31,6 @@ function isText(file: string, { encoding }: ListingSettings): boolean {
   } finally {
     closeSync(descriptor);
   }
-}
-
-function countsOf<Key>(keys: readonly Key[]): Map<Key, number> {
-  const counts = new Map<Key, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
 }
 
 /** The files that share their name with another, but for the extension. */

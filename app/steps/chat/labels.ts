@@ -1,6 +1,7 @@
 // Turns the characters that are trained on into the labels of the tokens.
 import type { Encoding } from 'tokenizers';
 import { IGNORED_LABEL } from '../../base/conventions.js';
+import { countLeading } from '../../base/lists.js';
 import type { Span } from '../tokens/answers.js';
 import type { Part } from '../tokens/word-cache.js';
 
@@ -19,13 +20,7 @@ function inCodePoints(text: string, spans: readonly Span[]): readonly Span[] {
 function tokenAt(encoding: Encoding, place: number, count: number): number {
   const holding = encoding.charToToken(place);
   if (holding !== null) return holding;
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (encoding.tokenToChars(middle)![1] <= place) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countLeading(count, (token) => encoding.tokenToChars(token)![1] <= place);
 }
 
 /**
