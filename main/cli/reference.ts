@@ -16,6 +16,10 @@ This page lists every [command](#commands), [setting](#settings) and [step](#ste
 fit together, start with [Commands and pipelines](cli.md). The page is
 [generated from the code](../CONTRIBUTING.md#the-manual), so do not edit it.`;
 
+const AND = new Intl.ListFormat('en-GB');
+/** A clause that starts with any other word may start with a value, which must keep its case. */
+const CLAUSE_BREAK = /; (?=(?:an?|by|detected|give|if|its?|the|use|with|without|write|you) )/g;
+
 function code(text: string): string {
   return `\`${text}\``;
 }
@@ -27,7 +31,10 @@ function prose(help: string): string {
 
 /** A line of --help as a sentence, and after it the `facts` that apply, which are sentences. */
 function meaning(help: string, ...facts: (string | false | undefined)[]): string {
-  const text = prose(help).replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  const text = prose(help)
+    .replace('; repeatable', '; you can repeat it')
+    .replace(CLAUSE_BREAK, '. ')
+    .replace(/(?<=^|\w\. |`\. )[a-z]/g, (letter) => letter.toUpperCase());
   return [text && `${text}.`, ...facts].filter(Boolean).join(' ');
 }
 
@@ -59,7 +66,13 @@ function commandSection(command: Command): string {
     const name = `${operand.name().toUpperCase()}${operand.variadic ? '...' : ''}`;
     return [operand.required ? name : `[${name}]`, operand.description] as const;
   });
-  const own = command.options.filter((option) => !headingOf(option) && option.long !== '--json');
+  const ungrouped = command.options.filter(
+    (option) => !headingOf(option) && option.long !== '--json',
+  );
+  const reading = ungrouped.filter(({ description }) =>
+    READING.some((make) => make().description === description),
+  );
+  const own = ungrouped.filter((option) => !reading.includes(option));
   const rows = [
     ...operands.map(([name, text]) => [code(name), meaning(text)]),
     ...own.map((option) => [
@@ -74,7 +87,9 @@ function commandSection(command: Command): string {
     code(['hemline', command.name(), ...operands.map(([name]) => name)].join(' ')),
     meaning(
       command.description(),
-      links.length > 0 && `It takes the flags under ${new Intl.ListFormat('en-GB').format(links)}.`,
+      links.length > 0 && `It takes the flags under ${AND.format(links)}.`,
+      reading.length > 0 &&
+        `Of the flags under [Reading](#reading), it takes ${AND.format(reading.map(({ long }) => code(long!)))}.`,
       command.options.some(({ long }) => long === '--json') &&
         '`--json` prints the result as JSON.',
     ),

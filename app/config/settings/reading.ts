@@ -38,7 +38,7 @@ export const READING_SETTINGS = {
   sources: setting({
     schema: paths.default([]),
     stage: 'read',
-    help: 'files, folders or globs of JSON, CSV, Excel, text, FASTA, Parquet, Arrow, NumPy, TFRecord or audio',
+    help: 'files, folders or globs of JSON, CSV, Excel, text, FASTA, Parquet, Arrow, NumPy, TFRecord, audio or images',
     local: true,
   }),
   foundIn: setting({
