@@ -64,11 +64,12 @@ function Obstacle(): ReactNode {
 
 /** While the button must wait, its text says for what. */
 function buttonText(state: State): string {
-  const { conversion, draft, data, pending } = state;
+  const { conversion, draft, data, pending, isOffline } = state;
   if (conversion.phase === 'running') return 'Cancel';
   if (draft!.histogram) return 'A histogram has no rows to convert';
   if (data.phase === 'failed' && data.problem.step !== undefined)
     return `Convert once step ${data.problem.step + 1} can run`;
+  if (isOffline) return 'Convert once the connection is back';
   if (data.phase === 'failed') return 'Convert once the data can be read';
   if (data.phase !== 'ready') return 'Convert once all rows are read';
   if (pending) return 'Convert once the figures are in';

@@ -137,7 +137,7 @@ test('a server that has gone says so, and the settings stay', async () => {
   expect(await page.getByRole('alert').innerText()).toContain(
     'The connection to hemline serve is lost',
   );
-  expect(await window.button(/^Convert/).isDisabled()).toBe(true);
+  expect(await window.button('Convert once the connection is back').isDisabled()).toBe(true);
   expect(await window.field('Length').inputValue()).toBe('64');
   await closeAfterOutage(window);
 });
