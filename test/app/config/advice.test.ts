@@ -45,7 +45,7 @@ test.each<[string, () => string, Settings, string[]]>([
     'a file of no split',
     () => folderOf({ 'train.jsonl': '{"x":1}', 'test.jsonl': '{"x":1}', 'more.jsonl': '{"x":1}' }),
     {},
-    ['Read them all as train'],
+    ['Train on more.jsonl', 'Hold more.jsonl out as validation', 'Read them all as train'],
   ],
   [
     'nulls',
