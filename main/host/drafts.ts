@@ -1,4 +1,5 @@
 // Turns opened paths into a draft, and a draft into the text of a pipeline.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../../app/base/errors.js';
 import { listed } from '../../app/base/wording.js';
@@ -10,6 +11,7 @@ import { pathsOf, toDraft, toSettings, type Draft } from '../../app/config/draft
 import { encodeSettings } from '../../app/config/yaml.js';
 import { realTarget } from '../../app/folder/destination.js';
 import { PIPELINE_FILE } from '../../app/folder/manifest.js';
+import { readManifest } from '../../app/folder/read-manifest.js';
 import type { Output } from '../../app/session/api.js';
 import { isOutputFolder } from '../../app/sources/files/folder-files.js';
 import { isAddress } from '../../app/system/local-path.js';
@@ -43,6 +45,9 @@ export async function openPaths(
   if (pipelines.length > 1)
     throw new UsageError(`${listed(pipelines)} are all pipelines. Open one at a time.`);
   const [pipeline] = pipelines;
+  const folder = paths.find(isOutputFolder);
+  // A part of a job has no pipeline, and reading its manifest says what to do with it.
+  if (folder && !existsSync(pipeline!)) await readManifest(folder);
   const draft = pipeline
     ? await openPipeline(pipeline, data)
     : withHeldOut(toDraft({ sources: data }), heldOut);
@@ -51,7 +56,7 @@ export async function openPaths(
   return {
     draft: mapPaths(draft, (file) => places.short(file)),
     fromPipeline: !!pipeline,
-    result: data.length === 0 ? paths.find(isOutputFolder) : undefined,
+    result: data.length === 0 ? folder : undefined,
   };
 }
 

@@ -29,12 +29,12 @@ function namesakes(draft: Draft, path: string): string[] {
 
 /**
  * A dropped file takes the place of the open one of its name, as when it has been mended. One more
- * file of the same kind joins a set of them. Anything else is opened alone.
+ * file joins a set of them, unless it is unrelated. Anything else is opened alone.
  */
 export function placingOfDrop({ before, paths, carried: { likeness } }: Arrival): Placing {
   if (likeness === 'unrelated' || before.histogram) return 'alone';
   if (paths.every((path) => namesakes(before, path).length === 1)) return 'swapped';
-  const joinsSet = paths.length === 1 && pathsOf(before).length > 1 && likeness === 'same';
+  const joinsSet = paths.length === 1 && pathsOf(before).length > 1;
   return joinsSet ? 'added' : 'alone';
 }
 

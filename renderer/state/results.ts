@@ -3,7 +3,7 @@ import { DataError } from '../../app/base/errors.js';
 import { fingerprint } from '../../app/config/forms.js';
 import type { Converted } from '../../app/session/api.js';
 import { host } from '../host/connection.js';
-import { getState, isLocked, setState } from './store.js';
+import { getState, setState } from './store.js';
 
 /** Differs for another output in the same place. */
 export function stampOf({ shards, checksums }: Converted): string {
@@ -23,8 +23,8 @@ export function showResult(result: Converted, seconds?: number): void {
 /** Shows what the folder holds now, and says so if that is not what the window last saw there. */
 export async function openResult(folder: string): Promise<void> {
   const result = await host.call('result', { folder });
-  const { written, draft } = getState();
-  if (!draft || isLocked(getState())) return;
+  const { written, draft, conversion } = getState();
+  if (!draft || conversion.phase === 'running') return;
   const earlier = written?.folder === result.output ? written : undefined;
   const isSame = earlier?.stamp === stampOf(result);
   showResult(result, isSame ? earlier.seconds : undefined);

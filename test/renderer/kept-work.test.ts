@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { merge, runPart } from '../../app/index.js';
 import { hemline } from '../support/calls.js';
 import { folderOf } from '../support/files.js';
 import { startServer } from './driver.js';
@@ -17,6 +18,7 @@ import {
   served,
   TAGGED,
 } from './fixture.js';
+import { faultsOf } from './looks.js';
 
 async function serverIn(folder: string, args: string[]) {
   const server = await startServer(folder, args);
@@ -177,7 +179,25 @@ test('the result can be reached again, and speaks only of its own folder', async
   await window.button('Result').click();
   await heading('This folder holds 800 records');
 
+  const [parts, merged] = [path.join(folder, 'parts'), path.join(folderOf(), 'merged')];
+  for (const part of ['0', '1'])
+    await runPart(path.join(output, 'pipeline.yaml'), `${part}/2`, {
+      output: path.join(parts, part),
+    });
+  await merge(parts, { output: merged });
+  await window.drop(path.join(parts, '0'));
+  await page.getByRole('alert').getByText('hemline merge').waitFor();
+  await window.button('Dismiss').click();
+
   rmSync(source);
+  await window.drop(merged);
+  await page
+    .getByRole('group', { name: 'folder', exact: true })
+    .getByText(/merged$/)
+    .waitFor();
+  await window.button('Verify').click();
+  await page.getByText('Sound: 800 records').waitFor();
+  expect(await faultsOf({ page }, 'opened-folder')).toEqual([]);
   await window.button('Recent files and examples').click();
   await window.button('Open').click();
   await window.field('Select a-tfrecords').check();

@@ -22,6 +22,9 @@ test('files are added, placed and removed, and Recent lists them as they were la
   await page.getByRole('alert').waitFor();
   await window.drop(train, held);
   await splits('train 400 · test 400');
+  await window.drop(fileOf('val.jsonl', TAGGED.replaceAll('"label"', '"month":1,"label"')));
+  await splits('train 400 · test 400 · validation 400');
+  await window.button('Undo').click();
   await window.drop(extra);
   await window.button('Train on extra.jsonl').click();
   await splits('train 800 · test 400');
