@@ -5,7 +5,7 @@ import { DataError, UsageError } from '../base/errors.js';
 import { partText, type Part } from '../columns/part.js';
 import { parseConfig, type Settings } from '../config/schema.js';
 import { fillPart } from '../driver/parts/fill-part.js';
-import { filesDigest, layoutDigests, settingsDigest } from '../driver/parts/identity.js';
+import { filesDigest, settingsDigest } from '../driver/parts/identity.js';
 import { readPart, writePart, type PartManifest } from '../driver/parts/part-folder.js';
 import { checkPinned } from '../driver/parts/pinned.js';
 import { checkDestination } from '../folder/destination.js';
@@ -104,7 +104,6 @@ export function runPart(
       const manifest: PartManifest = {
         hemline: packageInfo.version,
         ...identity,
-        layout: description && (await layoutDigests(description)),
         ignoredLabels: schema.flatMap(({ name, marks }) => (marks === 'ignored' ? name : [])),
         shards,
         ...counted,

@@ -71,7 +71,7 @@ export async function* chunksOf(
   config: Config,
   job: Job,
   readTable: ReadTable,
-  wanted: ByteRange = [0, Infinity],
+  { wanted = [0, Infinity], countsOnly }: { wanted?: ByteRange; countsOnly?: boolean } = {},
 ): AsyncGenerator<PlacedChunk> {
   if (takesAnyText(config)) {
     yield* chunksAcrossFiles(files, config, job);
@@ -122,7 +122,8 @@ export async function* chunksOf(
     const opened = statSync(file.path);
     const bytes = await FileBytes.open(file.path, file.sizeBytes);
     try {
-      const reading = { file, bytes, config, job, clips: media.audio };
+      const unwantedShare = Math.max(0, (wanted[0] - before) / file.sizeBytes);
+      const reading = { file, bytes, config, job, clips: media.audio, unwantedShare, countsOnly };
       for await (const read of chooseKind(reading).read(reading)) {
         const chunk = withoutIndex(withPartitions(read, file), config, job);
         yield { chunk, split, readBytes: before + Math.round(chunk.readBytes), within };

@@ -29,6 +29,12 @@ async function* measured(chunks: AsyncIterable<PlacedChunk>): AsyncGenerator<Mea
     const start = Math.max(reached, first);
     const end = (reached = Math.min(last, Math.max(start, readBytes)));
     const rowsBefore = (place: number): number => {
+      if (chunk.fileRows) {
+        // These do not depend on where a reader that passes over rows starts its chunks.
+        const { before, total } = chunk.fileRows;
+        const rows = Math.round((total * (place - first)) / (last - first));
+        return Math.min(chunk.rows, Math.max(0, rows - before));
+      }
       if (place <= start) return 0;
       return place > end ? chunk.rows : Math.round((chunk.rows * (place - start)) / (end - start));
     };
@@ -64,7 +70,7 @@ export async function* chunksOfPart(
   part: Part,
 ): AsyncGenerator<PlacedChunk> {
   const range = rangeOf(files, part);
-  for await (const placed of measured(chunksOf(files, config, job, readTable, range))) {
+  for await (const placed of measured(chunksOf(files, config, job, readTable, { wanted: range }))) {
     const { chunk, rowsBefore } = placed;
     const [start, end] = [rowsBefore(range[0]), rowsBefore(range[1])];
     if (start < end) yield { ...placed, chunk: sliceChunk(chunk, start, end) };
@@ -74,7 +80,7 @@ export async function* chunksOfPart(
   }
 }
 
-/** Goes through all the files, but parses no text. Bad rows are counted like any other. */
+/** Goes through all the files, but parses and decodes as little as their formats allow. Bad rows are counted like any other. */
 export async function countTrainingRows(
   files: readonly SourceFile[],
   config: Config,
@@ -84,7 +90,9 @@ export async function countTrainingRows(
 ): Promise<NonNullable<DatasetStructure['part']>['trainingRows']> {
   const [start] = rangeOf(files, part);
   const counts = { before: 0, total: 0 };
-  for await (const placed of measured(chunksOf(files, config, job.trial(), readTable))) {
+  for await (const placed of measured(
+    chunksOf(files, config, job.trial(), readTable, { countsOnly: true }),
+  )) {
     placed.chunk.release?.();
     // The training files come first.
     if (placed.split !== TRAINING_SPLIT) break;

@@ -27,6 +27,8 @@ export interface Chunk {
   origin: Origin;
   /** How far into the file reading has come, for progress. */
   readBytes: number;
+  /** Given where the file states its number of rows: how many lie before this chunk, and in all. */
+  fileRows?: { before: number; total: number };
   /** May be called again, to leave out more rows or with other hints. */
   parse(options: ReadOptions): Promise<Parsed>;
   /** Its format gives every row of a file the same columns, as a header or a schema does. */
@@ -51,6 +53,10 @@ export interface Reading {
   config: Config;
   job: Job;
   clips: MediaFiles;
+  /** A reader that gives `fileRows` may pass over this share of the file's rows, from its start. */
+  unwantedShare?: number;
+  /** The chunks will not be parsed, so they need only have the right number of rows. */
+  countsOnly?: boolean;
 }
 
 export interface SourceKind {

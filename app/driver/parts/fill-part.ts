@@ -20,6 +20,7 @@ import type { Description } from '../describe-folder.js';
 import { fillFolder } from '../fill-folder.js';
 import { mediaOf, openDataset, usesTensors } from '../open.js';
 import { addTrainedTokens } from '../trained-tokens.js';
+import { layoutDigests } from './identity.js';
 import type { PartManifest } from './part-folder.js';
 import { checkPlanPinned } from './pinned.js';
 import { tallyLayout, tallyRows, type Tally } from './tally.js';
@@ -35,6 +36,7 @@ interface Converted {
   tally: Tally;
   /** Absent where there are no records. */
   description?: Description;
+  layout?: PartManifest['layout'];
   commonNotices?: string[];
 }
 
@@ -85,7 +87,16 @@ async function layOut(staging: string, rows: Examples, work: PartJob): Promise<C
   // One part's padding may have a single value where the whole job's has not.
   if (settings.unpadValue)
     settings.unpadValue = config.unpadValue.size > 0 ? config.unpadValue : undefined;
-  return { tally: { ...tally, layout }, description: { manifest, settings } };
+  // Without `steps`, a pipeline pins only what its transforms give, and not what they get.
+  const typesRead = (rows.applied?.sourceColumns ?? [])
+    .filter(({ name }) => config.steps.length === 0 && config.transform.has(name))
+    .map(({ dtype, rank }) => [dtype, rank]);
+  const description = { manifest, settings };
+  return {
+    tally: { ...tally, layout },
+    description,
+    layout: await layoutDigests(description, typesRead),
+  };
 }
 
 async function convert(staging: string, work: PartJob, division: Division): Promise<Converted> {
@@ -108,7 +119,9 @@ async function convert(staging: string, work: PartJob, division: Division): Prom
 export async function fillPart(
   staging: string,
   work: PartJob,
-): Promise<Pick<PartManifest, 'tally' | 'notices' | 'isByKey'> & Pick<Converted, 'description'>> {
+): Promise<
+  Pick<PartManifest, 'tally' | 'notices' | 'isByKey'> & Pick<Converted, 'description' | 'layout'>
+> {
   const { files, config, part, job } = work;
   const steps = compileSteps(config);
   const division = divide(steps, config, part, (await mediaOf(files, config)).medium);

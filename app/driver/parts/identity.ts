@@ -57,16 +57,20 @@ export async function filesDigest(
 }
 
 /** By what it is of, a digest of each thing that the parts' shards must have in common. */
-export async function layoutDigests({
-  manifest: { schema, storage, plan, engine },
-  settings,
-}: Description): Promise<Record<string, string>> {
+export async function layoutDigests(
+  { manifest: { schema, storage, plan, engine }, settings }: Description,
+  typesRead: readonly unknown[],
+): Promise<Record<string, string>> {
   // Whether a column has labels to ignore only shows in its values, and changes no record.
   const columns = schema.map(({ marks, ...own }) => [own, marks === 'ignored' ? undefined : marks]);
   return {
     'the types and shapes of the columns': digestOf([columns, storage]),
     'which axes vary together': digestOf(plan.dimensions),
     'what their pipelines pin': await settingsDigest(settings),
-    'the engine that resized the images': digestOf(engine.images),
+    'the types that their transforms got, which source-types can pin': digestOf(typesRead),
+    'how their images or log-mel frames were made, which --engine can pin': digestOf([
+      engine.images,
+      engine.logMel,
+    ]),
   };
 }

@@ -27,7 +27,7 @@ function noRecords(parts: readonly PartFolder[]): DataError {
   );
 }
 
-/** A part's own notices count just its rows, so each says which parts it is from. */
+/** A part's own notices are of just its rows, so they say which parts they are from. */
 function noticesOf(parts: readonly PartFolder[]): string[] {
   const givers = new Map<string, string[]>();
   for (const { notices, part } of parts)
@@ -37,9 +37,13 @@ function noticesOf(parts: readonly PartFolder[]): string[] {
     if (indices.length === 1) return `part ${indices[0]}`;
     return indices.length === parts.length ? 'each part' : `each of parts ${listed(indices)}`;
   };
+  const holdsForAll = (text: string, indices: string[]): boolean =>
+    indices.length === parts.length && (parts.length === 1 || !/(^| )\d/.test(text));
   return [
     ...parts[0]!.notices.common,
-    ...[...givers].map(([text, own]) => (parts.length > 1 ? `In ${place(own)}: ${text}` : text)),
+    ...[...givers].map(([text, own]) =>
+      holdsForAll(text, own) ? text : `In ${place(own)}: ${text}`,
+    ),
   ];
 }
 

@@ -27,8 +27,11 @@ export function checkPinned(config: Config): void {
 /** The same for what only the columns can show. */
 export function checkPlanPinned(plan: Plan, config: Config): void {
   for (const { name, valid } of plan.columns) {
-    if (!config.axes!.has(name) || !config.dtype.has(name))
-      throw unpinned(`dtype and axes for ${quoted(name)}`);
+    if (!config.axes!.has(name)) throw unpinned(`dtype and axes for ${quoted(name)}`);
+    if (!config.dtype.has(name))
+      throw new UsageError(
+        `The pipeline gives ${quoted(name)} no dtype, so parts might choose different ones. Give it one under dtype, or pin the pipeline on a sample in which it has values.`,
+      );
     if (valid && !config.valid.includes(name))
       throw new DataError(
         `${quoted(name)} has nulls, and the pipeline's sample had none, so only some parts would mark them. Add it to the list valid in the pipeline, and run all the parts again.`,

@@ -12,7 +12,7 @@ import { readNotes } from './notes.js';
 import { pageRows, suitsPages } from './page-rows.js';
 import type { Query } from './query-rows.js';
 import { QueryFailure, type Fetched } from './ranges.js';
-import { readSchema } from './schema.js';
+import { readSchema, type ParquetSchema } from './schema.js';
 
 function unreadable(file: string, error: unknown, rowsRead = 0): DataError {
   const place = `${file}${rowsRead > 0 ? ` after row ${rowsRead}` : ''}`;
@@ -28,8 +28,11 @@ function unreadable(file: string, error: unknown, rowsRead = 0): DataError {
 async function* fetchRows(reading: Reading, query: Query): AsyncGenerator<Fetched> {
   const { schema, selected, traits } = query;
   const leaves = schema.columns.flat().filter(({ name }) => selected.has(name));
-  const groups = schema.groups.filter((group) => group.num_rows > 0);
   let { firstRow } = query;
+  let end = 0;
+  const groups = schema.groups.filter(
+    ({ num_rows: rows }) => (end += Number(rows)) > query.firstRow && rows > 0,
+  );
   if (suitsPages(groups, leaves)) {
     for (const leaf of leaves) {
       const { timeUnit } = typeOfLeaf(leaf)!;
@@ -50,11 +53,27 @@ async function* fetchRows(reading: Reading, query: Query): AsyncGenerator<Fetche
   yield* queryRows(reading, { ...query, firstRow });
 }
 
+/** The first row of the row group that holds `row`. */
+function startOfGroup({ groups }: ParquetSchema, row: number): number {
+  let start = 0;
+  for (const { num_rows: rows } of groups) {
+    if (start + Number(rows) > row) break;
+    start += Number(rows);
+  }
+  return start;
+}
+
 export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
-  const { file, bytes, config, job } = reading;
+  const { file, bytes, config, job, unwantedShare = 0, countsOnly } = reading;
   const schema = await readSchema(bytes).catch((error: unknown) => {
     throw unreadable(file.path, error);
   });
+  const total = schema.rows;
+  if (countsOnly) {
+    const chunk = typedChunk([], total, { file: file.path }, file.sizeBytes);
+    yield { ...chunk, fileRows: { before: 0, total } };
+    return;
+  }
   const names = schema.columns.flat().map(({ name }) => name);
   const selected = new Set(names.filter((name) => isSelected(name, config.columns)));
   checkColumnCount(selected.size, MOST_COLUMNS.declared, file.path);
@@ -74,18 +93,19 @@ export async function* parquetChunks(reading: Reading): AsyncGenerator<Chunk> {
         column: name,
       });
 
-  let done = 0;
+  let done = unwantedShare > 0 ? startOfGroup(schema, total * unwantedShare - 1) : 0;
   try {
-    for await (const fetched of fetchRows(reading, { schema, selected, traits, firstRow: 0 })) {
+    for await (const fetched of fetchRows(reading, { schema, selected, traits, firstRow: done })) {
       const { rows } = fetched;
       const columns = fetched.columns.map((column) => {
         const tensor = tensors.get(column.name);
         return tensor && config.edition > 1 ? withTensorAxes(column, tensor) : column;
       });
       const origin = { file: file.path, numbers: numbersFrom(done + 1, rows) };
+      const fileRows = { before: done, total };
       const readBytes = Math.round((file.sizeBytes * (done += rows)) / schema.rows);
       const chunk = typedChunk(columns, rows, origin, readBytes, unwanted);
-      yield { ...chunk, traits, freshValues: true };
+      yield { ...chunk, traits, fileRows, freshValues: true };
     }
   } catch (error) {
     throw error instanceof QueryFailure ? unreadable(file.path, error.cause, done) : error;

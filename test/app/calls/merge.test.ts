@@ -157,6 +157,24 @@ test('a null that the sample lacked stops its part, which alone would mark it', 
   expect(storage.columns[1].valid?.name).toBe('word_valid');
 });
 
+test('parts that read the input of a transform as different types are not merged', async () => {
+  const source = fileOf('rows.csv', 'code\n1\n2\n3\nx\n');
+  const pipeline = await pinned(source, { transform: { code: 'vocab' } });
+  expect(await refusalOf(await runParts(pipeline, 4))).toContain('which source-types can pin');
+  const { records } = (await checkParts(pipeline, 4, { sourceTypes: { code: ['string', 0] } }))
+    .ledger;
+  expect(records).toBe(4);
+});
+
+test('a large vocabulary goes with the merged pipeline', async () => {
+  const words = Array.from({ length: 10_001 }, (_, at) => `w${at}`);
+  const source = jsonl({ words: words.slice(0, 5000) }, { words: words.slice(5000) });
+  const pipeline = await pinned(source, { steps: ['vocab: words'] });
+  const { output } = await merge(await runParts(pipeline, 2), { output: newOutput() });
+  rmSync(path.dirname(pipeline), { recursive: true });
+  expect(await verify(output, { againstSource: true })).toMatchObject({ compared: 2 });
+});
+
 test('a budget holds for the whole job, and not for each part', async () => {
   const long = { ids: [1, 2, 3], word: 'a' };
   const settings: Settings = { length: 2, overflow: 'drop' };
