@@ -1,9 +1,9 @@
 // The folders in format-1/ were written by releases, from rows.jsonl, and the one in format-2/ from
 // its images. They are never written again.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { convert, head, run, verify } from '../../app/index.js';
+import { convert, exportPlan, head, run, verify } from '../../app/index.js';
 import { converted, newOutput, rowsOf, shardBytes, submit } from '../support/calls.js';
 import { folderOf } from '../support/files.js';
 
@@ -34,6 +34,15 @@ describe.each(readdirSync(FIXTURES).filter((name) => name !== 'rows.jsonl'))('%s
       (await converted(folder, { strategy: 'ragged', nulls: 'fill' })).output,
     ])
       expect((await rowsOf(own)).toSorted((a, b) => Number(a.id) - Number(b.id))).toEqual(expected);
+  });
+
+  test('its report has its own figures, even without the source', async () => {
+    const folder = copyOf(name);
+    const { plan } = JSON.parse(readFileSync(path.join(folder, 'manifest.json'), 'utf8'));
+    rmSync(path.join(folder, '../rows.jsonl'));
+    const { text } = await exportPlan('report', folder);
+    expect(text).toContain(`${plan.strategy}: ${plan.records} record`);
+    expect(text).toContain('the lengths in the folder');
   });
 
   test('its pipeline writes the same shards, also over the folder itself', async () => {
