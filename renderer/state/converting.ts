@@ -7,7 +7,7 @@ import { showResult } from './results.js';
 import { breachOf, getState, isLocked, planOf, setState, type State } from './store.js';
 
 const UNSEEN =
-  'The conversion goes on without the connection. Its progress shows once that is back.';
+  'The conversion goes on if the server still runs. Its progress shows once the connection is back.';
 const UNSENT = 'The conversion has not been cancelled yet. It will be once the connection is back.';
 
 export function canConvert(state: State): boolean {

@@ -1,4 +1,5 @@
 // Settings, jobs and results outlast a reload, a broken connection and a restart of the server.
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
@@ -26,6 +27,17 @@ async function serverIn(folder: string, args: string[]) {
     await server.stop();
   });
   return server;
+}
+
+/** Holds a server's job processes still, so that a job outlasts the test's steps on any machine. */
+function pauseJobsOf({ pid }: { pid: number }) {
+  const jobs = execFileSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
+  const resume = () => void spawnSync('kill', ['-CONT', ...jobs]);
+  onTestFinished(resume);
+  spawnSync('kill', ['-STOP', ...jobs]);
+  return resume;
 }
 
 /** Forwards a port to the server at `address`, as an SSH tunnel does, and can be broken. */
@@ -112,7 +124,7 @@ test('a page rejoins its conversion after a reload or a broken connection, and s
   await window.button(/^Convert/).click();
   await vi.waitFor(() => expect(existsSync(path.join(folder, 'a-tfrecords'))).toBe(true), 30_000);
   tunnel.set('broken');
-  await page.getByText('The conversion goes on without the connection').waitFor();
+  await page.getByText('The conversion goes on if the server still runs').waitFor();
   await window.button('Cancel').click();
   await page.getByText('has not been cancelled yet').waitFor();
   tunnel.set('open');
@@ -123,6 +135,8 @@ test('a page rejoins its conversion after a reload or a broken connection, and s
   await window.type('Output folder', 'long');
   await window.button(/^Convert/).click();
   await writing.waitFor();
+  await vi.waitFor(() => expect(entriesOf(folder).join()).toContain('long'), 30_000);
+  const resume = pauseJobsOf(server);
   tunnel.set('broken');
   await page.getByRole('alert').waitFor();
   expect(await page.getByText(/conversion stopped|Try again/).count()).toBe(0);
@@ -135,6 +149,8 @@ test('a page rejoins its conversion after a reload or a broken connection, and s
   const other = await newWindow();
   await other.page.goto(server.address);
   await other.button('Cancel').click();
+  await other.page.getByText('Clearing up').waitFor();
+  resume();
   await page.getByText('Cancelled. Nothing was written.').waitFor();
   expect(entriesOf(folder)).toEqual(['a-tfrecords', 'a.jsonl']);
 
