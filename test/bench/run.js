@@ -7,7 +7,7 @@ import { linkBinding, output, pythonEnvironment, SHARED } from '../environment.j
 import { benchConvert, benchPeers, WORKLOADS } from './convert.js';
 import { benchImages } from './images.js';
 import { benchPlans, benchTraining } from './layout.js';
-import { benchLoader } from './loader.js';
+import { benchLoader, benchShuffle } from './loader.js';
 import { made, ROUNDS } from './measure.js';
 import { benchFiles, benchMemory } from './memory.js';
 import { benchScale, benchStrategies } from './scale.js';
@@ -51,6 +51,7 @@ try {
   if (isChosen('text')) await benchText(bench);
   if (isChosen('images')) await benchImages(bench);
   if (isChosen('loader')) benchLoader(bench);
+  if (isChosen('shuffle')) benchShuffle(bench);
   const transforms = TRANSFORMS.filter(({ name }) => isChosen(name) || isChosen('transforms'));
   if (transforms.length > 0) await benchTransforms(bench, transforms);
   if (isChosen('plans')) await benchPlans(bench);
