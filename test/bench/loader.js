@@ -39,6 +39,11 @@ export function benchShuffle({ python, outputs }) {
     const [megabytes = NaN, seconds = NaN] = output(python, [script('shuffle.py'), folder])
       .split(' ')
       .map(Number);
-    printRow(title, megabytes, seconds, verdict(`${MOST_SHUFFLE_MB} MB`, megabytes <= MOST_SHUFFLE_MB));
+    printRow(
+      title,
+      megabytes,
+      seconds,
+      verdict(`${MOST_SHUFFLE_MB} MB`, megabytes <= MOST_SHUFFLE_MB),
+    );
   }
 }

@@ -1,4 +1,4 @@
-"""shuffle.py FOLDER: prints the MB that the loader's shuffle adds, and the seconds to its first batch."""
+"""shuffle.py FOLDER: prints the MB that a shuffle adds, and the seconds to its first batch."""
 
 import resource
 import runpy

@@ -1,11 +1,11 @@
-// The folders in format-1/ were written by releases, from rows.jsonl, and the one in format-2/ from
-// its images. They are never written again.
+// The folders in format-1/ were written by releases, from rows.jsonl. Those in format-1-steps/ and
+// format-2/ were written from the files beside them. None is ever written again.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { convert, exportPlan, head, run, verify } from '../../app/index.js';
 import { converted, newOutput, rowsOf, shardBytes, submit } from '../support/calls.js';
-import { folderOf } from '../support/files.js';
+import { fileOf, folderOf } from '../support/files.js';
 
 const FIXTURES = path.join(import.meta.dirname, 'format-1');
 const ROWS = readFileSync(path.join(FIXTURES, 'rows.jsonl'), 'utf8')
@@ -62,6 +62,26 @@ test('a folder of format 2 gives the images that it was made from', async () => 
   cpSync(path.join(FIXTURES, '../format-2'), top, { recursive: true });
   await submit(path.join(top, 'png'));
   expect(await rowsOf(path.join(top, 'png'))).toEqual(await rowsOf(path.join(top, 'images')));
+});
+
+test('a folder that steps made verifies, and its pipeline keeps what they learned', async () => {
+  const top = folderOf();
+  cpSync(path.join(FIXTURES, '../format-1-steps'), top, { recursive: true });
+  const [stored, pipeline] = ['histories', 'histories/pipeline.yaml'].map((own) =>
+    path.join(top, own),
+  );
+  await submit(stored);
+  expect((await rowsOf(stored)).at(-1)).toMatchObject({
+    user: 'u1',
+    item: [4, 4, 5, 5, 4],
+    plan: 1,
+  });
+  expect(await rowsOf((await run(pipeline, { output: newOutput() })).output)).toEqual(
+    await rowsOf(stored),
+  );
+  const sources = fileOf('new.csv', 'user,item,time,price\nu1,d,0,1.5\nu1,new,1,2\nu1,c,2,3\n');
+  const { output } = await run(pipeline, { sources, output: newOutput() });
+  expect((await rowsOf(output)).at(-1)).toMatchObject({ item: [5, 1, 2], plan: 1 });
 });
 
 test('a newer format is refused by name, by all that open a folder', async () => {
