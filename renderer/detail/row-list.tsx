@@ -18,9 +18,13 @@ import { RowThumbnail } from './thumbnail.js';
 /** It holds for the result and for every step's rows alike. */
 const useWantsText = create(() => false);
 
+const CHARACTERS_BESIDE_CHART = 20;
+
 function Cell({ text, shape, parts, thumbnail, chart }: RowCell): ReactNode {
+  const isCut = chart && text.length > CHARACTERS_BESIDE_CHART;
+  const shown = isCut ? `${text.slice(0, CHARACTERS_BESIDE_CHART - 1)}…` : text;
   return (
-    <td className={parts && 'decoded'} title={parts ? undefined : text}>
+    <td className={parts ? 'decoded' : chart && 'charted'} title={parts ? undefined : text}>
       {shape && <span className="badge">{shape.map(grouped).join('×')}</span>}
       {thumbnail && <RowThumbnail image={thumbnail} />}
       {chart && <CellChartView {...chart} />}
@@ -32,7 +36,7 @@ function Cell({ text, shape, parts, thumbnail, chart }: RowCell): ReactNode {
         ) : (
           part.text
         ),
-      ) ?? text}
+      ) ?? shown}
     </td>
   );
 }
