@@ -111,9 +111,13 @@ export function momentOf(sample: Sample, frame: Frame): Moment {
     (column.isInteger &&
       (column.isNamed(ID_NAME) ||
         (!item && column.isNamed(LABEL_NAME) && column.distinct <= 30 && !column.isNamed(/^y$/))));
+  const numbers = others.filter((column) => !isName(column));
+  // Integers that only ever rise are a device's own clock, where no other column tells the time.
+  const isTicking = ({ isInteger, cells }: SampledColumn): boolean =>
+    !clock && isInteger && shareOf(grouping.steps(cells.map(Number)), (step) => step > 0) > 0.98;
   return {
     item,
-    measures: others.filter((column) => !isName(column)),
+    measures: numbers.every(isTicking) ? numbers : numbers.filter((own) => !isTicking(own)),
     categories: others.filter(
       (column) => isName(column) && isCategory(column) && column.distinct > 1,
     ),

@@ -109,6 +109,26 @@ describe('a table of sensors', () => {
     },
   );
 
+  test("with an activity at each step gives labelled windows, without the device's clock", async () => {
+    const rows = times(12 * 60, (row) => {
+      const [person, at] = [Math.floor(row / 60), row % 60];
+      return [
+        person,
+        at < 30 ? 'sit' : 'walk',
+        4e13 + row * 5e7,
+        wave(at, person),
+        wave(at, -person),
+      ];
+    });
+    const { examples } = await firstJob(table(undefined, rows));
+    expect(examples[0][0].map((step: number[]) => step.length)).toEqual(times(6, () => 2));
+    expect(sorted(examples.map(([, ...rest]) => rest))).toEqual(
+      sorted(
+        times(12, (person) => times(55, (start) => [person, start, start < 25 ? 2 : 3])).flat(),
+      ),
+    );
+  });
+
   test('with a class for each key gives a labelled matrix for each', async () => {
     const rows = readings.map((row) => [...row, ['well', 'ill'][Number(row[0]) % 2]]);
     const job = await firstJob(table('paciente,hora,pulso,fiebre,estado', rows));
