@@ -6,6 +6,7 @@ import { launchBrowser, startNewServer, Window } from '../renderer/driver.js';
 
 const COPIES = 10;
 const FIRST_HISTOGRAM_MS = 1000;
+const CARDS_MS = 1000;
 const REDRAW_MS = 50;
 const MOVES = 100;
 
@@ -18,7 +19,7 @@ const WATCH_OPENING = `{
       ? setTimeout(() => resolve(performance.now() - start))
       : look(resolve));
   });
-  window.waited = { bars: until('rect.padding'), plans: until('.comparison[aria-busy=false]') };
+  window.waited = { bars: until('rect.padding'), cards: until('.suggestion'), plans: until('.comparison[aria-busy=false]') };
 }`;
 
 /** Adds to `redraws` the time of each move after which the line and the figures are both new. */
@@ -98,6 +99,12 @@ export async function benchWindow(inputs) {
       if (way === 'Opened') await entry.click();
       else await page.keyboard.press('Escape').then(() => window.drop(source));
       report(`${way}: first histogram`, await page.evaluate('waited.bars'), FIRST_HISTOGRAM_MS);
+      // A browser's file is asked about once all of it is uploaded.
+      report(
+        `${way}: from there to the suggestions`,
+        await page.evaluate('(async () => (await waited.cards) - (await waited.bars))()'),
+        way === 'Opened' ? CARDS_MS : undefined,
+      );
       report(`${way}: every row read and planned`, await page.evaluate('waited.plans'));
     }
     const line = window.slider(/^Length/);

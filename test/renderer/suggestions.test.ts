@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { writeExample } from '../../main/host/examples.js';
 import { rowsOf, submit } from '../support/calls.js';
 import { fileOf, folderOf } from '../support/files.js';
+import { png } from '../support/images.js';
 import { letterTokenizer } from '../support/tokenizers.js';
 import type { Window } from './driver.js';
-import { exported, lines, manifestOf, served } from './fixture.js';
+import { exported, ids, lines, manifestOf, served } from './fixture.js';
 import { faultsOf } from './looks.js';
 
 const cardsOf = ({ page }: Window) => page.getByRole('region', { name: 'Suggestions' });
@@ -86,13 +87,14 @@ test('a chat log takes the tokenizer that is typed just before the click', async
 
 test('a folder of images goes from the drop through the first card', async () => {
   const { window } = await served();
-  await window.drop(await writeExample('images', folderOf()));
+  const files = ids(12).map(async (at) => [`${at % 3}s/${at}.png`, await png(8 + at, 20 - at)]);
+  await window.drop(folderOf(Object.fromEntries(await Promise.all(files))));
   await cardsOf(window)
-    .getByText(/60 images, and their 3 folders give the classes/)
+    .getByText(/12 images, and their 3 folders give the classes/)
     .waitFor();
   await take(window);
   const { columns, ledger } = await written(window);
-  expect([columns, ledger.records]).toEqual([['image uint8 [null,null,3]', 'label int64 []'], 60]);
+  expect([columns, ledger.records]).toEqual([['image uint8 [null,null,3]', 'label int64 []'], 12]);
 });
 
 test('files that cannot be read as they are get the card that reads them, and each example its job', async () => {
@@ -118,5 +120,8 @@ test('files that cannot be read as they are get the card that reads them, and ea
   await open('Event log');
   await cardsOf(window).getByText('to predict the next "item"').waitFor();
   await open('Images');
-  await cardsOf(window).getByText('Classify each image').waitFor();
+  await take(window);
+  expect(await page.getByRole('region', { name: 'Columns' }).innerText()).toContain(
+    'uint8 [?, ?, 3]',
+  );
 });
