@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { rowsOf, submit } from '../support/calls.js';
@@ -37,6 +38,13 @@ test("a pipeline's steps are listed with their rows, and are kept through other 
     kept,
   ]);
   await submit(output);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    window.button('Export as a Spark job').click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain(
+    `PIPELINE = ${JSON.stringify(path.join(output, 'pipeline.yaml'))}`,
+  );
 });
 
 test('a step can be added, and a wrong one says why and is removed by a click', async () => {

@@ -88,14 +88,14 @@ async function layOut(staging: string, rows: Examples, work: PartJob): Promise<C
   if (settings.unpadValue)
     settings.unpadValue = config.unpadValue.size > 0 ? config.unpadValue : undefined;
   // Without `steps`, a pipeline pins only what its transforms give, and not what they get.
-  const typesRead = (rows.applied?.sourceColumns ?? [])
-    .filter(({ name }) => config.steps.length === 0 && config.transform.has(name))
-    .map(({ dtype, rank }) => [dtype, rank]);
+  const unpinned = (rows.applied?.sourceColumns ?? []).filter(
+    ({ name, untyped }) => config.steps.length === 0 && config.transform.has(name) && !untyped,
+  );
   const description = { manifest, settings };
   return {
     tally: { ...tally, layout },
     description,
-    layout: await layoutDigests(description, typesRead),
+    layout: await layoutDigests(description, unpinned),
   };
 }
 

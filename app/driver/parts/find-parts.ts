@@ -27,10 +27,11 @@ async function partsIn(folder: string): Promise<PartFolder[]> {
 
 /** The first part that differs from most of the others in a digest, with what that is of. */
 function findOdd(
-  parts: readonly PartFolder[],
+  all: readonly PartFolder[],
   digestsOf: (part: PartFolder) => Record<string, string>,
 ): { odd: string; usual: string; what: string } | undefined {
-  for (const what of parts.length > 0 ? Object.keys(digestsOf(parts[0]!)) : []) {
+  for (const what of new Set(all.flatMap((part) => Object.keys(digestsOf(part))))) {
+    const parts = all.filter((part) => what in digestsOf(part));
     const counts = new Map<string | undefined, number>();
     const digests = parts.map((part) => digestsOf(part)[what]);
     for (const digest of digests) counts.set(digest, (counts.get(digest) ?? 0) + 1);

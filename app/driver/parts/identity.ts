@@ -3,6 +3,8 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import { quoted } from '../../base/wording.js';
+import type { ColumnInfo } from '../../columns/dataset.js';
 import { fingerprint } from '../../config/forms.js';
 import { parseConfig, splitShares, type Settings } from '../../config/schema.js';
 import { keysWhere } from '../../config/settings/table.js';
@@ -56,10 +58,13 @@ export async function filesDigest(
   ]);
 }
 
-/** By what it is of, a digest of each thing that the parts' shards must have in common. */
+/**
+ * By what it is of, a digest of each thing that the parts' shards must have in common. `unpinned`
+ * are the columns whose types the part has found by itself.
+ */
 export async function layoutDigests(
   { manifest: { schema, storage, plan, engine }, settings }: Description,
-  typesRead: readonly unknown[],
+  unpinned: readonly ColumnInfo[],
 ): Promise<Record<string, string>> {
   // Whether a column has labels to ignore only shows in its values, and changes no record.
   const columns = schema.map(({ marks, ...own }) => [own, marks === 'ignored' ? undefined : marks]);
@@ -67,7 +72,12 @@ export async function layoutDigests(
     'the types and shapes of the columns': digestOf([columns, storage]),
     'which axes vary together': digestOf(plan.dimensions),
     'what their pipelines pin': await settingsDigest(settings),
-    'the types that their transforms got, which source-types can pin': digestOf(typesRead),
+    ...Object.fromEntries(
+      unpinned.map(({ name, dtype, rank }) => [
+        `the type that they read for ${quoted(name)}, which source-types can pin`,
+        digestOf([dtype, rank]),
+      ]),
+    ),
     'how their images or log-mel frames were made, which --engine can pin': digestOf([
       engine.images,
       engine.logMel,

@@ -166,6 +166,12 @@ test('parts that read the input of a transform as different types are not merged
   expect(records).toBe(4);
 });
 
+test('a part whose lists are all empty shows no type, and so agrees with any', async () => {
+  const source = jsonl({ words: ['a', 'b'] }, { words: [] });
+  const { shards } = await checkParts(await pinned(source, { transform: { words: 'vocab' } }), 2);
+  expect(shards.map(({ records }) => records)).toEqual([1, 1]);
+});
+
 test('a large vocabulary goes with the merged pipeline', async () => {
   const words = Array.from({ length: 10_001 }, (_, at) => `w${at}`);
   const source = jsonl({ words: words.slice(0, 5000) }, { words: words.slice(5000) });
