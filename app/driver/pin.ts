@@ -1,8 +1,8 @@
 // Writes a plan's automatic choices into settings, so that other sources get the same layout.
+import { isDeepStrictEqual } from 'node:util';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat } from '../columns/dtype.js';
 import { isSelected } from '../columns/names.js';
-import { fingerprint } from '../config/forms.js';
 import { writtenSettings, type Config, type Settings } from '../config/schema.js';
 import { keysWhere, SETTING_KEYS, type SettingKey } from '../config/settings/table.js';
 import { shapeSettingText } from '../config/values.js';
@@ -42,7 +42,7 @@ function tidied(settings: Settings): Settings {
   const says = (key: SettingKey, value: unknown): boolean =>
     value instanceof Map
       ? value.size > 0
-      : value !== undefined && fingerprint(value) !== fingerprint(SILENT_DEFAULTS[key]);
+      : value !== undefined && value !== null && !isDeepStrictEqual(value, SILENT_DEFAULTS[key]);
   return Object.fromEntries(
     SETTING_KEYS.filter((key) => says(key, settings[key])).map((key) => [key, settings[key]]),
   );

@@ -41,10 +41,23 @@ function rescale(channels: Float32Array[], bits: number, negativesToo: boolean):
   }
 }
 
+/** The commonest kind of WAV is much quicker without the library and its rescaling. */
+function channelsOf16Bits(piece: Uint8Array, count: number): Float32Array[] {
+  const { buffer, byteOffset, length } = piece.byteOffset % 2 === 0 ? piece : piece.slice();
+  const integers = new Int16Array(buffer, byteOffset, Math.floor(length / 2));
+  return Array.from({ length: count }, (_, channel) => scaleChannel(integers, channel, count));
+}
+
+function scaleChannel(integers: Int16Array, channel: number, count: number): Float32Array {
+  const samples = new Float32Array(Math.floor(integers.length / count));
+  for (let at = 0; at < samples.length; at++) samples[at] = integers[at * count + channel]! / 2 ** 15;
+  return samples;
+}
+
 async function readWav(bytes: AudioBytes, store: SampleStore): Promise<Clip> {
   const { format, start, end } = await readWavHeader(bytes);
   const [count, rate] = [format.readUInt16LE(2), format.readUInt32LE(4)];
-  const blockBytes = format.readUInt16LE(12);
+  const [blockBytes, bits] = [format.readUInt16LE(12), format.readUInt16LE(14)];
   if (count === 0 || rate === 0 || blockBytes === 0) throw new BrokenClip(CUT_SHORT);
   const tag = format.readUInt16LE(0);
   const isPcm = (tag === 0xfffe ? format.readUInt16LE(24) : tag) === 1;
@@ -56,8 +69,13 @@ async function readWav(bytes: AudioBytes, store: SampleStore): Promise<Clip> {
   const step = Math.ceil(PIECE_BYTES.wav / blockBytes) * blockBytes;
   for (let at = start; at < end; at += step) {
     // Not as a Buffer, whose slice is not the copy that the library aligns its samples with.
-    const { channelData } = decoder.decode(bytesOf(await bytes.read(at, Math.min(step, end - at))));
-    if (isPcm) rescale(channelData, format.readUInt16LE(14), false);
+    const piece = bytesOf(await bytes.read(at, Math.min(step, end - at)));
+    if (isPcm && bits === 16 && blockBytes === 2 * count) {
+      store.add(channelsOf16Bits(piece, count));
+      continue;
+    }
+    const { channelData } = decoder.decode(piece);
+    if (isPcm) rescale(channelData, bits, false);
     store.add(channelData);
   }
   return store.clip(rate, count);

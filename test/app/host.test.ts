@@ -8,7 +8,7 @@ import { fileOf, folderOf, jsonl } from '../support/files.js';
 
 const WRITE_SOURCES = `
 import sys, numpy as np, pyarrow as pa, pyarrow.feather as feather, pyarrow.parquet as pq, soundfile
-pq.write_table(pa.table({f"c{i}": np.arange(5000) for i in range(100)}), sys.argv[1] + "/wide.parquet")
+pq.write_table(pa.table({f"c{i}": np.arange(5000) for i in range(100)}), sys.argv[1] + "/wide.parquet", compression="lz4")
 for kind in ["wav", "flac", "mp3"]:
     soundfile.write(f"{sys.argv[2]}/clip.{kind}", np.sin(np.arange(8000) / 9), 8000)
 for kind, codec in [("ogg", "VORBIS"), ("opus", "OPUS")]:

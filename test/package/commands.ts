@@ -35,7 +35,9 @@ export async function expectConversion(
 async function parquetFile(): Promise<string> {
   const file = path.join(folderOf(), 'rows.parquet');
   const connection = await duckdb.connect(await duckdb.open());
-  await duckdb.query(connection, `COPY (SELECT range(range) AS ids FROM range(9)) TO '${file}'`);
+  // With this compression, DuckDB reads it too.
+  const rows = 'SELECT range(range) AS ids FROM range(9)';
+  await duckdb.query(connection, `COPY (${rows}) TO '${file}' (COMPRESSION lz4)`);
   return file;
 }
 

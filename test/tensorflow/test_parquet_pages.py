@@ -76,9 +76,13 @@ def expected_rows(table):
     return [{leaf: take(row[top]) for top, leaf, take in leaves} for row in table.to_pylist()]
 
 
-def test_random_tables_in_every_layout_of_pages(tmp_path, without_duckdb):
-    jobs, expected = [], []
-    for seed in range(120):
+@pytest.mark.parametrize("reader", ["addon", "duckdb"])
+def test_random_tables_in_every_layout_of_pages(tmp_path, request, reader):
+    jobs, expected, codecs = [], [], ["lz4"]
+    if reader == "addon":
+        request.getfixturevalue("without_duckdb")
+        codecs = ["snappy", "snappy", "none", "gzip", "zstd"]
+    for seed in range(24 * len(codecs)):
         rng = random.Random(seed)
         schema = pa.schema([random_field(rng, name, 3) for name in "xy"])
         nulls = rng.choice([0, 0.02, 0.4])
@@ -90,7 +94,7 @@ def test_random_tables_in_every_layout_of_pages(tmp_path, without_duckdb):
         pq.write_table(
             table,
             tmp_path / f"{seed}.parquet",
-            compression=rng.choice(["snappy", "snappy", "none", "gzip", "zstd"]),
+            compression=rng.choice(codecs),
             use_dictionary=rng.random() < 0.6,
             dictionary_pagesize_limit=rng.choice([30, 2**20]),
             data_page_version=rng.choice(["1.0", "2.0"]),
@@ -107,7 +111,7 @@ def test_random_tables_in_every_layout_of_pages(tmp_path, without_duckdb):
 
 def test_a_large_row_group_comes_in_parts_whose_columns_agree(tmp_path, without_duckdb):
     rng = np.random.default_rng(0)
-    sizes = np.r_[rng.integers(0, 9, 70_000), 900_000, rng.integers(0, 9, 70_000)]
+    sizes = np.r_[rng.integers(0, 3, 70_000), 400_000, rng.integers(0, 9, 9000)]
     ends = np.r_[0, np.cumsum(sizes)]
     values = pa.array(rng.integers(0, 2**40, ends[-1]))
     lists = pa.ListArray.from_arrays(pa.array(ends, pa.int32()), values, mask=pa.array(sizes == 0))

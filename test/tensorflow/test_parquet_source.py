@@ -56,7 +56,7 @@ def test_a_null_struct_makes_its_fields_null(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("compression", ["snappy", "zstd", "gzip"])
+@pytest.mark.parametrize("compression", ["snappy", "zstd", "gzip", "lz4"])
 def test_many_rows_in_many_groups(tmp_path, compression):
     rows = [
         {
@@ -88,7 +88,9 @@ def frames_table(rows, name="row"):
 )
 def test_a_large_file_gives_every_row_once_and_in_order(tmp_path, name, group):
     table = frames_table(1500, name)
-    source = parquet(tmp_path / "a.parquet", table, row_group_size=group, use_dictionary=False)
+    # Only DuckDB reads this compression.
+    options = {"row_group_size": group, "use_dictionary": False, "compression": "lz4"}
+    source = parquet(tmp_path / "a.parquet", table, **options)
     batch = next(iter(convert(source, "--strategy", "ragged").load(batch_size=1500)))
     assert np.array_equal(batch["cells"].row_splits, table["cells"].offsets)
     assert np.array_equal(batch["cells"].values, table["cells"].values)

@@ -2,11 +2,21 @@
 import { DataError } from '../../base/errors.js';
 import { counted, listed, quoted } from '../../base/wording.js';
 import { columnIn, descend, type Column } from '../../columns/batch.js';
+import { IntList } from '../../columns/values.js';
+import { countUp } from '../../columns/vectors.js';
 import { KeyTable } from '../../spill/key-table.js';
 import { native } from '../../system/native.js';
 import { valueReader } from '../../values/cell.js';
+import { freeArray } from '../../values/free.js';
+import { concatPieces, pickPieces, type Pieces } from '../../values/pieces.js';
 import type { StepContext } from '../context.js';
-import { piecesOfTexts, textsOf } from './value-table.js';
+import { textsOf } from './value-table.js';
+
+/** Over `most` distinct values is an error, which ends with `remedy`. */
+interface Limit {
+  most: number;
+  remedy: string;
+}
 
 /** Visits the place of each value that is not null. `rows` has a byte for each row, which is 1 if it counts. */
 export function eachPlace(
@@ -38,51 +48,41 @@ export function idsOfValues(values: readonly string[], first = 0): Map<string, n
   return ids;
 }
 
-/**
- * The places of distinct values, in their order. Integers sort by their values, and all stand
- * together where "0" would among the other strings.
- */
-function orderOf(values: readonly string[]): number[] {
-  // The addon's order of bytes is nearly the right one, which leaves the sort little to do.
-  const { bytes, offsets } = piecesOfTexts(values);
-  const numbers = new Float64Array(values.length);
-  values.forEach((text, at) => (numbers[at] = /^-?\d+$/.test(text) ? Number(text) : NaN));
-  const keyOf = (at: number): string => (Number.isNaN(numbers[at]) ? values[at]! : '0');
-  return Array.from(native().orderPieces(bytes, offsets)).toSorted((a, b) => {
-    if (keyOf(a) !== keyOf(b)) return keyOf(a) < keyOf(b) ? -1 : 1;
-    return numbers[a]! - numbers[b]! || (values[a]! < values[b]! ? -1 : 1);
-  });
+function grown(counts: Float64Array, least: number): Float64Array<ArrayBuffer> {
+  const larger = new Float64Array(2 * least);
+  larger.set(counts);
+  freeArray(counts);
+  return larger;
 }
 
-/**
- * The distinct values of these columns in the training split, in order or, `byFrequency`, with the
- * commonest first. Over `most` values is an error.
- */
-export async function trainingValues(
+/** The distinct values of the training split, in the order of their bytes, and how often each occurs. */
+async function countValues(
   names: readonly string[],
   context: StepContext,
-  { most, remedy, byFrequency }: { most: number; remedy: string; byFrequency?: boolean },
-): Promise<string[]> {
+  { most, remedy }: Limit,
+): Promise<{ values: string[]; counts: Float64Array }> {
   const table = new KeyTable();
   /** By the table's numbers. Whatever is null or not for training shares one, which has no count. */
-  const values: string[] = [];
-  const counts: number[] = [];
-  let distinct = 0;
+  const found: Pieces[] = [];
+  let counts = new Float64Array();
+  let [seen, distinct] = [0, 0];
   try {
     for (const { batch, isTraining } of await context.trainingRows()) {
       for (const column of names.map((name) => columnIn(batch, name))) {
         const isCounted = new Uint8Array(column.values.length);
         eachPlace(column, isTraining, (at) => (isCounted[at] = 1));
-        const texts = textsOf(column.values);
-        table.numbersOf(texts, isCounted).forEach((number, at) => {
-          if (number === values.length) {
-            const [start, end] = [texts.offsets[at], texts.offsets[at + 1]];
-            values.push(isCounted[at] ? texts.bytes.toString('utf8', start, end) : '');
-            counts.push(0);
+        const [texts, fresh] = [textsOf(column.values), new IntList()];
+        const numbers = table.numbersOf(texts, isCounted);
+        if (counts.length < table.count) counts = grown(counts, table.count);
+        numbers.forEach((number, at) => {
+          if (number === seen) {
+            fresh.push(at);
+            seen++;
             distinct += isCounted[at]!;
           }
           counts[number]! += isCounted[at]!;
         });
+        if (fresh.length > 0) found.push(pickPieces(texts, fresh.toArray()));
       }
       if (distinct > most)
         throw new DataError(
@@ -92,7 +92,38 @@ export async function trainingValues(
   } finally {
     table.close();
   }
-  const order = orderOf(values).filter((at) => counts[at]! > 0);
-  if (byFrequency) order.sort((a, b) => counts[b]! - counts[a]!);
-  return order.map((at) => values[at]!);
+  const { bytes, offsets } = concatPieces(found);
+  for (const own of found) freeArray(own.bytes);
+  const order = native().orderPieces(bytes, offsets).filter((at) => counts[at]! > 0);
+  // Millions of values may come here, so no array is left to grow.
+  const values = Array<string>(order.length);
+  order.forEach((at, place) => (values[place] = bytes.toString('utf8', offsets[at], offsets[at + 1])));
+  freeArray(bytes);
+  return { values, counts: new Float64Array(order.length).map((_, place) => counts[order[place]!]!) };
+}
+
+/**
+ * The distinct values of these columns in the training split, in order or, `byFrequency`, with the
+ * commonest first. Integers sort by their values, and all stand together where "0" would among the
+ * other strings.
+ */
+export async function trainingValues(
+  names: readonly string[],
+  context: StepContext,
+  { byFrequency, ...limit }: Limit & { byFrequency?: boolean },
+): Promise<string[]> {
+  const { values, counts } = await countValues(names, context, limit);
+  const numbers = new Float64Array(values.length);
+  values.forEach((text, at) => (numbers[at] = /^-?\d+$/.test(text) ? Number(text) : NaN));
+  const keyOf = (at: number): string => (Number.isNaN(numbers[at]) ? values[at]! : '0');
+  const inOrder = (a: number, b: number): number => {
+    if (keyOf(a) !== keyOf(b)) return keyOf(a) < keyOf(b) ? -1 : 1;
+    return numbers[a]! - numbers[b]! || (values[a]! < values[b]! ? -1 : 1);
+  };
+  const compare = (a: number, b: number): number =>
+    (byFrequency ? counts[b]! - counts[a]! : 0) || inOrder(a, b);
+  // The order of their bytes is often the right one already, and else leaves the sort little to do.
+  if (values.every((_, at) => at === 0 || compare(at - 1, at) < 0)) return values;
+  const order = countUp(values.length).toSorted(compare);
+  return values.map((_, place) => values[order[place]!]!);
 }

@@ -1,11 +1,13 @@
 // Numbers strings and integers by their text. A Map would take several times the memory and the time.
+import { CHUNK_ROWS } from '../../base/limits.js';
 import type { Values } from '../../columns/values.js';
 import { countUp } from '../../columns/vectors.js';
 import { KeyTable } from '../../spill/key-table.js';
 import { valueReader } from '../../values/cell.js';
+import { freeArray } from '../../values/free.js';
 import { piecesOf, type Pieces } from '../../values/pieces.js';
 
-export function piecesOfTexts(texts: readonly string[]): Pieces {
+function piecesOfTexts(texts: readonly string[]): Pieces {
   const offsets = new Int32Array(texts.length + 1);
   texts.forEach((text, at) => (offsets[at + 1] = offsets[at]! + Buffer.byteLength(text)));
   const bytes = Buffer.allocUnsafeSlow(offsets.at(-1)!);
@@ -27,14 +29,17 @@ export class ValueTable {
   readonly #places: Int32Array;
 
   constructor(values: readonly string[]) {
-    const numbers = this.#table.numbersOf(piecesOfTexts(values));
-    this.#places = new Int32Array(this.#table.count);
-    numbers.forEach((number, place) => (this.#places[number] = place));
+    this.#places = new Int32Array(values.length);
+    for (let start = 0; start < values.length; start += CHUNK_ROWS) {
+      const texts = piecesOfTexts(values.slice(start, start + CHUNK_ROWS));
+      this.#table.numbersOf(texts).forEach((number, at) => (this.#places[number] = start + at));
+      freeArray(texts.bytes);
+    }
   }
 
   /** How many distinct values the list has. */
   get size(): number {
-    return this.#places.length;
+    return this.#table.count;
   }
 
   /** The place of each text in the list, or -1. */

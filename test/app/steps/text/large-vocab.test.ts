@@ -5,6 +5,7 @@ import { readManifest } from '../../../../app/folder/read-manifest.js';
 import { exportPlan, run, type Settings } from '../../../../app/index.js';
 import { converted, newOutput, rowsOf, shardBytes } from '../../../support/calls.js';
 import { jsonl } from '../../../support/files.js';
+import { checkParts, pinned } from '../../../support/parts.js';
 
 const ODD = ['two\nlines', '"quoted" \\', '', 'é 7'];
 const WORDS = [...ODD, ...Array.from({ length: 20_000 }, (_, at) => `w${at}`)];
@@ -48,6 +49,12 @@ test.each<[string, Settings]>([
   await expect(run(pipeline, { output: newOutput() })).rejects.toThrow(
     'vocabulary-1.json: there is no such file',
   );
+});
+
+test('parts take a vocabulary from its file, and their merged folder has it too', async () => {
+  const merged = await checkParts(await pinned(rows(), { steps: ['vocab: x'] }), 2);
+  const text = readFileSync(path.join(merged.output, 'vocabulary-1.json'), 'utf8');
+  expect(JSON.parse(text)).toEqual(WORDS.toSorted());
 });
 
 test('classes sort as JavaScript sorts strings, with the integers together and by value', async () => {
