@@ -41,9 +41,14 @@ export function stepsOfLines(lines: readonly Omit<StepLine, 'after'>[]): DraftSt
 }
 
 /** Where the steps that are off belong once a fix has added, changed or removed others. */
-export function stepsOffAmong(steps: readonly StepItem[], before: DraftSteps): DraftSteps['stepsOff'] {
+export function stepsOffAmong(
+  steps: readonly StepItem[],
+  before: DraftSteps,
+): DraftSteps['stepsOff'] {
   const added = steps.length - before.steps.length;
-  const changed = before.steps.findIndex((item, at) => fingerprint(item) !== fingerprint(steps[at]));
+  const changed = before.steps.findIndex(
+    (item, at) => fingerprint(item) !== fingerprint(steps[at]),
+  );
   return before.stepsOff?.map(({ item, after }) => ({
     item,
     after: changed < 0 || after <= changed ? after : Math.max(changed, after + added),

@@ -1,10 +1,10 @@
 // The plan as tf.data code, for data that never becomes shards.
+import { DataError } from '../base/errors.js';
 import type { Config } from '../config/schema.js';
 import { maskAxes, planStorage } from '../plan/storage.js';
 import { strategyFor } from '../plan/strategies/list.js';
 import { hasSlots, type Plan } from '../plan/types.js';
 import { block, fromTemplate, literal, type Literal } from '../write/python.js';
-import { refuseTwoGroups } from './one-group.js';
 import { pythonPad } from './prepare/python-layout.js';
 
 /**
@@ -13,8 +13,11 @@ import { pythonPad } from './prepare/python-layout.js';
 const UNLIMITED = 2 ** 30;
 
 export function tfDataSource(plan: Plan, { maxSegments }: Config): string {
-  refuseTwoGroups(plan, 'tf-data');
   const { dimensions, buckets } = plan;
+  if (plan.packing && dimensions.length > 1)
+    throw new DataError(
+      'The tf-data export packs only one group, and this pipeline packs two. Convert it with hemline run, or choose --strategy bucket.',
+    );
   const { pads, packs } = strategyFor(plan);
   const columns = planStorage(plan).columns.map(({ padding, segments }, index) => {
     const column = plan.columns[index]!;

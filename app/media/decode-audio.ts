@@ -50,7 +50,8 @@ function channelsOf16Bits(piece: Uint8Array, count: number): Float32Array[] {
 
 function scaleChannel(integers: Int16Array, channel: number, count: number): Float32Array {
   const samples = new Float32Array(Math.floor(integers.length / count));
-  for (let at = 0; at < samples.length; at++) samples[at] = integers[at * count + channel]! / 2 ** 15;
+  for (let at = 0; at < samples.length; at++)
+    samples[at] = integers[at * count + channel]! / 2 ** 15;
   return samples;
 }
 

@@ -25,7 +25,7 @@ export interface StepDescription {
   shorthand?: string;
 }
 
-export function describeKind({
+function describeKind({
   name,
   summary,
   examples,

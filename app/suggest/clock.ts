@@ -1,10 +1,11 @@
 // Finds the columns that say when each row happened.
+import { countsOf } from '../base/lists.js';
 import type { StepItem } from '../config/step-item.js';
 import { numberOf, TIME_NAME } from '../sources/time-patterns.js';
 import { namesOf, term } from './offer.js';
 import { scalarsOf, type Sample } from './sample.js';
 import type { SampledColumn } from './sampled-column.js';
-import { best, countsOf, greatest, shareOf } from './statistics.js';
+import { best, greatest, shareOf } from './statistics.js';
 
 export interface Clock {
   /** Several where a date is in parts, or has the time of day beside it. */

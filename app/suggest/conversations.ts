@@ -1,10 +1,11 @@
 // Finds the columns that hold conversations, whatever their keys and their roles are called.
+import { countsOf } from '../base/lists.js';
 import type { StepItem } from '../config/step-item.js';
 import { roleNamed, type Role } from '../steps/chat/conversation.js';
 import type { Cell } from '../values/cell.js';
 import type { Sample } from './sample.js';
 import type { SampledColumn } from './sampled-column.js';
-import { best, countsOf, mean } from './statistics.js';
+import { best, mean } from './statistics.js';
 
 const MOST_ROLES = 6;
 /** A cell of a table that holds messages as JSON, or as Python prints them. */

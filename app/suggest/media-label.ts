@@ -1,9 +1,10 @@
+import { countsOf } from '../base/lists.js';
 import { counted } from '../base/wording.js';
 import { folderLabels } from '../sources/files/folder-labels.js';
 import { findLabel, type Label } from './labels.js';
 import type { MediaColumn } from './media-column.js';
 import type { Sample } from './sample.js';
-import { countsOf, least } from './statistics.js';
+import { least } from './statistics.js';
 
 /** The label of each clip or image. The first few files are of one folder, so all their names count. */
 export function mediaLabel(sample: Sample, media: MediaColumn): Label | undefined {

@@ -1,8 +1,9 @@
+import { countsOf } from '../base/lists.js';
 import type { ColumnInfo } from '../columns/dataset.js';
 import { isFloat, isInteger } from '../columns/dtype.js';
 import { plainName } from '../sources/time-patterns.js';
 import type { Cell } from '../values/cell.js';
-import { countsOf, mean, shareOf, spread } from './statistics.js';
+import { mean, shareOf, spread } from './statistics.js';
 
 /** How many of a column's strings are looked at closely. */
 const TEXTS = 300;

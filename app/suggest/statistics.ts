@@ -12,12 +12,6 @@ export function shareOf<Item>(
   return items.filter(passes).length / (items.length || 1);
 }
 
-export function countsOf<Item>(items: Iterable<Item>): Map<Item, number> {
-  const counts = new Map<Item, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
-}
-
 export function least(numbers: Iterable<number>): number {
   return [...numbers].reduce((a, b) => Math.min(a, b), Infinity);
 }

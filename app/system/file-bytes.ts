@@ -105,6 +105,14 @@ export class FileBytes {
     );
   }
 
+  /** Reads a chunk of whole lines from `from`. Each line ends with the byte `ending`. */
+  readLines(from: TextPosition, ending: number): Promise<Buffer> {
+    return this.readWhole(from, CHUNK_BYTES, (read, last) => {
+      const lines = linesOfChunk(read, ending, last);
+      return lines.length > 0 ? lines : undefined;
+    });
+  }
+
   close(): void {
     closeSync(this.descriptor);
   }

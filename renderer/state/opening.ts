@@ -85,7 +85,7 @@ export function open(input: Input<'open'>): Promise<void> {
 }
 
 /** Uploads a browser's files, and opens them as it would if they were dropped. */
-export function openOriginals(originals: Original[]): Promise<void> {
+function openOriginals(originals: Original[]): Promise<void> {
   return whenFree(() => withCopies(originals, (paths) => load({ paths }, true)));
 }
 

@@ -5,7 +5,6 @@ import { numbersAfter } from '../../columns/origin.js';
 import {
   countLines,
   lineEnding,
-  linesOfChunk,
   type FileBytes,
   type TextPosition,
 } from '../../system/file-bytes.js';
@@ -53,10 +52,7 @@ export function past({ position, line }: TextPosition): TextPosition {
 export async function* lineBlocks(bytes: FileBytes, from: TextPosition): AsyncGenerator<Block> {
   const ending = lineEnding(bytes.head);
   for (let next = from; next.position < bytes.sizeBytes;) {
-    const text = await bytes.readWhole(next, CHUNK_BYTES, (read, last) => {
-      const own = linesOfChunk(read, ending, last);
-      return own.length > 0 ? own : undefined;
-    });
+    const text = await bytes.readLines(next, ending);
     const found = native().splitLines(text, ending);
     const lines = numbersAfter(next.line, found.lines);
     next = { position: next.position + text.length, line: next.line + found.count };

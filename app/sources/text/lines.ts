@@ -1,9 +1,8 @@
 // The lines of a text file. They end at a line feed or, in a file that has none, at a carriage return.
 import { isUtf8 } from 'node:buffer';
-import { CHUNK_BYTES } from '../../base/limits.js';
 import type { Column } from '../../columns/batch.js';
 import { textValues } from '../../columns/builder.js';
-import { lineEnding, linesOfChunk, textStart, type FileBytes } from '../../system/file-bytes.js';
+import { lineEnding, textStart, type FileBytes } from '../../system/file-bytes.js';
 import type { RowFault } from '../../system/native.js';
 
 export interface LineBlock {
@@ -29,10 +28,7 @@ function splitLines(block: Buffer, ending: number): Buffer[] {
 export async function* lineBlocks(bytes: FileBytes): AsyncGenerator<LineBlock> {
   const ending = lineEnding(bytes.head);
   for (let { position, line } = textStart(bytes.head); position < bytes.sizeBytes;) {
-    const block = await bytes.readWhole({ position, line }, CHUNK_BYTES, (read, last) => {
-      const own = linesOfChunk(read, ending, last);
-      return own.length > 0 ? own : undefined;
-    });
+    const block = await bytes.readLines({ position, line }, ending);
     const lines = splitLines(block, ending);
     yield { lines, line, end: (position += block.length) };
     line += lines.length;

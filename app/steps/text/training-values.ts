@@ -94,12 +94,19 @@ async function countValues(
   }
   const { bytes, offsets } = concatPieces(found);
   for (const own of found) freeArray(own.bytes);
-  const order = native().orderPieces(bytes, offsets).filter((at) => counts[at]! > 0);
+  const order = native()
+    .orderPieces(bytes, offsets)
+    .filter((at) => counts[at]! > 0);
   // Millions of values may come here, so no array is left to grow.
   const values = Array<string>(order.length);
-  order.forEach((at, place) => (values[place] = bytes.toString('utf8', offsets[at], offsets[at + 1])));
+  order.forEach(
+    (at, place) => (values[place] = bytes.toString('utf8', offsets[at], offsets[at + 1])),
+  );
   freeArray(bytes);
-  return { values, counts: new Float64Array(order.length).map((_, place) => counts[order[place]!]!) };
+  return {
+    values,
+    counts: new Float64Array(order.length).map((_, place) => counts[order[place]!]!),
+  };
 }
 
 /**

@@ -1,5 +1,6 @@
 // A table for each recording, with its class in the folder's name or its outcome in another table.
 import path from 'node:path';
+import { countsOf } from '../../base/lists.js';
 import { counted } from '../../base/wording.js';
 import { folderLabels } from '../../sources/files/folder-labels.js';
 import { clocksOf, counterIn, type Clock } from '../clock.js';
@@ -10,7 +11,7 @@ import { freeName, mention, namesOf, type Context, type Offer } from '../offer.j
 import { findOutcomes } from '../outcomes.js';
 import { isFreeText } from '../prose.js';
 import type { Sample } from '../sample.js';
-import { countsOf, least, shareOf } from '../statistics.js';
+import { least, shareOf } from '../statistics.js';
 import { orderText } from '../timeline-text.js';
 import { timelineOf } from '../timeline.js';
 

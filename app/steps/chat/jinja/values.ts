@@ -21,7 +21,7 @@ export const makeString = makerFor('');
 export const makeBoolean = makerFor(true);
 export const makeInteger = makerFor(1);
 export const makeList = makerFor([]);
-export const makeMapping = makerFor({});
+const makeMapping = makerFor({});
 const makeFloat = makerFor(0.5);
 const NONE = makerFor(null)(null);
 
