@@ -9,6 +9,7 @@ import type { Job } from '../../system/job.js';
 import { splitsIn } from '../files/split-names.js';
 
 const ANNOTATION_FOLDER = /annot|^(labels?|xmls?|jsons?)$/i;
+const IMAGE_FOLDER = /^(jpeg)?images$/i;
 /** How many folders down an image is looked for. */
 const DEPTH = 4;
 
@@ -88,6 +89,8 @@ export class ImageFinder {
       (file: string) => sharedCount(partsOf(file).toReversed(), given.split('/').toReversed()),
       (file: string) => Number(splitsOf(file).some((split) => ownSplits.has(split))),
       (file: string) => partsOf(file).filter((part) => ownParts.includes(part)).length,
+      // Tools also save copies with the boxes drawn on them, in folders of other names.
+      (file: string) => Number(IMAGE_FOLDER.test(path.basename(path.dirname(file)))),
     ];
     return scores.reduce(best, named);
   }

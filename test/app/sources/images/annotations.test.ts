@@ -174,6 +174,15 @@ describe('Pascal VOC', () => {
     });
   });
 
+  test('a copy with the boxes drawn on it is not taken for the image', async () => {
+    const sources = folderOf({
+      'Annotations/a.xml': voc('a.png', SIZE, BOX),
+      'AnnotationsVisualization/a.png': 'This would not decode.',
+      'JPEGImages/a.png': image,
+    });
+    expect(await boxesIn(sources)).toEqual([[BOX]]);
+  });
+
   const ENTITY = '<!DOCTYPE annotation [<!ENTITY x SYSTEM "secret.txt">]>';
   test.each([
     ['', /not sound XML/],
