@@ -107,8 +107,8 @@ export class FileBytes {
 
   /** Reads a chunk of whole lines from `from`. Each line ends with the byte `ending`. */
   readLines(from: TextPosition, ending: number): Promise<Buffer> {
-    return this.readWhole(from, CHUNK_BYTES, (read, last) => {
-      const lines = linesOfChunk(read, ending, last);
+    return this.readWhole(from, CHUNK_BYTES, (text, last) => {
+      const lines = linesOfChunk(text, ending, last);
       return lines.length > 0 ? lines : undefined;
     });
   }

@@ -1,4 +1,5 @@
 // Sequences that are written as letters: proteins, DNA, molecules or names.
+import { isFloat } from '../../columns/dtype.js';
 import { findLabel, ID_NAME } from '../labels.js';
 import { mention, namesOf, type Offer } from '../offer.js';
 import { scalarsOf, type Sample } from '../sample.js';
@@ -47,16 +48,22 @@ export function letters(sample: Sample): Offer[] {
   );
   const lists = [main, ...aligned];
   const label = isFasta ? undefined : findLabel(sample, lists);
+  // Nothing says which of several measured properties is the target, so all of them stay.
+  const scores =
+    label?.kind === 'score'
+      ? scalarsOf(sample).filter((own) => isFloat(own.info.dtype) && !own.hasGaps)
+      : [];
+  const targets = label ? [...new Set([...namesOf(scores), label.name])] : [];
   return [
     {
       title: `An id for each letter of ${mention(main)}`,
       reason: `${mention(main)} has about ${Math.round(mean(lengths))} letters in each row, from an alphabet of ${alphabetOf(main)}${label ? `, and ${label.evidence}` : ''}.`,
       steps: [
         ...(label?.steps ?? []),
-        { select: [...namesOf(lists), ...(label ? [label.name] : [])] },
+        { select: [...namesOf(lists), ...targets] },
         ...lists.flatMap(({ name }) => [{ chars: name }, { vocab: name }]),
       ],
-      keeps: [...lists, ...(label?.columns ?? [])],
+      keeps: [...lists, ...scores, ...(label?.columns ?? [])],
       shares: { examples: sample.totalRows, stratify: label?.stratify },
       isFinal: mean(lengths) >= 20,
     },

@@ -1,19 +1,33 @@
 // A series in each row, with a column for each of its steps, as in the UCR archive.
-import { findLabel, ID_NAME } from '../labels.js';
+import { isFloat } from '../../columns/dtype.js';
+import { classIds, classLabel, findLabel, ID_NAME, type Label } from '../labels.js';
 import { matrixSteps } from '../moment.js';
 import { mention, type Offer } from '../offer.js';
 import { scalarsOf, type Sample } from '../sample.js';
+import type { SampledColumn } from '../sampled-column.js';
 import { correlation, mean, spread } from '../statistics.js';
 
 const LEAST_STEPS = 24;
 const MOST_CHECKED = 50;
+
+/** The archive writes a series' class as it does its readings, as in `1.0000000e+00`. */
+function classAsFloat(sample: Sample, columns: readonly SampledColumn[]): Label | undefined {
+  const [column, other] = columns.filter(
+    ({ info, values }) => isFloat(info.dtype) && values.every(Number.isInteger),
+  );
+  if (!column || other || ![columns[0], columns.at(-1)].includes(column)) return undefined;
+  if (column.hasGaps || column.distinct * 2 > sample.rows) return undefined;
+  const { name } = column;
+  const asText = { template: { into: name, text: `{${name}}` } };
+  return { ...classLabel(sample, column), steps: [asText, classIds(sample, column, true)] };
+}
 
 export function wideRows(sample: Sample): Offer[] {
   const columns = scalarsOf(sample);
   if (columns.length < LEAST_STEPS) return [];
   // The label and the id stand at either end.
   const inner = columns.slice(1, -1);
-  const label = findLabel(sample, inner);
+  const label = classAsFloat(sample, columns) ?? findLabel(sample, inner);
   const column = label?.kind === 'class' ? label.columns[0] : undefined;
   const steps = columns.filter((own) => own !== column && own.isNumeric && !own.isNamed(ID_NAME));
   // Columns that measure different things have their own names, and not one name with a number.

@@ -1,8 +1,8 @@
 // Takes a source's first suggestion as a user would, and makes the data for those tests.
 import { expect } from 'vitest';
+import { countsOf } from '../../../app/base/lists.js';
 import { convert, suggest, type SuggestSettings } from '../../../app/index.js';
 import { mix } from '../../../app/profile/mix.js';
-import { countsOf } from '../../../app/suggest/statistics.js';
 import { cellJson } from '../../../app/values/cell.js';
 import { newOutput, rowsOf } from '../../support/calls.js';
 import { fileOf } from '../../support/files.js';

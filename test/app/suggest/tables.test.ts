@@ -192,6 +192,16 @@ test('a series in each row becomes one list, beside its class', async () => {
   expect(sorted(examples.map(([x, label]) => [label, ...rounded(x)]))).toEqual(sorted(rows));
 });
 
+test('a class that is written as a float, such as -1 or 1, becomes an id', async () => {
+  const rows = times(24, (row) => [row % 3 ? 1 : -1, ...times(30, (at) => Number(wave(at, row)))]);
+  const cells = rows.map((row) => row.map((value) => value.toExponential(7)));
+  const { examples, shapes } = await firstJob(table(undefined, cells));
+  expect(shapes).toEqual([[30], []]);
+  expect(sorted(examples.map(([x, label]) => [label, Number(x[0].toFixed(3))]))).toEqual(
+    sorted(rows.map(([label, first]) => [label === 1 ? 1 : 0, first])),
+  );
+});
+
 describe('a file for each recording', () => {
   const recording = (header: string | undefined, seed: number, gap = '') =>
     tableText(
@@ -250,5 +260,13 @@ describe('sequences of letters', () => {
   ])('get an id for each letter, from %s', async (_, make) => {
     const { examples } = await firstJob(make());
     expect(patternOf(examples.map(([ids]) => ids))).toEqual(patternOf(proteins));
+  });
+
+  test('keep each of their measured properties', async () => {
+    const rows = proteins.map((own, at) => [own.join(''), at + 0.5, -at - 0.25]);
+    const { examples } = await firstJob(table('sequence,measured,calculated', rows));
+    expect(sorted(examples.map((row) => row.slice(1)))).toEqual(
+      sorted(rows.map((row) => row.slice(1))),
+    );
   });
 });
