@@ -4,13 +4,23 @@ import { listed, quoted, shellWord } from '../base/wording.js';
 import { isSelected, isWithin } from '../columns/names.js';
 import { parseConfig, type Config, type Settings } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
+import { mayDrawBefore, namesAfter, needsSplits } from '../steps/compile.js';
 import { labelOf } from '../steps/errors.js';
+import type { Step } from '../steps/kind.js';
 import { itemOf, parseSteps } from '../steps/parse.js';
 import { withoutColumns } from '../steps/without-columns.js';
 import { withPinsMoved } from './added-steps.js';
 
 function pinnedSourceColumns({ columns, sourceTypes, steps, axes }: Config): string[] {
   return columns ?? [...((steps.length > 0 ? sourceTypes : axes)?.keys() ?? [])];
+}
+
+/** Whether the column still holds the source's values where these steps draw the shares. */
+function isAsReadAtDraw(name: string, steps: readonly Step[], columns: readonly string[]): boolean {
+  const draw = steps.findIndex((step, at) => needsSplits(step) && mayDrawBefore(steps, at));
+  return namesAfter(draw < 0 ? steps : steps.slice(0, draw), columns).columns.some(
+    (own) => own.name === name && own.source !== undefined && !own.isReshaped,
+  );
 }
 
 /** The pipeline without the steps and pins that serve only what `chosen` leaves out. */
@@ -24,16 +34,29 @@ export function withFewerColumns(
   const all = pinnedSourceColumns(config);
   const present = all.filter((name) => isSelected(name, columns));
   if (present.length === all.length) return saved;
-  const { steps, passedOver, absent } = withoutColumns(parseSteps(config.steps), all, present);
+  const savedSteps = parseSteps(config.steps);
+  const { steps, passedOver, absent } = withoutColumns(savedSteps, all, present);
   if (passedOver.length > 0)
     notices.push(
       `Passed over, as --columns leaves out what they read: ${listed(passedOver.map(labelOf))}.`,
+    );
+  // The shares may have been drawn before a step that is now passed over.
+  const key = config.keepTogether;
+  const losesKey =
+    key !== undefined &&
+    present.includes(key) &&
+    isAsReadAtDraw(key, savedSteps, all) &&
+    !isAsReadAtDraw(key, steps, present);
+  if (losesKey)
+    notices.push(
+      `The shares are now drawn after a step has changed ${quoted(key)}, so the pipeline's keep-together is not applied.`,
     );
   const pinned = [...(config.axes?.keys() ?? [])];
   const select = pinned.filter((name) => !absent.includes(name));
   return {
     ...saved,
     ...(select.length > 0 && withPinsMoved(config, [{ select }], pinned)),
+    ...(losesKey && { keepTogether: undefined }),
     steps: steps.map(itemOf),
   };
 }

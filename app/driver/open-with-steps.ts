@@ -1,7 +1,7 @@
 // Reads the files of a job that has steps, checks the steps against their columns, and runs them.
 import { existsSync } from 'node:fs';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import { HemlineError, UsageError } from '../base/errors.js';
+import { HemlineError, MissingColumn, UsageError } from '../base/errors.js';
 import { CATEGORY_SETTINGS } from '../columns/batch.js';
 import { countRows, type Dataset } from '../columns/dataset.js';
 import { isSelected } from '../columns/names.js';
@@ -72,7 +72,7 @@ export function effectsOf(config: Config, { medium }: MediaSources = {}): StepEf
  * columns. In JSON or TFRecords any later row may bring the column, so those are read to the end.
  */
 function earlyCheck(
-  { files }: Opening,
+  { files, config }: Opening,
   reading: Config,
   check: (read: readonly string[], leftOut: readonly string[]) => void,
 ): ReadNeeds['onFirstRows'] {
@@ -107,7 +107,12 @@ function earlyCheck(
         (error: unknown) => (areWhole &&= error instanceof UsageError),
       );
     }
-    if (problem && areWhole) throw problem;
+    if (!problem || !areWhole) return;
+    const lacking = [...config.sourceTypes.keys()].find(
+      (name) => isSelected(name, config.columns) && !read.has(name),
+    );
+    if (lacking !== undefined) problem.cause = new MissingColumn(lacking, [...read, ...leftOut]);
+    throw problem;
   };
 }
 

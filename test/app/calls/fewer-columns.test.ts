@@ -2,7 +2,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { convert, run, type Settings } from '../../../app/index.js';
 import { newOutput, rowsOf, submit } from '../../support/calls.js';
-import { jsonl } from '../../support/files.js';
+import { fileOf, jsonl } from '../../support/files.js';
 
 const texts = ['a b', 'b c a', 'c', 'a a b c'].map((text, at) => ({
   text,
@@ -93,6 +93,19 @@ describe('run on data that lacks a column', () => {
     },
   );
 
+  it('names them for a table too, whose header shows at once what it lacks', async () => {
+    const { output } = await convert({
+      sources: fileOf('old.csv', 'text,label\na b,yes\nb,no\n'),
+      output: newOutput(),
+      steps: ['vocab: label', 'separate: text', 'vocab: text'],
+    });
+    const pipeline = path.join(output, 'pipeline.yaml');
+    const changes = { sources: fileOf('new.csv', 'id,text\n1,b a\n'), output: newOutput() };
+    await expect(run(pipeline, changes)).rejects.toThrow('--columns text to go on');
+    await run(pipeline, { ...changes, columns: ['text'] });
+    expect(await rowsOf(changes.output)).toEqual([{ text: [2, 3] }]);
+  });
+
   it('draws shares without stratifying, and says so once', async () => {
     const split = { train: 0.5, test: 0.5 };
     const { pipeline } = await pipelineOf(texts, { split, stratify: 'label' });
@@ -102,6 +115,18 @@ describe('run on data that lacks a column', () => {
     await run(pipeline, { ...changes, columns: ['words'] }, { onNotice: (own) => said.push(own) });
     expect(said.join()).toContain("the pipeline's stratify is not applied");
     expect(said).toEqual([...new Set(said)]);
+  });
+
+  it('says so where the draw now comes too late to keep equal texts together', async () => {
+    const { pipeline } = await pipelineOf(texts, {
+      steps: ['select: [text, label]', 'vocab: label', 'separate: text', 'vocab: text'],
+      split: { train: 0.9, test: 0.1 },
+      keepTogether: 'text',
+    });
+    const changes = { sources: jsonl(without(texts, ['label'])), output: newOutput() };
+    const { notices, ledger } = await run(pipeline, { ...changes, columns: ['text'] });
+    expect(notices.join()).toContain("the pipeline's keep-together is not applied");
+    expect(ledger.records).toBe(4);
   });
 
   it.each(['[a, b]', '["*"]'])('refuses to stack %s without one of them', async (columns) => {
