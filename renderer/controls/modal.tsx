@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { IconButton } from './icon-button.js';
 
 export function Modal({
@@ -19,13 +20,15 @@ export function Modal({
     // Closing the dialog restores the earlier focus. Just removing it would not.
     return () => element.close();
   }, []);
-  return (
+  // It comes last in the page, so that tools which go by that order also find it on top.
+  return createPortal(
     <dialog ref={dialog} aria-labelledby={id} onCancel={onClose}>
       <div className="dialog-head">
         <h2 id={id}>{title}</h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
       <div className="dialog-body">{children}</div>
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
