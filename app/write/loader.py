@@ -84,17 +84,16 @@ def load(
     for index, size in sizes.items():
         shards = _shards_of(split, index)
         rows = sum(own[2] for own in shards)
-        records = _records(
-            shards, shard, data_dir, (seed, seed + index, share) if shuffle else None
-        )
+        seeds = (seed, seed + index, share) if shuffle else None
+        records, count = _records(shards, shard, data_dir, seeds)
         if shard and not fills:
-            records = records.take(rows // workers)
-        batches = _batches(records, index, size, remainder, inputs)
+            count = rows // workers
+            records = records.take(count)
+        batches = _batches(records, count, index, size, remainder, inputs)
         if fills and len(batches) * (size or 1) * workers < rows:
             # Another worker has a row more, which takes a step of its own.
-            batches = batches.concatenate(
-                _batches(_records(shards, None, data_dir).take(1), index, size, "idle", inputs)
-            )
+            first = _records(shards, None, data_dir)[0].take(1)
+            batches = batches.concatenate(_batches(first, 1, index, size, "idle", inputs))
         datasets.append(batches)
     if len(datasets) > 1:
         datasets = [_mix(datasets, seed if shuffle else None, each_epoch=shard is None)]
@@ -150,7 +149,7 @@ def _share_held(split: str, shard: tuple[int, int] | None, data_dir: Any) -> flo
     measured = 0
     for bucket in {own[1] for own in shards}:
         own_shards = _shards_of(split, bucket)
-        first = _records(own_shards[:1], None, data_dir).take(16).as_numpy_iterator()
+        first = _records(own_shards[:1], None, data_dir)[0].take(16).as_numpy_iterator()
         sizes = [len(record) for record in first]
         measured += sum(own[2] for own in own_shards) * sum(sizes) // len(sizes)
     total = max(8 * total, measured)
@@ -181,8 +180,11 @@ def _records(
     shard: tuple[int, int] | None,
     data_dir: Any,
     shuffle: tuple[int, int, float] | None = None,
-) -> tf.data.Dataset:
-    """Serialized records. `shuffle` has the seeds of shards and records, and the share to hold."""
+) -> tuple[tf.data.Dataset, int]:
+    """Serialized records, and their number.
+
+    `shuffle` has the seeds of the shards and of the records, and the share to hold.
+    """
     parts = _part([own[2] for own in shards], *(shard or (0, 1)))
     count = sum(part[3] for part in parts)
     paths = tf.constant([_checked_path(shards[part[0]], data_dir) for part in parts], tf.string)
@@ -194,16 +196,21 @@ def _records(
         return records.skip(own[0]).shard(own[1], 0).take(own[2]) if shard else records
 
     if shuffle is None or count == 0:
-        return _with_length(files.flat_map(_traced_as_is(read)), count)
+        return files.flat_map(_traced_as_is(read)), count
     # A buffer cannot mix rows that lie further apart than its size, so shards fill it in turns.
     at_once = min(len(parts), 8 if shuffle[2] == 1 else MOST_OPEN_SHARDS)
     records = files.shuffle(len(parts), shuffle[0]).interleave(_traced_as_is(read), at_once)
     held = min(count, max(16, int(count * shuffle[2])))
-    return _with_length(records.shuffle(held, shuffle[1]), count)
+    return records.shuffle(held, shuffle[1]), count
 
 
 def _batches(
-    records: tf.data.Dataset, bucket: int, size: int | None, remainder: str, inputs: _ModelInputs
+    records: tf.data.Dataset,
+    count: int,
+    bucket: int,
+    size: int | None,
+    remainder: str,
+    inputs: _ModelInputs,
 ) -> tf.data.Dataset:
     """Batches, then parses, which is several times faster than parsing each record.
 
@@ -228,12 +235,13 @@ def _batches(
     batches = records.batch(64 if size is None else size, drop_remainder=drop)
     parsed = batches.map(_traced_as_is(parse), num_parallel_calls=tf.data.AUTOTUNE)
     if size is not None:
-        return parsed
+        # Counting each record in place of each batch would slow the reading by a tenth.
+        return _with_length(parsed, count // size if drop else -(-count // size))
     # unbatch crashes the process on a tensor with no elements, and would keep a batch's padding.
     shapes = [spec.shape for spec in tf.nest.flatten(parsed.element_spec)]
     if any(0 in shape or (inputs.x is not None and None in shape[1:]) for shape in shapes):
-        return records.map(_traced_as_is(parse_one))
-    return _with_length(parsed.unbatch(), len(records))
+        return _with_length(records.map(_traced_as_is(parse_one)), count)
+    return _with_length(parsed.unbatch(), count)
 
 
 def _mix(datasets: list[tf.data.Dataset], seed: int | None, each_epoch: bool) -> tf.data.Dataset:

@@ -38,8 +38,9 @@ export class RowSample {
     const readers = this.#columns.map(({ index }) => cellReader(columns[index]!));
     for (; this.#next < rows && readers.length > 0; this.#next += this.#stride) {
       if (splits ? splits[this.#next] !== this.#training : split !== TRAINING_SPLIT) continue;
-      for (const [at, { values }] of this.#columns.entries()) {
+      for (let at = 0; at < readers.length; at++) {
         const cell = readers[at]!(this.#next);
+        const { values } = this.#columns[at]!;
         values.push(typeof cell === 'string' && cell.length > LONGEST_TEXT ? cell.length : cell);
       }
       if (this.#columns[0]!.values.length < MOST_SAMPLES) continue;
