@@ -195,6 +195,8 @@ def _records(
         records = tf.data.TFRecordDataset(path, COMPRESSION)
         return records.skip(own[0]).shard(own[1], 0).take(own[2]) if shard else records
 
+    if shuffle is None and shard is None:
+        return tf.data.TFRecordDataset(paths, COMPRESSION), count
     if shuffle is None or count == 0:
         return files.flat_map(_traced_as_is(read)), count
     # A buffer cannot mix rows that lie further apart than its size, so shards fill it in turns.
@@ -342,7 +344,7 @@ def _mask(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> tf.Ten
     """True over real values. It comes from the lengths, since a real value may equal the pad."""
     axes = mask["axes"]
     lengths = tf.reshape(out[mask["length"]], [-1, len(mask["ragged"])])
-    result = tf.constant(True)
+    result = None
     for at, axis in enumerate(mask["ragged"]):
         # A jagged axis has a length for each list above it, and any other axis one for the row.
         jagged = axis in mask["row_lengths"]
@@ -351,7 +353,8 @@ def _mask(out: dict[str, Any], mask: dict[str, Any], shape: list[int]) -> tf.Ten
         length = tf.reshape(length, [-1, *above] + [1] * (len(axes) - len(above)))
         places = tf.range(shape[axis], dtype=tf.int64)
         places = places[::-1] if mask["left"] else places
-        result &= tf.reshape(places, [-1] + [1] * (len(axes) - 1 - axes.index(axis))) < length
+        real = tf.reshape(places, [-1] + [1] * (len(axes) - 1 - axes.index(axis))) < length
+        result = real if result is None else result & real
     static = [out[mask["length"]].shape[0], *(shape[axis] for axis in axes)]
     return tf.ensure_shape(result, static)
 
