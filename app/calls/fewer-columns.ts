@@ -49,7 +49,7 @@ export function withFewerColumns(
     !isAsReadAtDraw(key, steps, present);
   if (losesKey)
     notices.push(
-      `The shares are now drawn after a step has changed ${quoted(key)}, so the pipeline's keep-together is not applied.`,
+      `The shares are now drawn after a step has changed ${quoted(key)}, so the pipeline's --keep-together is not applied.`,
     );
   const pinned = [...(config.axes?.keys() ?? [])];
   const select = pinned.filter((name) => !absent.includes(name));

@@ -125,7 +125,7 @@ describe('run on data that lacks a column', () => {
     });
     const changes = { sources: jsonl(without(texts, ['label'])), output: newOutput() };
     const { notices, ledger } = await run(pipeline, { ...changes, columns: ['text'] });
-    expect(notices.join()).toContain("the pipeline's keep-together is not applied");
+    expect(notices.join()).toContain("the pipeline's --keep-together is not applied");
     expect(ledger.records).toBe(4);
   });
 
