@@ -22,6 +22,11 @@ export function shellWord(word: string): string {
   return /^[\w./=@,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
+/** Cuts a text to at most `most` characters, the last of which is then an ellipsis. */
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
+
 export function percent(share: number): string {
   return `${(share * 100).toFixed(2)}%`;
 }

@@ -4,7 +4,7 @@ import { listed, quoted, shellWord } from '../base/wording.js';
 import { isSelected, isWithin } from '../columns/names.js';
 import { parseConfig, type Config, type Settings } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
-import { mayDrawBefore, namesAfter, needsSplits } from '../steps/compile.js';
+import { drawIndex, namesAfter } from '../steps/compile.js';
 import { labelOf } from '../steps/errors.js';
 import type { Step } from '../steps/kind.js';
 import { itemOf, parseSteps } from '../steps/parse.js';
@@ -16,9 +16,12 @@ function pinnedSourceColumns({ columns, sourceTypes, steps, axes }: Config): str
 }
 
 /** Whether the column still holds the source's values where these steps draw the shares. */
-function isAsReadAtDraw(name: string, steps: readonly Step[], columns: readonly string[]): boolean {
-  const draw = steps.findIndex((step, at) => needsSplits(step) && mayDrawBefore(steps, at));
-  return namesAfter(draw < 0 ? steps : steps.slice(0, draw), columns).columns.some(
+function isUnchangedAtDraw(
+  name: string,
+  steps: readonly Step[],
+  columns: readonly string[],
+): boolean {
+  return namesAfter(steps.slice(0, drawIndex(steps)), columns).columns.some(
     (own) => own.name === name && own.source !== undefined && !own.isReshaped,
   );
 }
@@ -40,13 +43,13 @@ export function withFewerColumns(
     notices.push(
       `Passed over, as --columns leaves out what they read: ${listed(passedOver.map(labelOf))}.`,
     );
-  // The shares may have been drawn before a step that is now passed over.
+  // Passing over a step can delay the draw of the splits until another step has changed the key.
   const key = config.keepTogether;
   const losesKey =
     key !== undefined &&
     present.includes(key) &&
-    isAsReadAtDraw(key, savedSteps, all) &&
-    !isAsReadAtDraw(key, steps, present);
+    isUnchangedAtDraw(key, savedSteps, all) &&
+    !isUnchangedAtDraw(key, steps, present);
   if (losesKey)
     notices.push(
       `The shares are now drawn after a step has changed ${quoted(key)}, so the pipeline's --keep-together is not applied.`,

@@ -1,4 +1,5 @@
 // Words for the settings that a change has taken away, so that none goes without notice.
+import { shortened } from '../base/wording.js';
 import type { Draft } from './draft.js';
 import { isDefault } from './schema.js';
 import { TEXT } from './settings/flag-syntax.js';
@@ -25,7 +26,5 @@ export function lostSettings(before: Draft, after: Draft, keys: readonly Setting
     const kept = new Set(statements(after, key));
     return statements(before, key).filter((text) => !kept.has(text));
   });
-  return [...new Set(lost)].map((text) =>
-    text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS - 1)}…` : text,
-  );
+  return [...new Set(lost)].map((text) => shortened(text, MOST_CHARACTERS));
 }

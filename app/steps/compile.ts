@@ -80,6 +80,12 @@ export function mayDrawBefore(steps: readonly Step[], index: number): boolean {
   return index > lastToMakeExamples(steps);
 }
 
+/** The index of the step before which the shares are drawn, or Infinity if no step needs them. */
+export function drawIndex(steps: readonly Step[]): number {
+  const index = steps.findIndex((step, at) => needsSplits(step) && mayDrawBefore(steps, at));
+  return index < 0 ? Infinity : index;
+}
+
 function checkOrder(steps: readonly Step[], config: Config): void {
   if (splitShares(config).length === 0) return;
   const divider = steps.find(({ kind }) => kind.primitive === 'divide');

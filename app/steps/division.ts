@@ -6,7 +6,7 @@ import { splitShares, type Config } from '../config/schema.js';
 import { drawsByKey } from '../plan/split-draw.js';
 import type { KeyColumn } from '../sources/part-keys.js';
 import type { SourceShare } from '../sources/read.js';
-import { makesColumn, mayDrawBefore, namesAfter, needsSplits } from './compile.js';
+import { drawIndex, makesColumn, namesAfter } from './compile.js';
 import { labelOf } from './errors.js';
 import { readsStoredRows, type Step } from './kind.js';
 
@@ -51,9 +51,7 @@ function cutForSteps(steps: readonly Step[]): Cut | undefined {
  * change a column that steers the draw.
  */
 function cutForDraw(steps: readonly Step[], config: Config): Cut {
-  const hasSteps = config.steps.length > 0;
-  const due = steps.findIndex((step, at) => needsSplits(step) && mayDrawBefore(steps, at));
-  const index = hasSteps && due >= 0 ? due : Infinity;
+  const index = config.steps.length > 0 ? drawIndex(steps) : Infinity;
   if (config.badRows === 'skip')
     return { index, isPrepared: true, cause: `${DRAW}, under --bad-rows skip,` };
   const steering = [config.stratify, config.keepTogether].filter((name) => name !== undefined);

@@ -2,7 +2,7 @@
 import { X } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
-import { counted, grouped } from '../../app/base/wording.js';
+import { counted, grouped, shortened } from '../../app/base/wording.js';
 import { fingerprint } from '../../app/config/forms.js';
 import type { Input, Overview, RowCell, RowPage } from '../../app/session/api.js';
 import { Toggle } from '../controls/fields.js';
@@ -21,8 +21,7 @@ const useWantsText = create(() => false);
 const CHARACTERS_BESIDE_CHART = 20;
 
 function Cell({ text, shape, parts, thumbnail, chart }: RowCell): ReactNode {
-  const isCut = chart && text.length > CHARACTERS_BESIDE_CHART;
-  const shown = isCut ? `${text.slice(0, CHARACTERS_BESIDE_CHART - 1)}…` : text;
+  const shown = chart ? shortened(text, CHARACTERS_BESIDE_CHART) : text;
   return (
     <td className={parts ? 'decoded' : chart && 'charted'} title={parts ? undefined : text}>
       {shape && <span className="badge">{shape.map(grouped).join('×')}</span>}

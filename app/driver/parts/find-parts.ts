@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { DataError } from '../../base/errors.js';
+import { countsOf } from '../../base/lists.js';
 import { listed, quoted } from '../../base/wording.js';
 import { partText } from '../../columns/part.js';
 import { MANIFEST_FILE } from '../../folder/manifest.js';
@@ -25,16 +26,15 @@ async function partsIn(folder: string): Promise<PartFolder[]> {
   throw new DataError(`${folder} ${what}. Name the folders that \`hemline run --part\` wrote.`);
 }
 
-/** The first part that differs from most of the others in a digest, with what that is of. */
+/** The first part whose digest differs from most of the others', and what that digest covers. */
 function findOdd(
   all: readonly PartFolder[],
   digestsOf: (part: PartFolder) => Record<string, string>,
 ): { odd: string; usual: string; what: string } | undefined {
   for (const what of new Set(all.flatMap((part) => Object.keys(digestsOf(part))))) {
     const parts = all.filter((part) => what in digestsOf(part));
-    const counts = new Map<string | undefined, number>();
     const digests = parts.map((part) => digestsOf(part)[what]);
-    for (const digest of digests) counts.set(digest, (counts.get(digest) ?? 0) + 1);
+    const counts = countsOf(digests);
     if (counts.size === 1) continue;
     const [commonest] = [...counts].toSorted((a, b) => b[1] - a[1])[0]!;
     const odd = parts[digests.findIndex((digest) => digest !== commonest)]!.folder;

@@ -3,6 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { TRAINING_SPLIT } from '../../base/conventions.js';
 import { DataError, HemlineError, UsageError, type Fix } from '../../base/errors.js';
+import { countsOf } from '../../base/lists.js';
 import { counted, listed } from '../../base/wording.js';
 import type { Config } from '../../config/schema.js';
 import { checkShares } from '../../plan/split-draw.js';
@@ -180,8 +181,7 @@ export async function findFiles(config: Config, job: Job): Promise<SplitFile[]> 
   for (const [at, file] of unnamed.entries()) file.split = splits[at]!;
   for (const file of placed) files.push({ ...described(file), split: file.split, placed: true });
 
-  const counts = new Map<string, number>();
-  for (const { split } of files) counts.set(split, (counts.get(split) ?? 0) + 1);
+  const counts = countsOf(files.map(({ split }) => split));
   checkShares(config, counts);
   const rank = (split: string): string => (split === TRAINING_SPLIT ? '' : split);
   return files
