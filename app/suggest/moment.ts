@@ -113,11 +113,11 @@ export function momentOf(sample: Sample, frame: Frame): Moment {
         (!item && column.isNamed(LABEL_NAME) && column.distinct <= 30 && !column.isNamed(/^y$/))));
   const numbers = others.filter((column) => !isName(column));
   // Integers that only ever rise are a device's own clock, where no other column tells the time.
-  const isTicking = ({ isInteger, cells }: SampledColumn): boolean =>
+  const isDeviceClock = ({ isInteger, cells }: SampledColumn): boolean =>
     !clock && isInteger && shareOf(grouping.steps(cells.map(Number)), (step) => step > 0) > 0.98;
   return {
     item,
-    measures: numbers.every(isTicking) ? numbers : numbers.filter((own) => !isTicking(own)),
+    measures: numbers.every(isDeviceClock) ? numbers : numbers.filter((own) => !isDeviceClock(own)),
     categories: others.filter(
       (column) => isName(column) && isCategory(column) && column.distinct > 1,
     ),

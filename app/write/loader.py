@@ -183,7 +183,8 @@ def _records(
 ) -> tuple[tf.data.Dataset, int]:
     """Serialized records, and their number.
 
-    `shuffle` has the seeds of the shards and of the records, and the share to hold.
+    `shuffle` has a seed for the order of the shards, a seed for the order of the records, and the
+    share of the records that the shuffle buffer holds.
     """
     parts = _part([own[2] for own in shards], *(shard or (0, 1)))
     count = sum(part[3] for part in parts)
@@ -237,7 +238,7 @@ def _batches(
     batches = records.batch(64 if size is None else size, drop_remainder=drop)
     parsed = batches.map(_traced_as_is(parse), num_parallel_calls=tf.data.AUTOTUNE)
     if size is not None:
-        # Counting each record in place of each batch would slow the reading by a tenth.
+        # The length is asserted on batches, since asserting it on records is a tenth slower.
         return _with_length(parsed, count // size if drop else -(-count // size))
     # unbatch crashes the process on a tensor with no elements, and would keep a batch's padding.
     shapes = [spec.shape for spec in tf.nest.flatten(parsed.element_spec)]

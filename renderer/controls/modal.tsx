@@ -20,7 +20,7 @@ export function Modal({
     // Closing the dialog restores the earlier focus. Just removing it would not.
     return () => element.close();
   }, []);
-  // It comes last in the page, so that tools which go by that order also find it on top.
+  // The dialog goes last in the body, since axe works out what is on top from the document's order.
   return createPortal(
     <dialog ref={dialog} aria-labelledby={id} onCancel={onClose}>
       <div className="dialog-head">

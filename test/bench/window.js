@@ -99,7 +99,7 @@ export async function benchWindow(inputs) {
       if (way === 'Opened') await entry.click();
       else await page.keyboard.press('Escape').then(() => window.drop(source));
       report(`${way}: first histogram`, await page.evaluate('waited.bars'), FIRST_HISTOGRAM_MS);
-      // A browser's file is asked about once all of it is uploaded.
+      // A dropped file gets its suggestions only after its upload, so that time has no target.
       report(
         `${way}: from there to the suggestions`,
         await page.evaluate('(async () => (await waited.cards) - (await waited.bars))()'),

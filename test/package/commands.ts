@@ -35,7 +35,7 @@ export async function expectConversion(
 async function parquetFile(): Promise<string> {
   const file = path.join(folderOf(), 'rows.parquet');
   const connection = await duckdb.connect(await duckdb.open());
-  // With this compression, DuckDB reads it too.
+  // Hemline reads LZ4 only through DuckDB, so this shows that the package's DuckDB loads.
   const rows = 'SELECT range(range) AS ids FROM range(9)';
   await duckdb.query(connection, `COPY (${rows}) TO '${file}' (COMPRESSION lz4)`);
   return file;

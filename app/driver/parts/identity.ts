@@ -59,8 +59,8 @@ export async function filesDigest(
 }
 
 /**
- * By what it is of, a digest of each thing that the parts' shards must have in common. `unpinned`
- * are the columns whose types the part has found by itself.
+ * A digest of each thing that the parts' shards must have in common, keyed by the words that an
+ * error uses for it. `unpinned` are the columns whose types this part inferred from its own rows.
  */
 export async function layoutDigests(
   { manifest: { schema, storage, plan, engine }, settings }: Description,

@@ -12,7 +12,7 @@ import { concatPieces, pickPieces, type Pieces } from '../../values/pieces.js';
 import type { StepContext } from '../context.js';
 import { textsOf } from './value-table.js';
 
-/** Over `most` distinct values is an error, which ends with `remedy`. */
+/** More than `most` distinct values is an error, whose message ends with `remedy`. */
 interface Limit {
   most: number;
   remedy: string;
@@ -62,7 +62,8 @@ async function countValues(
   { most, remedy }: Limit,
 ): Promise<{ values: string[]; counts: Float64Array }> {
   const table = new KeyTable();
-  /** By the table's numbers. Whatever is null or not for training shares one, which has no count. */
+  // `found` and `counts` are in the order of the numbers that the table gives to distinct values.
+  // Nulls and values outside the training split all share one number, whose count stays 0.
   const found: Pieces[] = [];
   let counts = new Float64Array();
   let [seen, distinct] = [0, 0];
@@ -97,7 +98,7 @@ async function countValues(
   const order = native()
     .orderPieces(bytes, offsets)
     .filter((at) => counts[at]! > 0);
-  // Millions of values may come here, so no array is left to grow.
+  // There may be millions of values. An array made at its full size takes less memory than a growing one.
   const values = Array<string>(order.length);
   order.forEach(
     (at, place) => (values[place] = bytes.toString('utf8', offsets[at], offsets[at + 1])),
@@ -129,7 +130,7 @@ export async function trainingValues(
   };
   const compare = (a: number, b: number): number =>
     (byFrequency ? counts[b]! - counts[a]! : 0) || inOrder(a, b);
-  // The order of their bytes is often the right one already, and else leaves the sort little to do.
+  // The values come sorted by their bytes, which is often the final order and otherwise close to it.
   if (values.every((_, at) => at === 0 || compare(at - 1, at) < 0)) return values;
   const order = countUp(values.length).toSorted(compare);
   return values.map((_, place) => values[order[place]!]!);

@@ -10,7 +10,7 @@ import { correlation, mean, spread } from '../statistics.js';
 const LEAST_STEPS = 24;
 const MOST_CHECKED = 50;
 
-/** The archive writes a series' class as it does its readings, as in `1.0000000e+00`. */
+/** The UCR archive writes a series' class as a float, such as `1.0000000e+00`. */
 function classAsFloat(sample: Sample, columns: readonly SampledColumn[]): Label | undefined {
   const [column, other] = columns.filter(
     ({ info, values }) => isFloat(info.dtype) && values.every(Number.isInteger),
