@@ -3,6 +3,7 @@
 import { parseConfig, writtenSettings, type Config, type Settings } from '../config/schema.js';
 import type { StepItem } from '../config/step-item.js';
 import { bucketAxes, withoutAxisNumber } from '../plan/shapes.js';
+import { isUnchanged } from '../steps/column-names.js';
 import { namesAfter } from '../steps/compile.js';
 import { parseSteps } from '../steps/parse.js';
 
@@ -12,11 +13,7 @@ export function withPinsMoved(
   pinned: readonly string[],
 ): Settings {
   const after = namesAfter(parseSteps(steps), pinned).columns;
-  const newNames = new Map(
-    after.flatMap(({ name, source, isReshaped }) =>
-      source === undefined || isReshaped ? [] : [[source, name]],
-    ),
-  );
+  const newNames = new Map(after.filter(isUnchanged).map(({ name, source }) => [source, name]));
   const moved = <Value>(map: Map<string, Value>): Map<string, Value> =>
     new Map(
       [...map].flatMap(([name, value]) =>
@@ -29,7 +26,7 @@ export function withPinsMoved(
     ...bucketAxes(config.bucketBy, pinned),
     ...(config.otherWidths?.keys() ?? []),
   ].every(stays);
-  const hasNewLists = after.some(({ source, isReshaped }) => source === undefined || isReshaped);
+  const hasNewLists = !after.every(isUnchanged);
   const changed: Config = {
     ...config,
     // What a column was pinned to be is now what it is read as, unless a step before changed it.

@@ -4,6 +4,7 @@ import { listed, quoted, shellWord } from '../base/wording.js';
 import { isSelected, isWithin } from '../columns/names.js';
 import { parseConfig, type Config, type Settings } from '../config/schema.js';
 import { flagName } from '../config/settings/table.js';
+import { isUnchanged } from '../steps/column-names.js';
 import { drawIndex, namesAfter } from '../steps/compile.js';
 import { labelOf } from '../steps/errors.js';
 import type { Step } from '../steps/kind.js';
@@ -22,7 +23,7 @@ function isUnchangedAtDraw(
   columns: readonly string[],
 ): boolean {
   return namesAfter(steps.slice(0, drawIndex(steps)), columns).columns.some(
-    (own) => own.name === name && own.source !== undefined && !own.isReshaped,
+    (own) => own.name === name && isUnchanged(own),
   );
 }
 

@@ -10,6 +10,11 @@ export interface DeclaredColumn {
   isReshaped?: boolean;
 }
 
+/** Whether no step has made or reshaped the column's values. It may have been renamed. */
+export function isUnchanged(column: DeclaredColumn): column is DeclaredColumn & { source: string } {
+  return column.source !== undefined && !column.isReshaped;
+}
+
 export function noSuchColumn(name: string, names: readonly string[]): string {
   return `there is no column ${quoted(name)}. The columns are ${listed(names.map(quoted), 30)}.`;
 }

@@ -14,7 +14,7 @@ import type { Config } from '../../config/schema.js';
 import type { Job } from '../../system/job.js';
 import { keepRows } from '../../values/pick-rows.js';
 import type { AppliedStep } from '../applied.js';
-import type { DeclaredColumn } from '../column-names.js';
+import { isUnchanged, type DeclaredColumn } from '../column-names.js';
 import { labelOf } from '../errors.js';
 import type { Operation, Step } from '../kind.js';
 import { withSettings } from '../parse.js';
@@ -114,9 +114,7 @@ export function stepStage(parts: StageParts): Stage {
               ledger: account.ledger(step.kind.name, operation),
               values: account.values(operation),
               input: parts.input(),
-              changed: declared
-                .filter((own) => own.source === undefined || own.isReshaped)
-                .map(({ name }) => name),
+              changed: declared.filter((own) => !isUnchanged(own)).map(({ name }) => name),
             },
           ]
         : withSkipped(applied.steps, skipped);
