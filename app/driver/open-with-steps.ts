@@ -108,6 +108,7 @@ function earlyCheck(
       );
     }
     if (!problem || !areWhole) return;
+    // With this cause, `run` can tell the user how to go on without a column of the pipeline.
     const lacking = [...config.sourceTypes.keys()].find(
       (name) => isSelected(name, config.columns) && !read.has(name),
     );

@@ -84,8 +84,8 @@ def load(
     for index, size in sizes.items():
         shards = _shards_of(split, index)
         rows = sum(own[2] for own in shards)
-        seeds = (seed, seed + index, share) if shuffle else None
-        records, count = _records(shards, shard, data_dir, seeds)
+        shuffling = (seed, seed + index, share) if shuffle else None
+        records, count = _records(shards, shard, data_dir, shuffling)
         if shard and not fills:
             count = rows // workers
             records = records.take(count)

@@ -18,6 +18,7 @@ function classAsFloat(sample: Sample, columns: readonly SampledColumn[]): Label 
   if (!column || other || ![columns[0], columns.at(-1)].includes(column)) return undefined;
   if (column.hasGaps || column.distinct * 2 > sample.rows) return undefined;
   const { name } = column;
+  // `vocab` takes no floats, so the class is first turned into text.
   const asText = { template: { into: name, text: `{${name}}` } };
   return { ...classLabel(sample, column), steps: [asText, classIds(sample, column, true)] };
 }
